@@ -1,0 +1,2 @@
+/** Commands, progress and benchmarks. */
+package cuzk4j.cli;

@@ -1,0 +1,2 @@
+/** Jobs, priorities, the memory budget and residency. */
+package cuzk4j.engine;
