@@ -1,0 +1,17 @@
+# shellcheck shell=bash
+# Sourced by the launcher of a checkout and by that of a package. jvm.options lies beside it.
+
+# launch JAVA JARS KERNELS ARGUMENT...: replaces this shell with cuzk4j. KERNELS is a directory of cubins, or empty.
+launch() {
+  local java=$1 jars=$2 kernels=$3 name=${0##*/} options
+  shift 3
+  case $name in
+    cuzk | cuzk-daemon) set -- serve "$@" ;;
+    *) name=cuzk4j ;;
+  esac
+  read -ra options <<<"${CUZK4J_JAVA_OPTS:-}"
+  # glibc otherwise keeps up to eight arenas a core, and freed memory lingers in each.
+  export MALLOC_ARENA_MAX=${MALLOC_ARENA_MAX:-4}
+  exec -a "$name" "$java" "@${BASH_SOURCE[0]%/*}/jvm.options" "-Dcuzk4j.name=$name" \
+    ${kernels:+"-Dcuzk4j.kernels=$kernels"} ${options[@]+"${options[@]}"} -cp "$jars/*" cuzk4j.cli.Main "$@"
+}
