@@ -1,0 +1,156 @@
+package cuzk4j.math;
+
+/**
+ * Arithmetic on Montgomery elements in {@code long[]}, four limbs an element, for loops that must not allocate.
+ *
+ * <p>Every index counts elements. An output may be one of the inputs.
+ */
+public final class FrArrays {
+    private static final long R0 = 0xffffffff00000001L;
+    private static final long R1 = 0x53bda402fffe5bfeL;
+    private static final long R2 = 0x3339d80809a1d805L;
+    private static final long R3 = 0x73eda753299d7d48L;
+    private static final long[] MODULUS = {R0, R1, R2, R3};
+    private static final long[] RADIX_SQUARED = {
+        0xc999e990f3f29c6dL, 0x2b6cedcb87925c23L, 0x05d314967254398fL, 0x0748d9d99f59ff11L
+    };
+    private static final long[] PLAIN_ONE = {1, 0, 0, 0};
+    private static final long[] ZERO = new long[4];
+
+    private FrArrays() {}
+
+    public static void copy(long[] out, int o, long[] a, int i) {
+        System.arraycopy(a, 4 * i, out, 4 * o, 4);
+    }
+
+    public static boolean isZero(long[] a, int i) {
+        return (a[4 * i] | a[4 * i + 1] | a[4 * i + 2] | a[4 * i + 3]) == 0;
+    }
+
+    /** Whether the limbs, read as a plain number, are below the modulus. */
+    public static boolean isReduced(long[] a, int i) {
+        for (int limb = 3; limb >= 0; limb--) {
+            if (a[4 * i + limb] != MODULUS[limb]) {
+                return Long.compareUnsigned(a[4 * i + limb], MODULUS[limb]) < 0;
+            }
+        }
+        return false;
+    }
+
+    public static void add(long[] out, int o, long[] a, int i, long[] b, int j) {
+        long x = a[4 * i], y = b[4 * j];
+        long s0 = x + y;
+        long carry = carry(x, y, s0);
+        x = a[4 * i + 1];
+        y = b[4 * j + 1];
+        long s1 = x + y + carry;
+        carry = carry(x, y, s1);
+        x = a[4 * i + 2];
+        y = b[4 * j + 2];
+        long s2 = x + y + carry;
+        reduceOnce(out, o, s0, s1, s2, a[4 * i + 3] + b[4 * j + 3] + carry(x, y, s2));
+    }
+
+    public static void subtract(long[] out, int o, long[] a, int i, long[] b, int j) {
+        long x = a[4 * i], y = b[4 * j];
+        long d0 = x - y;
+        long borrow = borrow(x, y, d0);
+        x = a[4 * i + 1];
+        y = b[4 * j + 1];
+        long d1 = x - y - borrow;
+        borrow = borrow(x, y, d1);
+        x = a[4 * i + 2];
+        y = b[4 * j + 2];
+        long d2 = x - y - borrow;
+        addModulusIfNegative(out, o, d0, d1, d2, a[4 * i + 3] - b[4 * j + 3] - borrow(x, y, d2));
+    }
+
+    public static void negate(long[] out, int o, long[] a, int i) {
+        subtract(out, o, ZERO, 0, a, i);
+    }
+
+    public static void multiply(long[] out, int o, long[] a, int i, long[] b, int j) {
+        long a0 = a[4 * i], a1 = a[4 * i + 1], a2 = a[4 * i + 2], a3 = a[4 * i + 3];
+        long t0 = 0, t1 = 0, t2 = 0, t3 = 0;
+        for (int k = 0; k < 4; k++) {
+            long y = b[4 * j + k];
+            long p = high(a0, y, t0, 0);
+            t0 += a0 * y;
+            long m = t0 * 0xfffffffeffffffffL;
+            long q = high(m, R0, t0, 0);
+            long u = a1 * y + t1 + p;
+            p = high(a1, y, t1, p);
+            t0 = m * R1 + u + q;
+            q = high(m, R1, u, q);
+            u = a2 * y + t2 + p;
+            p = high(a2, y, t2, p);
+            t1 = m * R2 + u + q;
+            q = high(m, R2, u, q);
+            u = a3 * y + t3 + p;
+            p = high(a3, y, t3, p);
+            t2 = m * R3 + u + q;
+            t3 = high(m, R3, u, q) + p;
+        }
+        reduceOnce(out, o, t0, t1, t2, t3);
+    }
+
+    public static void square(long[] out, int o, long[] a, int i) {
+        multiply(out, o, a, i, a, i);
+    }
+
+    /** The sum of {@code a[i + k] * b[j + k]} for k below n. */
+    public static void dot(long[] out, int o, long[] a, int i, long[] b, int j, int n) {
+        long[] work = new long[8];
+        for (int k = 0; k < n; k++) {
+            multiply(work, 1, a, i + k, b, j + k);
+            add(work, 0, work, 0, work, 1);
+        }
+        copy(out, o, work, 0);
+    }
+
+    /** From Montgomery form to the plain number. */
+    public static void toCanonical(long[] out, int o, long[] a, int i) {
+        multiply(out, o, a, i, PLAIN_ONE, 0);
+    }
+
+    /** From a plain number below the modulus to Montgomery form. */
+    public static void fromCanonical(long[] out, int o, long[] a, int i) {
+        multiply(out, o, a, i, RADIX_SQUARED, 0);
+    }
+
+    private static long high(long x, long y, long c, long d) {
+        long low = x * y;
+        long sum = low + c;
+        return Math.unsignedMultiplyHigh(x, y) + carry(low, c, sum) + carry(sum, d, sum + d);
+    }
+
+    /** Stores a number below 2r, less r if it is r or more. */
+    private static void reduceOnce(long[] out, int o, long s0, long s1, long s2, long s3) {
+        long d0 = s0 - R0;
+        long d1 = s1 - R1 - borrow(s0, R0, d0);
+        long d2 = s2 - R2 - borrow(s1, R1, d1);
+        addModulusIfNegative(out, o, d0, d1, d2, s3 - R3 - borrow(s2, R2, d2));
+    }
+
+    /** Stores a number between -r and r, plus r if it is negative. There is no branch, as it would be a coin toss. */
+    private static void addModulusIfNegative(long[] out, int o, long d0, long d1, long d2, long d3) {
+        long mask = d3 >> 63;
+        long s0 = d0 + (R0 & mask);
+        long s1 = d1 + (R1 & mask) + carry(d0, R0 & mask, s0);
+        long s2 = d2 + (R2 & mask) + carry(d1, R1 & mask, s1);
+        out[4 * o + 3] = d3 + (R3 & mask) + carry(d2, R2 & mask, s2);
+        out[4 * o + 2] = s2;
+        out[4 * o + 1] = s1;
+        out[4 * o] = s0;
+    }
+
+    /** The carry out of x + y (+ a carry in), given their sum. */
+    private static long carry(long x, long y, long sum) {
+        return ((x & y) | ((x | y) & ~sum)) >>> 63;
+    }
+
+    /** The borrow out of x - y (- a borrow in), given their difference. */
+    private static long borrow(long x, long y, long difference) {
+        return ((~x & y) | ((~x | y) & difference)) >>> 63;
+    }
+}
