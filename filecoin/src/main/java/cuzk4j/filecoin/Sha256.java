@@ -1,0 +1,33 @@
+package cuzk4j.filecoin;
+
+import cuzk4j.math.Fr;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+
+/** SHA-256, and Filecoin's way of turning it into a field element. */
+final class Sha256 {
+    private Sha256() {}
+
+    static MessageDigest create() {
+        try {
+            return MessageDigest.getInstance("SHA-256");
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("every Java platform has SHA-256", e);
+        }
+    }
+
+    static byte[] hash(byte[]... parts) {
+        MessageDigest digest = create();
+        for (byte[] part : parts) {
+            digest.update(part);
+        }
+        return digest.digest();
+    }
+
+    /** The digest's low 254 bits. */
+    static Fr toField(byte[]... parts) {
+        byte[] digest = hash(parts);
+        digest[Fr.BYTES - 1] &= 0x3f;
+        return Fr.fromBytes(digest, 0);
+    }
+}
