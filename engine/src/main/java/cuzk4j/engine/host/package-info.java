@@ -1,0 +1,2 @@
+/** The host's memory and cores: how much of them there is, and threads that share the cores by rank. */
+package cuzk4j.engine.host;

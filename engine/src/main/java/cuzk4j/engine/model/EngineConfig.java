@@ -1,0 +1,178 @@
+package cuzk4j.engine.model;
+
+import cuzk4j.filecoin.CircuitId;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * The engine's settings. {@code docs/operations.md} says what happens at each limit.
+ *
+ * @param memoryBudget all the host memory that the daemon may use
+ * @param reservedBytes the part of the budget set aside for the runtime, compiled circuits and undecoded requests
+ * @param queueBytes the part of the budget set aside for decoded requests
+ * @param threads host threads for decoding, witnesses and verification
+ * @param maxQueuedJobs unfinished jobs beyond which sealing is refused; PoSt is refused at twice as many
+ * @param maxBatchSize sectors that may share one pass over the witness bases
+ * @param maxBatchWait how long a sector's pass may be put off for later sectors to join it
+ * @param evictionMinIdle how long a key must be unused before it is evicted merely to keep another from streaming
+ * @param releaseCardAfter idle time after which a card's memory is given back; zero means never
+ * @param cancelGrace how long a job outlives its last caller
+ * @param drainTimeout how long running jobs get when the engine stops
+ * @param stallTimeout how long one step may take before its card is taken out
+ * @param resultLifetime how long a result is kept
+ * @param maxKeptResults how many results are kept
+ * @param preload circuits to load before the engine is ready; earlier ones get the card's memory first
+ * @param warmUp whether to look over the parameter files, and warm WinningPoSt, at start and as files arrive
+ * @param unblinded whether proofs are made with r = s = 0; they are then deterministic, and not zero-knowledge
+ */
+public record EngineConfig(
+        long memoryBudget,
+        long reservedBytes,
+        long queueBytes,
+        int threads,
+        int maxQueuedJobs,
+        int maxBatchSize,
+        Duration maxBatchWait,
+        Duration evictionMinIdle,
+        Duration releaseCardAfter,
+        Duration cancelGrace,
+        Duration drainTimeout,
+        Duration stallTimeout,
+        Duration resultLifetime,
+        int maxKeptResults,
+        List<CircuitId> preload,
+        boolean warmUp,
+        boolean unblinded) {
+
+    public EngineConfig {
+        if (reservedBytes < 0 || queueBytes <= 0 || reservedBytes + queueBytes >= memoryBudget) {
+            throw new IllegalArgumentException(
+                    "a memory budget of %d bytes leaves nothing to prove with: %d are for the runtime and %d for the queue"
+                            .formatted(memoryBudget, reservedBytes, queueBytes));
+        }
+        if (threads < 1 || maxQueuedJobs < 1 || maxBatchSize < 1) {
+            throw new IllegalArgumentException("threads, queue length and batch size must each be at least 1");
+        }
+        preload = List.copyOf(preload);
+    }
+
+    /** The part of the budget that witnesses and parameters share. */
+    public long workingBytes() {
+        return memoryBudget - reservedBytes - queueBytes;
+    }
+
+    /** Starts from the defaults for a host with this much memory and this many threads to spare. */
+    public static Builder builder(long memoryBudget, int threads) {
+        return new Builder(memoryBudget, threads);
+    }
+
+    public static final class Builder {
+        private static final long GIB = 1L << 30;
+
+        private final long memoryBudget;
+        private final int threads;
+        private long reservedBytes;
+        private long queueBytes;
+        private int maxQueuedJobs = 2048;
+        private int maxBatchSize = 1;
+        private Duration maxBatchWait = Duration.ofSeconds(10);
+        private Duration evictionMinIdle = Duration.ofMinutes(5);
+        private Duration releaseCardAfter = Duration.ZERO;
+        private Duration cancelGrace = Duration.ofMinutes(5);
+        private Duration drainTimeout = Duration.ofSeconds(60);
+        private Duration stallTimeout = Duration.ofSeconds(60);
+        private Duration resultLifetime = Duration.ofHours(1);
+        private int maxKeptResults = 4096;
+        private List<CircuitId> preload = List.of();
+        private boolean warmUp = true;
+        private boolean unblinded;
+
+        private Builder(long memoryBudget, int threads) {
+            this.memoryBudget = memoryBudget;
+            this.threads = threads;
+            reservedBytes = Math.min(GIB, memoryBudget / 4);
+            queueBytes = Math.min(
+                    Math.min(3 * GIB, memoryBudget / 6), Runtime.getRuntime().maxMemory() / 2);
+        }
+
+        /** Also sets aside the most that the transport holds of requests that are not yet decoded. */
+        public Builder transportBytes(long bytes) {
+            reservedBytes += bytes;
+            return this;
+        }
+
+        public Builder queueBytes(long value) {
+            queueBytes = value;
+            return this;
+        }
+
+        public Builder maxQueuedJobs(int value) {
+            maxQueuedJobs = value;
+            return this;
+        }
+
+        public Builder maxBatchSize(int value) {
+            maxBatchSize = value;
+            return this;
+        }
+
+        public Builder maxBatchWait(Duration value) {
+            maxBatchWait = value;
+            return this;
+        }
+
+        public Builder evictionMinIdle(Duration value) {
+            evictionMinIdle = value;
+            return this;
+        }
+
+        public Builder releaseCardAfter(Duration value) {
+            releaseCardAfter = value;
+            return this;
+        }
+
+        public Builder cancelGrace(Duration value) {
+            cancelGrace = value;
+            return this;
+        }
+
+        public Builder drainTimeout(Duration value) {
+            drainTimeout = value;
+            return this;
+        }
+
+        public Builder stallTimeout(Duration value) {
+            stallTimeout = value;
+            return this;
+        }
+
+        public Builder resultLifetime(Duration value) {
+            resultLifetime = value;
+            return this;
+        }
+
+        public Builder maxKeptResults(int value) {
+            maxKeptResults = value;
+            return this;
+        }
+
+        public Builder preload(List<CircuitId> value) {
+            preload = value;
+            return this;
+        }
+
+        public Builder warmUp(boolean value) {
+            warmUp = value;
+            return this;
+        }
+
+        public Builder unblinded(boolean value) {
+            unblinded = value;
+            return this;
+        }
+
+        public EngineConfig build() {
+            return new EngineConfig(memoryBudget, reservedBytes, queueBytes, threads, maxQueuedJobs, maxBatchSize, maxBatchWait, evictionMinIdle, releaseCardAfter, cancelGrace, drainTimeout, stallTimeout, resultLifetime, maxKeptResults, preload, warmUp, unblinded);
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package cuzk4j.engine.model;
+
+import cuzk4j.filecoin.CircuitId;
+import cuzk4j.filecoin.ProofKind;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a job ended.
+ *
+ * @param circuit null if the request was never decoded
+ * @param proof the verified proofs of all partitions in order, or empty after a failure; do not modify it
+ * @param failure null if the job completed
+ * @param retries how often a partition had to be made again
+ */
+public record JobResult(
+        String jobId,
+        ProofKind kind,
+        @Nullable CircuitId circuit,
+        byte[] proof,
+        @Nullable Failure failure,
+        int retries,
+        Timings timings) {
+
+    public enum Status {
+        COMPLETED,
+        FAILED,
+        CANCELLED
+    }
+
+    /**
+     * Where the time went. The stages overlap, so they do not add up to the total.
+     *
+     * @param queueWait from arrival until the first witness was begun, less decoding
+     * @param decode decoding the request and checking its vanilla proofs
+     * @param load the part of the job's life in which its parameters were being loaded
+     * @param witness summed over partitions
+     * @param card summed over partitions; a shared pass is divided among them
+     * @param verify assembling, blinding and verifying, summed over partitions
+     */
+    public record Timings(
+            Duration queueWait,
+            Duration decode,
+            Duration load,
+            Duration witness,
+            Duration card,
+            Duration verify,
+            Duration total) {}
+
+    public Status status() {
+        if (failure == null) {
+            return Status.COMPLETED;
+        }
+        return failure.cause() == Failure.Cause.CANCELLED ? Status.CANCELLED : Status.FAILED;
+    }
+
+    /** The same result for a caller who knows the job by another id. */
+    public JobResult named(String otherId) {
+        return new JobResult(otherId, kind, circuit, proof, failure, retries, timings);
+    }
+}

@@ -1,0 +1,144 @@
+package cuzk4j.engine.model;
+
+import cuzk4j.filecoin.CircuitId;
+import cuzk4j.filecoin.ProofKind;
+import cuzk4j.groth16.BackendInfo;
+import cuzk4j.groth16.Footprint;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The engine's whole state at one instant.
+ *
+ * @param kinds one entry for each proof kind
+ * @param jobs the unfinished jobs, in the order in which they are served
+ * @param recent the last jobs that ended, newest first
+ * @param failures the last jobs that failed, newest first; successes never push these out
+ * @param unavailable the circuits that cannot be served, each with the reason
+ */
+public record Snapshot(
+        Phase phase,
+        Duration uptime,
+        Memory memory,
+        List<CardStatus> cards,
+        List<KeyStatus> keys,
+        Map<ProofKind, Counts> kinds,
+        List<JobStatus> jobs,
+        List<Ended> recent,
+        List<Ended> failures,
+        Map<CircuitId, String> unavailable) {
+
+    public enum Phase {
+        STARTING,
+        SERVING,
+        DRAINING,
+        STOPPED
+    }
+
+    /**
+     * The host memory budget and what is charged to it.
+     *
+     * @param reservedBytes set aside for the runtime and the transport
+     * @param queuedBytes the decoded requests of unfinished jobs
+     * @param witnessBytes the pool of pinned witness buffers, idle ones included
+     * @param parameterBytes bases held in host memory
+     */
+    public record Memory(
+            long budgetBytes, long reservedBytes, long queuedBytes, long witnessBytes, long parameterBytes) {
+        public long usedBytes() {
+            return reservedBytes + queuedBytes + witnessBytes + parameterBytes;
+        }
+
+        public long pinnedBytes() {
+            return witnessBytes + parameterBytes;
+        }
+    }
+
+    public enum CardState {
+        STARTING,
+        IDLE,
+        LOADING,
+        PROVING,
+        OUT
+    }
+
+    /**
+     * @param device null until the card is open; frozen once it is out
+     * @param problem why the card is out
+     * @param current what it is proving; the urgent lane's task if both lanes have one
+     * @param stageNanos the card's own time since the start, by the back end's stage names
+     * @param faults wrong answers and errors on this card
+     */
+    public record CardStatus(
+            int index,
+            @Nullable BackendInfo device,
+            CardState state,
+            @Nullable String problem,
+            Set<ProofKind> kinds,
+            @Nullable Current current,
+            Map<String, Long> stageNanos,
+            long faults) {}
+
+    /** A task on a card; for a shared pass, its first partition. */
+    public record Current(String jobId, ProofKind kind, int partition, Span.Stage stage, Duration elapsed) {}
+
+    /**
+     * One circuit's parameters on one card. Cards share the host bytes of a circuit.
+     *
+     * @param progress of the load, from 0 to 1
+     * @param jobs the unfinished jobs that have begun to use this circuit
+     */
+    public record KeyStatus(
+            CircuitId circuit,
+            int card,
+            boolean loaded,
+            double progress,
+            Footprint footprint,
+            int jobs,
+            Duration idle,
+            boolean evictable) {}
+
+    /**
+     * Jobs of one kind. A job is pending until its first witness is begun.
+     *
+     * @param refused requests turned away at the queue's bound or while stopping; they are in no other count
+     * @param joined requests answered by a running job or a kept result
+     * @param retries partitions made again
+     */
+    public record Counts(
+            int pending,
+            int running,
+            long completed,
+            long failed,
+            long cancelled,
+            long refused,
+            long joined,
+            long retries) {}
+
+    /** The circuit is null, and there are no partitions, until the request is decoded. */
+    public record JobStatus(
+            String jobId,
+            ProofKind kind,
+            Priority priority,
+            @Nullable CircuitId circuit,
+            boolean running,
+            Duration age,
+            List<PartitionStatus> partitions) {}
+
+    public enum PartitionState {
+        PENDING,
+        WITNESS,
+        WAITING,
+        CARD,
+        VERIFYING,
+        DONE
+    }
+
+    /** The durations cover finished work only. */
+    public record PartitionStatus(int index, PartitionState state, Duration witness, Duration card) {}
+
+    public record Ended(JobResult result, List<PartitionStatus> partitions, Duration ago) {}
+}

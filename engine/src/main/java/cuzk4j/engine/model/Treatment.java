@@ -1,0 +1,30 @@
+package cuzk4j.engine.model;
+
+import cuzk4j.filecoin.ProofKind;
+import cuzk4j.groth16.Lane;
+
+/**
+ * All that the engine knows about a proof kind.
+ *
+ * @param priority the priority of a request that names none
+ * @param lane where its tasks run on a card; keys in the urgent lane are loaded at start and never evicted
+ * @param deadline whether the chain sets a deadline; such jobs are never held for a batch, and are still accepted when
+ *     the queue is full or the engine is draining
+ */
+public record Treatment(Priority priority, Lane lane, boolean deadline) {
+    private static final Treatment SEALING = new Treatment(Priority.NORMAL, Lane.BULK, false);
+    private static final Treatment WINDOW = new Treatment(Priority.HIGH, Lane.BULK, true);
+    private static final Treatment WINNING = new Treatment(Priority.CRITICAL, Lane.URGENT, true);
+
+    public static Treatment of(ProofKind kind) {
+        return switch (kind) {
+            case POREP, SNAP -> SEALING;
+            case WINDOW_POST -> WINDOW;
+            case WINNING_POST -> WINNING;
+        };
+    }
+
+    public boolean urgent() {
+        return lane == Lane.URGENT;
+    }
+}
