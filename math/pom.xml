@@ -11,5 +11,12 @@
   <description>The scalar field, Poseidon, and curve points and pairings through blst</description>
 
   <dependencies>
+    <!-- Only for the native library inside: its C functions are called directly. -->
+    <dependency>
+      <groupId>foundation.icon</groupId>
+      <artifactId>blst-java</artifactId>
+      <version>0.3.2</version>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,49 @@
+package cuzk4j.groth16;
+
+import cuzk4j.math.G1;
+import cuzk4j.math.G2;
+import cuzk4j.math.Group;
+import cuzk4j.r1cs.Circuit;
+import java.util.Locale;
+
+/** The five arrays of bases in a proving key, in the order of a parameter file. */
+public enum Query {
+    /** One for each coefficient of the quotient. */
+    H,
+    /** One for each auxiliary variable. */
+    L,
+    /** One for each variable that occurs in A. */
+    A,
+    /** One for each variable that occurs in B. Our provers never read it; bellperson does. */
+    B_G1,
+    /** The same in G2. */
+    B_G2;
+
+    public Group<?> group() {
+        return this == B_G2 ? G2.GROUP : G1.GROUP;
+    }
+
+    /** The size of one base, encoded or decoded. */
+    public int pointBytes() {
+        return this == B_G2 ? G2.AFFINE_BYTES : G1.AFFINE_BYTES;
+    }
+
+    /** The number of bases. */
+    public int size(Circuit circuit) {
+        return switch (this) {
+            case H -> (1 << circuit.logDomain()) - 1;
+            case L -> circuit.aux();
+            case A -> circuit.inA().size();
+            case B_G1, B_G2 -> circuit.inB().size();
+        };
+    }
+
+    public long bytes(Circuit circuit) {
+        return (long) size(circuit) * pointBytes();
+    }
+
+    /** The name that bellperson gives it, for messages. */
+    public String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}
