@@ -3,11 +3,11 @@ package cuzk4j.r1cs;
 import java.util.BitSet;
 
 /** Collects a set of variables, a template's worth at a time. */
-final class VariableSetBuilder {
+public final class VariableSetBuilder {
     private final long[] words;
     private final int universe;
 
-    VariableSetBuilder(int universe) {
+    public VariableSetBuilder(int universe) {
         this.words = new long[VariableSet.wordsFor(universe)];
         this.universe = universe;
     }
@@ -26,7 +26,7 @@ final class VariableSetBuilder {
         }
     }
 
-    void add(int variable) {
+    public void add(int variable) {
         words[variable >>> 6] |= 1L << variable;
     }
 
@@ -38,7 +38,7 @@ final class VariableSetBuilder {
     }
 
     /** Adds {@code first + i} for every set bit i of {@code members}. */
-    void addShifted(long[] members, int first) {
+    public void addShifted(long[] members, int first) {
         int word = first >>> 6;
         int shift = first % Long.SIZE;
         for (long bits : members) {
@@ -50,7 +50,7 @@ final class VariableSetBuilder {
         }
     }
 
-    VariableSet build() {
+    public VariableSet build() {
         return VariableSet.of(words, universe);
     }
 }

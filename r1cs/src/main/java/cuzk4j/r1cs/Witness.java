@@ -60,7 +60,8 @@ public final class Witness {
         bits.setAtIndex(JAVA_LONG, variable >>> 6, field || value.isZero() ? others : others | 1L << variable);
     }
 
-    boolean bit(int variable) {
+    /** The value of a variable that is stored as a bit. It is false for the others. */
+    public boolean bit(int variable) {
         return (bits.getAtIndex(JAVA_LONG, variable >>> 6) >>> variable & 1) != 0;
     }
 

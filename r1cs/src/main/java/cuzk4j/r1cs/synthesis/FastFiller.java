@@ -1,0 +1,174 @@
+package cuzk4j.r1cs.synthesis;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import cuzk4j.math.Fr;
+import cuzk4j.math.Poseidon;
+import cuzk4j.math.Workers;
+import cuzk4j.r1cs.Circuit;
+import cuzk4j.r1cs.VariableSet;
+import cuzk4j.r1cs.Witness;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
+import java.util.function.Supplier;
+
+/**
+ * Fills a witness with the same values as {@link PlainFiller}, but runs SHA-256 a word at a time, copies Poseidon's
+ * trace, and gives each of the circuit's final parts a filler of its own. The witness is its only store of values.
+ */
+public final class FastFiller extends Numbering {
+    private final Witness witness;
+    private final Workers workers;
+    private final MemorySegment elements;
+    private final VariableSet fields;
+    private final BitWriter bits;
+    private long[] trace = {};
+    private int nextElement;
+
+    private FastFiller(Witness witness, Workers workers, int firstInput, int firstVariable) {
+        super(firstInput, firstVariable);
+        this.witness = witness;
+        this.workers = workers;
+        this.elements = witness.fields();
+        this.fields = witness.circuit().fields();
+        this.bits = new BitWriter(witness.bits());
+        this.nextElement = fields.rank(firstVariable);
+    }
+
+    /** Overwrites all of a witness, whose circuit must have been recorded from the same code. */
+    public static void fill(Witness witness, Workers workers, Consumer<ConstraintSystem> synthesis) {
+        witness.bits().fill((byte) 0);
+        witness.set(0, Fr.ONE);
+        Circuit circuit = witness.circuit();
+        FastFiller filler = new FastFiller(witness, workers, 1, circuit.inputs());
+        synthesis.accept(filler);
+        filler.expect(circuit.inputs(), circuit.variables());
+    }
+
+    @Override
+    public Wire allocate(Supplier<Fr> value) {
+        value.get().store(elements, nextElement);
+        return claim(1);
+    }
+
+    @Override
+    public Wire allocateInput(Supplier<Fr> value) {
+        value.get().store(elements, nextInput);
+        return super.allocateInput(value);
+    }
+
+    @Override
+    public Bit allocateBit(BooleanSupplier value) {
+        bits.start(nextVariable);
+        bits.append(value.getAsBoolean() ? 1 : 0, 1);
+        bits.finish();
+        return super.allocateBit(value);
+    }
+
+    @Override
+    public Fr valueOf(Wire wire) {
+        return witness.value(wire.variable());
+    }
+
+    @Override
+    public boolean valueOf(Bit bit) {
+        return witness.bit(bit.variable()) ^ bit.isNegated();
+    }
+
+    @Override
+    public Bits bits(int count, Supplier<long[]> limbs) {
+        long[] number = limbs.get();
+        int first = nextVariable;
+        bits.start(first);
+        for (int done = 0; done < count; done += Long.SIZE) {
+            bits.appendLowest(number[done / Long.SIZE], count - done);
+        }
+        nextVariable = bits.finish();
+        return Bits.range(first, count);
+    }
+
+    @Override
+    public Wire pick(Bit condition, Wire ifTrue, Wire ifFalse) {
+        copyElements(fields.rank((valueOf(condition) ? ifTrue : ifFalse).variable()), nextElement, 1);
+        return claim(1);
+    }
+
+    @Override
+    public Wire poseidon(Poseidon hash, List<Wire> inputs) {
+        int inputLongs = hash.arity() * Numbers.LIMBS;
+        int traceLongs = hash.variables() * Numbers.LIMBS;
+        if (trace.length < inputLongs + traceLongs) {
+            trace = new long[inputLongs + traceLongs];
+        }
+        for (int i = 0; i < hash.arity(); i++) {
+            long from = offset(fields.rank(inputs.get(i).variable()));
+            MemorySegment.copy(elements, JAVA_LONG, from, trace, i * Numbers.LIMBS, Numbers.LIMBS);
+        }
+        hash.trace(trace, 0, trace, hash.arity());
+        MemorySegment.copy(trace, inputLongs, elements, JAVA_LONG, offset(nextElement), traceLongs);
+        return claim(hash.variables());
+    }
+
+    @Override
+    public Bits compress(Bits stateAndBlock) {
+        int[] input = new int[stateAndBlock.length() / Integer.SIZE];
+        for (int i = 0; i < stateAndBlock.length(); i++) {
+            input[i / Integer.SIZE] |= (valueOf(stateAndBlock.get(i)) ? 1 : 0) << ~i;
+        }
+        BlockLayout layout = BlockLayout.of(stateAndBlock);
+        int before = nextVariable - 1;
+        bits.start(nextVariable);
+        Sha256.compress(new WordValues(layout, bits), input);
+        nextVariable = bits.finish();
+        return layout.state().rename(variable -> before + variable);
+    }
+
+    /** The parts share out equally what is left of the circuit, which tells where each one starts. */
+    @Override
+    public void finishWith(int count, int distinct, ObjIntConsumer<ConstraintSystem> part) {
+        int inputs = (witness.circuit().inputs() - nextInput) / count;
+        int variables = (witness.circuit().variables() - nextVariable) / count;
+        workers.forEach(distinct, i -> {
+            FastFiller filler = ahead(i * inputs, i * variables);
+            part.accept(filler, i);
+            filler.expect(nextInput + (i + 1) * inputs, nextVariable + (i + 1) * variables);
+        });
+        FastFiller last = ahead((distinct - 1) * inputs, (distinct - 1) * variables);
+        workers.forEach(
+                count - distinct,
+                i -> ahead((distinct + i) * inputs, (distinct + i) * variables).copy(last, inputs, variables));
+        nextInput += count * inputs;
+        nextVariable += count * variables;
+    }
+
+    private FastFiller ahead(int inputs, int variables) {
+        return new FastFiller(witness, workers, nextInput + inputs, nextVariable + variables);
+    }
+
+    /** Copies the values that start where {@code source} stands. */
+    private void copy(FastFiller source, int inputs, int variables) {
+        copyElements(source.nextInput, nextInput, inputs);
+        copyElements(source.nextElement, nextElement, fields.rank(nextVariable + variables) - nextElement);
+        bits.start(nextVariable);
+        bits.appendCopy(source.nextVariable, variables);
+        bits.finish();
+    }
+
+    private void copyElements(int from, int to, int count) {
+        MemorySegment.copy(elements, offset(from), elements, offset(to), offset(count));
+    }
+
+    /** Moves past field variables that have been written, and gives the last. */
+    private Wire claim(int count) {
+        nextElement += count;
+        nextVariable += count;
+        return new Wire(nextVariable - 1);
+    }
+
+    private static long offset(int element) {
+        return (long) element * Fr.BYTES;
+    }
+}
