@@ -26,8 +26,6 @@ final class Sha256 {
 
     /** The digest's low 254 bits. */
     static Fr toField(byte[]... parts) {
-        byte[] digest = hash(parts);
-        digest[Fr.BYTES - 1] &= 0x3f;
-        return Fr.fromBytes(digest, 0);
+        return Nodes.truncate(hash(parts));
     }
 }
