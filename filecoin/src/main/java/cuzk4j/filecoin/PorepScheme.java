@@ -2,6 +2,7 @@ package cuzk4j.filecoin;
 
 import static cuzk4j.filecoin.ProofRequest.EMPTY;
 
+import cuzk4j.filecoin.circuit.PorepCircuit;
 import cuzk4j.filecoin.vanilla.PorepShape;
 import cuzk4j.math.Fr;
 import cuzk4j.math.Workers;
@@ -35,7 +36,7 @@ final class PorepScheme implements ProofScheme {
 
     @Override
     public Circuit compile(SectorSize size) {
-        throw new UnsupportedOperationException("PorepCircuit.compile(PorepShape.of(size.logNodes()))");
+        return PorepCircuit.compile(PorepShape.of(size.logNodes()));
     }
 
     /** As in cuzk, the C1 JSON names the proof: the request's own number and sector size are not looked at. */

@@ -1,5 +1,6 @@
 package cuzk4j.filecoin;
 
+import cuzk4j.filecoin.circuit.PorepCircuit;
 import cuzk4j.filecoin.vanilla.PorepPartition;
 import cuzk4j.filecoin.vanilla.PorepShape;
 import cuzk4j.math.Fr;
@@ -65,12 +66,12 @@ record PorepStatement(Phase1 phase1, List<List<Challenge>> challenges) implement
 
     @Override
     public void fillWitness(int partition, Witness out, Workers workers) {
-        throw new UnsupportedOperationException("PorepCircuit.fill(decoded(partition), out, workers)");
+        PorepCircuit.fill(decoded(partition), out, workers);
     }
 
     @Override
     public void fillWitnessPlainly(int partition, Witness out) {
-        throw new UnsupportedOperationException("PorepCircuit.fillPlainly(decoded(partition), out)");
+        PorepCircuit.fillPlainly(decoded(partition), out);
     }
 
     PorepPartition decoded(int partition) {

@@ -3,6 +3,7 @@ package cuzk4j.filecoin;
 import static cuzk4j.filecoin.ProofRequest.EMPTY;
 
 import cuzk4j.filecoin.BincodeReader.OutsideFieldException;
+import cuzk4j.filecoin.circuit.PostCircuit;
 import cuzk4j.filecoin.vanilla.MerklePath;
 import cuzk4j.filecoin.vanilla.PostSector;
 import cuzk4j.filecoin.vanilla.PostShape;
@@ -43,7 +44,7 @@ abstract class PostScheme implements ProofScheme {
 
     @Override
     public Circuit compile(SectorSize size) {
-        throw new UnsupportedOperationException("PostCircuit.compile(shape(size))");
+        return PostCircuit.compile(shape(size));
     }
 
     @Override

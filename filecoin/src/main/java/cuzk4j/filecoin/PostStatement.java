@@ -1,5 +1,6 @@
 package cuzk4j.filecoin;
 
+import cuzk4j.filecoin.circuit.PostCircuit;
 import cuzk4j.filecoin.vanilla.PostPartition;
 import cuzk4j.filecoin.vanilla.PostShape;
 import cuzk4j.math.Fr;
@@ -50,12 +51,12 @@ record PostStatement(
 
     @Override
     public void fillWitness(int partition, Witness out, Workers workers) {
-        throw new UnsupportedOperationException("PostCircuit.fill(decoded(partition), out, workers)");
+        PostCircuit.fill(decoded(partition), out, workers);
     }
 
     @Override
     public void fillWitnessPlainly(int partition, Witness out) {
-        throw new UnsupportedOperationException("PostCircuit.fillPlainly(decoded(partition), out)");
+        PostCircuit.fillPlainly(decoded(partition), out);
     }
 
     PostPartition decoded(int partition) {

@@ -1,5 +1,6 @@
 package cuzk4j.filecoin;
 
+import cuzk4j.filecoin.circuit.SnapCircuit;
 import cuzk4j.filecoin.vanilla.SnapChallenge;
 import cuzk4j.filecoin.vanilla.SnapPartition;
 import cuzk4j.filecoin.vanilla.SnapShape;
@@ -30,7 +31,7 @@ final class SnapScheme implements ProofScheme {
 
     @Override
     public Circuit compile(SectorSize size) {
-        throw new UnsupportedOperationException("SnapCircuit.compile(SnapShape.of(size.logNodes()))");
+        return SnapCircuit.compile(SnapShape.of(size.logNodes()));
     }
 
     @Override

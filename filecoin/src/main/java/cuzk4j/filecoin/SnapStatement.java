@@ -1,5 +1,6 @@
 package cuzk4j.filecoin;
 
+import cuzk4j.filecoin.circuit.SnapCircuit;
 import cuzk4j.filecoin.vanilla.MerklePath;
 import cuzk4j.filecoin.vanilla.SnapChallenge;
 import cuzk4j.filecoin.vanilla.SnapPartition;
@@ -42,12 +43,12 @@ record SnapStatement(CircuitId circuitId, List<SnapPartition> decoded) implement
 
     @Override
     public void fillWitness(int partition, Witness out, Workers workers) {
-        throw new UnsupportedOperationException("SnapCircuit.fill(decoded.get(partition), out, workers)");
+        SnapCircuit.fill(decoded.get(partition), out, workers);
     }
 
     @Override
     public void fillWitnessPlainly(int partition, Witness out) {
-        throw new UnsupportedOperationException("SnapCircuit.fillPlainly(decoded.get(partition), out)");
+        SnapCircuit.fillPlainly(decoded.get(partition), out);
     }
 
     private static void checkCommitments(SnapPartition partition) {
