@@ -1,0 +1,42 @@
+package cuzk4j.r1cs.synthesis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import cuzk4j.math.Fr;
+import cuzk4j.math.Workers;
+import cuzk4j.r1cs.Witness;
+import java.util.Random;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class FastFillerTest {
+    /** Tiny parts make threads meet in the same words all the time. */
+    @ParameterizedTest
+    @CsvSource({"20000,20000,1", "20000,7,3", "130,1,63", "130,129,64", "130,65,200"})
+    void partsAndTheirCopiesShareWordsSafely(int count, int distinct, int bits) {
+        Trial<Wire> trial = Trial.of(1 + count, cs -> {
+            Wire common = cs.allocate(() -> Fr.of(5));
+            cs.finishWith(count, distinct, (part, i) -> {
+                Bits random = part.bits(bits, () -> new Random(i).longs(4).toArray());
+                Wire input = Numbers.expose(part, () -> Fr.of(i));
+                part.pick(random.get(0), input, common);
+            });
+            return common;
+        });
+
+        assertThat(trial.witness().value(count)).isEqualTo(Fr.of(distinct - 1L));
+    }
+
+    @Test
+    void refusesPartsOfDifferentSizes() {
+        Consumer<ConstraintSystem> synthesis =
+                cs -> cs.finishWith(2, 2, (part, i) -> Numbers.allocate(part, 1 + 2 * i, Fr::of));
+        Witness witness = Trial.dirtyWitness(Recorder.compile(1, synthesis), 0);
+
+        assertThatThrownBy(() -> FastFiller.fill(witness, Workers.SERIAL, synthesis))
+                .hasMessageContaining("should end at");
+    }
+}
