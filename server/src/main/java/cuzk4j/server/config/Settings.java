@@ -1,0 +1,126 @@
+package cuzk4j.server.config;
+
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.tomlj.Toml;
+import org.tomlj.TomlParseResult;
+import org.tomlj.TomlTable;
+
+/** The values that a file and the command line gave, each checked and with the place that it came from. */
+final class Settings {
+    private record Entry(Object value, String place) {}
+
+    private final Map<Key<?>, Entry> entries = new HashMap<>();
+    private final List<Config.Note> notes = new ArrayList<>();
+    private final List<String> problems = new ArrayList<>();
+
+    void readFile(Path file) {
+        TomlParseResult toml = Toml.parse(text(file));
+        if (toml.hasErrors()) {
+            throw new ConfigException(toml.errors().stream()
+                    .map(error -> file + ":" + error.position().line() + ": " + error.getMessage())
+                    .collect(Collectors.joining("\n")));
+        }
+        readTable(file, "", toml);
+    }
+
+    /** A value from the command line has no quotes, so it is text if the key takes that, and otherwise TOML. */
+    void override(String name, String text) {
+        Key<?> key = Objects.requireNonNull(Keys.byName().get(name), name);
+        Object value = text;
+        try {
+            Objects.requireNonNull(key.reader().apply(text));
+        } catch (IllegalArgumentException notText) {
+            TomlParseResult toml = Toml.parse("value = " + text);
+            value = toml.hasErrors() ? text : Objects.requireNonNull(toml.get("value"));
+        }
+        accept(key, value, "command line");
+    }
+
+    void warn(String text) {
+        notes.add(new Config.Note(true, text));
+    }
+
+    /** Records a problem that lies between keys, at the place of one of them. */
+    void reject(Key<?> key, String problem) {
+        Entry entry = entries.get(key);
+        problems.add((entry == null ? "" : entry.place() + ": ") + key.name() + ": " + problem);
+    }
+
+    /** Reports all problems together, so that one edit can fix them. */
+    void requireValid() {
+        if (!problems.isEmpty()) {
+            throw new ConfigException(String.join("\n", problems));
+        }
+    }
+
+    <T> Optional<T> get(Key<T> key) {
+        return Optional.ofNullable(entries.get(key)).map(entry -> key.reader().apply(entry.value()));
+    }
+
+    List<Config.Note> notes() {
+        return List.copyOf(notes);
+    }
+
+    private static String text(Path file) {
+        try {
+            return Files.readString(file).replaceFirst("^\uFEFF", "");
+        } catch (CharacterCodingException e) {
+            throw new ConfigException(file + ": not UTF-8 text; save it as UTF-8", e);
+        } catch (IOException e) {
+            throw new ConfigException(file + ": cannot be read (" + e + ")", e);
+        }
+    }
+
+    private void readTable(Path file, String prefix, TomlTable table) {
+        List<String> inFileOrder = table.keySet().stream()
+                .sorted(Comparator.comparingInt(name -> line(table, name)))
+                .toList();
+        for (String leaf : inFileOrder) {
+            String name = prefix + leaf;
+            String place = file + ":" + line(table, leaf);
+            Object value = Objects.requireNonNull(table.get(List.of(leaf)));
+            Key<?> key = Keys.byName().get(name);
+            if (key != null) {
+                accept(key, value, place);
+            } else if (value instanceof TomlTable section) {
+                readTable(file, name + ".", section);
+            } else {
+                String nearest = Spelling.nearest(name, Keys.byName().keySet());
+                warn(place + ": unknown key " + name + " is ignored; did you mean " + nearest + "?");
+            }
+        }
+    }
+
+    private static int line(TomlTable table, String name) {
+        return Objects.requireNonNull(table.inputPositionOf(List.of(name))).line();
+    }
+
+    private void accept(Key<?> key, Object value, String place) {
+        if (value instanceof String text && text.isBlank() && Keys.BLANK_IS_UNSET.contains(key)) {
+            entries.remove(key);
+            return;
+        }
+        try {
+            Objects.requireNonNull(key.reader().apply(value));
+        } catch (IllegalArgumentException e) {
+            problems.add(place + ": " + key.name() + ": " + e.getMessage());
+            return;
+        }
+        entries.put(key, new Entry(value, place));
+        String reason = Keys.needless().get(key);
+        if (reason != null) {
+            notes.add(new Config.Note(false, place + ": " + key.name() + " is not needed: " + reason));
+        }
+    }
+}

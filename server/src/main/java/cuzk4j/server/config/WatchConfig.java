@@ -1,0 +1,22 @@
+package cuzk4j.server.config;
+
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the daemon shows and records. Null turns a feature off.
+ *
+ * @param failedRequests the directory in which failed requests are saved
+ * @param failedRequestsBytes how much that directory may hold
+ */
+public record WatchConfig(
+        Address.@Nullable Tcp statusListen,
+        boolean timeline,
+        @Nullable Path traceFile,
+        @Nullable Path failedRequests,
+        long failedRequestsBytes) {
+    /** Memory for the requests of running jobs, which are kept in case they fail and must be saved. */
+    public int keptRequestBytes() {
+        return failedRequests == null ? 0 : TransportConfig.MAX_MESSAGE_BYTES;
+    }
+}
