@@ -22,11 +22,6 @@ import java.util.Arrays;
 final class Blst {
     private static final SymbolLookup LIBRARY = BlstLibrary.load();
 
-    static final Curve P1 = Curve.named("p1", "g1");
-    static final Curve P2 = Curve.named("p2", "g2");
-    static final Field FP = Field.named("fp");
-    static final Field FP2 = Field.named("fp2");
-
     static final MethodHandle FR_MULTIPLY = procedure("fr_mul", 3);
     static final MethodHandle FR_INVERT = procedure("fr_eucl_inverse", 2);
     static final MethodHandle MILLER_LOOP = procedure("miller_loop", 3);
@@ -51,9 +46,11 @@ final class Blst {
             MethodHandle uncompress,
             MethodHandle serialize,
             MethodHandle deserialize,
-            MethodHandle sum,
             MethodHandle pippenger,
             MethodHandle pippengerScratch) {
+        static final Curve P1 = named("p1", "g1");
+        static final Curve P2 = named("p2", "g2");
+
         private static Curve named(String point, String group) {
             FunctionDescriptor decoder = FunctionDescriptor.of(JAVA_INT, ADDRESS, ADDRESS);
             return new Curve(
@@ -70,7 +67,6 @@ final class Blst {
                     critical(point + "_uncompress", decoder),
                     procedure(point + "_affine_serialize", 2),
                     critical(point + "_deserialize", decoder),
-                    link(point + "s_add", FunctionDescriptor.ofVoid(ADDRESS, ADDRESS, JAVA_LONG)),
                     link(
                             point + "s_mult_pippenger",
                             FunctionDescriptor.ofVoid(ADDRESS, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS)),
@@ -78,8 +74,12 @@ final class Blst {
         }
     }
 
-    /** The functions of a field of coordinates. They take bare addresses, since inner loops cannot afford slices. */
+    /** The functions of a field. They take bare addresses, since inner loops cannot afford slices. */
     record Field(MethodHandle add, MethodHandle subtract, MethodHandle multiply, MethodHandle square, MethodHandle invert) {
+        static final Field FR = named("fr");
+        static final Field FP = named("fp");
+        static final Field FP2 = named("fp2");
+
         private static Field named(String field) {
             return new Field(
                     procedure(field + "_add", 3, JAVA_LONG),

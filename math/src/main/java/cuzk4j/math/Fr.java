@@ -170,7 +170,9 @@ public final class Fr {
         if (isZero()) {
             throw new ArithmeticException("Zero has no inverse");
         }
-        return pow(MODULUS.subtract(BigInteger.TWO));
+        long[] out = new long[4];
+        Blst.run(Blst.FR_INVERT, FrArrays.element(out, 0), FrArrays.element(limbs, 0));
+        return new Fr(out);
     }
 
     /** This to a power that is not negative. */

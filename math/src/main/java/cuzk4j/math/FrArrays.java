@@ -1,9 +1,12 @@
 package cuzk4j.math;
 
+import java.lang.foreign.MemorySegment;
+
 /**
  * Arithmetic on Montgomery elements in {@code long[]}, four limbs an element, for loops that must not allocate.
  *
- * <p>Every index counts elements. An output may be one of the inputs.
+ * <p>Every index counts elements. An output may be one of the inputs. Products are blst's, called on the arrays
+ * themselves: Java has no addition with carry, which makes its own three times slower.
  */
 public final class FrArrays {
     private static final long R0 = 0xffffffff00000001L;
@@ -70,42 +73,46 @@ public final class FrArrays {
     }
 
     public static void multiply(long[] out, int o, long[] a, int i, long[] b, int j) {
-        long a0 = a[4 * i], a1 = a[4 * i + 1], a2 = a[4 * i + 2], a3 = a[4 * i + 3];
-        long t0 = 0, t1 = 0, t2 = 0, t3 = 0;
-        for (int k = 0; k < 4; k++) {
-            long y = b[4 * j + k];
-            long p = high(a0, y, t0, 0);
-            t0 += a0 * y;
-            long m = t0 * 0xfffffffeffffffffL;
-            long q = high(m, R0, t0, 0);
-            long u = a1 * y + t1 + p;
-            p = high(a1, y, t1, p);
-            t0 = m * R1 + u + q;
-            q = high(m, R1, u, q);
-            u = a2 * y + t2 + p;
-            p = high(a2, y, t2, p);
-            t1 = m * R2 + u + q;
-            q = high(m, R2, u, q);
-            u = a3 * y + t3 + p;
-            p = high(a3, y, t3, p);
-            t2 = m * R3 + u + q;
-            t3 = high(m, R3, u, q) + p;
-        }
-        reduceOnce(out, o, t0, t1, t2, t3);
+        Blst.run(Blst.FR_MULTIPLY, element(out, o), element(a, i), element(b, j));
     }
 
     public static void square(long[] out, int o, long[] a, int i) {
         multiply(out, o, a, i, a, i);
     }
 
-    /** The sum of {@code a[i + k] * b[j + k]} for k below n. */
+    /**
+     * The sum of {@code a[i + k] * b[j + k]} for k below n, reduced once.
+     *
+     * <p>Each limb is summed modulo 2^64, and its upper half separately, from which the carries are recovered at the
+     * end. The products pass through the output, which is put back each time in case it is also an input.
+     */
     public static void dot(long[] out, int o, long[] a, int i, long[] b, int j, int n) {
-        long[] work = new long[8];
+        int at = 4 * o;
+        long kept0 = out[at], kept1 = out[at + 1], kept2 = out[at + 2], kept3 = out[at + 3];
+        long sum0 = 0, sum1 = 0, sum2 = 0, sum3 = 0, upper0 = 0, upper1 = 0, upper2 = 0, upper3 = 0;
         for (int k = 0; k < n; k++) {
-            multiply(work, 1, a, i + k, b, j + k);
-            add(work, 0, work, 0, work, 1);
+            store(out, o, kept0, kept1, kept2, kept3);
+            multiply(out, o, a, i + k, b, j + k);
+            sum0 += out[at];
+            upper0 += out[at] >>> 32;
+            sum1 += out[at + 1];
+            upper1 += out[at + 1] >>> 32;
+            sum2 += out[at + 2];
+            upper2 += out[at + 2] >>> 32;
+            sum3 += out[at + 3];
+            upper3 += out[at + 3] >>> 32;
         }
-        copy(out, o, work, 0);
+        long quotient = upper3 / ((R3 >>> 32) + 1); // The sum over r, or one less.
+        long carry0 = wideCarry(sum0, upper0, quotient, R0, 0);
+        long carry1 = wideCarry(sum1, upper1, quotient, R1, carry0);
+        long carry2 = wideCarry(sum2, upper2, quotient, R2, carry1);
+        reduceOnce(
+                out,
+                o,
+                sum0 - quotient * R0,
+                sum1 - quotient * R1 + carry0,
+                sum2 - quotient * R2 + carry1,
+                sum3 - quotient * R3 + carry2);
     }
 
     /** From Montgomery form to the plain number. */
@@ -118,10 +125,14 @@ public final class FrArrays {
         multiply(out, o, a, i, RADIX_SQUARED, 0);
     }
 
-    private static long high(long x, long y, long c, long d) {
-        long low = x * y;
-        long sum = low + c;
-        return Math.unsignedMultiplyHigh(x, y) + carry(low, c, sum) + carry(sum, d, sum + d);
+    static MemorySegment element(long[] a, int i) {
+        return MemorySegment.ofArray(a).asSlice((long) Fr.BYTES * i, Fr.BYTES);
+    }
+
+    /** The signed carry out of a sum of limbs, less quotient times a limb of r, plus a carry in. */
+    private static long wideCarry(long sum, long upperHalves, long quotient, long limb, long carry) {
+        long lower = sum - (upperHalves << 32) - quotient * (limb & 0xffffffffL) + carry;
+        return (upperHalves - quotient * (limb >>> 32) + (lower >> 32)) >> 32;
     }
 
     /** Stores a number below 2r, less r if it is r or more. */
@@ -138,10 +149,14 @@ public final class FrArrays {
         long s0 = d0 + (R0 & mask);
         long s1 = d1 + (R1 & mask) + carry(d0, R0 & mask, s0);
         long s2 = d2 + (R2 & mask) + carry(d1, R1 & mask, s1);
-        out[4 * o + 3] = d3 + (R3 & mask) + carry(d2, R2 & mask, s2);
-        out[4 * o + 2] = s2;
-        out[4 * o + 1] = s1;
-        out[4 * o] = s0;
+        store(out, o, s0, s1, s2, d3 + (R3 & mask) + carry(d2, R2 & mask, s2));
+    }
+
+    private static void store(long[] out, int o, long l0, long l1, long l2, long l3) {
+        out[4 * o] = l0;
+        out[4 * o + 1] = l1;
+        out[4 * o + 2] = l2;
+        out[4 * o + 3] = l3;
     }
 
     /** The carry out of x + y (+ a carry in), given their sum. */

@@ -6,7 +6,7 @@ import java.lang.foreign.MemorySegment;
 public final class G1 extends Point<G1> {
     public static final int AFFINE_BYTES = 96;
     public static final int JACOBIAN_BYTES = 144;
-    public static final Group<G1> GROUP = new Group<>(Blst.P1, AFFINE_BYTES, G1::new);
+    public static final Group<G1> GROUP = new Group<>(Blst.Curve.P1, AFFINE_BYTES, G1::new);
     public static final G1 GENERATOR = GROUP.generator();
     public static final G1 INFINITY = GROUP.infinity();
 

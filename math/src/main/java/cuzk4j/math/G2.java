@@ -6,7 +6,7 @@ import java.lang.foreign.MemorySegment;
 public final class G2 extends Point<G2> {
     public static final int AFFINE_BYTES = 192;
     public static final int JACOBIAN_BYTES = 288;
-    public static final Group<G2> GROUP = new Group<>(Blst.P2, AFFINE_BYTES, G2::new);
+    public static final Group<G2> GROUP = new Group<>(Blst.Curve.P2, AFFINE_BYTES, G2::new);
     public static final G2 GENERATOR = GROUP.generator();
     public static final G2 INFINITY = GROUP.infinity();
 

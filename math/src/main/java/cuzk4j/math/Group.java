@@ -116,19 +116,6 @@ public final class Group<P extends Point<P>> {
         return array;
     }
 
-    /** The sum of the points of a native array at the first {@code count} indexes, by batched affine additions. */
-    public P sum(MemorySegment points, int[] indexes, int count) {
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment pointers = arena.allocate(ADDRESS, count);
-            for (int i = 0; i < count; i++) {
-                pointers.setAtIndex(ADDRESS, i, element(points, indexes[i]));
-            }
-            MemorySegment sum = arena.allocate(jacobianBytes(), Long.BYTES);
-            Blst.call(functions.sum(), sum, pointers, (long) count);
-            return fromJacobian(sum);
-        }
-    }
-
     /**
      * The sum of scalar i times point i of a native array, by blst's own Pippenger on the calling thread. It shares no
      * code with the provers' multi-scalar multiplications, so it can judge them.
@@ -158,7 +145,7 @@ public final class Group<P extends Point<P>> {
         return points.asSlice(index * affineBytes, affineBytes);
     }
 
-    long count(MemorySegment points) {
+    private long count(MemorySegment points) {
         return points.byteSize() / affineBytes;
     }
 
