@@ -71,7 +71,8 @@ public final class Daemon implements AutoCloseable {
             UploadGate gate = new UploadGate(config.transport());
             watch = new Watch(config, engine, gate);
             ProvingService service = new ProvingService(engine, watch::metrics, watch.failedRequests());
-            return new Daemon(socket.address(), engine, watch, new RpcServer(socket, config.transport(), gate, service));
+            return new Daemon(
+                    socket.address(), engine, watch, new RpcServer(socket, config.transport(), gate, service));
         } catch (IOException | RuntimeException e) {
             if (watch != null) {
                 watch.close();

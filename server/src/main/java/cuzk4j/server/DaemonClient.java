@@ -57,7 +57,7 @@ public final class DaemonClient implements AutoCloseable {
         channel = builder.eventLoopGroup(loop).disableRetry().build();
     }
 
-    /** @param address in any form that {@link Address#parse} reads */
+    /** Takes an address in any form that {@link Address#parse} reads. */
     public static DaemonClient connect(String address) {
         return connect(address, null);
     }
@@ -114,8 +114,10 @@ public final class DaemonClient implements AutoCloseable {
 
     /** Returns whether the job was unfinished. */
     public boolean cancel(String jobId) {
-        CancelProofRequest request = CancelProofRequest.newBuilder().setJobId(jobId).build();
-        return call(stub -> stub.withDeadlineAfter(QUERY_TIMEOUT).cancelProof(request)).getWasRunning();
+        CancelProofRequest request =
+                CancelProofRequest.newBuilder().setJobId(jobId).build();
+        return call(stub -> stub.withDeadlineAfter(QUERY_TIMEOUT).cancelProof(request))
+                .getWasRunning();
     }
 
     public GetStatusResponse status() {

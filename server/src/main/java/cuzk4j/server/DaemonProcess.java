@@ -51,7 +51,9 @@ final class DaemonProcess {
                 if (error == null) {
                     announce(daemon, version);
                 } else {
-                    fail("cannot start: " + Objects.requireNonNullElse(error.getCause(), error).getMessage());
+                    fail("cannot start: "
+                            + Objects.requireNonNullElse(error.getCause(), error)
+                                    .getMessage());
                 }
             });
             return stop.join();

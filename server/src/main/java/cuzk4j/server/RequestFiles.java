@@ -2,6 +2,10 @@ package cuzk4j.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.util.JsonFormat;
 import cuzk.v1.SubmitProofRequest;
@@ -20,7 +24,7 @@ public final class RequestFiles {
 
     private RequestFiles() {}
 
-    /** @throws IOException also if the file is no request; the message then names the file and the cause */
+    /** For a file that is no request, the exception names the file and the cause. */
     public static SubmitProofRequest read(Path file) throws IOException {
         return parse(file, Files.readAllBytes(file));
     }
@@ -29,7 +33,9 @@ public final class RequestFiles {
     public static SubmitProofRequest parse(Path file, byte[] content) throws IOException {
         SubmitProofRequest.Builder request = SubmitProofRequest.newBuilder();
         try {
-            JsonFormat.parser().merge(UTF_8.newDecoder().decode(ByteBuffer.wrap(content)).toString(), request);
+            String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(content)).toString();
+            requireOneJsonValue(file, content);
+            JsonFormat.parser().merge(text, request);
         } catch (CharacterCodingException e) {
             throw new IOException(file + " is not a request: it is not UTF-8 text", e);
         } catch (InvalidProtocolBufferException e) {
@@ -51,6 +57,19 @@ public final class RequestFiles {
     /** Shares the request's bytes, and leaves the id and the priority unset. */
     public static SubmitProofRequest toMessage(ProofRequest request) {
         return Messages.toMessage(request);
+    }
+
+    /** Protobuf's parser would ignore a second request, and take the last of two equal keys. */
+    private static void requireOneJsonValue(Path file, byte[] content) throws IOException {
+        try (JsonParser json = new JsonFactory().createParser(content)) {
+            json.enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION).nextToken();
+            if (json.skipChildren().nextToken() != null) {
+                throw new JsonParseException(json, "more follows the request");
+            }
+        } catch (JsonProcessingException e) {
+            String place = e.getLocation() == null ? "" : "line " + e.getLocation().getLineNr() + ": ";
+            throw new IOException(file + " is not a request: " + place + e.getOriginalMessage(), e);
+        }
     }
 
     private static String reason(InvalidProtocolBufferException e) {

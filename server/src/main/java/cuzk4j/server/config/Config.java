@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A checked configuration, with defaults for what it leaves out. The factories throw {@link ConfigException}. */
@@ -169,11 +170,13 @@ public final class Config {
     private long memoryBudget() {
         return settings.get(Keys.TOTAL_BUDGET)
                 .orElse(OptionalLong.empty())
-                .orElseGet(() -> host.autoBudget(settings.get(Keys.SAFETY_MARGIN).orElse(5 * GIB)));
+                .orElseGet(
+                        () -> host.autoBudget(settings.get(Keys.SAFETY_MARGIN).orElse(5 * GIB)));
     }
 
     private @Nullable TlsFiles tls() {
-        List<Path> files = tlsKeys().stream().flatMap(key -> settings.get(key).stream()).toList();
+        List<Path> files =
+                tlsKeys().stream().flatMap(key -> settings.get(key).stream()).toList();
         return files.size() == tlsKeys().size() ? new TlsFiles(files.get(0), files.get(1), files.get(2)) : null;
     }
 
@@ -198,7 +201,11 @@ public final class Config {
                         .formatted(memoryBudget(), host.memoryBytes()));
             }
         } catch (IllegalArgumentException e) {
-            settings.reject(Keys.TOTAL_BUDGET, String.valueOf(e.getMessage()));
+            Key<?> culprit = Stream.<Key<?>>of(Keys.QUEUE_BUDGET, Keys.RECEIVE_BUFFER, Keys.MAX_WAITING_UPLOADS)
+                    .filter(key -> settings.get(key).isPresent())
+                    .findFirst()
+                    .orElse(Keys.TOTAL_BUDGET);
+            settings.reject(culprit, String.valueOf(e.getMessage()));
         }
     }
 }

@@ -54,13 +54,12 @@ record Key<T>(String name, Function<Object, T> reader) {
     }
 
     static IllegalArgumentException expected(String what, Object value) {
-        String found =
-                switch (value) {
-                    case String text -> "the text \"" + text + "\"";
-                    case TomlArray _ -> "a list";
-                    case TomlTable _ -> "a table";
-                    default -> value.toString();
-                };
+        String found = switch (value) {
+            case String text -> "the text \"" + text + "\"";
+            case TomlArray _ -> "a list";
+            case TomlTable _ -> "a table";
+            default -> value.toString();
+        };
         return new IllegalArgumentException("expected " + what + ", but found " + found);
     }
 }

@@ -37,8 +37,8 @@ public final class Quantities {
         Matcher term = TERM.matcher(text.toLowerCase(Locale.ROOT));
         Long unit = term.matches() ? BYTES.get(term.group(2)) : null;
         if (unit == null) {
-            throw new IllegalArgumentException(
-                    "'" + text + "' is not a size; write a number and KiB, MiB, GiB, TiB, KB, MB, GB or TB, as in 1.5GiB");
+            throw new IllegalArgumentException("'" + text
+                    + "' is not a size; write a number and KiB, MiB, GiB, TiB, KB, MB, GB or TB, as in 1.5GiB");
         }
         return scale(text, term.group(1), unit);
     }

@@ -35,7 +35,7 @@ public final class ListeningSocket {
         this.file = file;
     }
 
-    /** @throws IOException with a message that names the address and the cause */
+    /** Binds and listens, or throws with a message that names the address and the cause. */
     public static ListeningSocket bind(Address address) throws IOException {
         Epoll.ensureAvailability();
         Socket socket = address instanceof Address.Unix ? Socket.newSocketDomain() : Socket.newSocketStream();

@@ -21,7 +21,7 @@ public final class Messages {
 
     private Messages() {}
 
-    /** @throws IllegalArgumentException if the message names no known proof kind */
+    /** Throws an {@link IllegalArgumentException} if the message names no known proof kind. */
     public static ProofRequest toRequest(SubmitProofRequest message) {
         ProofKind kind = kind(message.getProofKindValue())
                 .orElseThrow(() -> new IllegalArgumentException("proof_kind is " + message.getProofKindValue()

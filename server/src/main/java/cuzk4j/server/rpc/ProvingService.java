@@ -93,8 +93,8 @@ public final class ProvingService implements BindableService {
         boolean sealing = !Treatment.of(request.kind()).deadline();
         CompletableFuture<ProveResponse> answer = ticket.result()
                 .thenCompose(result -> sealing && isShutdown(result) ? new CompletableFuture<>() : response(result))
-                .thenApply(
-                        response -> ProveResponse.newBuilder().setResult(response).build());
+                .thenApply(response ->
+                        ProveResponse.newBuilder().setResult(response).build());
         answer.whenComplete((_, _) -> ticket.close());
         Upload.CURRENT.get().usedUntil(failedRequests.watch(message, ticket, answer));
         if (sealing) {
@@ -197,15 +197,14 @@ public final class ProvingService implements BindableService {
     }
 
     static Status status(Failure failure) {
-        Status status =
-                switch (failure.cause()) {
-                    case INPUT -> Status.INVALID_ARGUMENT;
-                    case PARAMETERS, CARD -> Status.FAILED_PRECONDITION;
-                    case MEMORY, OVERLOADED -> Status.RESOURCE_EXHAUSTED;
-                    case SHUTDOWN -> Status.UNAVAILABLE;
-                    case CANCELLED -> Status.CANCELLED;
-                    case INTERNAL -> Status.INTERNAL;
-                };
+        Status status = switch (failure.cause()) {
+            case INPUT -> Status.INVALID_ARGUMENT;
+            case PARAMETERS, CARD -> Status.FAILED_PRECONDITION;
+            case MEMORY, OVERLOADED -> Status.RESOURCE_EXHAUSTED;
+            case SHUTDOWN -> Status.UNAVAILABLE;
+            case CANCELLED -> Status.CANCELLED;
+            case INTERNAL -> Status.INTERNAL;
+        };
         return status.withDescription(failure.message());
     }
 }

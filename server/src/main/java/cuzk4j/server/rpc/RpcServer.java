@@ -3,8 +3,8 @@ package cuzk4j.server.rpc;
 import cuzk.v1.ProvingEngineGrpc;
 import cuzk4j.server.config.TlsFiles;
 import cuzk4j.server.config.TransportConfig;
-import io.grpc.DecompressorRegistry;
 import io.grpc.Codec;
+import io.grpc.DecompressorRegistry;
 import io.grpc.Server;
 import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
 import io.grpc.netty.InternalProtocolNegotiators;
@@ -71,8 +71,7 @@ public final class RpcServer implements AutoCloseable {
                 .build()
                 .start();
         if (socket.isExposed() && tls == null && config.allowed().isEmpty()) {
-            LOG.warn(
-                    "anybody who can reach {} can use this daemon; set daemon.allow, or mutual TLS", socket.address());
+            LOG.warn("anybody who can reach {} can use this daemon; set daemon.allow, or mutual TLS", socket.address());
         }
     }
 

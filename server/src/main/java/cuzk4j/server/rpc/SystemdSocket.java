@@ -66,7 +66,8 @@ final class SystemdSocket {
             throw new IOException("cannot call " + name, e);
         }
         if (result < 0) {
-            throw new IOException("systemd's descriptor " + DESCRIPTOR + " is not a usable socket: " + name + " failed");
+            throw new IOException(
+                    "systemd's descriptor " + DESCRIPTOR + " is not a usable socket: " + name + " failed");
         }
     }
 }

@@ -14,14 +14,18 @@ public final class Tls {
     private Tls() {}
 
     public static SslContext client(TlsFiles files) throws IOException {
-        return build(files, () -> SslContextBuilder.forClient()
-                .keyManager(files.certificate().toFile(), files.key().toFile()));
+        return build(
+                files,
+                () -> SslContextBuilder.forClient()
+                        .keyManager(files.certificate().toFile(), files.key().toFile()));
     }
 
     static SslContext server(TlsFiles files) throws IOException {
-        return build(files, () -> SslContextBuilder.forServer(
-                        files.certificate().toFile(), files.key().toFile())
-                .clientAuth(ClientAuth.REQUIRE));
+        return build(
+                files,
+                () -> SslContextBuilder.forServer(
+                                files.certificate().toFile(), files.key().toFile())
+                        .clientAuth(ClientAuth.REQUIRE));
     }
 
     private static SslContext build(TlsFiles files, Supplier<SslContextBuilder> identity) throws IOException {

@@ -84,7 +84,8 @@ public final class UploadGate implements ServerInterceptor, Uploads {
         ReceiveRoom room = Treatment.of(head.kind()).deadline() ? post : sealing;
         Runnable enter = () -> {
             // Behind a proxy, pings do not show that a caller has died while it holds room.
-            upload.onStall(stallLimit, () -> refuse(call, Status.UNAVAILABLE, "the caller stopped sending its request"));
+            upload.onStall(
+                    stallLimit, () -> refuse(call, Status.UNAVAILABLE, "the caller stopped sending its request"));
             admit.run();
         };
         room.join(head.bytes(), head.priority(), enter)
@@ -93,7 +94,8 @@ public final class UploadGate implements ServerInterceptor, Uploads {
                         () -> refuse(
                                 call,
                                 Status.RESOURCE_EXHAUSTED,
-                                room.waiting() + " sealing requests already wait to be sent (daemon.max_waiting_uploads)"));
+                                room.waiting()
+                                        + " sealing requests already wait to be sent (daemon.max_waiting_uploads)"));
     }
 
     private static void refuse(ServerCall<?, ?> call, Status status, String reason) {

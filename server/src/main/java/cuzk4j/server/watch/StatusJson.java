@@ -79,7 +79,13 @@ final class StatusJson {
             if (ended.ago().compareTo(LINGER) <= 0) {
                 JobResult result = ended.result();
                 Duration age = ended.ago().plus(result.timings().total());
-                pipeline(out.addObject(), result.jobId(), result.kind(), age, ended.partitions(), result.failure() != null)
+                pipeline(
+                                out.addObject(),
+                                result.jobId(),
+                                result.kind(),
+                                age,
+                                ended.partitions(),
+                                result.failure() != null)
                         .put("state", Names.of(result.status()));
             }
         }
@@ -91,12 +97,18 @@ final class StatusJson {
                 .put("proof_kind", kind.cuzkName())
                 .put("started_secs_ago", Names.seconds(age))
                 .put("total_partitions", partitions.size())
-                .put("partitions_done", partitions.stream().filter(p -> p.state() == PartitionState.DONE).count());
+                .put(
+                        "partitions_done",
+                        partitions.stream()
+                                .filter(p -> p.state() == PartitionState.DONE)
+                                .count());
         ArrayNode list = out.putArray("partitions");
         for (PartitionStatus partition : partitions) {
             list.addObject()
                     .put("index", partition.index())
-                    .put("state", failed && partition.state() != PartitionState.DONE ? "failed" : asCuzk(partition.state()))
+                    .put(
+                            "state",
+                            failed && partition.state() != PartitionState.DONE ? "failed" : asCuzk(partition.state()))
                     .put("synth_ms", millisIfAny(partition.witness()))
                     .put("gpu_ms", millisIfAny(partition.card()));
         }
@@ -176,13 +188,14 @@ final class StatusJson {
     }
 
     private static void queues(ArrayNode out, Snapshot now) {
-        now.kinds().forEach((kind, counts) -> out.addObject()
-                .put("proof_kind", kind.cuzkName())
-                .put("pending", counts.pending())
-                .put("running", counts.running())
-                .put("completed", counts.completed())
-                .put("failed", counts.failed())
-                .put("retries", counts.retries()));
+        now.kinds()
+                .forEach((kind, counts) -> out.addObject()
+                        .put("proof_kind", kind.cuzkName())
+                        .put("pending", counts.pending())
+                        .put("running", counts.running())
+                        .put("completed", counts.completed())
+                        .put("failed", counts.failed())
+                        .put("retries", counts.retries()));
     }
 
     private static void failure(ObjectNode out, Snapshot.Ended ended) {

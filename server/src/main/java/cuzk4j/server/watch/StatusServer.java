@@ -74,7 +74,8 @@ final class StatusServer implements AutoCloseable {
             case "/page.css" -> resource("page.css", "text/css");
             case "/page.js", "/waterfall.js", "/dom.js" -> resource(path.substring(1), "text/javascript");
             case "/status" -> new Reply(200, JSON, status.of(snapshots.get()).toString());
-            case "/timeline" -> new Reply(200, JSON, spans.toJson(snapshots.get().uptime()).toString());
+            case "/timeline" ->
+                new Reply(200, JSON, spans.toJson(snapshots.get().uptime()).toString());
             case "/metrics" -> new Reply(200, PrometheusTextFormatWriter.CONTENT_TYPE, metrics.scrape());
             case "/health" -> health(snapshots.get().phase());
             default -> new Reply(404, TEXT, "not found; try /, /status, /metrics or /health\n");

@@ -42,7 +42,11 @@ final class TimelineLines implements EngineListener {
         String partition = "partition=" + span.partition();
         switch (span.stage()) {
             case WITNESS ->
-                event(span, span.startNanos(), "SYNTH_START", whole ? "kind=" + span.kind().cuzkName() : partition);
+                event(
+                        span,
+                        span.startNanos(),
+                        "SYNTH_START",
+                        whole ? "kind=" + span.kind().cuzkName() : partition);
             case WAIT -> event(span, span.startNanos(), "GPU_QUEUE", whole ? "monolithic" : partition);
             case QUOTIENT, SUMS -> {
                 if (onCard.putIfAbsent(new Partition(span), new Visits()) == null) {

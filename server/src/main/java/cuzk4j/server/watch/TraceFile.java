@@ -86,7 +86,8 @@ final class TraceFile implements EngineListener, AutoCloseable {
         ObjectNode event = event("X", Names.of(span.stage()), group, number)
                 .put("ts", span.startNanos() / 1000)
                 .put("dur", span.endNanos() / 1000 - span.startNanos() / 1000);
-        ObjectNode arguments = event.putObject("args").put("job_id", span.jobId()).put("shared", span.shared());
+        ObjectNode arguments =
+                event.putObject("args").put("job_id", span.jobId()).put("shared", span.shared());
         span.deviceNanos().forEach((stage, nanos) -> arguments.put(stage + " (s)", Names.seconds(nanos)));
         write(event);
     }

@@ -1,0 +1,65 @@
+# Prometheus alert rules for cuzk4j. Add this file to rule_files, and scrape each daemon as the job "cuzk4j".
+groups:
+  - name: cuzk4j
+    rules:
+      - alert: CuzkDown
+        expr: up{job="cuzk4j"} == 0 or cuzk_ready == 0
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.instance }} is not serving."
+
+      # A block is due within a 30-second epoch, so a slow one is over before a scrape sees it running.
+      - alert: CuzkWinningPostLate
+        expr: >-
+          increase(cuzk_proof_duration_seconds_count{proof_kind="winning_post"}[15m])
+            > ignoring (le) increase(cuzk_proof_duration_seconds_bucket{proof_kind="winning_post", le=~"5|5.0"}[15m])
+          or cuzk_oldest_job_age_seconds{proof_kind="winning_post"} > 5
+        labels: { severity: critical }
+        annotations:
+          summary: "A WinningPoSt took over 5 seconds on {{ $labels.instance }}."
+
+      # A deadline is open for 30 minutes.
+      - alert: CuzkWindowPostLate
+        expr: cuzk_oldest_job_age_seconds{proof_kind="window_post"} > 300
+        labels: { severity: critical }
+        annotations:
+          summary: "A WindowPoSt has been unfinished for over 5 minutes on {{ $labels.instance }}."
+
+      - alert: CuzkPostFailed
+        expr: increase(cuzk_failures_total{proof_kind=~"window_post|winning_post"}[30m]) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: "A {{ $labels.proof_kind }} failed on {{ $labels.instance }}; the cause is: {{ $labels.cause }}."
+
+      - alert: CuzkDamagedSectors
+        expr: increase(cuzk_damaged_sectors_total[1h]) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.instance }} was sent damaged sectors. Its status page and log have their numbers."
+
+      - alert: CuzkCardOut
+        expr: cuzk_card_up == 0
+        labels: { severity: critical }
+        annotations:
+          summary: "Card {{ $labels.card }} of {{ $labels.instance }} is out of service."
+
+      - alert: CuzkCardFaults
+        expr: increase(cuzk_card_faults_total[1h]) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "Card {{ $labels.card }} of {{ $labels.instance }} gave a wrong answer or an error."
+
+      - alert: CuzkQueueGrowing
+        expr: cuzk_queue_depth > 20 and deriv(cuzk_queue_depth[15m]) > 0
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: "The queue of {{ $labels.instance }} keeps growing."
+
+      # Curio gives up after 30 minutes.
+      - alert: CuzkSealingLate
+        expr: cuzk_oldest_job_age_seconds{proof_kind=~"porep_c2|snap_update"} > 1200
+        labels: { severity: warning }
+        annotations:
+          summary: "A {{ $labels.proof_kind }} has been unfinished for over 20 minutes on {{ $labels.instance }}."
