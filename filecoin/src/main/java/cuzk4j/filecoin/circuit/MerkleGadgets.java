@@ -30,7 +30,7 @@ final class MerkleGadgets {
                 node = parent(cs, tree.hasher(), index.getLast(), node, siblings(cs, tree, path, level));
             }
             Numbers.packIntoInput(cs, Bits.concat(index));
-            Numbers.equate(cs, node, root);
+            cs.equate(node, root);
         });
     }
 
@@ -55,7 +55,7 @@ final class MerkleGadgets {
                 Bits position = index.slice(tree.bitsBelow(level), tree.bitsBelow(level + 1));
                 node = parent(cs, hasher, position, node, siblings.get(level));
             }
-            Numbers.equate(cs, node, root);
+            cs.equate(node, root);
         });
     }
 

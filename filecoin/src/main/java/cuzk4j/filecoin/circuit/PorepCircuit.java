@@ -44,7 +44,7 @@ public final class PorepCircuit {
         Wire commR = Numbers.expose(cs, () -> partition.get().commR());
         commRLast = cs.allocate(() -> partition.get().commRLast());
         commC = cs.allocate(() -> partition.get().commC());
-        Numbers.equate(cs, commR, Hashes.poseidon(cs, List.of(commC, commRLast)));
+        cs.equate(commR, Hashes.poseidon(cs, List.of(commC, commRLast)));
     }
 
     public static Circuit compile(PorepShape shape) {

@@ -25,9 +25,13 @@ public final class PostCircuit {
         return Recorder.compile(inputs, cs -> synthesize(cs, shape, shape.sectors(), Recorder::noValues));
     }
 
-    /** Overwrites a witness of the partition's circuit, one sector to a work item. Padding sectors are copied. */
-    public static void fill(PostPartition partition, Witness witness, Workers workers) {
-        FastFiller.fill(witness, workers, cs -> synthesize(cs, partition));
+    /**
+     * Overwrites a witness of the partition's circuit, one sector to a work item. Padding sectors are copied.
+     *
+     * @return whether every path led to its sector's comm_r_last, and that with comm_c to its comm_r
+     */
+    public static boolean fill(PostPartition partition, Witness witness, Workers workers) {
+        return FastFiller.fill(witness, workers, cs -> synthesize(cs, partition));
     }
 
     /** The same values as {@link #fill}, gadget by gadget. */
@@ -48,7 +52,7 @@ public final class PostCircuit {
         Wire commRLast = cs.allocate(() -> sector.get().commRLast());
         Wire commC = cs.allocate(() -> sector.get().commC());
         Wire commR = Numbers.expose(cs, () -> sector.get().commR());
-        Numbers.equate(cs, commR, Hashes.poseidon(cs, List.of(commC, commRLast)));
+        cs.equate(commR, Hashes.poseidon(cs, List.of(commC, commRLast)));
         for (int i = 0; i < shape.challenges(); i++) {
             int challenge = i;
             Supplier<MerklePath> path = () -> sector.get().paths().get(challenge);

@@ -64,8 +64,8 @@ public final class SnapCircuit {
         List<List<Wire>> abovePartition =
                 allocateSiblings(cs, shape.dataTree(), firstDataPath, shape.randomBits(), shape.logNodes());
 
-        Numbers.equate(cs, Hashes.poseidon(cs, List.of(commC, oldRoot)), commROld);
-        Numbers.equate(cs, Hashes.poseidon(cs, List.of(commC, newRoot)), commRNew);
+        cs.equate(Hashes.poseidon(cs, List.of(commC, oldRoot)), commROld);
+        cs.equate(Hashes.poseidon(cs, List.of(commC, newRoot)), commRNew);
         include(cs, Hasher.SHA256, partitionBits, abovePartition, apexRoot(cs), commDNew);
         challengedNodes = deriveChallenges(cs, commRNew, partitionIndex);
     }

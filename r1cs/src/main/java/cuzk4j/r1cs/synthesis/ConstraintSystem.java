@@ -58,6 +58,11 @@ public interface ConstraintSystem {
         return Bits.generate(count, i -> Gates.bit(this, () -> (limbs.get()[i / Long.SIZE] >>> i & 1) != 0));
     }
 
+    /** One row, left · 1 = right. */
+    default void equate(Wire left, Wire right) {
+        enforce(() -> Constraint.equality(Sum.of(left), Sum.of(right)));
+    }
+
     /** One row, (ifFalse - ifTrue) · condition = ifFalse - result. */
     default Wire pick(Bit condition, Wire ifTrue, Wire ifFalse) {
         Wire result = allocate(() -> valueOf(valueOf(condition) ? ifTrue : ifFalse));

@@ -10,6 +10,7 @@ import cuzk4j.r1cs.VariableSet;
 import cuzk4j.r1cs.Witness;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
@@ -25,27 +26,34 @@ public final class FastFiller extends Numbering {
     private final MemorySegment elements;
     private final VariableSet fields;
     private final BitWriter bits;
+    private final AtomicBoolean allEqual;
     private long[] trace = {};
     private int nextElement;
 
-    private FastFiller(Witness witness, Workers workers, int firstInput, int firstVariable) {
+    private FastFiller(Witness witness, Workers workers, AtomicBoolean allEqual, int firstInput, int firstVariable) {
         super(firstInput, firstVariable);
         this.witness = witness;
         this.workers = workers;
+        this.allEqual = allEqual;
         this.elements = witness.fields();
         this.fields = witness.circuit().fields();
         this.bits = new BitWriter(witness.bits());
         this.nextElement = fields.rank(firstVariable);
     }
 
-    /** Overwrites all of a witness, whose circuit must have been recorded from the same code. */
-    public static void fill(Witness witness, Workers workers, Consumer<ConstraintSystem> synthesis) {
+    /**
+     * Overwrites all of a witness, whose circuit must have been recorded from the same code.
+     *
+     * @return whether both sides of every {@link #equate} were equal, as a computed root and the given one should be
+     */
+    public static boolean fill(Witness witness, Workers workers, Consumer<ConstraintSystem> synthesis) {
         witness.bits().fill((byte) 0);
         witness.set(0, Fr.ONE);
         Circuit circuit = witness.circuit();
-        FastFiller filler = new FastFiller(witness, workers, 1, circuit.inputs());
+        FastFiller filler = new FastFiller(witness, workers, new AtomicBoolean(true), 1, circuit.inputs());
         synthesis.accept(filler);
         filler.expect(circuit.inputs(), circuit.variables());
+        return filler.allEqual.get();
     }
 
     @Override
@@ -88,6 +96,13 @@ public final class FastFiller extends Numbering {
         }
         nextVariable = bits.finish();
         return Bits.range(first, count);
+    }
+
+    @Override
+    public void equate(Wire left, Wire right) {
+        if (!valueOf(left).equals(valueOf(right))) {
+            allEqual.set(false);
+        }
     }
 
     @Override
@@ -145,7 +160,7 @@ public final class FastFiller extends Numbering {
     }
 
     private FastFiller ahead(int inputs, int variables) {
-        return new FastFiller(witness, workers, nextInput + inputs, nextVariable + variables);
+        return new FastFiller(witness, workers, allEqual, nextInput + inputs, nextVariable + variables);
     }
 
     /** Copies the values that start where {@code source} stands. */

@@ -31,13 +31,8 @@ public final class Numbers {
     /** An auxiliary variable and a public input of one value: input · 1 = auxiliary. */
     public static Wire expose(ConstraintSystem cs, Supplier<Fr> value) {
         Wire auxiliary = cs.allocate(value);
-        equate(cs, cs.allocateInput(value), auxiliary);
+        cs.equate(cs.allocateInput(value), auxiliary);
         return auxiliary;
-    }
-
-    /** left · 1 = right. */
-    public static void equate(ConstraintSystem cs, Wire left, Wire right) {
-        cs.enforce(() -> Constraint.equality(Sum.of(left), Sum.of(right)));
     }
 
     /** sum · 1 = result. */

@@ -30,6 +30,16 @@ class FastFillerTest {
         assertThat(trial.witness().value(count)).isEqualTo(Fr.of(distinct - 1L));
     }
 
+    @ParameterizedTest
+    @CsvSource({"-1,true", "0,false", "9,false"})
+    void reportsUnequalSidesInAnyPart(int damagedPart, boolean allEqual) {
+        Consumer<ConstraintSystem> synthesis = cs -> cs.finishWith(
+                10, 10, (part, i) -> part.equate(part.allocate(() -> Fr.of(i == damagedPart ? 2 : 1)), Wire.ONE));
+        Witness witness = Trial.dirtyWitness(Recorder.compile(1, synthesis), 0);
+
+        assertThat(FastFiller.fill(witness, Workers.common(), synthesis)).isEqualTo(allEqual);
+    }
+
     @Test
     void refusesPartsOfDifferentSizes() {
         Consumer<ConstraintSystem> synthesis =
