@@ -1,5 +1,21 @@
 package cuzk4j.engine;
 
+import cuzk4j.engine.host.Threads;
+import cuzk4j.engine.host.WorkerPool;
+import cuzk4j.engine.scheduler.Command;
+import cuzk4j.engine.scheduler.Event;
+import cuzk4j.engine.scheduler.Readings;
+import cuzk4j.engine.scheduler.Scheduler;
+import cuzk4j.engine.scheduler.Submission.Origin;
+import cuzk4j.groth16.BackendInfo;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.Evicted;
 import cuzk4j.engine.model.Preloaded;
@@ -14,11 +30,44 @@ import java.util.concurrent.CompletableFuture;
 
 /** Turns requests into verified proofs, on any number of cards. Every method may be called from any thread. */
 public final class Engine implements AutoCloseable {
+    private static final Duration TICK = Duration.ofMillis(100);
+    private static final Duration SCAN_PERIOD = Duration.ofSeconds(2);
+
+    private final EngineConfig config;
+    private final Listeners listeners = new Listeners();
+    private final ExecutorService background = Threads.onDemand("background");
+    private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(2, Threads.named("timer"));
+    private final WorkerPool pool;
+    private final Replies replies;
+    private final Driver driver;
+    private final HostWork host;
+    private final List<CardRunner> cards;
+    private final ParameterWatch watch;
+    private final Startup startup;
+
     /** Makes an engine that holds what is submitted until {@link #start}. */
-    public Engine(EngineConfig config, List<CardSpec> cards, ParameterStore parameters) {}
+    public Engine(EngineConfig config, List<CardSpec> specs, ParameterStore store) {
+        this.config = config;
+        Clock clock = new Clock();
+        Workbench workbench = new Workbench();
+        Parameters parameters = new Parameters(store);
+        Scheduler scheduler = new Scheduler(config, specs.stream().map(CardSpec::kinds).toList());
+        pool = new WorkerPool(config.threads());
+        replies = new Replies(listeners, workbench);
+        driver = new Driver(scheduler, clock, workbench, replies, this::route);
+        Services services = new Services(driver::post, pool, background, workbench, parameters, new Timeline(clock, listeners), listeners);
+        cards = IntStream.range(0, specs.size())
+                .mapToObj(index -> new CardRunner(index, specs.get(index), services, config.stallTimeout()))
+                .toList();
+        host = new HostWork(services, index -> cards.get(index).backend(), config.unblinded());
+        watch = new ParameterWatch(parameters, servedCircuits(specs), config.preload());
+        startup = new Startup(config, driver, watch, background);
+        listeners.add(watch);
+        repeat(TICK, this::tick);
+    }
 
     public void addListener(EngineListener listener) {
-        throw new UnsupportedOperationException();
+        listeners.add(listener);
     }
 
     /**
@@ -27,7 +76,12 @@ public final class Engine implements AutoCloseable {
      * @return completes when all that is done, or fails with an {@link EngineException} if a kind has no working card
      */
     public CompletableFuture<Void> start() {
-        throw new UnsupportedOperationException();
+        cards.forEach(CardRunner::start);
+        if (config.warmUp()) {
+            repeat(SCAN_PERIOD, startup::loadArrivals);
+        }
+        CompletableFuture<Void> loaded = CompletableFuture.supplyAsync(startup::begin, background).thenCompose(loads -> loads);
+        return replies.cardsTested.thenCompose(_ -> loaded).thenRun(() -> driver.post(new Event.Warmed()));
     }
 
     /**
@@ -35,36 +89,43 @@ public final class Engine implements AutoCloseable {
      * grace time. Content that is already known joins that job. A refusal is a ticket whose result is a failure.
      */
     public Ticket prove(String requestId, Priority priority, ProofRequest request) {
-        throw new UnsupportedOperationException();
+        return driver.submit(requestId, priority, request, Origin.WAITING);
     }
 
     /** As {@link #prove}, but the job runs on with nobody waiting. */
     public Ticket submit(String requestId, Priority priority, ProofRequest request) {
-        throw new UnsupportedOperationException();
+        return driver.submit(requestId, priority, request, Origin.DETACHED);
     }
 
     /** Waits for a job by its id; empty if the id is unknown or its result is no longer kept. */
     public Optional<Ticket> await(String jobId) {
-        throw new UnsupportedOperationException();
+        return driver.await(jobId);
     }
 
     /** Cancels a job, and returns whether it was unfinished. Callers who joined it under other ids keep it running. */
     public boolean cancel(String jobId) {
-        throw new UnsupportedOperationException();
+        return driver.ask(scheduler -> scheduler.cancel(jobId));
     }
 
     /** Loads a circuit's parameters on every card that serves it; fails with an {@link EngineException}. */
     public CompletableFuture<Preloaded> preload(CircuitId circuit) {
-        throw new UnsupportedOperationException();
+        return driver.preload(circuit);
     }
 
     /** Evicts a circuit's parameters at the next task boundary; for WinningPoSt, fails with an {@link EngineException}. */
     public CompletableFuture<Evicted> evict(CircuitId circuit) {
-        throw new UnsupportedOperationException();
+        return driver.evict(circuit);
     }
 
     public Snapshot snapshot() {
-        throw new UnsupportedOperationException();
+        Map<Integer, BackendInfo> devices = new HashMap<>();
+        Map<Long, Double> loadProgress = new HashMap<>();
+        for (int index = 0; index < cards.size(); index++) {
+            int card = index;
+            cards.get(card).info().ifPresent(info -> devices.put(card, info));
+            cards.get(card).addLoadProgress(loadProgress);
+        }
+        return driver.ask(scheduler -> scheduler.snapshot(new Readings(devices, loadProgress, watch.problems())));
     }
 
     /**
@@ -73,10 +134,43 @@ public final class Engine implements AutoCloseable {
      * @return completes when no job is left, or when the drain timeout has passed
      */
     public CompletableFuture<Void> drain() {
-        throw new UnsupportedOperationException();
+        driver.post(new Event.Drain());
+        return replies.drained.copy();
     }
 
     /** Answers every waiter, frees the cards and all memory, and ends every thread. */
     @Override
-    public void close() {}
+    public void close() {
+        driver.post(new Event.Stop());
+        Threads.await(replies.stopped);
+        Threads.await(cards.stream().flatMap(card -> card.close().stream()).toList());
+        Threads.finish(timer);
+        pool.close();
+        background.shutdown();
+        listeners.close();
+    }
+
+    private static List<CircuitId> servedCircuits(List<CardSpec> specs) {
+        return CircuitId.all().stream()
+                .filter(circuit -> specs.stream().anyMatch(spec -> spec.kinds().contains(circuit.kind())))
+                .toList();
+    }
+
+    private void route(Command command) {
+        switch (command) {
+            case Command.ForHost forHost -> host.accept(forHost);
+            case Command.ForCard forCard -> cards.get(forCard.card()).accept(forCard);
+            case Command.Notice notice -> replies.accept(notice);
+        }
+    }
+
+    private void tick() {
+        cards.forEach(card -> card.watch(TICK));
+        driver.post(new Event.Tick());
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The actions end with the timer.
+    private void repeat(Duration period, Runnable action) {
+        timer.scheduleWithFixedDelay(action, period.toMillis(), period.toMillis(), TimeUnit.MILLISECONDS);
+    }
 }

@@ -104,7 +104,7 @@ public record Snapshot(
     /**
      * Jobs of one kind. A job is pending until its first witness is begun.
      *
-     * @param refused requests turned away at the queue's bound or while stopping; they are in no other count
+     * @param refused requests turned away at the queue's bound or by a shutdown; they are in no other count
      * @param joined requests answered by a running job or a kept result
      * @param retries partitions made again
      */

@@ -1,0 +1,96 @@
+package cuzk4j.engine;
+
+import static java.util.stream.Collectors.toSet;
+
+import cuzk4j.engine.model.Failure;
+import cuzk4j.engine.model.JobResult;
+import cuzk4j.filecoin.CircuitId;
+import cuzk4j.filecoin.SectorSize;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Knows which circuits lack usable parameters, and notices when they arrive. It watches all kinds of each sector size
+ * that has any file or is to be preloaded, and 32 GiB if there is no such size.
+ */
+final class ParameterWatch implements EngineListener {
+    private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
+
+    private final Parameters parameters;
+    private final List<CircuitId> served;
+    private final List<CircuitId> preload;
+
+    /** Not read again until a job finds fault with them. */
+    private final Set<CircuitId> usable = ConcurrentHashMap.newKeySet();
+
+    private final Set<CircuitId> announced = new HashSet<>();
+    private volatile Map<CircuitId, String> problems = Map.of();
+
+    ParameterWatch(Parameters parameters, List<CircuitId> served, List<CircuitId> preload) {
+        this.parameters = parameters;
+        this.served = served;
+        this.preload = preload;
+    }
+
+    Map<CircuitId, String> problems() {
+        return problems;
+    }
+
+    @Override
+    public void jobEnded(JobResult result) {
+        Failure failure = result.failure();
+        if (failure != null && failure.cause() == Failure.Cause.PARAMETERS && result.circuit() != null) {
+            suspect(result.circuit());
+        }
+    }
+
+    /** Has the next scan look at the circuit's file again. */
+    void suspect(CircuitId circuit) {
+        usable.remove(circuit);
+    }
+
+    /** Logs what has changed since the last scan, and returns the circuits that have become usable. */
+    synchronized List<CircuitId> scan() {
+        Map<CircuitId, String> found = new LinkedHashMap<>();
+        List<CircuitId> arrived = new ArrayList<>();
+        for (CircuitId circuit : watched()) {
+            Optional<String> problem = usable.contains(circuit) ? Optional.empty() : parameters.problem(circuit);
+            if (problem.isPresent()) {
+                found.put(circuit, problem.get());
+                if (announced.remove(circuit) || !problems.containsKey(circuit)) {
+                    LOG.warn("cannot serve {} ({}): {}", circuit.kind().displayName(), circuit, problem.get());
+                }
+            } else {
+                usable.add(circuit);
+                if (announced.add(circuit)) {
+                    arrived.add(circuit);
+                }
+                if (problems.containsKey(circuit)) {
+                    LOG.info("the parameters for {} have arrived", circuit);
+                }
+            }
+        }
+        problems = Collections.unmodifiableMap(found);
+        return arrived;
+    }
+
+    private List<CircuitId> watched() {
+        Set<SectorSize> sizes = served.stream()
+                .filter(circuit -> usable.contains(circuit) || preload.contains(circuit) || parameters.hasFile(circuit))
+                .map(CircuitId::size)
+                .collect(toSet());
+        Set<SectorSize> chosen = sizes.isEmpty() && !parameters.seeded() ? Set.of(SectorSize.GIB_32) : sizes;
+        return served.stream()
+                .filter(circuit -> chosen.contains(circuit.size()))
+                .toList();
+    }
+}

@@ -1,0 +1,104 @@
+package cuzk4j.engine;
+
+import cuzk4j.engine.model.EngineConfig;
+import cuzk4j.engine.model.Failure;
+import cuzk4j.engine.model.Priority;
+import cuzk4j.engine.model.Treatment;
+import cuzk4j.engine.scheduler.Submission.Origin;
+import cuzk4j.filecoin.CircuitId;
+import cuzk4j.filecoin.ProofRequest;
+import cuzk4j.filecoin.SampleOptions;
+import cuzk4j.filecoin.Samples;
+import cuzk4j.math.Workers;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Loads what should be there before the first job: at the start, and later as files arrive. No failure here is fatal. */
+final class Startup {
+    private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
+
+    /** A sample that no provider will send, so that no caller joins it. */
+    private static final SampleOptions WARM_UP = new SampleOptions(1, 1, 1, -1);
+
+    private final EngineConfig config;
+    private final Driver driver;
+    private final ParameterWatch watch;
+    private final Executor background;
+
+    Startup(EngineConfig config, Driver driver, ParameterWatch watch, Executor background) {
+        this.config = config;
+        this.driver = driver;
+        this.watch = watch;
+        this.background = background;
+    }
+
+    /** Reads the parameter directories, so it may block. The loads wait in the queue until a card is ready. */
+    CompletableFuture<Void> begin() {
+        if (config.warmUp()) {
+            return loadArrivals();
+        }
+        return all(config.preload().stream().map(this::preload).toList());
+    }
+
+    CompletableFuture<Void> loadArrivals() {
+        List<CircuitId> arrived = watch.scan();
+        List<CompletableFuture<Void>> loads = new ArrayList<>();
+        arrived.stream().filter(Startup::urgent).forEach(circuit -> loads.add(warm(circuit)));
+        config.preload().stream()
+                .filter(circuit -> arrived.contains(circuit) && !urgent(circuit))
+                .forEach(circuit -> loads.add(preload(circuit)));
+        return all(loads);
+    }
+
+    private static boolean urgent(CircuitId circuit) {
+        return Treatment.of(circuit.kind()).urgent();
+    }
+
+    private CompletableFuture<Void> preload(CircuitId circuit) {
+        return logged(circuit, driver.preload(circuit));
+    }
+
+    /** One proof also warms the host's code, which would otherwise be interpreted for the first real one. */
+    private CompletableFuture<Void> warm(CircuitId circuit) {
+        CompletableFuture<ProofRequest> sample = CompletableFuture.supplyAsync(
+                () -> Samples.request(circuit.kind(), circuit.defaultRegisteredProof(), WARM_UP, Workers.SERIAL),
+                background);
+        return logged(
+                circuit,
+                driver.preload(circuit)
+                        .thenCompose(_ -> sample)
+                        .thenCompose(request -> driver.submit(
+                                        "warm-up-" + circuit, Priority.defaultFor(circuit.kind()), request, Origin.WARM_UP)
+                                .result())
+                        .thenAccept(result -> {
+                            if (result.failure() != null) {
+                                throw new EngineException(result.failure());
+                            }
+                        }));
+    }
+
+    private CompletableFuture<Void> logged(CircuitId circuit, CompletableFuture<?> load) {
+        return load.handle((_, thrown) -> {
+            if (thrown == null) {
+                LOG.info("{} is loaded", circuit);
+            } else {
+                Throwable cause = thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
+                Failure failure = Failures.of(cause);
+                if (failure.cause() != Failure.Cause.SHUTDOWN) {
+                    LOG.warn("{} could not be preloaded: {}", circuit, failure.message());
+                    watch.suspect(circuit);
+                }
+            }
+            return null;
+        });
+    }
+
+    private static CompletableFuture<Void> all(List<CompletableFuture<Void>> futures) {
+        return CompletableFuture.allOf(futures.toArray(CompletableFuture<?>[]::new));
+    }
+}

@@ -1,0 +1,81 @@
+package cuzk4j.engine.scheduler;
+
+import cuzk4j.engine.model.EngineConfig;
+import cuzk4j.engine.model.Span.Stage;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Chooses a job's next pass on a card. A sums pass costs nearly the same for one witness as for many, so quotients fill
+ * the time until its group is whole. The card never idles for the sake of a larger group.
+ */
+final class Batching {
+    record Choice(Stage stage, List<Partition> members) {}
+
+    private final Context context;
+    private final WorkQueue queue;
+
+    Batching(Context context, WorkQueue queue) {
+        this.context = context;
+        this.queue = queue;
+    }
+
+    static int sectorsPerPass(Job job, EngineConfig config) {
+        return job.treatment.deadline() ? 1 : config.maxBatchSize();
+    }
+
+    /** Empty if none of the job's remaining witnesses is ready. */
+    Optional<Choice> choose(Job job, Key key) {
+        Optional<Choice> quotient = quotient(List.of(job), key);
+        if (needing(Stage.SUMS, List.of(job), key).noneMatch(Partition::hasWitness)) {
+            return quotient;
+        }
+        List<Job> batch = batch(job, key);
+        List<Partition> group = needing(Stage.SUMS, batch, key)
+                .filter(Partition::hasWitness)
+                .limit(key.maxGroup)
+                .toList();
+        Optional<Choice> sums = Optional.of(new Choice(Stage.SUMS, group));
+        boolean full = group.size() == key.maxGroup;
+        boolean allReady = group.size() == needing(Stage.SUMS, batch, key).count();
+        if (full || (allReady && batch.size() == sectorsPerPass(job, context.config))) {
+            return sums;
+        }
+        return quotient.or(() -> allReady ? Optional.empty() : holdBack(job, batch, key))
+                .or(() -> sums);
+    }
+
+    /** The job and its direct successors, so that no other circuit's job is overtaken. */
+    private List<Job> batch(Job job, Key key) {
+        Stream<Job> successors = queue.jobsBehind(job)
+                .filter(next -> key.card.serves(next.kind) && next.wants(key.card))
+                .takeWhile(next -> next.circuit == job.circuit && next.rank.priority() == job.rank.priority());
+        return Stream.concat(Stream.of(job), successors)
+                .limit(sectorsPerPass(job, context.config))
+                .toList();
+    }
+
+    /** A successor's quotient, for as long as the job may be kept waiting. */
+    private Optional<Choice> holdBack(Job job, List<Job> batch, Key key) {
+        long since = job.heldBackAt == Job.NEVER ? context.now : job.heldBackAt;
+        if (context.passed(context.config.maxBatchWait(), since)) {
+            return Optional.empty();
+        }
+        job.heldBackAt = since;
+        return quotient(batch, key);
+    }
+
+    private static Optional<Choice> quotient(List<Job> jobs, Key key) {
+        return needing(Stage.QUOTIENT, jobs, key)
+                .filter(Partition::hasWitness)
+                .findFirst()
+                .map(partition -> new Choice(Stage.QUOTIENT, List.of(partition)));
+    }
+
+    private static Stream<Partition> needing(Stage stage, List<Job> jobs, Key key) {
+        return jobs.stream()
+                .flatMap(job -> job.partitions.stream())
+                .filter(partition -> partition.needs(stage) && partition.mayRunOn(key.card));
+    }
+}

@@ -1,0 +1,61 @@
+package cuzk4j.engine.scheduler;
+
+import cuzk4j.engine.model.Rank;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Pinned host memory for one witness of a circuit. */
+final class Buffer {
+    enum State {
+        ALLOCATING,
+        USABLE,
+        FREEING
+    }
+
+    final long id;
+    final CircuitState circuit;
+
+    /** The card whose back end allocates it. */
+    final Card card;
+
+    State state = State.ALLOCATING;
+    @Nullable Partition owner;
+    boolean writing;
+
+    /** The running passes that read it. */
+    int readers;
+
+    Buffer(long id, CircuitState circuit, Card card) {
+        this.id = id;
+        this.circuit = circuit;
+        this.card = card;
+    }
+
+    /**
+     * An idle one of these buffers. If none is idle or about to be, the witness that is furthest behind {@code rank} is
+     * given up, to be made again later; its buffer may then need a moment more.
+     */
+    static Optional<Buffer> vacate(List<Buffer> buffers, Rank rank) {
+        if (buffers.stream().noneMatch(buffer -> buffer.idle() || buffer.soonIdle())) {
+            buffers.stream()
+                    .map(buffer -> buffer.owner)
+                    .filter(Objects::nonNull)
+                    .filter(owner -> rank.before(owner.job.rank))
+                    .max(Comparator.comparing(owner -> owner.job.rank.withPart(owner.index)))
+                    .ifPresent(Partition::dropWitness);
+        }
+        return buffers.stream().filter(Buffer::idle).findFirst();
+    }
+
+    boolean idle() {
+        return state == State.USABLE && owner == null && !writing && readers == 0;
+    }
+
+    /** Whether it becomes idle without any further decision. */
+    private boolean soonIdle() {
+        return state != State.FREEING && owner == null && !idle();
+    }
+}

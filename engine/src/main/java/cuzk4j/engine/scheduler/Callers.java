@@ -1,0 +1,194 @@
+package cuzk4j.engine.scheduler;
+
+import cuzk4j.engine.model.Failure;
+import cuzk4j.engine.model.Failure.Cause;
+import cuzk4j.engine.model.JobResult;
+import cuzk4j.engine.model.Treatment;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Ties callers to jobs. A job is identified by its content. An id is only a name for it: a job may have several, and
+ * no id ever names two contents.
+ */
+final class Callers {
+    private static final int DIGEST_DIGITS = 16;
+
+    /** An id of an unfinished job, with the callers who wait under it. */
+    private static final class Name {
+        final String id;
+        final Job job;
+        final Set<Long> tickets = new LinkedHashSet<>();
+        boolean detached;
+        long lastLeftAt;
+
+        Name(String id, Job job) {
+            this.id = id;
+            this.job = job;
+        }
+    }
+
+    private final Context context;
+    private final WorkQueue queue;
+    private final History history;
+    private final KeptResults kept;
+    private final Map<String, Name> namesById = new LinkedHashMap<>();
+    private final Map<String, List<Name>> namesByDigest = new HashMap<>();
+    private final Map<Long, Name> namesByTicket = new HashMap<>();
+
+    Callers(Context context, WorkQueue queue, History history) {
+        this.context = context;
+        this.queue = queue;
+        this.history = history;
+        this.kept = new KeptResults(context);
+        queue.whenJobEnds((job, result) -> List.copyOf(namesOf(job)).forEach(name -> answer(name, result)));
+    }
+
+    /** @param closed why no new job of this kind may begin, if that is so */
+    Admission submit(Submission submission, @Nullable Failure closed) {
+        String id = idFor(submission);
+        Optional<JobResult> proof = kept.proofOf(submission.digest());
+        if (proof.isPresent()) {
+            JobResult result = proof.get().named(id);
+            kept.keep(submission.digest(), result);
+            history.of(submission.kind()).joined++;
+            return answerAtOnce(result);
+        }
+        if (!namesById.containsKey(id) && namesById.size() >= bound(submission)) {
+            String message = "the queue is full: %d jobs are unfinished".formatted(namesById.size());
+            return refuse(id, submission, new Failure(Cause.OVERLOADED, message));
+        }
+        List<Name> running = namesByDigest.get(submission.digest());
+        if (running != null) {
+            Job job = running.getFirst().job;
+            queue.raise(job, submission.priority());
+            history.of(job.kind).joined++;
+            return admit(id, job, submission, OptionalLong.empty());
+        }
+        if (closed != null) {
+            return refuse(id, submission, closed);
+        }
+        Job job = new Job(context.nextId(), id, submission, context.now);
+        queue.add(job);
+        return admit(id, job, submission, OptionalLong.of(job.id));
+    }
+
+    Optional<Admission> await(String id) {
+        Name name = namesById.get(id);
+        return name != null
+                ? Optional.of(waitUnder(name, OptionalLong.empty()))
+                : kept.resultOf(id).map(this::answerAtOnce);
+    }
+
+    boolean cancel(String id) {
+        Name name = namesById.get(id);
+        if (name != null) {
+            cancel(name, "cancelled on request");
+        }
+        return name != null;
+    }
+
+    void left(long ticket) {
+        Name name = namesByTicket.remove(ticket);
+        if (name != null) {
+            name.tickets.remove(ticket);
+            name.lastLeftAt = context.now;
+        }
+    }
+
+    /** Cancels what nobody has come back for, and drops old results. */
+    void expire() {
+        for (Name name : List.copyOf(namesById.values())) {
+            if (!name.detached
+                    && name.tickets.isEmpty()
+                    && context.passed(context.config.cancelGrace(), name.lastLeftAt)) {
+                cancel(name, "cancelled: its last caller left and did not come back");
+            }
+        }
+        kept.expire();
+    }
+
+    private String idFor(Submission submission) {
+        String digest = submission.digest();
+        String suffix = digest.substring(0, DIGEST_DIGITS);
+        String id = submission.requestId().isEmpty() ? "job-" + suffix : submission.requestId();
+        while (!contentOf(id).orElse(digest).equals(digest)) {
+            id += "~" + suffix;
+        }
+        return id;
+    }
+
+    private Optional<String> contentOf(String id) {
+        Name name = namesById.get(id);
+        return name != null ? Optional.of(name.job.submission.digest()) : kept.digestOf(id);
+    }
+
+    private long bound(Submission submission) {
+        return (Treatment.of(submission.kind()).deadline() ? 2L : 1L) * context.config.maxQueuedJobs();
+    }
+
+    private Admission admit(String id, Job job, Submission submission, OptionalLong newJob) {
+        Name name = namesById.get(id);
+        if (name == null) {
+            name = new Name(id, job);
+            namesById.put(id, name);
+            namesOf(job).add(name);
+        }
+        name.detached |= submission.origin() != Submission.Origin.WAITING;
+        return waitUnder(name, newJob);
+    }
+
+    private Admission waitUnder(Name name, OptionalLong newJob) {
+        long ticket = context.nextId();
+        name.tickets.add(ticket);
+        namesByTicket.put(ticket, name);
+        return new Admission(ticket, name.id, queue.position(name.job), newJob, Optional.empty());
+    }
+
+    private Admission refuse(String id, Submission submission, Failure failure) {
+        history.of(submission.kind()).refused++;
+        JobResult result = new Job(0, id, submission, context.now).result(failure, context.now);
+        kept.keep(submission.digest(), result);
+        return answerAtOnce(result);
+    }
+
+    private Admission answerAtOnce(JobResult result) {
+        return new Admission(context.nextId(), result.jobId(), 0, OptionalLong.empty(), Optional.of(result));
+    }
+
+    private void cancel(Name name, String message) {
+        Failure failure = new Failure(Cause.CANCELLED, message);
+        if (namesOf(name.job).size() == 1) {
+            queue.fail(name.job, failure);
+        } else {
+            answer(name, name.job.result(failure, context.now));
+        }
+    }
+
+    private void answer(Name name, JobResult result) {
+        JobResult named = result.named(name.id);
+        for (long ticket : name.tickets) {
+            namesByTicket.remove(ticket);
+            context.emit(new Command.Answer(ticket, named));
+        }
+        String digest = name.job.submission.digest();
+        namesById.remove(name.id);
+        namesOf(name.job).remove(name);
+        namesByDigest.remove(digest, List.<Name>of());
+        if (name.job.counted()) {
+            kept.keep(digest, named);
+        }
+    }
+
+    private List<Name> namesOf(Job job) {
+        return namesByDigest.computeIfAbsent(job.submission.digest(), _ -> new ArrayList<>());
+    }
+}

@@ -1,0 +1,87 @@
+package cuzk4j.engine.scheduler;
+
+import cuzk4j.engine.model.Failure;
+import cuzk4j.engine.model.Treatment;
+import cuzk4j.filecoin.CircuitId;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What the engine holds for one circuit: its keys and its pool of witness buffers. */
+final class CircuitState {
+    /** A card could not load the key, and is passed over for a while. */
+    record Refusal(Failure failure, long at) {}
+
+    final CircuitId id;
+    final Treatment treatment;
+    final Map<Card, Key> keys = new LinkedHashMap<>();
+    final Map<Card, Refusal> refusals = new LinkedHashMap<>();
+    final List<Buffer> buffers = new ArrayList<>();
+
+    /** Compiled, and its parameters were there when the present run of demand began. */
+    boolean prepared;
+
+    boolean preparing;
+    boolean diagnosing;
+
+    /** An operator asked for it, so it is evicted only when there is no other way. */
+    boolean preloaded;
+
+    long witnessBytes;
+    long allocationFailedAt = Job.NEVER;
+
+    CircuitState(CircuitId id) {
+        this.id = id;
+        this.treatment = Treatment.of(id.kind());
+    }
+
+    boolean servedBy(Card card) {
+        return card.serves(id.kind()) && !refusals.containsKey(card);
+    }
+
+    @Nullable Key readyKey(Card card) {
+        Key key = keys.get(card);
+        return key != null && key.state == Key.State.READY && !key.retiring ? key : null;
+    }
+
+    boolean holdsMemory() {
+        return keys.values().stream().anyMatch(Key::holdsMemory);
+    }
+
+    boolean live() {
+        return keys.values().stream().anyMatch(Key::live);
+    }
+
+    long lastUsed() {
+        return keys.values().stream().mapToLong(key -> key.lastUsed).max().orElse(0);
+    }
+
+    void retireKeys() {
+        keys.values().forEach(key -> key.retiring = true);
+    }
+
+    /** Cards share one host copy of the bases. */
+    long parameterBytes() {
+        return keys.values().stream()
+                .filter(Key::holdsMemory)
+                .mapToLong(key -> key.footprint.hostBytes())
+                .max()
+                .orElse(0);
+    }
+
+    /** A key is charged with one buffer from the start, so that a job whose key is loaded never waits for memory. */
+    long poolBytes() {
+        return witnessBytes * Math.max(buffers.size(), holdsMemory() ? 1 : 0);
+    }
+
+    long chargedBytes() {
+        return parameterBytes() + poolBytes();
+    }
+
+    /** Its charge once the pool has shrunk as far as it can without an eviction. */
+    long leastBytes() {
+        return holdsMemory() ? parameterBytes() + witnessBytes : 0;
+    }
+}

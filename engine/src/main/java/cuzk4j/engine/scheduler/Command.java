@@ -1,0 +1,97 @@
+package cuzk4j.engine.scheduler;
+
+import cuzk4j.engine.model.Evicted;
+import cuzk4j.engine.model.Failure;
+import cuzk4j.engine.model.JobResult;
+import cuzk4j.engine.model.Preloaded;
+import cuzk4j.engine.model.Rank;
+import cuzk4j.engine.model.Span.Stage;
+import cuzk4j.filecoin.CircuitId;
+import java.util.List;
+
+/** What the scheduler wants done. Jobs, buffers, keys, passes and tickets are named by numbers that never repeat. */
+public sealed interface Command {
+    /** Work for the host's threads. */
+    sealed interface ForHost extends Command {}
+
+    /** Work for one card's thread, to be taken up in order. */
+    sealed interface ForCard extends Command {
+        int card();
+    }
+
+    /** News for callers, listeners and the log. */
+    sealed interface Notice extends Command {}
+
+    /** Answer with {@code Decoded} and then {@code Checked}; or, in place of either, {@code DecodeFailed}. */
+    record Decode(long job, Rank rank) implements ForHost {}
+
+    /** Look for the parameters and compile the circuit: {@code Prepared} or {@code PrepareFailed}. */
+    record Prepare(CircuitId circuit) implements ForHost {}
+
+    /** {@code Allocated} or {@code AllocationFailed}. The memory serves every card. */
+    record Allocate(long buffer, int card, long bytes) implements ForHost {}
+
+    /** {@code Freed}. */
+    record Free(long buffer) implements ForHost {}
+
+    /** {@code WitnessMade} or {@code WitnessFailed}, also if the job ends meanwhile. */
+    record MakeWitness(long job, int partition, long buffer, Rank rank) implements ForHost {}
+
+    /** Assemble a partition's proof from two passes: {@code Verified} or {@code Refuted}. */
+    record Verify(long job, int partition, long quotientPass, long sumsPass, Rank rank) implements ForHost {}
+
+    /** Hash the whole parameter file: {@code Diagnosed}. */
+    record Diagnose(CircuitId circuit) implements ForHost {}
+
+    /** Open the parameters and ask what they would take now: {@code Planned} or {@code KeyFailed}. */
+    record Plan(int card, long key, CircuitId circuit) implements ForCard {}
+
+    /** Begin or resume a load, pausing any other in its lane: {@code Loaded} or {@code KeyFailed}. */
+    record Load(int card, long key, Rank rank) implements ForCard {}
+
+    /** Drop a key in whatever state: {@code Unloaded}. No pass is using it. */
+    record Unload(int card, long key) implements ForCard {}
+
+    /** Run a quotient or a sums task, pausing any load in its lane: {@code PassEnded} or {@code PassFailed}. */
+    record Run(int card, long pass, long key, Stage stage, List<Member> members, Rank rank) implements ForCard {}
+
+    /** One witness of a pass. */
+    record Member(long job, int partition, long buffer) {}
+
+    /** End a pass early, with {@code PassFailed}, unless it has ended already. */
+    record Abandon(int card, long pass) implements ForCard {}
+
+    /** Give back the bulk lane's scratch memory. */
+    record Trim(int card) implements ForCard {}
+
+    /** Repeat the known-answer test before any further task; {@code CardLost} if it fails. */
+    record Examine(int card) implements ForCard {}
+
+    /** The card is out: drop its tasks and keys. Nothing more is expected of it. */
+    record Retire(int card) implements ForCard {}
+
+    record Answer(long ticket, JobResult result) implements Notice {}
+
+    /** Comes before the job's answers. Its host work should stop. */
+    record JobEnded(long job, JobResult result) implements Notice {}
+
+    record PreloadDone(long request, Preloaded answer) implements Notice {}
+
+    record EvictionDone(long request, Evicted answer) implements Notice {}
+
+    /** A preload or an eviction failed. */
+    record RequestFailed(long request, Failure failure) implements Notice {}
+
+    record Warn(String message) implements Notice {}
+
+    /** Every card has passed its first test or is out, and every kind still has a card. */
+    record CardsTested() implements Notice {}
+
+    record Drained() implements Notice {}
+
+    /** Comes after the answers to all waiters. */
+    record Fatal(Failure failure) implements Notice {}
+
+    /** After a stop: every key and buffer has been given back. */
+    record Stopped() implements Notice {}
+}

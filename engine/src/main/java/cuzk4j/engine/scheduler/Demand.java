@@ -1,0 +1,37 @@
+package cuzk4j.engine.scheduler;
+
+import cuzk4j.engine.model.Rank;
+import cuzk4j.engine.model.Treatment;
+import cuzk4j.filecoin.ProofKind;
+import org.jspecify.annotations.Nullable;
+
+/** Something in the queue that needs a circuit's key on a card. */
+abstract sealed class Demand permits Job, Preload {
+    final long id;
+    final ProofKind kind;
+    final Treatment treatment;
+    final long arrivedAt;
+    Rank rank;
+
+    /** Null until the request is decoded. */
+    @Nullable CircuitState circuit;
+
+    boolean ended;
+
+    Demand(long id, ProofKind kind, Rank rank, long arrivedAt) {
+        this.id = id;
+        this.kind = kind;
+        this.treatment = Treatment.of(kind);
+        this.rank = rank;
+        this.arrivedAt = arrivedAt;
+    }
+
+    /** Whether anything is left that this card could be given, now or later. */
+    abstract boolean wants(Card card);
+
+    /** Whether no other card can stand in for this one. */
+    abstract boolean insistsOn(Card card);
+
+    /** How many cards it could keep busy. */
+    abstract int width();
+}

@@ -1,0 +1,80 @@
+package cuzk4j.engine.scheduler;
+
+import cuzk4j.engine.model.Failure;
+import cuzk4j.filecoin.CircuitId;
+import cuzk4j.groth16.Footprint;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What happened outside the scheduler, mostly in answer to a {@link Command}. An event about a job that has ended, or
+ * from a card that is out, is harmless.
+ */
+public sealed interface Event {
+    /** Time has passed. */
+    record Tick() implements Event {}
+
+    /** The caller with this ticket no longer waits. */
+    record Left(long ticket) implements Event {}
+
+    /** The engine has warmed and preloaded all that it should. */
+    record Warmed() implements Event {}
+
+    record Drain() implements Event {}
+
+    record Stop() implements Event {}
+
+    /** The card is open and has passed its known-answer test. */
+    record CardReady(int card) implements Event {}
+
+    record CardLost(int card, String reason) implements Event {}
+
+    record Decoded(long job, CircuitId circuit, int partitions, long heapBytes) implements Event {}
+
+    record Checked(long job, long nanos) implements Event {}
+
+    record DecodeFailed(long job, Failure failure) implements Event {}
+
+    record Prepared(CircuitId circuit, long witnessBytes) implements Event {}
+
+    record PrepareFailed(CircuitId circuit, Failure failure) implements Event {}
+
+    record Allocated(long buffer) implements Event {}
+
+    record AllocationFailed(long buffer, Failure failure) implements Event {}
+
+    record Freed(long buffer) implements Event {}
+
+    record WitnessMade(long buffer, long nanos) implements Event {}
+
+    record WitnessFailed(long buffer, Failure failure) implements Event {}
+
+    record Planned(long key, Footprint footprint) implements Event {}
+
+    record Loaded(long key, Footprint footprint, int maxGroup) implements Event {}
+
+    record KeyFailed(long key, Failure failure) implements Event {}
+
+    record Unloaded(long key) implements Event {}
+
+    record PassEnded(long pass, Map<String, Long> stageNanos) implements Event {}
+
+    /** The cause is {@code INPUT} if the witness broke a constraint. */
+    record PassFailed(long pass, Failure failure) implements Event {}
+
+    /** The wrong cards are those whose earlier answers for this partition differ from the verified ones. */
+    record Verified(long job, int partition, byte[] proof, long nanos, Set<Integer> wrongCards) implements Event {}
+
+    record Refuted(long job, int partition, Failure failure) implements Event {}
+
+    /** The detail names the file and what was found. */
+    record Diagnosed(CircuitId circuit, Verdict verdict, String detail) implements Event {}
+
+    /** What the whole-file digest says of a circuit's parameters. */
+    enum Verdict {
+        INTACT,
+        DAMAGED,
+        /** There is no published digest to compare with. */
+        UNKNOWN
+    }
+}

@@ -1,0 +1,117 @@
+package cuzk4j.engine.scheduler;
+
+import cuzk4j.engine.model.Failure;
+import cuzk4j.engine.model.Priority;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Has requests decoded and checked, within the queue's share of the budget, and their circuits prepared. */
+final class Intake {
+    private final Context context;
+    private final WorkQueue queue;
+    private final Circuits circuits;
+
+    /** The decodes in flight, which may outlive their jobs. */
+    private final Map<Long, Priority> decoding = new HashMap<>();
+
+    Intake(Context context, WorkQueue queue, Circuits circuits) {
+        this.context = context;
+        this.queue = queue;
+        this.circuits = circuits;
+    }
+
+    void advance() {
+        startDecodes();
+        for (CircuitState circuit : circuits.all()) {
+            if (!queue.demanded(circuit)) {
+                circuit.prepared &= circuit.live();
+            } else if (!circuit.prepared && !circuit.preparing) {
+                circuit.preparing = true;
+                context.emit(new Command.Prepare(circuit.id));
+            }
+        }
+    }
+
+    void decoded(Event.Decoded event) {
+        queue.job(event.job()).ifPresent(job -> {
+            job.circuit = circuits.of(event.circuit());
+            job.queuedBytes = event.heapBytes();
+            for (int index = 0; index < event.partitions(); index++) {
+                job.partitions.add(new Partition(job, index));
+            }
+        });
+    }
+
+    void checked(Event.Checked event) {
+        decoding.remove(event.job());
+        queue.job(event.job()).ifPresent(job -> {
+            job.phase = Job.Phase.CHECKED;
+            job.decodeNanos = event.nanos();
+        });
+    }
+
+    void failed(Event.DecodeFailed event) {
+        decoding.remove(event.job());
+        queue.job(event.job()).ifPresent(job -> queue.fail(job, event.failure()));
+    }
+
+    void prepared(Event.Prepared event) {
+        CircuitState circuit = circuits.of(event.circuit());
+        circuit.preparing = false;
+        circuit.prepared = true;
+        circuit.witnessBytes = event.witnessBytes();
+    }
+
+    void failed(Event.PrepareFailed event) {
+        CircuitState circuit = circuits.of(event.circuit());
+        circuit.preparing = false;
+        queue.demandsFor(circuit).forEach(demand -> queue.fail(demand, event.failure()));
+    }
+
+    /**
+     * A decode cannot be interrupted, so each priority gets only half the threads for them. The first job in line and
+     * the tiny urgent ones are decoded whatever the queue holds.
+     */
+    private void startDecodes() {
+        List<Job> jobs = queue.jobs();
+        long queued = jobs.stream().mapToLong(job -> job.queuedBytes).sum();
+        int slots = Math.max(1, context.config.threads() / 2);
+        Set<Priority> stalled = EnumSet.noneOf(Priority.class);
+        for (Job job : jobs) {
+            Priority priority = job.rank.priority();
+            if (job.phase != Job.Phase.QUEUED
+                    || stalled.contains(priority)
+                    || Collections.frequency(decoding.values(), priority) >= slots) {
+                continue;
+            }
+            long bytes = job.submission.bytes();
+            if (job == jobs.getFirst() || job.treatment.urgent() || queued + bytes <= room(job)) {
+                queued += bytes;
+                decode(job);
+            } else if (job.treatment.deadline()) {
+                stalled.add(priority);
+            } else {
+                String message = "the queue is full: it holds %s of requests, and sealing may use %s"
+                        .formatted(Bytes.text(queued), Bytes.text(room(job)));
+                queue.fail(job, new Failure(Failure.Cause.OVERLOADED, message));
+            }
+        }
+    }
+
+    private void decode(Job job) {
+        job.phase = Job.Phase.DECODING;
+        job.queuedBytes = job.submission.bytes();
+        decoding.put(job.id, job.rank.priority());
+        context.emit(new Command.Decode(job.id, job.rank));
+    }
+
+    /** The last quarter is for PoSt alone. */
+    private long room(Job job) {
+        long share = context.config.queueBytes();
+        return job.treatment.deadline() ? share : share - share / 4;
+    }
+}

@@ -1,0 +1,118 @@
+package cuzk4j.engine.scheduler;
+
+import static java.util.stream.Collectors.joining;
+
+import cuzk4j.engine.model.Failure;
+import cuzk4j.engine.model.Failure.Cause;
+import cuzk4j.engine.model.Snapshot.Phase;
+import cuzk4j.engine.model.Treatment;
+import cuzk4j.filecoin.ProofKind;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Starting, draining and stopping, in order or because a kind has lost its last card. */
+final class Lifecycle {
+    private static final Failure SHUTDOWN = new Failure(Cause.SHUTDOWN, "the daemon is shutting down");
+
+    private final Context context;
+    private final WorkQueue queue;
+    private final Circuits circuits;
+    private final List<Card> cards;
+    private final Set<Command> announced = new HashSet<>();
+    private Phase phase = Phase.STARTING;
+    private Failure stopReason = SHUTDOWN;
+    private long drainedFrom;
+
+    Lifecycle(Context context, WorkQueue queue, Circuits circuits, List<Card> cards) {
+        this.context = context;
+        this.queue = queue;
+        this.circuits = circuits;
+        this.cards = cards;
+    }
+
+    Phase phase() {
+        return phase;
+    }
+
+    /** Why no new work of this kind may begin, or null if it may. */
+    @Nullable Failure closedTo(ProofKind kind) {
+        if (phase == Phase.STOPPED
+                || (phase == Phase.DRAINING && !Treatment.of(kind).deadline())) {
+            return stopReason;
+        }
+        if (cards.stream().noneMatch(card -> card.serves(kind))) {
+            return new Failure(Cause.CARD, "no card is configured to serve " + kind.displayName());
+        }
+        return null;
+    }
+
+    void warmed() {
+        if (phase == Phase.STARTING) {
+            phase = Phase.SERVING;
+        }
+    }
+
+    void drain() {
+        if (phase == Phase.STARTING || phase == Phase.SERVING) {
+            phase = Phase.DRAINING;
+            drainedFrom = context.now;
+            for (Demand demand : queue.demands()) {
+                if (!demand.treatment.deadline() && !(demand instanceof Job job && job.started())) {
+                    queue.fail(demand, SHUTDOWN);
+                }
+            }
+        }
+    }
+
+    void stop() {
+        phase = Phase.STOPPED;
+        queue.demands().forEach(demand -> queue.fail(demand, stopReason));
+        circuits.all().forEach(CircuitState::retireKeys);
+    }
+
+    /** A daemon that cannot serve a kind that it was set up for must not stay up. */
+    void cardLost(Card lost) {
+        for (ProofKind kind : ProofKind.values()) {
+            if (phase != Phase.STOPPED
+                    && lost.kinds.contains(kind)
+                    && cards.stream().noneMatch(card -> card.serves(kind))) {
+                String problems = cards.stream()
+                        .filter(card -> card.kinds.contains(kind))
+                        .map(card -> card + ": " + card.problem)
+                        .collect(joining("; "));
+                stopReason = new Failure(
+                        Cause.CARD, "no working card is left for %s (%s)".formatted(kind.displayName(), problems));
+                stop();
+                context.emit(new Command.Fatal(stopReason));
+            }
+        }
+    }
+
+    void advance() {
+        if (phase != Phase.STOPPED && cards.stream().allMatch(card -> card.tested || card.out())) {
+            announce(new Command.CardsTested());
+        }
+        boolean late = phase == Phase.DRAINING && context.passed(context.config.drainTimeout(), drainedFrom);
+        if (late) {
+            queue.demands().stream()
+                    .filter(demand -> !demand.treatment.deadline())
+                    .forEach(demand -> queue.fail(demand, SHUTDOWN));
+        }
+        if (late || (phase == Phase.DRAINING && queue.jobs().isEmpty()) || phase == Phase.STOPPED) {
+            announce(new Command.Drained());
+        }
+        if (phase == Phase.STOPPED
+                && circuits.keys().isEmpty()
+                && circuits.buffers().isEmpty()) {
+            announce(new Command.Stopped());
+        }
+    }
+
+    private void announce(Command once) {
+        if (announced.add(once)) {
+            context.emit(once);
+        }
+    }
+}

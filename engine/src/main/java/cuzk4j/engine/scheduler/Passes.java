@@ -1,0 +1,98 @@
+package cuzk4j.engine.scheduler;
+
+import static java.util.Objects.requireNonNull;
+
+import cuzk4j.engine.model.Rank;
+import cuzk4j.engine.model.Span.Stage;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Starts and ends passes, and sends each partition to be verified once both of its own are done. */
+final class Passes {
+    private final Context context;
+    private final List<Card> cards;
+
+    Passes(Context context, List<Card> cards) {
+        this.context = context;
+        this.cards = cards;
+    }
+
+    void start(Batching.Choice choice, Key key, Rank rank) {
+        List<Partition> members = choice.members();
+        List<Buffer> buffers =
+                members.stream().map(member -> requireNonNull(member.buffer)).toList();
+        Pass pass = new Pass(context.nextId(), key, choice.stage(), members, buffers, context.now);
+        List<Command.Member> named = members.stream()
+                .map(member -> new Command.Member(member.job.id, member.index, requireNonNull(member.buffer).id))
+                .toList();
+        context.emit(new Command.Run(key.card.index, pass.id, key.id, pass.stage, named, rank));
+        key.track().pass = pass;
+        key.track().loading = null;
+        buffers.forEach(buffer -> buffer.readers++);
+        for (Partition member : members) {
+            member.passes.put(pass.stage, pass);
+            if (!member.needsCard()) {
+                member.dropWitness();
+            }
+        }
+    }
+
+    void ended(Event.PassEnded event) {
+        stop(event.pass()).ifPresent(pass -> {
+            pass.done = true;
+            event.stageNanos().forEach((stage, nanos) -> pass.key.card.stageNanos.merge(stage, nanos, Long::sum));
+            for (Partition partition : pass.waiting()) {
+                partition.cardNanos += (context.now - pass.startedAt) / pass.members.size();
+                if (partition.computed()) {
+                    verify(partition);
+                }
+            }
+        });
+    }
+
+    /** Frees the lane and the buffers of a running pass; empty if its card is out. */
+    Optional<Pass> stop(long id) {
+        Optional<Pass> found = running().stream().filter(pass -> pass.id == id).findAny();
+        found.ifPresent(pass -> {
+            pass.key.track().pass = null;
+            pass.key.track().lastBusy = context.now;
+            pass.key.lastUsed = context.now;
+            pass.buffers.forEach(buffer -> buffer.readers--);
+        });
+        return found;
+    }
+
+    void abandonUnwanted() {
+        for (Pass pass : running()) {
+            if (!pass.abandoned && pass.waiting().isEmpty()) {
+                pass.abandoned = true;
+                context.emit(new Command.Abandon(pass.key.card.index, pass.id));
+            }
+        }
+    }
+
+    /** Puts a lost card's passes back for the others. */
+    void writeOff(Card card) {
+        for (Pass pass : running()) {
+            if (pass.key.card == card) {
+                stop(pass.id);
+                pass.waiting().forEach(partition -> partition.passes.remove(pass.stage));
+            }
+        }
+    }
+
+    private List<Pass> running() {
+        return cards.stream()
+                .flatMap(card -> card.tracks.stream())
+                .map(track -> track.pass)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    private void verify(Partition partition) {
+        long quotient = requireNonNull(partition.passes.get(Stage.QUOTIENT)).id;
+        long sums = requireNonNull(partition.passes.get(Stage.SUMS)).id;
+        context.emit(new Command.Verify(partition.job.id, partition.index, quotient, sums, partition.job.rank));
+    }
+}

@@ -1,0 +1,29 @@
+package cuzk4j.engine.scheduler;
+
+import cuzk4j.engine.model.Rank;
+
+/** A request to have a circuit's key on every card that serves it. */
+final class Preload extends Demand {
+    /** Whether it had to wait for a load. */
+    boolean waited;
+
+    Preload(long id, CircuitState circuit, Rank rank, long arrivedAt) {
+        super(id, circuit.id.kind(), rank, arrivedAt);
+        this.circuit = circuit;
+    }
+
+    @Override
+    boolean wants(Card card) {
+        return circuit != null && circuit.readyKey(card) == null;
+    }
+
+    @Override
+    boolean insistsOn(Card card) {
+        return true;
+    }
+
+    @Override
+    int width() {
+        return 0;
+    }
+}

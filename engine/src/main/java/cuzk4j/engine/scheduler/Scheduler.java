@@ -1,0 +1,167 @@
+package cuzk4j.engine.scheduler;
+
+import cuzk4j.engine.model.EngineConfig;
+import cuzk4j.engine.model.Priority;
+import cuzk4j.engine.model.Snapshot;
+import cuzk4j.filecoin.CircuitId;
+import cuzk4j.filecoin.ProofKind;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * Decides everything that the engine does. The same inputs always give the same commands.
+ *
+ * <p>One thread at a time sets the time, gives an input, and then calls {@link #advance} for the commands.
+ */
+public final class Scheduler {
+    private final Context context;
+    private final List<Card> cards;
+    private final Circuits circuits = new Circuits();
+    private final WorkQueue queue;
+    private final Callers callers;
+    private final Intake intake;
+    private final Witnesses witnesses;
+    private final Residency residency;
+    private final Passes passes;
+    private final Dispatcher dispatcher;
+    private final Blame blame;
+    private final KeyRequests keyRequests;
+    private final Lifecycle lifecycle;
+    private final StatusReport report;
+
+    /** Takes, for each card, the kinds that it may serve. */
+    public Scheduler(EngineConfig config, List<Set<ProofKind>> kinds) {
+        context = new Context(config);
+        cards = IntStream.range(0, kinds.size())
+                .mapToObj(index -> new Card(index, kinds.get(index)))
+                .toList();
+        History history = new History(context);
+        queue = new WorkQueue(context, history);
+        callers = new Callers(context, queue, history);
+        intake = new Intake(context, queue, circuits);
+        Budget budget = new Budget(context, queue, circuits);
+        witnesses = new Witnesses(context, queue, circuits, budget);
+        residency = new Residency(context, queue, circuits, budget, witnesses);
+        passes = new Passes(context, cards);
+        dispatcher = new Dispatcher(queue, cards, budget, residency, witnesses, new Batching(context, queue), passes);
+        blame = new Blame(context, queue, history, cards, this::takeOut);
+        keyRequests = new KeyRequests(context, queue, cards);
+        lifecycle = new Lifecycle(context, queue, circuits, cards);
+        report = new StatusReport(context, queue, circuits, cards, history);
+    }
+
+    /** Sets the time, in nanoseconds since the start. */
+    public void setTime(long now) {
+        context.now = now;
+    }
+
+    public Admission submit(Submission submission) {
+        return callers.submit(submission, lifecycle.closedTo(submission.kind()));
+    }
+
+    /** Empty if the id is unknown. */
+    public Optional<Admission> await(String jobId) {
+        return callers.await(jobId);
+    }
+
+    /** Returns whether the id named an unfinished job. */
+    public boolean cancel(String jobId) {
+        return callers.cancel(jobId);
+    }
+
+    /** Returns the number that {@link Command.PreloadDone} or {@link Command.RequestFailed} will bear. */
+    public long preload(CircuitId circuit) {
+        return keyRequests.preload(circuits.of(circuit), lifecycle.closedTo(circuit.kind()));
+    }
+
+    /** Returns the number that {@link Command.EvictionDone} or {@link Command.RequestFailed} will bear. */
+    public long evict(CircuitId circuit) {
+        return keyRequests.evict(circuits.of(circuit));
+    }
+
+    public Snapshot snapshot(Readings readings) {
+        return report.snapshot(lifecycle.phase(), readings);
+    }
+
+    public void handle(Event event) {
+        switch (event) {
+            case Event.Tick _ -> {
+                callers.expire();
+                residency.expire();
+            }
+            case Event.Left left -> callers.left(left.ticket());
+            case Event.Warmed _ -> lifecycle.warmed();
+            case Event.Drain _ -> lifecycle.drain();
+            case Event.Stop _ -> lifecycle.stop();
+            case Event.CardReady ready -> cards.get(ready.card()).tested = true;
+            case Event.CardLost lost -> takeOut(cards.get(lost.card()), lost.reason());
+            case Event.Decoded decoded -> intake.decoded(decoded);
+            case Event.Checked checked -> intake.checked(checked);
+            case Event.DecodeFailed failed -> intake.failed(failed);
+            case Event.Prepared prepared -> intake.prepared(prepared);
+            case Event.PrepareFailed failed -> intake.failed(failed);
+            case Event.Allocated allocated -> witnesses.allocated(allocated);
+            case Event.AllocationFailed failed -> witnesses.failed(failed);
+            case Event.Freed freed -> witnesses.freed(freed);
+            case Event.WitnessMade made -> witnesses.made(made);
+            case Event.WitnessFailed failed -> witnesses.failed(failed);
+            case Event.Planned planned -> residency.planned(planned);
+            case Event.Loaded loaded -> residency.loaded(loaded);
+            case Event.KeyFailed failed -> residency.failed(failed);
+            case Event.Unloaded unloaded -> residency.unloaded(unloaded);
+            case Event.PassEnded ended -> passes.ended(ended);
+            case Event.PassFailed failed ->
+                passes.stop(failed.pass()).ifPresent(pass -> blame.failed(pass, failed.failure()));
+            case Event.Verified verified -> blame.verified(verified);
+            case Event.Refuted refuted -> blame.refuted(refuted);
+            case Event.Diagnosed diagnosed -> blame.diagnosed(circuits.of(diagnosed.circuit()), diagnosed);
+        }
+    }
+
+    /** Starts all that can start, and returns the commands since the last call. They must be taken up in order. */
+    public List<Command> advance() {
+        int unfinished;
+        do {
+            unfinished = queue.size();
+            completeProved();
+            keyRequests.answerFinished();
+            blame.unbind();
+            intake.advance();
+            dispatcher.advance();
+            lifecycle.advance();
+        } while (queue.size() < unfinished);
+        passes.abandonUnwanted();
+        residency.unloadRetired();
+        witnesses.releaseUnused();
+        return context.takeCommands();
+    }
+
+    /** Verification runs in parallel, so a job may have to wait a moment for an earlier one of its priority. */
+    private void completeProved() {
+        Set<Priority> earlierIsFinishing = EnumSet.noneOf(Priority.class);
+        for (Job job : queue.jobs()) {
+            if (job.started() && job.finishing()) {
+                if (job.proved() && !earlierIsFinishing.contains(job.rank.priority())) {
+                    queue.complete(job);
+                } else {
+                    earlierIsFinishing.add(job.rank.priority());
+                }
+            }
+        }
+    }
+
+    private void takeOut(Card card, String reason) {
+        if (!card.out()) {
+            card.problem = reason;
+            context.emit(new Command.Retire(card.index));
+            context.emit(new Command.Warn(card + " is taken out: " + reason));
+            passes.writeOff(card);
+            residency.writeOff(card);
+            witnesses.writeOff(card);
+            lifecycle.cardLost(card);
+        }
+    }
+}

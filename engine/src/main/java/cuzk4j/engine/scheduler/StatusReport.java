@@ -1,0 +1,147 @@
+package cuzk4j.engine.scheduler;
+
+import cuzk4j.engine.model.Snapshot;
+import cuzk4j.engine.model.Snapshot.CardState;
+import cuzk4j.engine.model.Snapshot.PartitionState;
+import cuzk4j.filecoin.ProofKind;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Describes the scheduler's state, and changes nothing. */
+record StatusReport(Context context, WorkQueue queue, Circuits circuits, List<Card> cards, History history) {
+    Snapshot snapshot(Snapshot.Phase phase, Readings readings) {
+        List<Job> jobs = queue.jobs().stream().filter(Job::counted).toList();
+        return new Snapshot(
+                phase,
+                context.since(0),
+                memory(),
+                cards.stream().map(card -> card(card, readings)).toList(),
+                circuits.keys().stream()
+                        .filter(Key::holdsMemory)
+                        .map(key -> key(key, jobs, readings))
+                        .toList(),
+                counts(jobs),
+                jobs.stream().map(this::job).toList(),
+                history.recent(),
+                history.failures(),
+                readings.unavailable());
+    }
+
+    static List<Snapshot.PartitionStatus> partitions(Job job) {
+        return job.partitions.stream()
+                .map(partition -> new Snapshot.PartitionStatus(
+                        partition.index,
+                        state(partition),
+                        Duration.ofNanos(partition.witnessNanos),
+                        Duration.ofNanos(partition.cardNanos)))
+                .toList();
+    }
+
+    private static PartitionState state(Partition partition) {
+        if (partition.proof != null) {
+            return PartitionState.DONE;
+        }
+        if (partition.computed() || partition.awaitsDiagnosis) {
+            return PartitionState.VERIFYING;
+        }
+        if (partition.passes.values().stream().anyMatch(pass -> !pass.done)) {
+            return PartitionState.CARD;
+        }
+        if (partition.buffer == null) {
+            return PartitionState.PENDING;
+        }
+        return partition.hasWitness() ? PartitionState.WAITING : PartitionState.WITNESS;
+    }
+
+    private Snapshot.Memory memory() {
+        return new Snapshot.Memory(
+                context.config.memoryBudget(),
+                context.config.reservedBytes(),
+                queue.jobs().stream().mapToLong(job -> job.queuedBytes).sum(),
+                circuits.all().stream().mapToLong(CircuitState::poolBytes).sum(),
+                circuits.all().stream().mapToLong(CircuitState::parameterBytes).sum());
+    }
+
+    private Snapshot.CardStatus card(Card card, Readings readings) {
+        Pass pass = card.urgent.pass != null ? card.urgent.pass : card.bulk.pass;
+        return new Snapshot.CardStatus(
+                card.index,
+                readings.devices().get(card.index),
+                state(card),
+                card.problem,
+                card.kinds,
+                pass == null ? null : current(pass),
+                Collections.unmodifiableMap(new TreeMap<>(card.stageNanos)),
+                card.faults);
+    }
+
+    private static CardState state(Card card) {
+        if (card.out()) {
+            return CardState.OUT;
+        }
+        if (!card.tested) {
+            return CardState.STARTING;
+        }
+        if (card.tracks.stream().anyMatch(track -> track.pass != null)) {
+            return CardState.PROVING;
+        }
+        return card.tracks.stream().anyMatch(track -> track.loading != null) ? CardState.LOADING : CardState.IDLE;
+    }
+
+    private Snapshot.Current current(Pass pass) {
+        Partition first = pass.members.getFirst();
+        return new Snapshot.Current(
+                first.job.name, first.job.kind, first.index, pass.stage, context.since(pass.startedAt));
+    }
+
+    private Snapshot.KeyStatus key(Key key, List<Job> jobs, Readings readings) {
+        boolean loaded = key.state == Key.State.READY;
+        return new Snapshot.KeyStatus(
+                key.circuit.id,
+                key.card.index,
+                loaded,
+                loaded ? 1 : readings.loadProgress().getOrDefault(key.id, 0.0),
+                key.footprint,
+                (int) jobs.stream()
+                        .filter(job -> job.circuit == key.circuit && job.started())
+                        .count(),
+                key.inUse() ? Duration.ZERO : context.since(key.lastUsed),
+                !key.circuit.treatment.urgent() && !queue.demanded(key.circuit));
+    }
+
+    private Map<ProofKind, Snapshot.Counts> counts(List<Job> jobs) {
+        Map<ProofKind, Snapshot.Counts> counts = new EnumMap<>(ProofKind.class);
+        for (ProofKind kind : ProofKind.values()) {
+            List<Job> ofKind = jobs.stream().filter(job -> job.kind == kind).toList();
+            int running = (int) ofKind.stream().filter(Job::started).count();
+            History.Totals totals = history.of(kind);
+            counts.put(
+                    kind,
+                    new Snapshot.Counts(
+                            ofKind.size() - running,
+                            running,
+                            totals.completed,
+                            totals.failed,
+                            totals.cancelled,
+                            totals.refused,
+                            totals.joined,
+                            totals.retries));
+        }
+        return Collections.unmodifiableMap(counts);
+    }
+
+    private Snapshot.JobStatus job(Job job) {
+        return new Snapshot.JobStatus(
+                job.name,
+                job.kind,
+                job.rank.priority(),
+                job.circuit == null ? null : job.circuit.id,
+                job.started(),
+                context.since(job.arrivedAt),
+                partitions(job));
+    }
+}

@@ -1,0 +1,20 @@
+package cuzk4j.engine.scheduler;
+
+import cuzk4j.engine.model.Priority;
+import cuzk4j.filecoin.ProofKind;
+
+/**
+ * A request, without its bytes.
+ *
+ * @param digest identifies the content; at least 16 hexadecimal digits
+ */
+public record Submission(String requestId, String digest, ProofKind kind, Priority priority, long bytes, Origin origin) {
+    public enum Origin {
+        /** A caller who waits; the job is cancelled some time after the last one leaves. */
+        WAITING,
+        /** A caller who may come back for the result. */
+        DETACHED,
+        /** The engine itself. The job is not counted, listed afterwards or kept. */
+        WARM_UP
+    }
+}

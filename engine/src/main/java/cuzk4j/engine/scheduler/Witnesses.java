@@ -1,0 +1,157 @@
+package cuzk4j.engine.scheduler;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** Keeps witnesses ready ahead of the cards, in pooled buffers that stay allocated for as long as their key is loaded. */
+final class Witnesses {
+    private static final int LARGEST_GROUP = 16;
+    private static final Duration PAUSE_AFTER_FAILED_ALLOCATION = Duration.ofSeconds(10);
+
+    private final Context context;
+    private final WorkQueue queue;
+    private final Circuits circuits;
+    private final Budget budget;
+
+    Witnesses(Context context, WorkQueue queue, Circuits circuits, Budget budget) {
+        this.context = context;
+        this.queue = queue;
+        this.circuits = circuits;
+        this.budget = budget;
+    }
+
+    /** Begins the job's missing witnesses, and returns whether buffers may be left for the jobs behind it. */
+    boolean supply(Job job, CircuitState circuit, boolean mayGrow) {
+        for (Partition partition : job.partitions) {
+            if (partition.needsCard() && partition.buffer == null) {
+                Optional<Buffer> buffer = obtain(job, circuit, mayGrow);
+                if (buffer.isEmpty()) {
+                    return false;
+                }
+                begin(partition, buffer.get());
+            }
+        }
+        return true;
+    }
+
+    /** The first buffer is charged with the key, so it needs no further room. */
+    void allocateFirst(Key key) {
+        if (key.circuit.buffers.isEmpty()) {
+            allocate(key.circuit, key.card);
+        }
+    }
+
+    /** Frees the pools of circuits that have no key left. */
+    void releaseUnused() {
+        for (CircuitState circuit : circuits.all()) {
+            if (!circuit.holdsMemory()) {
+                for (Buffer buffer : circuit.buffers) {
+                    if (buffer.owner != null) {
+                        buffer.owner.dropWitness();
+                    }
+                    if (buffer.idle()) {
+                        budget.free(buffer);
+                    }
+                }
+            }
+        }
+    }
+
+    void allocated(Event.Allocated event) {
+        circuits.buffer(event.buffer())
+                .ifPresentOrElse(
+                        buffer -> buffer.state = Buffer.State.USABLE,
+                        () -> context.emit(new Command.Free(event.buffer())));
+    }
+
+    /** With other buffers, work goes on more slowly. Without, the first job fails and the next one tries again. */
+    void failed(Event.AllocationFailed event) {
+        circuits.buffer(event.buffer()).ifPresent(buffer -> {
+            CircuitState circuit = buffer.circuit;
+            circuit.buffers.remove(buffer);
+            circuit.allocationFailedAt = context.now;
+            context.emit(new Command.Warn("no witness buffer for %s: %s"
+                    .formatted(circuit.id, event.failure().message())));
+            if (circuit.buffers.isEmpty()) {
+                queue.jobs().stream()
+                        .filter(job -> job.circuit == circuit && job.width() > 0)
+                        .findFirst()
+                        .ifPresent(job -> queue.fail(job, event.failure()));
+            }
+        });
+    }
+
+    void freed(Event.Freed event) {
+        circuits.buffer(event.buffer()).ifPresent(buffer -> buffer.circuit.buffers.remove(buffer));
+    }
+
+    void made(Event.WitnessMade event) {
+        written(event.buffer()).ifPresent(partition -> partition.witnessNanos += event.nanos());
+    }
+
+    void failed(Event.WitnessFailed event) {
+        written(event.buffer()).ifPresent(partition -> queue.fail(partition.job, event.failure()));
+    }
+
+    /** An allocation through a lost card may never return, so nothing waits for it. */
+    void writeOff(Card card) {
+        for (CircuitState circuit : circuits.all()) {
+            circuit.buffers.removeIf(buffer -> buffer.card == card && buffer.state == Buffer.State.ALLOCATING);
+        }
+    }
+
+    private Optional<Partition> written(long id) {
+        Buffer buffer = circuits.buffer(id).orElseThrow();
+        buffer.writing = false;
+        return Optional.ofNullable(buffer.owner);
+    }
+
+    private Optional<Buffer> obtain(Job job, CircuitState circuit, boolean mayGrow) {
+        List<Key> keys = circuit.keys.values().stream().filter(Key::live).toList();
+        if (keys.isEmpty()) {
+            return Optional.empty();
+        }
+        allocateFirst(keys.getFirst());
+        if (mayGrow && shouldGrow(circuit, lookAhead(job, keys.size()))) {
+            if (budget.free() >= circuit.witnessBytes) {
+                allocate(circuit, keys.getFirst().card);
+            } else {
+                budget.reclaimUnused(circuit);
+            }
+        }
+        return Buffer.vacate(circuit.buffers, job.rank);
+    }
+
+    /** Buffers are allocated one at a time, so that the first is ready soonest. */
+    private boolean shouldGrow(CircuitState circuit, int limit) {
+        return circuit.buffers.size() < limit
+                && circuit.buffers.stream().allMatch(buffer -> buffer.state == Buffer.State.USABLE && !buffer.idle())
+                && (circuit.allocationFailedAt == Job.NEVER
+                        || context.passed(PAUSE_AFTER_FAILED_ALLOCATION, circuit.allocationFailedAt));
+    }
+
+    /** Enough for a whole group to be ready when the last task before it ends, and two for each further card. */
+    private int lookAhead(Job job, int cards) {
+        long group = (long) job.partitions.size() * Batching.sectorsPerPass(job, context.config);
+        return (int) Math.min(LARGEST_GROUP, group) + 2 * cards - 1;
+    }
+
+    private void allocate(CircuitState circuit, Card card) {
+        Buffer buffer = new Buffer(context.nextId(), circuit, card);
+        circuit.buffers.add(buffer);
+        context.emit(new Command.Allocate(buffer.id, card.index, circuit.witnessBytes));
+    }
+
+    private void begin(Partition partition, Buffer buffer) {
+        Job job = partition.job;
+        if (!job.started()) {
+            job.startedAt = context.now;
+        }
+        partition.buffer = buffer;
+        buffer.owner = partition;
+        buffer.writing = true;
+        context.emit(
+                new Command.MakeWitness(job.id, partition.index, buffer.id, job.rank.withPart(1 + partition.index)));
+    }
+}

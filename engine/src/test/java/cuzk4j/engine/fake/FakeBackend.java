@@ -1,0 +1,259 @@
+package cuzk4j.engine.fake;
+
+import cuzk4j.engine.fake.FakeCard.Work;
+import cuzk4j.groth16.Backend;
+import cuzk4j.groth16.BackendInfo;
+import cuzk4j.groth16.Footprint;
+import cuzk4j.groth16.HostMemory;
+import cuzk4j.groth16.InsufficientMemoryException;
+import cuzk4j.groth16.Lane;
+import cuzk4j.groth16.ParameterFile;
+import cuzk4j.groth16.PointSink;
+import cuzk4j.groth16.ProvingKey;
+import cuzk4j.groth16.SeededSrs;
+import cuzk4j.groth16.SrsSource;
+import cuzk4j.groth16.Task;
+import cuzk4j.groth16.Trapdoor;
+import cuzk4j.groth16.VerifyingKey;
+import cuzk4j.groth16.WitnessSums;
+import cuzk4j.math.G1;
+import cuzk4j.r1cs.Circuit;
+import cuzk4j.r1cs.Witness;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+
+/** The back end behind a {@link FakeCard}. It throws {@link IllegalStateException} at any breach of the contract. */
+final class FakeBackend implements Backend {
+    /** Every real circuit is far larger than the known-answer test. */
+    private static final int SMALLEST_REAL_CIRCUIT = 10_000;
+
+    private final FakeCard card;
+    private final Thread owner = Thread.currentThread();
+    private final Set<Lane> occupied = EnumSet.noneOf(Lane.class);
+
+    FakeBackend(FakeCard card) {
+        this.card = card;
+        card.open = true;
+    }
+
+    @Override
+    public BackendInfo info() {
+        long used = card.deviceBytes();
+        return new BackendInfo(
+                "fake", card.ordinal, "Fake card", card.capacity, card.capacity - used, used, card.busyNanos.get());
+    }
+
+    @Override
+    public Footprint plan(Circuit circuit, Lane lane) {
+        requireOwner();
+        Footprint whole = lane == Lane.BULK ? card.bulkKey : new Footprint(0, 0);
+        long free = card.capacity - card.deviceBytes();
+        long overflow = Math.max(0, whole.deviceBytes() - free);
+        if (overflow > 0 && !card.streams) {
+            throw new InsufficientMemoryException(whole.deviceBytes(), free);
+        }
+        return new Footprint(whole.deviceBytes() - overflow, whole.hostBytes() + overflow);
+    }
+
+    @Override
+    public Task<ProvingKey> load(Circuit circuit, SrsSource source, Lane lane) {
+        Key key = new Key(circuit, source, lane);
+        boolean exclusive = source instanceof SeededSrs;
+        occupy(lane);
+        if (!exclusive) {
+            occupied.remove(lane);
+        }
+        key.note(Work.LOAD, 0);
+        card.deviceBytes.addAndGet(key.footprint.deviceBytes());
+        AtomicBoolean handedOver = new AtomicBoolean();
+        return new FakeTask<>(
+                "load",
+                key.real ? card.loadTime : Duration.ZERO,
+                () -> key.mayAdvance(card.loadFaults, card.loadsHeld && lane == Lane.BULK),
+                () -> {
+                    handedOver.set(true);
+                    return key;
+                },
+                () -> {
+                    if (exclusive) {
+                        occupied.remove(lane);
+                    }
+                    if (!handedOver.get()) {
+                        key.close();
+                    }
+                });
+    }
+
+    @Override
+    public Task<VerifyingKey> setup(Circuit circuit, Trapdoor trapdoor, PointSink sink) {
+        throw new UnsupportedOperationException("a fake card has no bases to write");
+    }
+
+    @Override
+    public HostMemory allocateHost(long bytes) {
+        if (takeOne(card.failingAllocations)) {
+            throw new InsufficientMemoryException("The host", bytes, 0);
+        }
+        Arena arena = Arena.ofShared();
+        MemorySegment memory = arena.allocate(bytes, Long.BYTES);
+        card.hostBytes.addAndGet(bytes);
+        return new HostMemory() {
+            @Override
+            public MemorySegment segment() {
+                return memory;
+            }
+
+            @Override
+            public void close() {
+                arena.close();
+                card.hostBytes.addAndGet(-bytes);
+            }
+        };
+    }
+
+    @Override
+    public void trim() {
+        requireOwner();
+        card.trims.incrementAndGet();
+    }
+
+    @Override
+    public void close() {
+        requireOwner();
+        card.open = false;
+    }
+
+    private static boolean takeOne(AtomicInteger count) {
+        return count.getAndUpdate(left -> Math.max(0, left - 1)) > 0;
+    }
+
+    private void occupy(Lane lane) {
+        requireOwner();
+        if (!occupied.add(lane)) {
+            throw new IllegalStateException("two tasks in the lane " + lane);
+        }
+    }
+
+    private void requireOwner() {
+        if (!Thread.currentThread().equals(owner)) {
+            throw new IllegalStateException("called off the card's thread");
+        }
+    }
+
+    private final class Key implements ProvingKey {
+        private final Circuit circuit;
+        private final Lane lane;
+        private final Footprint footprint;
+        private final Forger forger;
+        private final VerifyingKey verifyingKey;
+        private final boolean real;
+        private final boolean damaged;
+        private int tasks;
+        private boolean closed;
+
+        Key(Circuit circuit, SrsSource source, Lane lane) {
+            this.circuit = circuit;
+            this.lane = lane;
+            footprint = plan(circuit, lane);
+            forger = source instanceof SeededSrs seeded ? new Forger(seeded.trapdoor()) : FakeParameters.FORGER;
+            verifyingKey = forger.verifyingKey(circuit);
+            real = circuit.rows() >= SMALLEST_REAL_CIRCUIT;
+            damaged = source instanceof ParameterFile file && FakeParameters.damaged(file);
+        }
+
+        @Override
+        public Circuit circuit() {
+            return circuit;
+        }
+
+        @Override
+        public VerifyingKey verifyingKey() {
+            return verifyingKey;
+        }
+
+        @Override
+        public Footprint footprint() {
+            return footprint;
+        }
+
+        @Override
+        public Task<G1> quotient(Witness witness) {
+            note(Work.QUOTIENT, 1);
+            return pass("msm-h", card.quotientTime, () -> {
+                boolean wrong = card.alwaysWrong || damaged || (real && takeOne(card.wrongQuotients));
+                return wrong ? G1.GENERATOR : forger.quotient(witness);
+            });
+        }
+
+        @Override
+        public Task<List<WitnessSums>> sums(List<Witness> group) {
+            if (group.isEmpty() || group.size() > maxGroup()) {
+                throw new IllegalStateException("a group of " + group.size());
+            }
+            note(Work.SUMS, group.size());
+            return pass("msm-bits", card.sumsTime, () -> group.stream().map(forger::sums).toList());
+        }
+
+        @Override
+        public int maxGroup() {
+            return 16;
+        }
+
+        @Override
+        public void close() {
+            requireOwner();
+            if (closed || tasks > 0) {
+                throw new IllegalStateException("a key was closed twice, or with a task open");
+            }
+            closed = true;
+            card.deviceBytes.addAndGet(-footprint.deviceBytes());
+        }
+
+        private <T> Task<T> pass(String stage, Duration duration, Supplier<T> outcome) {
+            if (closed) {
+                throw new IllegalStateException("a task of a closed key");
+            }
+            occupy(lane);
+            tasks++;
+            long start = System.nanoTime();
+            return new FakeTask<>(
+                    stage,
+                    real ? duration : Duration.ZERO,
+                    () -> mayAdvance(card.passFaults, card.heldLanes.contains(lane)),
+                    outcome,
+                    () -> {
+                        requireOwner();
+                        occupied.remove(lane);
+                        tasks--;
+                        card.busyNanos.addAndGet(real ? System.nanoTime() - start : 0);
+                    });
+        }
+
+        private boolean mayAdvance(Queue<RuntimeException> faults, boolean held) {
+            requireOwner();
+            while (card.frozen) {
+                LockSupport.parkNanos(2_000_000);
+            }
+            RuntimeException fault = real ? faults.poll() : null;
+            if (fault != null) {
+                throw fault;
+            }
+            return !(real && held);
+        }
+
+        private void note(Work work, int witnesses) {
+            if (real) {
+                card.begun.add(new FakeCard.Begun(work, lane, circuit.rows(), witnesses));
+            }
+        }
+    }
+}
