@@ -45,8 +45,10 @@ final class AffineBatch<P extends Point<P>> {
         return (capacity + 2L) * group.affineBytes();
     }
 
+    /** Looks at both ends first, which also starts to fetch a distant point long before it is needed. */
     boolean isInfinity(long point) {
-        return isZero(point + width) && isZero(point);
+        long ends = memory.get(JAVA_LONG, point) | memory.get(JAVA_LONG, point + 2 * width - Long.BYTES);
+        return ends == 0 && isZero(point) && isZero(point + width);
     }
 
     void negate(long point) {
@@ -55,31 +57,43 @@ final class AffineBatch<P extends Point<P>> {
 
     /** Arranges for target += addend. Neither is infinity, and neither may be touched again before {@link #run}. */
     void add(long target, long addend) {
-        subtract(denominator(size), addend, target);
-        if (isZero(denominator(size))) {
-            addEqualOrOpposite(memory.asSlice(target), memory.asSlice(addend));
-            return;
-        }
-        if (size == 0) {
-            MemorySegment.copy(memory, denominator(0), memory, product(0), width);
-        } else {
-            multiply(product(size), product(size - 1), denominator(size));
-        }
         targets[size] = target;
         addends[size++] = addend;
     }
 
     void run() {
-        if (size == 0) {
+        int count = multiplyDenominators();
+        size = 0;
+        if (count == 0) {
             return;
         }
-        Blst.run((extension ? Blst.Field.FP2 : Blst.Field.FP).invert(), base + inverse, base + product(size - 1));
-        while (--size > 0) {
-            multiply(slope, inverse, product(size - 1));
-            multiply(inverse, inverse, denominator(size));
-            finish(targets[size], addends[size], slope);
+        Blst.run((extension ? Blst.Field.FP2 : Blst.Field.FP).invert(), base + inverse, base + product(count - 1));
+        for (int i = count - 1; i > 0; i--) {
+            multiply(slope, inverse, product(i - 1));
+            multiply(inverse, inverse, denominator(i));
+            finish(targets[i], addends[i], slope);
         }
         finish(targets[0], addends[0], inverse);
+    }
+
+    /** Takes the additions without a chord off the list, and returns how many are left. */
+    private int multiplyDenominators() {
+        int count = 0;
+        for (int i = 0; i < size; i++) {
+            subtract(denominator(count), addends[i], targets[i]);
+            if (isZero(denominator(count))) {
+                addEqualOrOpposite(memory.asSlice(targets[i]), memory.asSlice(addends[i]));
+                continue;
+            }
+            if (count == 0) {
+                MemorySegment.copy(memory, denominator(0), memory, product(0), width);
+            } else {
+                multiply(product(count), product(count - 1), denominator(count));
+            }
+            targets[count] = targets[i];
+            addends[count++] = addends[i];
+        }
+        return count;
     }
 
     /** The chord through (x1, y1) and (x2, y2), given 1 / (x2 - x1): x = s² - x1 - x2 and y = s·(x2 - x) - y2. */

@@ -22,8 +22,6 @@ import java.util.Arrays;
 final class Blst {
     private static final SymbolLookup LIBRARY = BlstLibrary.load();
 
-    static final MethodHandle FR_MULTIPLY = procedure("fr_mul", 3);
-    static final MethodHandle FR_INVERT = procedure("fr_eucl_inverse", 2);
     static final MethodHandle MILLER_LOOP = procedure("miller_loop", 3);
     static final MethodHandle FP12_MULTIPLY = procedure("fp12_mul", 3);
     static final MethodHandle FINAL_EXPONENTIATION = procedure("final_exp", 2);

@@ -171,7 +171,9 @@ public final class Fr {
             throw new ArithmeticException("Zero has no inverse");
         }
         long[] out = new long[4];
-        Blst.run(Blst.FR_INVERT, FrArrays.element(out, 0), FrArrays.element(limbs, 0));
+        FrRegisters registers = FrRegisters.ofThisThread();
+        registers.invert(limbs);
+        registers.store(out, 0);
         return new Fr(out);
     }
 

@@ -1,12 +1,10 @@
 package cuzk4j.math;
 
-import java.lang.foreign.MemorySegment;
-
 /**
  * Arithmetic on Montgomery elements in {@code long[]}, four limbs an element, for loops that must not allocate.
  *
- * <p>Every index counts elements. An output may be one of the inputs. Products are blst's, called on the arrays
- * themselves: Java has no addition with carry, which makes its own three times slower.
+ * <p>Every index counts elements. An output may be one of the inputs. Products are blst's: Java has no addition with
+ * carry, which makes its own three times slower.
  */
 public final class FrArrays {
     private static final long R0 = 0xffffffff00000001L;
@@ -73,7 +71,9 @@ public final class FrArrays {
     }
 
     public static void multiply(long[] out, int o, long[] a, int i, long[] b, int j) {
-        Blst.run(Blst.FR_MULTIPLY, element(out, o), element(a, i), element(b, j));
+        FrRegisters registers = FrRegisters.ofThisThread();
+        registers.multiply(a, i, b, j);
+        registers.store(out, o);
     }
 
     public static void square(long[] out, int o, long[] a, int i) {
@@ -84,23 +84,22 @@ public final class FrArrays {
      * The sum of {@code a[i + k] * b[j + k]} for k below n, reduced once.
      *
      * <p>Each limb is summed modulo 2^64, and its upper half separately, from which the carries are recovered at the
-     * end. The products pass through the output, which is put back each time in case it is also an input.
+     * end.
      */
     public static void dot(long[] out, int o, long[] a, int i, long[] b, int j, int n) {
-        int at = 4 * o;
-        long kept0 = out[at], kept1 = out[at + 1], kept2 = out[at + 2], kept3 = out[at + 3];
+        FrRegisters registers = FrRegisters.ofThisThread();
         long sum0 = 0, sum1 = 0, sum2 = 0, sum3 = 0, upper0 = 0, upper1 = 0, upper2 = 0, upper3 = 0;
         for (int k = 0; k < n; k++) {
-            store(out, o, kept0, kept1, kept2, kept3);
-            multiply(out, o, a, i + k, b, j + k);
-            sum0 += out[at];
-            upper0 += out[at] >>> 32;
-            sum1 += out[at + 1];
-            upper1 += out[at + 1] >>> 32;
-            sum2 += out[at + 2];
-            upper2 += out[at + 2] >>> 32;
-            sum3 += out[at + 3];
-            upper3 += out[at + 3] >>> 32;
+            registers.multiply(a, i + k, b, j + k);
+            long p0 = registers.limb(0), p1 = registers.limb(1), p2 = registers.limb(2), p3 = registers.limb(3);
+            sum0 += p0;
+            upper0 += p0 >>> 32;
+            sum1 += p1;
+            upper1 += p1 >>> 32;
+            sum2 += p2;
+            upper2 += p2 >>> 32;
+            sum3 += p3;
+            upper3 += p3 >>> 32;
         }
         long quotient = upper3 / ((R3 >>> 32) + 1); // The sum over r, or one less.
         long carry0 = wideCarry(sum0, upper0, quotient, R0, 0);
@@ -125,10 +124,6 @@ public final class FrArrays {
         multiply(out, o, a, i, RADIX_SQUARED, 0);
     }
 
-    static MemorySegment element(long[] a, int i) {
-        return MemorySegment.ofArray(a).asSlice((long) Fr.BYTES * i, Fr.BYTES);
-    }
-
     /** The signed carry out of a sum of limbs, less quotient times a limb of r, plus a carry in. */
     private static long wideCarry(long sum, long upperHalves, long quotient, long limb, long carry) {
         long lower = sum - (upperHalves << 32) - quotient * (limb & 0xffffffffL) + carry;
@@ -149,14 +144,10 @@ public final class FrArrays {
         long s0 = d0 + (R0 & mask);
         long s1 = d1 + (R1 & mask) + carry(d0, R0 & mask, s0);
         long s2 = d2 + (R2 & mask) + carry(d1, R1 & mask, s1);
-        store(out, o, s0, s1, s2, d3 + (R3 & mask) + carry(d2, R2 & mask, s2));
-    }
-
-    private static void store(long[] out, int o, long l0, long l1, long l2, long l3) {
-        out[4 * o] = l0;
-        out[4 * o + 1] = l1;
-        out[4 * o + 2] = l2;
-        out[4 * o + 3] = l3;
+        out[4 * o] = s0;
+        out[4 * o + 1] = s1;
+        out[4 * o + 2] = s2;
+        out[4 * o + 3] = d3 + (R3 & mask) + carry(d2, R2 & mask, s2);
     }
 
     /** The carry out of x + y (+ a carry in), given their sum. */
