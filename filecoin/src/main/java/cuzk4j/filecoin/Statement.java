@@ -37,10 +37,18 @@ public interface Statement {
      */
     void check(Workers workers);
 
+    /**
+     * For a caller that goes on to fill every witness: {@link #check}, less what {@link #fillWitness} finds out anyway.
+     * A PoSt's check is the same hashes as its witness, and they are most of the time that the host spends on it.
+     */
+    default void checkBeforeWitness(Workers workers) {
+        check(workers);
+    }
+
     /** The inputs without the constant one, derived as the chain derives them and not from the paths. */
     List<Fr> publicInputs(int partition);
 
-    /** The fast way to a partition's witness. */
+    /** The fast way to a partition's witness. Throws as {@link #check} does for what {@link #checkBeforeWitness} left. */
     void fillWitness(int partition, Witness out, Workers workers);
 
     /** The same witness gadget by gadget, which is its definition. */
