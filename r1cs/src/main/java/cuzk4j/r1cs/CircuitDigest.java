@@ -26,7 +26,8 @@ public record CircuitDigest(
         BoundSum sum = new BoundSum(circuit);
         long[] terms = new long[3];
         long nextCheckpoint = every;
-        for (Instance instance : circuit.instances().subList(0, circuit.instances().size() - 1)) {
+        for (Instance instance :
+                circuit.instances().subList(0, circuit.instances().size() - 1)) {
             Template template = circuit.templates().get(instance.template());
             Matrix[] sides = {template.a(), template.b(), template.c()};
             for (int row = 0; row < template.rows(); row++) {

@@ -49,7 +49,7 @@ public final class PorepCircuit {
 
     public static Circuit compile(PorepShape shape) {
         int inputs = COMMON_INPUTS + shape.challenges() * INPUTS_PER_CHALLENGE;
-        return Recorder.compile(inputs, cs -> synthesize(cs, shape, Recorder::noValues));
+        return Recorder.compile(inputs, cs -> synthesize(cs, shape, Recorder.noValues()));
     }
 
     /** Overwrites a witness of the partition's circuit, one challenge to a work item. */

@@ -22,7 +22,7 @@ public final class PostCircuit {
 
     public static Circuit compile(PostShape shape) {
         int inputs = 1 + shape.sectors() * (1 + shape.challenges());
-        return Recorder.compile(inputs, cs -> synthesize(cs, shape, shape.sectors(), Recorder::noValues));
+        return Recorder.compile(inputs, cs -> synthesize(cs, shape, shape.sectors(), Recorder.noValues()));
     }
 
     /**

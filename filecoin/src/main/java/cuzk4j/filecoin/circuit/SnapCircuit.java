@@ -71,7 +71,7 @@ public final class SnapCircuit {
     }
 
     public static Circuit compile(SnapShape shape) {
-        return Recorder.compile(INPUTS, cs -> synthesize(cs, shape, Recorder::noValues));
+        return Recorder.compile(INPUTS, cs -> synthesize(cs, shape, Recorder.noValues()));
     }
 
     /** Overwrites a witness of the partition's circuit, one challenge to a work item. */

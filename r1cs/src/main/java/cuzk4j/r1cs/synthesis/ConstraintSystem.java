@@ -67,7 +67,9 @@ public interface ConstraintSystem {
     default Wire pick(Bit condition, Wire ifTrue, Wire ifFalse) {
         Wire result = allocate(() -> valueOf(valueOf(condition) ? ifTrue : ifFalse));
         enforce(() -> new Constraint(
-                Sum.of(ifFalse).minus(ifTrue), Sum.of(condition), Sum.of(ifFalse).minus(result)));
+                Sum.of(ifFalse).minus(ifTrue),
+                Sum.of(condition),
+                Sum.of(ifFalse).minus(result)));
         return result;
     }
 

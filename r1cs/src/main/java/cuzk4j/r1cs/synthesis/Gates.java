@@ -25,7 +25,9 @@ final class Gates {
             return xor(cs, y, x);
         }
         if (y.isNegated()) {
-            return x.isNegated() ? xor(cs, x.not(), y.not()) : xor(cs, x, y.not()).not();
+            return x.isNegated()
+                    ? xor(cs, x.not(), y.not())
+                    : xor(cs, x, y.not()).not();
         }
         Bit result = cs.allocateBit(() -> cs.valueOf(x) ^ cs.valueOf(y));
         cs.enforce(() ->
@@ -83,7 +85,9 @@ final class Gates {
         Bit result = cs.allocateBit(() -> cs.valueOf(cs.valueOf(y) == cs.valueOf(z) ? y : x));
         Bit both = and(cs, y, z);
         cs.enforce(() -> new Constraint(
-                Sum.of(both).plus(both).minus(y).minus(z), Sum.of(x), Sum.of(both).minus(result)));
+                Sum.of(both).plus(both).minus(y).minus(z),
+                Sum.of(x),
+                Sum.of(both).minus(result)));
         return result;
     }
 

@@ -48,6 +48,7 @@ final class MatrixDraft {
         for (int term = 0; term < local.length; term++) {
             local[term] = localNumber.applyAsInt(local[term]);
         }
-        return new Matrix(rowStart.build().toArray(), local, coefficients.build().toArray());
+        return new Matrix(
+                rowStart.build().toArray(), local, coefficients.build().toArray());
     }
 }

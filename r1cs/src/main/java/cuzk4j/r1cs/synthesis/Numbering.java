@@ -34,12 +34,12 @@ class Numbering implements ConstraintSystem {
 
     @Override
     public Fr valueOf(Wire wire) {
-        throw noValues();
+        throw valuesAreUnknown();
     }
 
     @Override
     public boolean valueOf(Bit bit) {
-        throw noValues();
+        throw valuesAreUnknown();
     }
 
     /** Refuses a circuit that did not allocate what was set aside for it. */
@@ -50,7 +50,7 @@ class Numbering implements ConstraintSystem {
         }
     }
 
-    private static IllegalStateException noValues() {
+    static IllegalStateException valuesAreUnknown() {
         return new IllegalStateException("a gadget read a value outside the supplier of another");
     }
 }

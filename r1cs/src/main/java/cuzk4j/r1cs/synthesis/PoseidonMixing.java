@@ -37,7 +37,8 @@ record PoseidonMixing(int first, List<Fr> weights) {
 
     private static List<List<PoseidonMixing>> derive(Poseidon hash) {
         int width = hash.arity() + 1;
-        Fr tagOutput = hash.tag().add(hash.keys().getFirst()).pow(5).add(hash.keys().get(width));
+        Fr tagOutput =
+                hash.tag().add(hash.keys().getFirst()).pow(5).add(hash.keys().get(width));
         List<List<PoseidonMixing>> states = new ArrayList<>();
         int sBoxes = 0;
         for (int round = 0; round < Poseidon.FULL_ROUNDS + hash.partialRounds(); round++) {
@@ -70,7 +71,8 @@ record PoseidonMixing(int first, List<Fr> weights) {
         for (int source = 1; source < before.size(); source++) {
             Fr entry = hash.mds(element, source);
             for (int i = 0; i < known; i++) {
-                weights[i] = weights[i].add(entry.multiply(before.get(source).weights().get(i)));
+                weights[i] = weights[i].add(
+                        entry.multiply(before.get(source).weights().get(i)));
             }
         }
         weights[known] = hash.mds(element, 0);

@@ -58,8 +58,10 @@ public final class Recorder extends Numbering {
     }
 
     /** Stands for a circuit's values while it is compiled, when nothing asks for them. */
-    public static <T> T noValues() {
-        throw new IllegalStateException("a value was read while the circuit was being compiled");
+    public static <T> Supplier<T> noValues() {
+        return () -> {
+            throw valuesAreUnknown();
+        };
     }
 
     @Override
@@ -110,7 +112,8 @@ public final class Recorder extends Numbering {
     }
 
     private Signal placePiece(Piece piece, int[] arguments) {
-        Instance instance = new Instance(piece.template(), nextRow, nextVariable, withNextInputs(arguments, piece.inputs()));
+        Instance instance =
+                new Instance(piece.template(), nextRow, nextVariable, withNextInputs(arguments, piece.inputs()));
         place(instance);
         fieldRuns.add(new FieldRun(nextVariable, piece.fields()));
         nextInput += piece.inputs();

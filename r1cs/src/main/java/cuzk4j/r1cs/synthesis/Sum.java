@@ -7,8 +7,9 @@ import java.util.stream.Stream;
 /** A linear combination under construction. Its methods append terms to it, and a variable may repeat. */
 public final class Sum {
     private static final Fr MINUS_ONE = Fr.ONE.negate();
-    private static final Fr[] POWERS_OF_TWO =
-            Stream.iterate(Fr.ONE, power -> power.add(power)).limit(Numbers.BITS).toArray(Fr[]::new);
+    private static final Fr[] POWERS_OF_TWO = Stream.iterate(Fr.ONE, power -> power.add(power))
+            .limit(Numbers.BITS)
+            .toArray(Fr[]::new);
 
     private int[] variables = new int[4];
     private Fr[] coefficients = new Fr[4];

@@ -19,7 +19,11 @@ class WordGadgets implements Words {
     /** See {@link ConstraintSystem#compress}. */
     final Bits compress(Bits stateAndBlock) {
         int[] input = new int[stateAndBlock.length() / Integer.SIZE];
-        Arrays.setAll(input, i -> keep(stateAndBlock.slice(i * Integer.SIZE, (i + 1) * Integer.SIZE).reverse()));
+        Arrays.setAll(
+                input,
+                i -> keep(stateAndBlock
+                        .slice(i * Integer.SIZE, (i + 1) * Integer.SIZE)
+                        .reverse()));
         int[] state = Sha256.compress(this, input);
         additions.flush();
         return Bits.concat(bits(state)).reverseEach(Integer.SIZE);

@@ -43,7 +43,8 @@ class GatesTest {
         }
     }
 
-    private static void check(BiFunction<ConstraintSystem, List<Bit>, Bit> gate, int values, int forms, boolean expected) {
+    private static void check(
+            BiFunction<ConstraintSystem, List<Bit>, Bit> gate, int values, int forms, boolean expected) {
         Trial<Bit> trial = Trial.of(cs -> gate.apply(
                 cs,
                 List.of(

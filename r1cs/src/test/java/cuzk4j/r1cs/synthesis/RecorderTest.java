@@ -33,7 +33,7 @@ class RecorderTest {
     @Test
     void aVariableThatCancelsIsAbsentFromTheMatrix() {
         Circuit circuit = Recorder.compile(1, cs -> {
-            Wire x = cs.allocate(Recorder::noValues);
+            Wire x = cs.allocate(Recorder.noValues());
             Numbers.define(cs, Sum.of(x).minus(x));
         });
 
@@ -43,7 +43,7 @@ class RecorderTest {
     @Test
     void refusesAPieceThatReadsWhatItDidNotDeclare() {
         Consumer<ConstraintSystem> synthesis = cs -> {
-            Wire x = cs.allocate(Recorder::noValues);
+            Wire x = cs.allocate(Recorder.noValues());
             cs.piece("copy", List.of(), () -> Numbers.define(cs, Sum.of(x)));
         };
 
@@ -57,7 +57,7 @@ class RecorderTest {
 
     /** Six links, each with a fresh bit and then a gadget that has an input of its own. */
     private static void chain(ConstraintSystem cs, boolean asPieces) {
-        Wire last = cs.allocate(Recorder::noValues);
+        Wire last = cs.allocate(Recorder.noValues());
         for (int i = 0; i < 6; i++) {
             Bit fresh = Gates.bit(cs, () -> true);
             Bit bit = i % 2 == 0 ? fresh : fresh.not();

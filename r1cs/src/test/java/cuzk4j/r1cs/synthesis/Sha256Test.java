@@ -35,7 +35,8 @@ class Sha256Test {
         Trial<Bits> constant = Trial.of(cs -> cs.compress(allocate(cs, stateAndBlock, 1, 0)));
 
         for (int i = 0; i < 256; i++) {
-            assertThat(mixed.value(mixed.result().get(i))).isEqualTo(constant.result().get(i).isTrue());
+            assertThat(mixed.value(mixed.result().get(i)))
+                    .isEqualTo(constant.result().get(i).isTrue());
         }
     }
 
