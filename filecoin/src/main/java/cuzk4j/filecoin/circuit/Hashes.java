@@ -29,7 +29,8 @@ final class Hashes {
 
     /** The digest as a little-endian number, cut to 254 bits. */
     static Wire sha256(ConstraintSystem cs, Bits message) {
-        return Numbers.pack(cs, Sha256.digest(cs, message).reverseEach(Byte.SIZE).slice(0, Numbers.CAPACITY));
+        return Numbers.pack(
+                cs, Sha256.digest(cs, message).reverseEach(Byte.SIZE).slice(0, Numbers.CAPACITY));
     }
 
     /** A number's 32 little-endian bytes, as part of a message for SHA-256. */

@@ -45,7 +45,8 @@ final class MerkleGadgets {
     }
 
     /** The index and the siblings exist already. The tree has as many leaves as the index can name. */
-    static void include(ConstraintSystem cs, Hasher hasher, Bits index, List<List<Wire>> siblings, Wire leaf, Wire root) {
+    static void include(
+            ConstraintSystem cs, Hasher hasher, Bits index, List<List<Wire>> siblings, Wire leaf, Wire root) {
         TreeShape tree = new TreeShape(hasher, index.length());
         List<Signal> arguments = new ArrayList<>(List.of(index, leaf, root));
         siblings.forEach(arguments::addAll);

@@ -67,7 +67,8 @@ public final class PorepCircuit {
         cs.finishWith(
                 shape.challenges(),
                 shape.challenges(),
-                (part, i) -> common.challenge(part, () -> partition.get().challenges().get(i)));
+                (part, i) -> common.challenge(
+                        part, () -> partition.get().challenges().get(i)));
     }
 
     private void challenge(ConstraintSystem cs, Supplier<PorepChallenge> challenge) {
@@ -93,7 +94,8 @@ public final class PorepCircuit {
     }
 
     private List<Wire> openColumn(ConstraintSystem cs, Supplier<Column> column) {
-        List<Wire> labels = Numbers.allocate(cs, shape.layers(), layer -> column.get().labels().get(layer));
+        List<Wire> labels = Numbers.allocate(
+                cs, shape.layers(), layer -> column.get().labels().get(layer));
         includeColumn(cs, labels, column);
         return labels;
     }
@@ -113,7 +115,9 @@ public final class PorepCircuit {
 
     /** SHA-256 over one block with the replica id, the layer (from 1) and the node, and then the parents in a cycle. */
     private Wire label(ConstraintSystem cs, int layer, Bits node, List<Bits> parents) {
-        Bits header = replicaId.append(Bits.constant(layer + 1L, Integer.SIZE).reverse()).append(node.reverse());
+        Bits header = replicaId
+                .append(Bits.constant(layer + 1L, Integer.SIZE).reverse())
+                .append(node.reverse());
         List<Bits> message = new ArrayList<>(List.of(header.slice(0, LABEL_HEADER_BITS)));
         for (int i = 0; i < PorepShape.LABEL_PARENTS; i++) {
             message.add(parents.get(i % parents.size()));

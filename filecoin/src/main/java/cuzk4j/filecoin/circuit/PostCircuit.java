@@ -45,7 +45,10 @@ public final class PostCircuit {
 
     private static void synthesize(
             ConstraintSystem cs, PostShape shape, int givenSectors, Supplier<PostPartition> partition) {
-        cs.finishWith(shape.sectors(), givenSectors, (part, i) -> sector(part, shape, () -> partition.get().sector(i)));
+        cs.finishWith(
+                shape.sectors(),
+                givenSectors,
+                (part, i) -> sector(part, shape, () -> partition.get().sector(i)));
     }
 
     private static void sector(ConstraintSystem cs, PostShape shape, Supplier<PostSector> sector) {

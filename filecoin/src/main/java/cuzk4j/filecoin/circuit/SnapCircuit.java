@@ -45,8 +45,10 @@ public final class SnapCircuit {
     /** Lays out what all challenges share. */
     private SnapCircuit(ConstraintSystem cs, SnapShape shape, Supplier<SnapPartition> partition) {
         this.shape = shape;
-        Wire packed = Numbers.expose(cs, () -> Fr.of(shape.partitionAndHSelect(partition.get().index())));
-        Bits selectors = Numbers.split(cs, packed, shape.partitionBits() + shape.hValues().size());
+        Wire packed = Numbers.expose(
+                cs, () -> Fr.of(shape.partitionAndHSelect(partition.get().index())));
+        Bits selectors = Numbers.split(
+                cs, packed, shape.partitionBits() + shape.hValues().size());
         partitionBits = selectors.slice(0, shape.partitionBits());
         hSelect = selectors.slice(shape.partitionBits(), selectors.length());
         Wire partitionIndex = Numbers.pack(cs, partitionBits);
@@ -59,8 +61,10 @@ public final class SnapCircuit {
         Wire commC = cs.allocate(() -> partition.get().commC());
         oldRoot = cs.allocate(() -> partition.get().oldRoot());
         newRoot = cs.allocate(() -> partition.get().newRoot());
-        apexLeaves = Numbers.allocate(cs, shape.apexLeaves(), i -> partition.get().apexLeaves().get(i));
-        Supplier<MerklePath> firstDataPath = () -> partition.get().challenges().getFirst().data();
+        apexLeaves = Numbers.allocate(
+                cs, shape.apexLeaves(), i -> partition.get().apexLeaves().get(i));
+        Supplier<MerklePath> firstDataPath =
+                () -> partition.get().challenges().getFirst().data();
         List<List<Wire>> abovePartition =
                 allocateSiblings(cs, shape.dataTree(), firstDataPath, shape.randomBits(), shape.logNodes());
 
@@ -90,7 +94,9 @@ public final class SnapCircuit {
                 shape.challenges(),
                 shape.challenges(),
                 (part, i) -> common.challenge(
-                        part, common.challengedNodes.get(i), () -> partition.get().challenges().get(i)));
+                        part,
+                        common.challengedNodes.get(i),
+                        () -> partition.get().challenges().get(i)));
     }
 
     private Wire apexRoot(ConstraintSystem cs) {
@@ -110,7 +116,8 @@ public final class SnapCircuit {
         List<Bits> nodes = new ArrayList<>();
         int size = shape.randomBits();
         for (int digest = 0; digest < shape.digests(); digest++) {
-            Wire index = Numbers.define(cs, Sum.zero().plus(Fr.of(shape.digests()), partitionIndex).plus(Fr.of(digest)));
+            Wire index = Numbers.define(
+                    cs, Sum.zero().plus(Fr.of(shape.digests()), partitionIndex).plus(Fr.of(digest)));
             Bits bits = Numbers.split(cs, randomness(cs, commRNew, index), Numbers.BITS);
             for (int i = 0; i < shape.challengesPerDigest(); i++) {
                 nodes.add(bits.slice(i * size, (i + 1) * size).append(partitionBits));
@@ -130,7 +137,8 @@ public final class SnapCircuit {
 
         int height = shape.apexLevel();
         Wire apexLeaf = Selection.select(cs, node.slice(height, shape.randomBits()), apexLeaves);
-        List<List<Wire>> siblings = allocateSiblings(cs, shape.dataTree(), () -> challenge.get().data(), 0, height);
+        List<List<Wire>> siblings =
+                allocateSiblings(cs, shape.dataTree(), () -> challenge.get().data(), 0, height);
         include(cs, Hasher.SHA256, node.slice(0, height), siblings, data, apexLeaf);
     }
 
@@ -138,7 +146,8 @@ public final class SnapCircuit {
     private Wire highBits(ConstraintSystem cs, Bits node) {
         Sum selected = Sum.zero();
         for (int i = 0; i < hSelect.length(); i++) {
-            Wire top = Numbers.pack(cs, node.slice(node.length() - shape.hValues().get(i), node.length()));
+            Wire top =
+                    Numbers.pack(cs, node.slice(node.length() - shape.hValues().get(i), node.length()));
             selected.plus(Numbers.multiply(cs, Sum.of(top), Sum.of(hSelect.get(i))));
         }
         return Numbers.define(cs, selected);
