@@ -56,16 +56,16 @@ public final class ParameterStore {
 
     /** Takes files with any key. */
     public static ParameterStore testFiles(List<Path> directories) {
-        return testFiles(directories, ParameterManifest.official());
-    }
-
-    static ParameterStore testFiles(List<Path> directories, ParameterManifest manifest) {
-        return new ParameterStore(directories, manifest, true, null);
+        return new ParameterStore(directories, ParameterManifest.official(), true, null);
     }
 
     /** Makes parameters from a seed instead of reading them. The directory is for their {@code .vk} files. */
     public static ParameterStore seeded(Path directory, long seed) {
-        return new ParameterStore(List.of(directory), ParameterManifest.official(), true, Trapdoor.fromSeed(seed));
+        return seeded(directory, seed, ParameterManifest.official());
+    }
+
+    static ParameterStore seeded(Path directory, long seed, ParameterManifest manifest) {
+        return new ParameterStore(List.of(directory), manifest, true, Trapdoor.fromSeed(seed));
     }
 
     /** Where to look if the user names no directory: the configured one, the library's, cuzk's and Curio's. */
