@@ -29,12 +29,15 @@ record ChallengedSector(PostSector sector, long[] leaves) implements PostEntry {
         return tree.fault(workers, PATHS_PER_ITEM);
     }
 
+    /** The part of {@link #fault} that takes no hashing. */
+    boolean claimsTheRightLeaves() {
+        return pathsElsewhere() == 0
+                && sector.paths().stream().allMatch(path -> path.root().equals(sector.commRLast()));
+    }
+
     /** Whether most paths open other leaves. Damage to a sector does not look like that. */
     boolean answersOtherChallenges() {
-        long elsewhere = IntStream.range(0, leaves.length)
-                .filter(n -> sector.paths().get(n).index() != leaves[n])
-                .count();
-        return elsewhere > leaves.length / 2;
+        return pathsElsewhere() > leaves.length / 2;
     }
 
     /** This sector with only its n-th challenge. */
@@ -43,5 +46,11 @@ record ChallengedSector(PostSector sector, long[] leaves) implements PostEntry {
         return new ChallengedSector(
                 new PostSector(sector.number(), sector.commR(), sector.commC(), sector.commRLast(), path),
                 new long[] {leaves[n]});
+    }
+
+    private long pathsElsewhere() {
+        return IntStream.range(0, leaves.length)
+                .filter(n -> sector.paths().get(n).index() != leaves[n])
+                .count();
     }
 }

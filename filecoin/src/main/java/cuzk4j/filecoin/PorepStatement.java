@@ -74,7 +74,7 @@ record PorepStatement(Phase1 phase1, List<List<Challenge>> challenges) implement
         PorepCircuit.fillPlainly(decoded(partition), out);
     }
 
-    PorepPartition decoded(int partition) {
+    private PorepPartition decoded(int partition) {
         return new PorepPartition(
                 phase1.proof().shape(),
                 phase1.replicaId(),

@@ -36,6 +36,13 @@ record PostStatement(
     }
 
     @Override
+    public void checkBeforeWitness(Workers workers) {
+        if (!requested.stream().allMatch(ChallengedSector::claimsTheRightLeaves)) {
+            check(workers);
+        }
+    }
+
+    @Override
     public List<Fr> publicInputs(int partition) {
         Objects.checkIndex(partition, 1);
         List<Fr> inputs = new ArrayList<>();
@@ -51,7 +58,9 @@ record PostStatement(
 
     @Override
     public void fillWitness(int partition, Witness out, Workers workers) {
-        PostCircuit.fill(decoded(partition), out, workers);
+        if (!PostCircuit.fill(decoded(partition), out, workers)) {
+            check(workers);
+        }
     }
 
     @Override
@@ -59,7 +68,7 @@ record PostStatement(
         PostCircuit.fillPlainly(decoded(partition), out);
     }
 
-    PostPartition decoded(int partition) {
+    private PostPartition decoded(int partition) {
         Objects.checkIndex(partition, 1);
         return new PostPartition(
                 shape, inCircuit.stream().map(ChallengedSector::sector).toList());
