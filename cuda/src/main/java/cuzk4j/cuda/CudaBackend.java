@@ -1,0 +1,153 @@
+package cuzk4j.cuda;
+
+import cuzk4j.groth16.Backend;
+import cuzk4j.groth16.BackendInfo;
+import cuzk4j.groth16.DeviceException;
+import cuzk4j.groth16.Footprint;
+import cuzk4j.groth16.HostMemory;
+import cuzk4j.groth16.InsufficientMemoryException;
+import cuzk4j.groth16.Lane;
+import cuzk4j.groth16.PointSink;
+import cuzk4j.groth16.ProvingKey;
+import cuzk4j.groth16.Query;
+import cuzk4j.groth16.SeededSrs;
+import cuzk4j.groth16.SrsSource;
+import cuzk4j.groth16.Task;
+import cuzk4j.groth16.Trapdoor;
+import cuzk4j.groth16.VerifyingKey;
+import cuzk4j.r1cs.Circuit;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Proves on one card. Memory is taken when the back end opens and when a key loads, and never while proving. */
+public final class CudaBackend implements Backend {
+    private final Card card;
+    private final Limits limits;
+    private final CardMemory memory;
+    private final Planner planner;
+    private final Workspace bulk;
+    private final Workspace urgent;
+    private final List<CardKey> keys = new ArrayList<>();
+    private volatile long lastFree;
+    private boolean closed;
+
+    /**
+     * Opens a card.
+     *
+     * @throws InsufficientMemoryException if the options and other processes leave too little for full-size sectors
+     */
+    public CudaBackend(int ordinal, CudaOptions options) {
+        this(ordinal, options, Limits.DEFAULT);
+    }
+
+    CudaBackend(int ordinal, CudaOptions options, Limits limits) {
+        this.limits = limits;
+        card = new Card(ordinal);
+        memory = new CardMemory(card, options);
+        planner = new Planner(memory.name(), limits);
+        bulk = new Workspace(card, memory, Lane.BULK);
+        urgent = new Workspace(card, memory, Lane.URGENT);
+        try {
+            if (memory.available() < limits.leastBytes()) {
+                throw new InsufficientMemoryException(
+                        memory.name() + ", within its cap and beside " + options.headroomBytes() + " bytes of headroom,",
+                        limits.leastBytes() + card.contextBytes(),
+                        Math.max(0, memory.available() + card.contextBytes()));
+            }
+            urgent.resize(limits.urgentBytes());
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    @Override
+    public BackendInfo info() {
+        CudaDevice device = card.device();
+        return new BackendInfo(
+                "cuda",
+                device.ordinal(),
+                device.name(),
+                device.totalBytes(),
+                freeBytes(),
+                memory.reserved(),
+                bulk.busyNanos() + urgent.busyNanos());
+    }
+
+    @Override
+    public Footprint plan(Circuit circuit, Lane lane) {
+        return placement(circuit, lane, Planner.PROVING_QUERIES).footprint();
+    }
+
+    @Override
+    public Task<ProvingKey> load(Circuit circuit, SrsSource source, Lane lane) {
+        return new KeyLoad(() -> place(circuit, source, lane, Planner.PROVING_QUERIES), memory, source);
+    }
+
+    @Override
+    public Task<VerifyingKey> setup(Circuit circuit, Trapdoor trapdoor, PointSink sink) {
+        return new CardSetup(
+                bulk, () -> place(circuit, new SeededSrs(trapdoor), Lane.BULK, List.of()), trapdoor, sink);
+    }
+
+    @Override
+    public HostMemory allocateHost(long bytes) {
+        return new PinnedMemory(card, bytes);
+    }
+
+    @Override
+    public void trim() {
+        card.enter();
+        if (bulkDemands().isEmpty()) {
+            bulk.resize(0);
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        if (!closed) {
+            closed = true;
+            card.enterQuietly();
+            List.copyOf(keys).forEach(CardKey::close);
+            memory.close();
+            card.close();
+        }
+    }
+
+    /** Status must stay readable when the card is gone, so the last answer stands in. */
+    private synchronized long freeBytes() {
+        if (!closed) {
+            try {
+                card.enter();
+                lastFree = memory.free();
+            } catch (DeviceException _) {
+                // The card's own thread meets the same fault, and reports it.
+            }
+        }
+        return lastFree;
+    }
+
+    private Placement placement(Circuit circuit, Lane lane, List<Query> queries) {
+        card.enter();
+        Demand demand = Demand.of(card, limits, circuit);
+        return lane == Lane.URGENT
+                ? planner.urgent(demand, memory.available())
+                : planner.bulk(demand, queries, bulkDemands(), bulk.scratch().bytes(), memory.available());
+    }
+
+    private CardKey place(Circuit circuit, SrsSource source, Lane lane, List<Query> queries) {
+        Placement placement = placement(circuit, lane, queries);
+        Workspace workspace = lane == Lane.URGENT ? urgent : bulk;
+        workspace.resize(placement.scratchBytes());
+        CardKey key = new CardKey(workspace, memory, limits, placement, source, keys::remove);
+        keys.add(key);
+        return key;
+    }
+
+    private List<Demand> bulkDemands() {
+        return keys.stream()
+                .filter(key -> !key.workspace().isUrgent())
+                .map(CardKey::demand)
+                .toList();
+    }
+}

@@ -1,0 +1,87 @@
+// Adding sorted points into buckets, and summing the buckets.
+#pragma once
+#include "curve.cuh"
+#include "sorted.cuh"
+
+// A thread's share of a bucket that an earlier thread began. Heads of one bucket are neighbours in their list.
+template <class F> struct Head {
+  Xyzz<F> sum;
+  u32 bucket;
+};
+
+// Adds groups `first` to `end` into their buckets. Every thread takes as many, however uneven the buckets are: the one
+// that meets a bucket's first point owns the bucket, and the others leave a head each. `points` starts at group `first`.
+template <class F, class Points>
+INLINE void fillBuckets(Points points, Runs runs, u32 first, u32 end, Xyzz<F> *buckets, Head<F> *heads) {
+  u32 threads = gridDim.x * blockDim.x;
+  u32 share = (end - first + threads - 1) / threads;
+  u32 group = first + threadIndex() * share, stop = min(group + share, end);
+  Head<F> &head = heads[threadIndex()];
+  head.bucket = NONE;
+  if (group >= stop) return;
+
+  u32 bucket = runs.bucketOf(group, 0), bucketEnd = runs.endGroup(bucket);
+  Xyzz<F> *target = buckets + bucket;
+  Xyzz<F> sum = {};
+  if (group > first && group > (bucket == 0 ? 0 : runs.endGroup(bucket - 1))) {
+    head.bucket = bucket;
+    target = &head.sum;
+  } else {
+    sum = *target;
+  }
+  for (u32 next = points.handle(group - first); group < stop; group++) {
+    u32 handle = next;
+    if (group + 1 < stop) next = points.handle(group + 1 - first);
+    Affine<F> point{points.x(handle), points.y(handle)};
+    if (group == bucketEnd) {
+      *target = sum;
+      bucket = runs.bucketOf(group, bucket + 1);
+      bucketEnd = runs.endGroup(bucket);
+      target = buckets + bucket;
+      sum = *target;
+    }
+    sum.add(point);
+  }
+  *target = sum;
+}
+
+// Adds a list of heads into their buckets by the same rule, `share` to a thread, and leaves a shorter list.
+template <class F> INLINE void mergeHeads(const Head<F> *heads, u32 count, u32 share, Xyzz<F> *buckets, Head<F> *left) {
+  u32 first = threadIndex() * share;
+  if (first >= count) return;
+  Head<F> &head = left[threadIndex()];
+  u32 begun = first > 0 && heads[first - 1].bucket == heads[first].bucket ? heads[first].bucket : NONE;
+  head.bucket = begun;
+  if (begun != NONE) head.sum = {};
+  for (u32 i = first; i < min(first + share, count); i++) {
+    u32 bucket = heads[i].bucket;
+    if (bucket != NONE) (bucket == begun ? head.sum : buckets[bucket]).add(heads[i].sum);
+  }
+}
+
+// Over a span of buckets B1, B2, ...: plain = B1 + B2 + ..., and weighted = 1 B1 + 2 B2 + ...
+template <class F> struct Span {
+  Xyzz<F> plain, weighted;
+};
+
+template <class F> INLINE Span<F> sumBuckets(const Xyzz<F> *buckets, u32 count) {
+  Span<F> span = {};
+  for (u32 i = count; i-- > 0;) {
+    span.plain.add(buckets[i]);
+    span.weighted.add(span.plain);
+  }
+  return span;
+}
+
+// Joins neighbouring spans of 2^logWidth buckets each.
+template <class F> INLINE Span<F> joinSpans(const Span<F> *spans, u32 count, u32 logWidth) {
+  Span<F> joined = {};
+  for (u32 i = count; i-- > 1;) {
+    joined.plain.add(spans[i].plain);
+    joined.weighted.add(joined.plain);
+  }
+  joined.plain.add(spans[0].plain);
+  for (u32 i = 0; i < logWidth && !joined.weighted.isInfinity(); i++) joined.weighted.twice();
+  for (u32 i = 0; i < count; i++) joined.weighted.add(spans[i].weighted);
+  return joined;
+}

@@ -1,0 +1,139 @@
+// A counting sort of entries by bucket. With many buckets it takes two levels: first by their high bits, so that the
+// second level touches few counters at a time and its writes meet in the cache. Order within a bucket is arbitrary.
+#include "sorted.cuh"
+
+#ifndef SORT_THREADS_
+#define SORT_THREADS_ 512
+#endif
+constexpr u32 SORT_THREADS = SORT_THREADS_;
+constexpr u32 PER_THREAD = 16;
+// The bins that a block counts in shared memory.
+constexpr u32 LOCAL_BINS = 4096;
+
+// A block's share of the entries. A bin is a bucket without its lowest `shift` bits. The input is already in order of
+// the bits from `orderedFrom` up, so most of the share falls in the bins just above its first entry's.
+struct Tile {
+  const Entry *entries;
+  u32 count, shift, firstBin;
+
+  // `knownCount`, if given, overrides `limit`: the first level drops the empty entries.
+  INLINE Tile(const Entry *all, u32 limit, const u32 *knownCount, u32 shift, u32 orderedFrom) : shift(shift) {
+    u32 first = blockIdx.x * SORT_THREADS * PER_THREAD, total = knownCount == nullptr ? limit : *knownCount;
+    entries = all + first;
+    count = first < total ? total - first : 0;
+    firstBin = knownCount == nullptr || count == 0 ? 0 : entries[0].bucket >> orderedFrom << orderedFrom;
+  }
+
+  INLINE Entry operator[](u32 step) const {
+    u32 i = step * SORT_THREADS + threadIdx.x;
+    return i < count ? entries[i] : Entry{NONE, NONE};
+  }
+
+  INLINE u32 localBin(Entry entry) const { return (entry.bucket >> shift) - firstBin; }
+};
+
+INLINE void clearBins(u32 *bins) {
+  for (u32 bin = threadIdx.x; bin < LOCAL_BINS; bin += SORT_THREADS) bins[bin] = 0;
+  __syncthreads();
+}
+
+KERNEL(SORT_THREADS, 1)
+countBins(const Entry *entries, u32 limit, const u32 *knownCount, u32 shift, u32 orderedFrom, u32 *counts) {
+  __shared__ u32 bins[LOCAL_BINS];
+  Tile tile(entries, limit, knownCount, shift, orderedFrom);
+  if (tile.count == 0) return;
+  Entry own[PER_THREAD];
+#pragma unroll
+  for (u32 step = 0; step < PER_THREAD; step++) own[step] = tile[step];
+  clearBins(bins);
+#pragma unroll
+  for (u32 step = 0; step < PER_THREAD; step++) {
+    if (own[step].bucket == NONE) continue;
+    u32 bin = tile.localBin(own[step]);
+    if (bin < LOCAL_BINS) {
+      atomicAdd(bins + bin, 1);
+    } else {
+      atomicAdd(counts + tile.firstBin + bin, 1);
+    }
+  }
+  __syncthreads();
+  for (u32 bin = threadIdx.x; bin < LOCAL_BINS; bin += SORT_THREADS) {
+    if (bins[bin] != 0) atomicAdd(counts + tile.firstBin + bin, bins[bin]);
+  }
+}
+
+INLINE void put(Entry &place, Entry entry) { place = entry; }
+INLINE void put(u32 &place, Entry entry) { place = entry.base; }
+
+// Moves each entry to its bin's cursor, and advances that. A block claims its room in a bin all at once.
+template <class Out> INLINE void scatter(const Tile &tile, u32 *cursors, Out *out) {
+  __shared__ u32 bins[LOCAL_BINS];
+  if (tile.count == 0) return;
+  Entry own[PER_THREAD];
+#pragma unroll
+  for (u32 step = 0; step < PER_THREAD; step++) own[step] = tile[step];
+  clearBins(bins);
+#pragma unroll
+  for (u32 step = 0; step < PER_THREAD; step++) {
+    u32 bin = tile.localBin(own[step]);
+    if (own[step].bucket != NONE && bin < LOCAL_BINS) atomicAdd(bins + bin, 1);
+  }
+  __syncthreads();
+  for (u32 bin = threadIdx.x; bin < LOCAL_BINS; bin += SORT_THREADS) {
+    if (bins[bin] != 0) bins[bin] = atomicAdd(cursors + tile.firstBin + bin, bins[bin]);
+  }
+  __syncthreads();
+#pragma unroll
+  for (u32 step = 0; step < PER_THREAD; step++) {
+    if (own[step].bucket == NONE) continue;
+    u32 bin = tile.localBin(own[step]);
+    put(out[bin < LOCAL_BINS ? atomicAdd(bins + bin, 1) : atomicAdd(cursors + tile.firstBin + bin, 1)], own[step]);
+  }
+}
+
+KERNEL(SORT_THREADS, 2) scatterEntries(const Entry *entries, u32 count, u32 shift, u32 *cursors, Entry *out) {
+  scatter(Tile(entries, count, nullptr, shift, 0), cursors, out);
+}
+
+KERNEL(SORT_THREADS, 2)
+scatterBases(const Entry *entries, u32 limit, const u32 *knownCount, u32 orderedFrom, u32 *cursors, u32 *out) {
+  scatter(Tile(entries, limit, knownCount, 0, orderedFrom), cursors, out);
+}
+
+constexpr u32 SCAN_THREADS = 256;
+constexpr u32 SCAN_PER_THREAD = 16;
+
+// Replaces each count by the sum of those before it in its block of 4,096, each rounded up to a multiple of 2^rounds.
+KERNEL(SCAN_THREADS, 1) scanBlocks(u32 *counts, u32 length, u32 rounds, u32 *blockTotals) {
+  __shared__ u32 warpTotals[SCAN_THREADS / 32];
+  u32 first = threadIndex() * SCAN_PER_THREAD, slack = (1u << rounds) - 1, own = 0, before[SCAN_PER_THREAD];
+#pragma unroll
+  for (u32 i = 0; i < SCAN_PER_THREAD; i++) {
+    before[i] = own;
+    if (first + i < length) own += (counts[first + i] + slack) & ~slack;
+  }
+  u32 upToOwn = own;
+  for (u32 distance = 1; distance < 32; distance *= 2) {
+    u32 below = __shfl_up_sync(~0u, upToOwn, distance);
+    if (threadIdx.x % 32 >= distance) upToOwn += below;
+  }
+  if (threadIdx.x % 32 == 31) warpTotals[threadIdx.x / 32] = upToOwn;
+  __syncthreads();
+  for (u32 warp = 0; warp < threadIdx.x / 32; warp++) upToOwn += warpTotals[warp];
+#pragma unroll
+  for (u32 i = 0; i < SCAN_PER_THREAD; i++) {
+    if (first + i < length) counts[first + i] = upToOwn - own + before[i];
+  }
+  if (blockTotals != nullptr && threadIdx.x == SCAN_THREADS - 1) blockTotals[blockIdx.x] = upToOwn;
+}
+
+KERNEL(256, 1) addBlockStarts(u32 *starts, u32 length, const u32 *blockStarts) {
+  u32 i = threadIndex();
+  if (i < length) starts[i] += blockStarts[i / (SCAN_THREADS * SCAN_PER_THREAD)];
+}
+
+KERNEL(256, 1) padRuns(const u32 *ends, u32 buckets, u32 rounds, u32 *sorted) {
+  u32 bucket = threadIndex();
+  if (bucket >= buckets) return;
+  for (u32 i = ends[bucket]; i % (1u << rounds) != 0; i++) sorted[i] = NONE;
+}
