@@ -138,7 +138,7 @@ class PorepTest {
     void refusesCutOrMalformedJson() {
         sealed().withPhase1(text -> text.substring(0, 50_000))
                 .assertRefused()
-                .hasMessageContainingAll(PARTITIONS + "/0/1", "cut short after 50000 bytes");
+                .hasMessageContainingAll(PARTITIONS + "/0/0/encoding_proof", "cut short after 50000 bytes");
         sealed().withPhase1(text -> text.replace("\"seed\":", "\"seed\"="))
                 .assertRefused()
                 .hasMessageContainingAll("at /seed", "malformed JSON at byte");
