@@ -1,0 +1,178 @@
+# shellcheck shell=bash
+# The checks of conformance/run. Each check_NAME lists its cases; the functions after it decide one case.
+# shellcheck disable=SC2154 # harness.sh sets the variables.
+
+kinds=(winning wpost porep snap)
+sizes=(2k 8m 512m 32g 64g)
+
+# The registered proof that Curio uses for each kind at 2 KiB. The larger sizes follow it in order.
+declare -A first_proof=([winning]=0 [wpost]=10 [porep]=5 [snap]=0)
+
+check_digests() {
+  expect "the table of official files equals the library's parameters.json" table_is_the_librarys
+}
+
+table_is_the_librarys() {
+  local manifest
+  manifest=$(cargo metadata --locked --format-version 1 --manifest-path "$here/Cargo.toml" \
+    --filter-platform "$(rustc --print host-tuple)" |
+    jq --raw-output '.packages[] | select(.name == "storage-proofs-core").manifest_path')
+  # The Poseidon variant of SnapDeals has files, but no registered proof.
+  jq --raw-output 'to_entries[] | select(.key | contains("update-poseidon") | not)
+    | "\(.value.digest) \(.value.cid) \(.key)"' "${manifest%/*}/parameters.json" >"$work/table"
+  diff <(sort "$work/table") <(grep -v '^#' "$here/../filecoin/src/main/resources/cuzk4j/filecoin/parameters.txt" | sort)
+}
+
+check_circuits() {
+  local kind size
+  for kind in "${kinds[@]}"; do
+    expect "circuit $kind-2k: the reference still gives its vector" circuit_is_the_vector "$reference" "$kind-2k"
+    for size in "${sizes[@]}"; do
+      expect "circuit $kind-$size" circuit_is_the_vector "$cuzk4j" "$kind-$size"
+      is_full || break
+    done
+  done
+}
+
+circuit_is_the_vector() {
+  "$1" circuit "$2" >"$work/found"
+  jq --arg id "$2" 'select(.circuit == $id)' "$here/vectors/circuits.jsonl" >"$work/expected"
+  same_json "$work/expected" "$work/found"
+}
+
+check_witnesses() {
+  witness_case 0 seal winning 0
+  witness_case 0 seal wpost 10 --sectors 2
+  witness_case 0 seal porep 5
+  witness_case 0 seal snap 0
+  witness_case 0 sample winning 3
+  is_full || return 0
+  witness_case 0 seal porep 6
+  witness_case 3 seal snap 1
+  witness_case 7 sample porep 8
+  witness_case 15 sample snap 3
+  witness_case 0 sample wpost 13 --sectors 100
+}
+
+witness_case() {
+  expect "witness of partition $1 of ${*:2}" witnesses_are_equal "$@"
+}
+
+witnesses_are_equal() {
+  local path
+  path=$(request "${@:2}")
+  "$reference" witness "$path" --partition "$1" >"$work/expected"
+  "$cuzk4j" witness "$path" --partition "$1" >"$work/found"
+  same_json "$work/expected" "$work/found"
+}
+
+check_samples() {
+  local kind size
+  for kind in "${kinds[@]}"; do
+    for size in "${!sizes[@]}"; do
+      if is_full || [[ ${sizes[size]} == 2k || ${sizes[size]} == 32g ]]; then
+        expect "the reference accepts our sample of $kind-${sizes[size]}" \
+          sample_is_valid "$kind" $((${first_proof[$kind]} + size))
+      fi
+    done
+  done
+}
+
+sample_is_valid() {
+  local options=()
+  [[ $1 != wpost ]] || options=(--sectors 2)
+  "$cuzk4j" sample "$1" "$2" "${options[@]}" >"$work/sample.json"
+  "$reference" check "$work/sample.json"
+}
+
+check_files() {
+  files_cases wpost-2k seal wpost 10 --sectors 2
+  files_cases winning-2k seal winning 0
+  is_full || return 0
+  files_cases porep-2k seal porep 5
+  expect "snap-2k: equal unblinded proofs from our files" from_our_files snap-2k seal snap 0
+}
+
+files_cases() {
+  expect "$1: equal unblinded proofs from bellperson's files" from_reference_files "$@"
+  expect "$1: equal unblinded proofs from our files" from_our_files "$@"
+}
+
+from_reference_files() {
+  reference_parameters "$1"
+  proofs_are_equal "$cache" "${@:2}"
+}
+
+from_our_files() {
+  our_parameters "$1"
+  proofs_are_equal "$work/params" "${@:2}"
+}
+
+proofs_are_equal() {
+  local params=(--params "$1") path
+  path=$(request "${@:2}")
+  rm -f "$work"/*.proof
+  "$reference" prove "$path" "$work/reference.proof" "${params[@]}" --unblinded
+  "$cuzk4j" prove "$path" "$work/our.proof" "${params[@]}" --unblinded --test-params --backend "$backend"
+  cmp "$work/reference.proof" "$work/our.proof"
+  "$reference" verify "$path" "$work/our.proof" "${params[@]}"
+  "$cuzk4j" verify "$path" "$work/reference.proof" "${params[@]}" --test-params
+}
+
+check_daemon() {
+  local id ids=(winning-2k wpost-2k porep-2k snap-2k)
+  if is_full; then ids+=(porep-8m); fi
+  for id in "${ids[@]}"; do
+    expect "set-up of $id" our_parameters "$id"
+  done
+
+  start_daemon 127.0.0.1:0
+  served_cases
+  is_full || served "seal porep 5"
+  stop_daemon
+
+  start_daemon "unix://$work/cuzk.sock"
+  served_cases
+  is_full || served "seal porep 10" in_gos_order
+  is_full || served "seal snap 0"
+  stop_daemon
+}
+
+# The cases for both transports. The small run adds each of its slow ones to only one.
+served_cases() {
+  served "seal winning 0"
+  served "seal wpost 5"
+  served "seal wpost 10 --sectors 2"
+  is_full || return 0
+  served "seal snap 0"
+  served "seal porep 0"
+  served "seal porep 5"
+  served "seal porep 6"
+  served "seal porep 10"
+  served "seal porep 5" in_gos_order
+}
+
+served() {
+  expect "$1${2:+ ${2//_/ }}, proved over ${address%%[:/]*}, passes the chain's verifier" proved_by_daemon "$@"
+}
+
+# proved_by_daemon ORDER [FILTER]
+proved_by_daemon() {
+  local order path
+  read -ra order <<<"$1"
+  path=$(request "${order[@]}")
+  "${2:-cat}" <"$path" | jq '{submit: .}' |
+    grpcurl -plaintext -max-time 1800 -import-path "$here/../server/src/main/proto" -proto cuzk/v1/proving.proto \
+      -d @ "$address" cuzk.v1.ProvingEngine/Prove >"$work/answer"
+  cat "$work/answer"
+  jq --exit-status --raw-output 'select(.result.status == "COMPLETED").result.proof' "$work/answer" |
+    base64 --decode >"$work/served.proof"
+  "$reference" verify "$path" "$work/served.proof" --params "$work/params"
+}
+
+# Go sorts the top-level keys of the C1 JSON, which puts the proofs after the commitments.
+in_gos_order() {
+  jq '.vanillaProof |= (@base64d | fromjson
+    | .Phase1Out |= (@base64d | fromjson | to_entries | sort_by(.key) | from_entries | tojson | @base64)
+    | tojson | @base64)'
+}
