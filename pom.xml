@@ -17,6 +17,7 @@
     <module>engine</module>
     <module>server</module>
     <module>cli</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

@@ -81,6 +81,7 @@ public final class CpuBackend implements Backend {
     }
 
     @Override
+    @SuppressWarnings("MustBeClosedChecker") // The result owns the arena.
     public HostMemory allocateHost(long bytes) {
         Arena arena = Arena.ofShared();
         return new PlainMemory(LazyMemory.allocate(bytes, arena), arena);

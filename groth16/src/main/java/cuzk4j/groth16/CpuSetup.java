@@ -89,7 +89,9 @@ final class CpuSetup {
     private Fr[] powers(int from, int to) {
         Fr[] powers = new Fr[to - from];
         Fr tau = trapdoor.tau();
-        powers[0] = tau.pow(from).multiply(columns.vanishing()).multiply(trapdoor.delta().invert());
+        powers[0] = tau.pow(from)
+                .multiply(columns.vanishing())
+                .multiply(trapdoor.delta().invert());
         for (int i = 1; i < powers.length; i++) {
             powers[i] = powers[i - 1].multiply(tau);
         }

@@ -19,14 +19,13 @@ public final class ParameterException extends RuntimeException {
 
     /** Says in words why {@code action}, such as "read", failed on a file. */
     public static ParameterException of(String action, Path file, IOException cause) {
-        String reason =
-                switch (cause) {
-                    case NoSuchFileException _ -> "no such file";
-                    case AccessDeniedException _ -> "permission denied";
-                    case FileAlreadyExistsException e -> e.getFile() + " is in the way";
-                    case FileSystemException e when e.getReason() != null -> e.getReason();
-                    default -> cause.getMessage() == null ? cause.toString() : cause.getMessage();
-                };
+        String reason = switch (cause) {
+            case NoSuchFileException _ -> "no such file";
+            case AccessDeniedException _ -> "permission denied";
+            case FileAlreadyExistsException e -> e.getFile() + " is in the way";
+            case FileSystemException e when e.getReason() != null -> e.getReason();
+            default -> cause.getMessage() == null ? cause.toString() : cause.getMessage();
+        };
         return new ParameterException("Cannot " + action + " " + file + ": " + reason, cause);
     }
 }

@@ -28,8 +28,8 @@ record Chain(Circuit circuit) {
             new Matrix(new int[] {0, 0, 1}, new int[] {3}, new int[1]));
 
     /** The same with y = (x + 5p)·x, which puts a field element into B. */
-    private static final Template SQUARING_LINK = new Template(
-            1, 2, 2, LINK.a(), new Matrix(new int[] {0, 1, 2}, new int[] {2, 1}, new int[2]), LINK.c());
+    private static final Template SQUARING_LINK =
+            new Template(1, 2, 2, LINK.a(), new Matrix(new int[] {0, 1, 2}, new int[] {2, 1}, new int[2]), LINK.c());
 
     static Chain of(int links) {
         int variables = INPUTS + 2 * links;

@@ -111,7 +111,10 @@ class CpuBackendTest {
             assertThatThrownBy(() -> small.load(Chain.of(1000).circuit(), SEED, Lane.BULK))
                     .isInstanceOf(InsufficientMemoryException.class)
                     .hasMessageContaining("only 100000");
-            assertThat(small.load(Chain.of(2).circuit(), SEED, Lane.BULK).run().verifyingKey().inputs())
+            assertThat(small.load(Chain.of(2).circuit(), SEED, Lane.BULK)
+                            .run()
+                            .verifyingKey()
+                            .inputs())
                     .hasSize(2);
         }
     }

@@ -73,7 +73,8 @@ final class Blst {
     }
 
     /** The functions of a field. They take bare addresses, since inner loops cannot afford slices. */
-    record Field(MethodHandle add, MethodHandle subtract, MethodHandle multiply, MethodHandle square, MethodHandle invert) {
+    record Field(
+            MethodHandle add, MethodHandle subtract, MethodHandle multiply, MethodHandle square, MethodHandle invert) {
         static final Field FR = named("fr");
         static final Field FP = named("fp");
         static final Field FP2 = named("fp2");

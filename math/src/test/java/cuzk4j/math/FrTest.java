@@ -114,7 +114,8 @@ class FrTest {
 
     @Test
     void transformEvaluatesThePolynomial() {
-        List<Fr> coefficients = Stream.generate(() -> Fr.random(random)).limit(16).toList();
+        List<Fr> coefficients =
+                Stream.generate(() -> Fr.random(random)).limit(16).toList();
         List<Fr> values = Ntt.forward(coefficients);
         for (int i = 0; i < 16; i++) {
             Fr x = Fr.rootOfUnity(4).pow(i);

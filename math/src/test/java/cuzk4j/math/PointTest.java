@@ -99,8 +99,8 @@ class PointTest {
         MemorySegment array = group.toArray(points, arena);
         for (int count : new int[] {1, 7, 2000}) {
             Buckets<P> buckets = new Buckets<>(group, count, arena);
-            List<P> expected =
-                    new ArrayList<>(Stream.generate(group::infinity).limit(count).toList());
+            List<P> expected = new ArrayList<>(
+                    Stream.generate(group::infinity).limit(count).toList());
             for (int i = 0; i < 4000; i++) {
                 int bucket = random.nextInt(count);
                 int index = random.nextInt(points.size());
