@@ -121,7 +121,7 @@ public final class CpuBackend implements Backend {
 
     /** The quotient's vectors, which are more than any other task takes. */
     private static long scratchBytes(Circuit circuit) {
-        return (long) Quotient.VECTORS * Fr.BYTES << circuit.logDomain();
+        return ((long) Quotient.VECTORS * Fr.BYTES) << circuit.logDomain();
     }
 
     private static OperatingSystemMXBean host() {
