@@ -12,7 +12,9 @@
 
   <properties>
     <protobuf.version>4.36.2</protobuf.version>
+    <!-- The version that grpc-netty brings. -->
     <netty.version>4.2.17.Final</netty.version>
+    <test.jvm>--sun-misc-unsafe-memory-access=allow</test.jvm>
     <prometheus.version>1.10.0</prometheus.version>
   </properties>
 
@@ -81,6 +83,19 @@
       <groupId>io.prometheus</groupId>
       <artifactId>prometheus-metrics-exposition-textformats</artifactId>
       <version>${prometheus.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>cuzk4j</groupId>
+      <artifactId>engine</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+      <version>1.87</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

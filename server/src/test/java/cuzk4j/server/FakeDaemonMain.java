@@ -1,0 +1,56 @@
+package cuzk4j.server;
+
+import cuzk4j.engine.fake.FakeCard;
+import cuzk4j.groth16.Lane;
+import cuzk4j.server.config.Config;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The daemon as a process of its own, on a fake card. */
+final class FakeDaemonMain {
+    enum Card {
+        SOUND,
+        /** Finishes only WinningPoSts. */
+        STUCK,
+        WRONG
+    }
+
+    private FakeDaemonMain() {}
+
+    /** Each setting is {@code key=value}. */
+    static List<String> command(Path directory, Card card, String... settings) {
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "--enable-native-access=ALL-UNNAMED",
+                "--sun-misc-unsafe-memory-access=allow",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-cp",
+                System.getProperty("java.class.path"),
+                FakeDaemonMain.class.getName(),
+                directory.toString(),
+                card.name()));
+        command.addAll(List.of(settings));
+        return command;
+    }
+
+    static void main(String[] arguments) throws IOException {
+        FakeCard card = new FakeCard(0);
+        switch (Card.valueOf(arguments[1])) {
+            case SOUND -> {}
+            case STUCK -> card.hold(Lane.BULK);
+            case WRONG -> card.answerWrongly();
+        }
+        Map<String, String> settings = new HashMap<>();
+        for (String setting : List.of(arguments).subList(2, arguments.length)) {
+            settings.put(setting.split("=", 2)[0], setting.split("=", 2)[1]);
+        }
+        Config config = Config.defaults(settings);
+        Logging.configure(config);
+        System.exit(Daemon.serve(config, () -> TestDaemon.engine(config, card, Path.of(arguments[0])), "1.2.3"));
+    }
+}

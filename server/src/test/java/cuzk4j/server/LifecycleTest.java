@@ -1,0 +1,102 @@
+package cuzk4j.server;
+
+import static cuzk4j.server.Requests.snap;
+import static cuzk4j.server.Requests.window;
+import static cuzk4j.server.Requests.winning;
+import static cuzk4j.server.Waiting.assertRefused;
+import static cuzk4j.server.Waiting.get;
+import static cuzk4j.server.Waiting.until;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import cuzk.v1.AwaitProofResponse;
+import cuzk4j.engine.fake.FakeCard;
+import cuzk4j.groth16.Lane;
+import io.grpc.Status.Code;
+import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Starting and stopping, within this process. */
+class LifecycleTest {
+    @TempDir
+    Path directory;
+
+    private static Future<Void> beginStop(TestDaemon daemon) {
+        Future<Void> stopped = CompletableFuture.runAsync(daemon.daemon::close, Thread::startVirtualThread);
+        until(() -> daemon.http("/health").body().equals("draining\n"));
+        return stopped;
+    }
+
+    @Test
+    void earlyCallsAreHeldUntilTheCardIsReady() throws Exception {
+        FakeCard card = new FakeCard(0);
+        card.freeze();
+        try (TestDaemon daemon = new TestDaemon(directory, card, Map.of())) {
+            Future<AwaitProofResponse> early = daemon.client.proveAsync(winning(1));
+            daemon.awaitMetric("cuzk_unfinished_jobs", 1);
+            assertThat(daemon.health()).isEqualTo(ServingStatus.NOT_SERVING);
+            assertThat(daemon.http("/health").statusCode()).isEqualTo(503);
+
+            card.release();
+            daemon.daemon.awaitReady();
+
+            daemon.assertProves(get(early), winning(1));
+            assertThat(daemon.health()).isEqualTo(ServingStatus.SERVING);
+            assertThat(daemon.http("/health").statusCode()).isEqualTo(200);
+        }
+    }
+
+    @Test
+    void aDrainFinishesRunningWorkServesPostAndHoldsNewSealingUntilTheEnd() throws IOException {
+        try (TestDaemon daemon = TestDaemon.ready(directory)) {
+            daemon.card.hold(Lane.BULK);
+            Future<AwaitProofResponse> running = daemon.client.proveAsync(snap(1));
+            daemon.awaitMetric("cuzk_running_jobs", 1);
+            Future<Void> stopped = beginStop(daemon);
+            Future<AwaitProofResponse> late = daemon.client.proveAsync(snap(2));
+            daemon.awaitMetric("cuzk_requests_total{outcome=\"refused\"", 1);
+
+            assertThat(daemon.health()).isEqualTo(ServingStatus.NOT_SERVING);
+            daemon.assertProves(winning(1));
+            assertRefused(() -> daemon.stub().submitProof(snap(3)), Code.UNAVAILABLE, "shutting down");
+            assertThat(late).isNotDone();
+            daemon.card.release();
+
+            daemon.assertProves(get(running), snap(1));
+            assertRefused(() -> get(late), Code.UNAVAILABLE, "send it again");
+            get(stopped);
+            assertThat(daemon.card.isOpen()).isFalse();
+        }
+    }
+
+    @Test
+    void afterTheDrainTimeoutSealingIsAnsweredAndPostStillFinishes() throws IOException {
+        try (TestDaemon daemon = TestDaemon.ready(directory, Map.of("daemon.drain_timeout", "100ms"))) {
+            daemon.card.hold(Lane.BULK);
+            Future<AwaitProofResponse> sealing = daemon.client.proveAsync(snap(1));
+            Future<AwaitProofResponse> post = daemon.client.proveAsync(window(1));
+            daemon.awaitMetric("cuzk_unfinished_jobs", 2);
+            Future<Void> stopped = beginStop(daemon);
+
+            assertRefused(() -> get(sealing), Code.UNAVAILABLE, "send it again");
+            daemon.card.release();
+            daemon.assertProves(get(post), window(1));
+            get(stopped);
+        }
+    }
+
+    @Test
+    void aStoppedDaemonLeavesNoThread() throws IOException {
+        try (TestDaemon daemon = TestDaemon.ready(directory)) {
+            daemon.assertProves(window(1));
+        }
+
+        until(() -> Thread.getAllStackTraces().keySet().stream()
+                .noneMatch(thread -> thread.getName().matches("(engine-|grpc-(io|call|client)|HTTP-Dispatcher).*")));
+    }
+}

@@ -1,0 +1,161 @@
+package cuzk4j.server;
+
+import static cuzk4j.server.Requests.MIB;
+import static cuzk4j.server.Requests.padded;
+import static cuzk4j.server.Requests.snap;
+import static cuzk4j.server.Requests.window;
+import static cuzk4j.server.Requests.winning;
+import static cuzk4j.server.Waiting.assertRefused;
+import static cuzk4j.server.Waiting.get;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.UnknownFieldSet;
+import cuzk.v1.AwaitProofResponse;
+import cuzk.v1.SubmitProofRequest;
+import cuzk4j.groth16.Lane;
+import io.grpc.Status.Code;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Future;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Large requests, many of them, and callers that hang. */
+class LoadTest {
+    @TempDir
+    Path directory;
+
+    /** Takes all the room for sealing requests, until it is closed. */
+    private static RawCaller occupy(TestDaemon daemon, int bytes) throws IOException {
+        RawCaller caller = new RawCaller(daemon.daemon.address()).beginProve(bytes);
+        daemon.awaitMetric("cuzk_receiving_bytes", bytes);
+        return caller;
+    }
+
+    private static List<Future<AwaitProofResponse>> send(DaemonClient client, int count, SubmitProofRequest request) {
+        return Stream.<Future<AwaitProofResponse>>generate(() -> client.proveAsync(request))
+                .limit(count)
+                .toList();
+    }
+
+    @Test
+    void postGetsThroughOnAConnectionWhoseTenPorepsWait() throws IOException {
+        try (TestDaemon daemon = TestDaemon.ready(directory, Map.of("daemon.receive_buffer", "12MiB"))) {
+            SubmitProofRequest porep = padded(Requests.porep(1), 5 * MIB);
+            List<Future<AwaitProofResponse>> poreps;
+            try (RawCaller _ = occupy(daemon, 12 * MIB)) {
+                poreps = send(daemon.client, 10, porep);
+                daemon.awaitMetric("cuzk_uploads_waiting", 10);
+
+                daemon.assertProves(winning(1));
+                daemon.assertProves(padded(window(1), 59 * MIB));
+                assertThat(poreps).noneMatch(Future::isDone);
+                daemon.awaitMetric("cuzk_receiving_bytes", 12 * MIB);
+            }
+
+            poreps.forEach(answer -> daemon.assertProves(get(answer), porep));
+            daemon.awaitMetric("cuzk_receiving_bytes", 0);
+        }
+    }
+
+    @Test
+    void eightCuriosWithTenCallsEachAllGetThrough() throws IOException {
+        List<DaemonClient> curios = new ArrayList<>();
+        try (TestDaemon daemon = TestDaemon.ready(directory, Map.of("daemon.receive_buffer", "5MiB"))) {
+            daemon.card.hold(Lane.BULK);
+            List<Future<AwaitProofResponse>> answers = new ArrayList<>();
+            for (int node = 0; node < 8; node++) {
+                curios.add(DaemonClient.connect(daemon.daemon.address().toString()));
+                answers.addAll(send(curios.getLast(), 10, padded(snap(node), 2 * MIB)));
+            }
+            Waiting.until(() -> {
+                assertThat(daemon.metric("cuzk_receiving_bytes")).isLessThanOrEqualTo(5 * MIB);
+                return daemon.metric("cuzk_requests_total{outcome=\"joined\"") == 72;
+            });
+            daemon.awaitMetric("cuzk_receiving_bytes", 0);
+            daemon.card.release();
+
+            assertThat(answers).allMatch(answer -> get(answer).getStatus() == AwaitProofResponse.Status.COMPLETED);
+        } finally {
+            curios.forEach(DaemonClient::close);
+        }
+    }
+
+    @Test
+    void onlySealingIsRefusedWhenTheLineIsFull() throws IOException {
+        Map<String, String> small = Map.of("daemon.receive_buffer", "2MiB", "daemon.max_waiting_uploads", "1");
+        try (TestDaemon daemon = TestDaemon.ready(directory, small);
+                RawCaller _ = occupy(daemon, 2 * MIB)) {
+            Future<?> waiting = daemon.futureStub().prove(Requests.prove(padded(snap(1), 2 * MIB)));
+            daemon.awaitMetric("cuzk_uploads_waiting", 1);
+
+            assertRefused(
+                    () -> daemon.client.prove(padded(snap(2), 2 * MIB)), Code.RESOURCE_EXHAUSTED, "max_waiting_uploads");
+            send(daemon.client, 3, padded(window(1), 2 * MIB))
+                    .forEach(answer -> daemon.assertProves(get(answer), window(1)));
+            waiting.cancel(true);
+            daemon.awaitMetric("cuzk_uploads_waiting", 0);
+        }
+    }
+
+    @Test
+    void onlySealingIsRefusedWhenTheQueueIsFull() throws IOException {
+        try (TestDaemon daemon = TestDaemon.ready(directory, Map.of("scheduler.max_queued_jobs", "1"))) {
+            daemon.card.hold(Lane.BULK);
+            daemon.stub().submitProof(window(1));
+
+            assertRefused(() -> daemon.client.prove(snap(1)), Code.RESOURCE_EXHAUSTED, "queue");
+            assertRefused(() -> daemon.stub().submitProof(snap(1)), Code.RESOURCE_EXHAUSTED, "queue");
+            daemon.assertProves(winning(1));
+        }
+    }
+
+    @Test
+    void anOversizedRequestIsRefusedFromItsFirstBytes() throws IOException {
+        try (TestDaemon daemon = TestDaemon.ready(directory);
+                RawCaller oversized = new RawCaller(daemon.daemon.address()).beginProve(256 * MIB + 1);
+                RawCaller _ = occupy(daemon, 256 * MIB)) {
+            assertThat(oversized.awaitAnswer()).contains("the limit is 268435456");
+            assertRefused(() -> daemon.client.cancel("x".repeat(2 * MIB)), Code.RESOURCE_EXHAUSTED, "the limit is");
+        }
+    }
+
+    @Test
+    void countlessEntriesAndNestingAreRefused() throws IOException {
+        SubmitProofRequest countless = window(1).toBuilder()
+                .addAllVanillaProofs(Collections.nCopies(70_000, ByteString.EMPTY))
+                .build();
+        UnknownFieldSet.Field group =
+                UnknownFieldSet.Field.newBuilder().addGroup(UnknownFieldSet.getDefaultInstance()).build();
+        SubmitProofRequest nested = window(1).toBuilder()
+                .setUnknownFields(UnknownFieldSet.newBuilder().addField(999, group).build())
+                .build();
+        try (TestDaemon daemon = TestDaemon.ready(directory)) {
+            assertRefused(() -> daemon.client.prove(countless), Code.INVALID_ARGUMENT, "more than 65536");
+            assertRefused(() -> daemon.client.prove(nested), Code.INVALID_ARGUMENT, "nested");
+        }
+    }
+
+    @Test
+    void aSilentClientIsPingedAndThenDropped() throws IOException {
+        try (TestDaemon daemon = TestDaemon.ready(directory, Map.of("daemon.keepalive", "200ms"));
+                RawCaller silent = new RawCaller(daemon.daemon.address())) {
+            assertThat(silent.awaitHangUp()).contains(RawCaller.PING);
+        }
+    }
+
+    @Test
+    void anUploadThatStopsLosesItsRoom() throws IOException {
+        try (TestDaemon daemon = TestDaemon.ready(directory, Map.of("daemon.keepalive", "200ms"));
+                RawCaller stalled = new RawCaller(daemon.daemon.address()).beginProve(256 * MIB)) {
+            assertThat(stalled.awaitAnswer()).contains("stopped sending");
+            daemon.awaitMetric("cuzk_receiving_bytes", 0);
+        }
+    }
+}

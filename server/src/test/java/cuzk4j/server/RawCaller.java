@@ -1,0 +1,106 @@
+package cuzk4j.server;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import cuzk.v1.ProvingEngineGrpc;
+import cuzk4j.server.config.Address;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+
+/** A caller that has hung: it speaks just enough HTTP/2 to begin a call, and then sends no more of it. */
+final class RawCaller implements AutoCloseable {
+    static final int PING = 6;
+    private static final int DATA = 0;
+    private static final int HEADERS = 1;
+    private static final int ACK = 1;
+    private static final int SETTINGS = 4;
+    private static final int END_HEADERS = 4;
+
+    private final Socket socket;
+    private final DataInputStream in;
+
+    RawCaller(Address address) throws IOException {
+        Address.Tcp tcp = (Address.Tcp) address;
+        socket = new Socket(tcp.resolve().getAddress(), tcp.port());
+        socket.setSoTimeout((int) Waiting.PATIENCE.toMillis());
+        in = new DataInputStream(socket.getInputStream());
+        socket.getOutputStream().write("PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n".getBytes(ISO_8859_1));
+        frame(SETTINGS, 0, 0, new byte[0]);
+    }
+
+    /** Announces a {@code Prove} of this length, and sends only its first 2 KiB. */
+    RawCaller beginProve(int length) throws IOException {
+        ByteArrayOutputStream headers = new ByteArrayOutputStream();
+        for (Map.Entry<String, String> header : List.of(
+                Map.entry(":method", "POST"),
+                Map.entry(":scheme", "http"),
+                Map.entry(":path", "/" + ProvingEngineGrpc.getProveMethod().getFullMethodName()),
+                Map.entry(":authority", "localhost"),
+                Map.entry("content-type", "application/grpc"),
+                Map.entry("te", "trailers"))) {
+            // HPACK's literal form: a zero, then the name and the value, each after its length.
+            headers.write(0);
+            for (String text : List.of(header.getKey(), header.getValue())) {
+                headers.write(text.length());
+                headers.writeBytes(text.getBytes(ISO_8859_1));
+            }
+        }
+        frame(HEADERS, END_HEADERS, 1, headers.toByteArray());
+        byte[] start = Arrays.copyOf(Requests.prove(Requests.snap(0)).toByteArray(), 2048);
+        frame(DATA, 0, 1, ByteBuffer.allocate(5 + start.length).put((byte) 0).putInt(length).put(start).array());
+        return this;
+    }
+
+    /** Answers pings, as a proxy would, until the headers that end the call. Short values stand in them as text. */
+    String awaitAnswer() throws IOException {
+        while (true) {
+            Map.Entry<Integer, byte[]> frame = readFrame();
+            if (frame.getKey() == PING) {
+                frame(PING, ACK, 0, frame.getValue());
+            } else if (frame.getKey() == HEADERS) {
+                return new String(frame.getValue(), ISO_8859_1);
+            }
+        }
+    }
+
+    /** The types of the frames that come until the daemon hangs up. */
+    List<Integer> awaitHangUp() throws IOException {
+        List<Integer> types = new ArrayList<>();
+        try {
+            while (true) {
+                types.add(readFrame().getKey());
+            }
+        } catch (EOFException hungUp) {
+            return types;
+        }
+    }
+
+    private Map.Entry<Integer, byte[]> readFrame() throws IOException {
+        int lengthAndType = in.readInt();
+        in.skipNBytes(5);
+        return Map.entry(lengthAndType & 0xff, in.readNBytes(lengthAndType >>> 8));
+    }
+
+    private void frame(int type, int flags, int stream, byte[] payload) throws IOException {
+        socket.getOutputStream()
+                .write(ByteBuffer.allocate(9 + payload.length)
+                        .putInt(payload.length << 8 | type)
+                        .put((byte) flags)
+                        .putInt(stream)
+                        .put(payload)
+                        .array());
+    }
+
+    @Override
+    public void close() throws IOException {
+        socket.close();
+    }
+}

@@ -1,0 +1,112 @@
+package cuzk4j.server;
+
+import cuzk.v1.AwaitProofResponse;
+import cuzk.v1.ProvingEngineGrpc;
+import cuzk.v1.ProvingEngineGrpc.ProvingEngineBlockingStub;
+import cuzk.v1.ProvingEngineGrpc.ProvingEngineFutureStub;
+import cuzk.v1.SubmitProofRequest;
+import cuzk4j.engine.Engine;
+import cuzk4j.engine.fake.FakeCard;
+import cuzk4j.filecoin.ParameterStore;
+import cuzk4j.server.config.Config;
+import io.grpc.health.v1.HealthCheckRequest;
+import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
+import io.grpc.health.v1.HealthGrpc;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A daemon in this process, on a fake card and seeded parameters, with one client. */
+final class TestDaemon implements AutoCloseable {
+    final FakeCard card;
+    final Daemon daemon;
+    final DaemonClient client;
+    private final Path directory;
+
+    /** Returns before the daemon is ready. */
+    TestDaemon(Path directory, FakeCard card, Map<String, String> settings) throws IOException {
+        this.directory = directory;
+        this.card = card;
+        Map<String, String> all = new HashMap<>(Map.of(
+                "daemon.listen", "127.0.0.1:0",
+                "daemon.status_listen", "127.0.0.1:0",
+                "memory.total_budget", "16GiB"));
+        all.putAll(settings);
+        Config config = Config.defaults(all);
+        daemon = Daemon.start(config, () -> engine(config, card, directory));
+        client = DaemonClient.connect(daemon.address().toString());
+    }
+
+    static TestDaemon ready(Path directory, Map<String, String> settings) throws IOException {
+        TestDaemon started = new TestDaemon(directory, new FakeCard(0), settings);
+        started.daemon.awaitReady();
+        return started;
+    }
+
+    static TestDaemon ready(Path directory) throws IOException {
+        return ready(directory, Map.of());
+    }
+
+    static Engine engine(Config config, FakeCard card, Path directory) {
+        return new Engine(config.engineBuilder().warmUp(false).build(), List.of(card.spec()), ParameterStore.seeded(directory, 1));
+    }
+
+    ProvingEngineBlockingStub stub() {
+        return ProvingEngineGrpc.newBlockingStub(client.channel()).withDeadlineAfter(Waiting.PATIENCE);
+    }
+
+    ProvingEngineFutureStub futureStub() {
+        return ProvingEngineGrpc.newFutureStub(client.channel());
+    }
+
+    void assertProves(SubmitProofRequest request) {
+        assertProves(Waiting.get(client.proveAsync(request)), request);
+    }
+
+    void assertProves(AwaitProofResponse answer, SubmitProofRequest request) {
+        Requests.assertProves(answer, request, directory);
+    }
+
+    /** The sum of the series that start with this text. */
+    long metric(String start) {
+        return (long) client.metrics()
+                .lines()
+                .filter(line -> line.startsWith(start))
+                .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
+                .reduce(Double::sum)
+                .orElseThrow();
+    }
+
+    void awaitMetric(String start, long value) {
+        Waiting.until(() -> metric(start) == value);
+    }
+
+    ServingStatus health() {
+        return HealthGrpc.newBlockingStub(client.channel())
+                .check(HealthCheckRequest.getDefaultInstance())
+                .getStatus();
+    }
+
+    URI url(String path) {
+        return URI.create("http://" + daemon.statusAddress().orElseThrow() + path);
+    }
+
+    HttpResponse<String> http(String path) throws IOException, InterruptedException {
+        try (HttpClient http = HttpClient.newHttpClient()) {
+            return http.send(HttpRequest.newBuilder(url(path)).build(), HttpResponse.BodyHandlers.ofString());
+        }
+    }
+
+    @Override
+    public void close() {
+        card.release();
+        client.close();
+        daemon.close();
+    }
+}

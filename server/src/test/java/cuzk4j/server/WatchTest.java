@@ -1,0 +1,207 @@
+package cuzk4j.server;
+
+import static cuzk4j.server.Requests.damagedWindow;
+import static cuzk4j.server.Requests.named;
+import static cuzk4j.server.Requests.window;
+import static cuzk4j.server.Waiting.until;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.sun.security.auth.module.UnixSystem;
+import cuzk.v1.SubmitProofRequest;
+import java.io.IOException;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What an operator sees of one good job and one failed one, both with markup for an id. */
+class WatchTest {
+    private static final String MARKUP = "<img src=x onerror=\"document.title='run'\">\n\"}";
+    private static final Path DEPLOY = Path.of(System.getProperty("cuzk4j.root"), "deploy");
+
+    private final ObjectMapper json = new ObjectMapper();
+
+    @TempDir
+    Path directory;
+
+    private TestDaemon afterTwoJobs(Map<String, String> settings) throws IOException {
+        TestDaemon daemon = TestDaemon.ready(directory, settings);
+        daemon.assertProves(named(MARKUP, window(1)));
+        daemon.client.prove(named("bad " + MARKUP, damagedWindow(2)));
+        daemon.awaitMetric("cuzk_damaged_sectors_total", 1);
+        return daemon;
+    }
+
+    private static List<String> keys(JsonNode object) {
+        return object.propertyStream().map(Map.Entry::getKey).toList();
+    }
+
+    @Test
+    void statusHasEveryKeyOfCuzk() throws Exception {
+        try (TestDaemon daemon = afterTwoJobs(Map.of())) {
+            HttpResponse<String> response = daemon.http("/status?poll=1");
+            JsonNode status = json.readTree(response.body());
+
+            assertThat(response.headers().firstValue("Access-Control-Allow-Origin")).contains("*");
+            Map.of(
+                            "", "uptime_secs",
+                            "/memory", "total_bytes used_bytes available_bytes",
+                            "/synthesis", "max_concurrent active",
+                            "/pipelines/1", "job_id proof_kind started_secs_ago total_partitions partitions_done",
+                            "/pipelines/1/partitions/0", "index state synth_ms gpu_ms",
+                            "/gpu_workers/0", "worker_id gpu_ordinal state current_job current_partition busy_secs",
+                            "/allocations", "pce",
+                            "/allocations/srs/0", "circuit_id bytes last_used_secs_ago evictable",
+                            "/counters", "total_completed total_failed completed_by_kind failed_by_kind queue_depth",
+                            "/buffers", "synth_in_flight provers_in_flight aux_in_flight shells_in_flight pending_handles")
+                    .forEach((path, names) -> assertThat(keys(status.at(path))).contains(names.split(" ", -1)));
+            assertThat(status.at("/pipelines/1/job_id").asText()).isEqualTo(MARKUP);
+            assertThat(status.at("/pipelines/1/partitions/0/state").asText()).isEqualTo("done");
+            assertThat(status.at("/counters/failed_by_kind/window-post").asInt()).isEqualTo(1);
+            assertThat(status.at("/failures/0/damaged_sectors")).hasToString("[1]");
+            assertThat(daemon.http("/../pom.xml").statusCode()).isEqualTo(404);
+        }
+    }
+
+    @Test
+    void metricsCountTheJobsAndHoldAllThatTheAlertsTheDashboardAndTheManualName() throws Exception {
+        try (TestDaemon daemon = afterTwoJobs(Map.of())) {
+            String metrics = daemon.http("/metrics").body();
+
+            assertThat(metrics)
+                    .contains(
+                            "\ncuzk_proofs_completed_total 1.0\n",
+                            "\ncuzk_proofs_failed_total 1.0\n",
+                            "\ncuzk_proof_duration_seconds_count{proof_kind=\"window_post\"} 1\n",
+                            "\ncuzk_failures_total{cause=\"input\",proof_kind=\"window_post\"} 1.0\n",
+                            "{proof_kind=\"winning_post\",le=\"5.0\"} 0\n")
+                    .doesNotContain("img");
+            for (String file : List.of("alerts.yml", "grafana.json")) {
+                assertThat(metricNames(metrics)).containsAll(metricNames(Files.readString(DEPLOY.resolve(file))));
+            }
+            assertThat(metricNames(Files.readString(DEPLOY.resolveSibling("docs/monitoring.md"))))
+                    .containsAll(metricNames(metrics.replaceAll("_(bucket|count|sum)\\b", "")));
+        }
+    }
+
+    private static List<String> metricNames(String text) {
+        return Pattern.compile("cuzk_\\w+").matcher(text).results().map(MatchResult::group).distinct().toList();
+    }
+
+    @Test
+    void promtoolAcceptsTheMetricsTheAlertsAndTheDashboardsQueries() throws Exception {
+        String promtool = Tool.find("promtool");
+        ObjectNode queries = json.createObjectNode();
+        ArrayNode rules = queries.putArray("groups").addObject().put("name", "dashboard").putArray("rules");
+        for (String query : json.readTree(DEPLOY.resolve("grafana.json").toFile()).findValuesAsText("expr")) {
+            rules.addObject().put("record", "panel" + rules.size()).put("expr", query.replace("$__rate_interval", "1m"));
+        }
+        Path file = Files.writeString(directory.resolve("queries.yml"), queries.toString());
+
+        assertThat(Tool.run(directory, "", List.of(promtool, "check", "rules", file.toString()))).contains("SUCCESS");
+        assertThat(Tool.run(directory, "", List.of(promtool, "test", "rules", DEPLOY + "/alerts.test.yml")))
+                .contains("SUCCESS");
+        try (TestDaemon daemon = afterTwoJobs(Map.of())) {
+            assertThat(Tool.run(directory, daemon.http("/metrics").body(), List.of(promtool, "check", "metrics")))
+                    .isEmpty();
+        }
+    }
+
+    @Test
+    void thePageDrawsTheWaterfallAndShowsMarkupAsText() throws IOException {
+        List<String> command = new ArrayList<>(List.of(
+                Tool.find("chromium"),
+                "--headless",
+                "--disable-gpu",
+                "--disable-quic",
+                "--no-first-run",
+                "--disable-background-networking",
+                "--disable-component-update",
+                "--disable-sync",
+                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+                "--user-data-dir=" + directory.resolve("profile"),
+                "--virtual-time-budget=1500",
+                "--dump-dom"));
+        if (new UnixSystem().getUid() == 0) {
+            command.add("--no-sandbox");
+        }
+        try (TestDaemon daemon = afterTwoJobs(Map.of())) {
+            command.add(daemon.url("/").toString());
+
+            assertThat(Tool.run(directory, "", command))
+                    .contains("<title>cuzk4j</title>", "data-phase=\"serving\"", "% busy", "<td>wpost-2k</td>")
+                    .contains(Stream.of("decode", "load", "witness", "quotient", "sums", "verify")
+                            .map(stage -> "<span class=\"" + stage + "\" title=")
+                            .toList())
+                    .contains("<bdi class=\"\">bad &lt;img src=x", "<span class=\"bad\">input</span>")
+                    .doesNotContain("<img src=\"x\"");
+        }
+    }
+
+    @Test
+    void theTraceHasATrackForEachPartitionAndCard() throws IOException {
+        Path file = directory.resolve("trace.json");
+        afterTwoJobs(Map.of("logging.trace_file", file.toString())).close();
+
+        JsonNode trace = json.readTree(file.toFile());
+        assertThat(trace.valueStream().filter(event -> event.path("ph").asText().equals("M")))
+                .map(event -> event.at("/args/name").asText())
+                .contains("cards", "card 0", MARKUP, "request", "partition 0");
+        assertThat(trace.valueStream().filter(event -> event.path("ph").asText().equals("X")))
+                .allMatch(event -> event.path("ts").asLong() > 0 && event.path("dur").asLong(-1) >= 0)
+                .map(event -> event.path("name").asText())
+                .contains("decode", "load", "witness", "quotient", "sums", "verify");
+    }
+
+    @Test
+    void failedRequestsAreSavedWithinTheLimitAndCanBeReplayed() throws IOException {
+        Path saved = Files.createDirectory(directory.resolve("failed"));
+        Path notes = Files.writeString(saved.resolve("notes.json"), "x".repeat(100_000));
+        StringBuilder one = new StringBuilder();
+        RequestFiles.write(damagedWindow(2), one);
+        Map<String, String> roomForOne = Map.of(
+                "logging.failed_requests", saved.toString(),
+                "logging.failed_requests_limit", Integer.toString(one.length() * 3 / 2));
+        SubmitProofRequest last = named("../last", damagedWindow(3));
+        String reason;
+        try (TestDaemon daemon = afterTwoJobs(roomForOne)) {
+            until(() -> savedIn(saved).size() == 1);
+            reason = daemon.client.prove(last).getErrorMessage();
+        }
+
+        assertThat(savedIn(saved)).hasSize(1);
+        assertThat(notes).exists();
+        SubmitProofRequest replay = RequestFiles.read(savedIn(saved).getFirst());
+        assertThat(replay).isEqualTo(last);
+        try (TestDaemon daemon = TestDaemon.ready(directory)) {
+            assertThat(daemon.client.prove(replay).getErrorMessage()).isNotEmpty().isEqualTo(reason);
+        }
+    }
+
+    private static List<Path> savedIn(Path directory) throws IOException {
+        try (Stream<Path> files = Files.list(directory)) {
+            return files.filter(file -> file.getFileName().toString().matches("failed-wpost-\\w+\\.json")).toList();
+        }
+    }
+
+    @Test
+    void aStatusPortInUseDoesNotStopTheDaemon() throws IOException {
+        try (TestDaemon first = TestDaemon.ready(directory);
+                TestDaemon second = TestDaemon.ready(
+                        directory, Map.of("daemon.status_listen", first.daemon.statusAddress().orElseThrow().toString()))) {
+            assertThat(second.daemon.statusAddress()).isEmpty();
+            second.assertProves(window(1));
+        }
+    }
+}
