@@ -151,9 +151,8 @@ class ServiceTest {
         try (TestDaemon daemon = TestDaemon.ready(directory)) {
             assertThat(daemon.client.preload("wpost-2k").getAlreadyLoaded()).isFalse();
             assertThat(daemon.client.preload("wpost-2k").getAlreadyLoaded()).isTrue();
-            long bytes = daemon.card.deviceBytes();
 
-            assertThat(daemon.client.evict("wpost-2k").getFreedBytes()).isPositive().isEqualTo(bytes);
+            assertThat(daemon.client.evict("wpost-2k").getFreedBytes()).isEqualTo(1 << 20);
             assertThat(daemon.client.evict("wpost-2k").getWasLoaded()).isFalse();
             assertThat(daemon.client.status().getLoadedSrsList()).isEmpty();
             assertRefused(() -> daemon.client.preload("wpost-3k"), Code.INVALID_ARGUMENT, "3k");

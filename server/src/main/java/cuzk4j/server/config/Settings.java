@@ -36,7 +36,11 @@ final class Settings {
 
     /** A value from the command line has no quotes, so it is text if the key takes that, and otherwise TOML. */
     void override(String name, String text) {
-        Key<?> key = Objects.requireNonNull(Keys.byName().get(name), name);
+        Key<?> key = Keys.byName().get(name);
+        if (key == null) {
+            problems.add("command line: unknown key " + name + suggestion(name));
+            return;
+        }
         Object value = text;
         try {
             Objects.requireNonNull(key.reader().apply(text));
@@ -96,10 +100,13 @@ final class Settings {
             } else if (value instanceof TomlTable section) {
                 readTable(file, name + ".", section);
             } else {
-                String nearest = Spelling.nearest(name, Keys.byName().keySet());
-                warn(place + ": unknown key " + name + " is ignored; did you mean " + nearest + "?");
+                warn(place + ": unknown key " + name + " is ignored" + suggestion(name));
             }
         }
+    }
+
+    private static String suggestion(String unknown) {
+        return "; did you mean " + Spelling.nearest(unknown, Keys.byName().keySet()) + "?";
     }
 
     private static int line(TomlTable table, String name) {

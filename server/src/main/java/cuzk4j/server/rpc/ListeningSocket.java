@@ -127,6 +127,8 @@ public final class ListeningSocket {
     private static final class AlreadyBound extends ChannelOutboundHandlerAdapter {
         @Override
         public void bind(ChannelHandlerContext context, SocketAddress address, ChannelPromise promise) {
+            // Netty takes an adopted Unix socket for inactive, and would never start to accept by itself.
+            context.read();
             promise.trySuccess();
         }
     }

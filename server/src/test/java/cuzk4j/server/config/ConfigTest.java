@@ -183,6 +183,8 @@ class ConfigTest {
         assertThat(config.engine().preload()).containsExactly(CircuitId.parse("snap-2k"));
         assertThat(config.engine().maxBatchSize()).isEqualTo(5);
         assertThat(config.cardCapBytes()).isEqualTo(16 * GIB);
+        assertThatThrownBy(() -> read("", Map.of("gpus.cap", "1GiB")))
+                .hasMessageStartingWith("command line: unknown key gpus.cap; did you mean ");
     }
 
     @Test
