@@ -12,7 +12,7 @@ final class ReversedPowers {
 
     /** The index with its bits reversed, in a vector whose size is a power of two. */
     static int reverse(int index, int size) {
-        return (int) (Integer.toUnsignedLong(Integer.reverse(index)) * size >>> Integer.SIZE);
+        return (int) ((Integer.toUnsignedLong(Integer.reverse(index)) * size) >>> Integer.SIZE);
     }
 
     /** Setting an index's bit multiplies the element by a constant, so each range is filled by doubling it. */
