@@ -13,5 +13,6 @@ launch() {
   # glibc otherwise keeps up to eight arenas a core, and freed memory lingers in each.
   export MALLOC_ARENA_MAX=${MALLOC_ARENA_MAX:-4}
   exec -a "$name" "$java" "@${BASH_SOURCE[0]%/*}/jvm.options" "-Dcuzk4j.name=$name" \
-    ${kernels:+"-Dcuzk4j.kernels=$kernels"} ${options[@]+"${options[@]}"} -cp "$jars/*" cuzk4j.cli.Main "$@"
+    ${kernels:+"-Dcuzk4j.kernels=$kernels"} ${TMPDIR:+"-Djava.io.tmpdir=$TMPDIR"} \
+    ${options[@]+"${options[@]}"} -cp "$jars/*" cuzk4j.cli.Main "$@"
 }
