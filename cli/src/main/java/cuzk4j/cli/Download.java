@@ -3,7 +3,10 @@ package cuzk4j.cli;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import cuzk4j.cli.terminal.Progress;
+import cuzk4j.cli.terminal.Units;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
@@ -51,23 +54,16 @@ final class Download {
         this.pause = pause;
     }
 
-    /** The bytes on disk so far. Any thread may ask. */
-    long received() {
-        return received;
-    }
-
-    /** The size that the server announced, or -1. */
-    long total() {
-        return total;
-    }
-
-    void run(Check check) throws IOException, InterruptedException {
+    void run(PrintWriter err, String label, Check check) throws IOException, InterruptedException {
         try (FileChannel file = FileChannel.open(part, CREATE, WRITE)) {
             if (file.tryLock() == null) {
                 throw new IOException("another process is downloading " + part);
             }
-            fetchWithRetries(file);
-            file.force(true);
+            try (Progress progress = Progress.start(err, "downloading " + label)) {
+                progress.following(() -> Units.bytes(received) + (total < 0 ? "" : " of " + Units.bytes(total)));
+                fetchWithRetries(file);
+                file.force(true);
+            }
             if (!check.passes(part)) {
                 Files.delete(part);
                 throw new IOException(

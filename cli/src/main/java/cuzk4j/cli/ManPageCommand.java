@@ -1,5 +1,6 @@
 package cuzk4j.cli;
 
+import cuzk4j.cli.wiring.Subcommand;
 import java.io.PrintWriter;
 import java.util.List;
 import picocli.CommandLine;
@@ -7,11 +8,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
-import picocli.CommandLine.Spec;
 
 /** Writes the man page from the commands' own descriptions, so that it cannot fall behind them. */
 @Command(name = "man-page", hidden = true, description = "Print the man page.")
-final class ManPageCommand implements Runnable {
+final class ManPageCommand extends Subcommand {
     private static final String CLOSING_SECTIONS = """
             .SH ENVIRONMENT
             .TP
@@ -33,12 +33,9 @@ final class ManPageCommand implements Runnable {
             0 for success, 1 for a failure, 2 for wrong usage.
             """;
 
-    @Spec
-    private CommandSpec spec;
-
     @Override
-    public void run() {
-        PrintWriter out = spec.commandLine().getOut();
+    protected void run() {
+        PrintWriter out = out();
         CommandSpec root = spec.root();
         out.println(".TH CUZK4J 1 \"\" \"" + root.version()[0] + "\"");
         out.println(".SH NAME\ncuzk4j \\- a Groth16 proving daemon for Filecoin storage providers");
@@ -47,7 +44,6 @@ final class ManPageCommand implements Runnable {
         out.println(".SH COMMANDS");
         describeSubcommands(root, out);
         out.print(CLOSING_SECTIONS);
-        out.flush();
     }
 
     private static void describeSubcommands(CommandSpec parent, PrintWriter out) {

@@ -1,2 +1,2 @@
-/** Commands, progress and benchmarks. */
+/** The command line, one class a command. Start at {@link cuzk4j.cli.Main}. */
 package cuzk4j.cli;

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -87,7 +89,7 @@ class DownloadTest {
 
     private void download(String name) throws IOException, InterruptedException {
         new Download(gateway.uri().resolve(name), directory.resolve("file"), Duration.ZERO)
-                .run(file -> Arrays.equals(Files.readAllBytes(file), CONTENT));
+                .run(new PrintWriter(Writer.nullWriter()), "file", file -> Arrays.equals(Files.readAllBytes(file), CONTENT));
     }
 
     private void assertOnlyTheWholeFile() {

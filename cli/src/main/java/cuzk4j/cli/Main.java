@@ -1,0 +1,129 @@
+package cuzk4j.cli;
+
+import com.google.protobuf.ByteString;
+import cuzk4j.cli.bench.BenchCommand;
+import cuzk4j.cli.wiring.Failures;
+import cuzk4j.filecoin.CircuitId;
+import cuzk4j.filecoin.ProofKind;
+import cuzk4j.filecoin.SectorSize;
+import cuzk4j.server.config.Address;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.function.Function;
+import cuzk4j.server.config.Quantities;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.TypeConversionException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Parses the command line, runs one command, and turns its outcome into the exit status. */
+@Command(
+        name = "cuzk4j",
+        description = "A Groth16 proving daemon for Filecoin storage providers. To see it work, run: cuzk4j demo",
+        scope = ScopeType.INHERIT,
+        mixinStandardHelpOptions = true,
+        versionProvider = Version.class,
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        usageHelpWidth = 100,
+        subcommands = {
+            DemoCommand.class,
+            ServeCommand.class,
+            StatusCommand.class,
+            DoctorCommand.class,
+            FetchParamsCommand.class,
+            ProveCommand.class,
+            VerifyCommand.class,
+            CheckCommand.class,
+            BenchCommand.class,
+            SampleCommand.class,
+            SetupCommand.class,
+            CircuitCommand.class,
+            WitnessCommand.class,
+            CompletionCommand.class,
+            ManPageCommand.class
+        })
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        takeName(System.getProperty("cuzk4j.name", "cuzk4j"));
+        System.exit(run(writer(FileDescriptor.out), writer(FileDescriptor.err), arguments));
+    }
+
+    /** Returns 0, or 1 for a failure, or 2 for wrong usage. */
+    static int run(PrintWriter out, PrintWriter err, String... arguments) {
+        CommandLine commands = new CommandLine(new Main())
+                .setOut(out)
+                .setErr(err)
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setParameterExceptionHandler((wrong, _) -> complain(wrong))
+                .setExecutionExceptionHandler((failure, _, _) -> fail(failure, err));
+        convert(commands, CircuitId.class, CircuitId::parse);
+        convert(commands, ProofKind.class, ProofKind::parse);
+        convert(commands, SectorSize.class, SectorSize::parse);
+        convert(commands, Address.class, Address::parse);
+        convert(commands, Duration.class, Quantities::duration);
+        convert(commands, Range.class, Range::parse);
+        convert(commands, ByteString.class, hex -> ByteString.copyFrom(HexFormat.of().parseHex(hex)));
+        try {
+            return commands.execute(arguments);
+        } catch (LinkageError missingLibrary) {
+            return fail(missingLibrary, err);
+        } finally {
+            out.flush();
+        }
+    }
+
+    private static <T> void convert(CommandLine commands, Class<T> type, Function<String, T> parser) {
+        commands.registerConverter(type, text -> {
+            try {
+                return parser.apply(text);
+            } catch (IllegalArgumentException e) {
+                throw new TypeConversionException(e.getMessage());
+            }
+        });
+    }
+
+    private static int complain(ParameterException wrong) {
+        CommandLine command = wrong.getCommandLine();
+        PrintWriter err = command.getErr();
+        if (command.getParent() == null && command.getParseResult().originalArgs().isEmpty()) {
+            command.usage(err);
+        } else {
+            err.println("cuzk4j: " + wrong.getMessage());
+            UnmatchedArgumentException.printSuggestions(wrong, err);
+            err.println("See: " + command.getCommandSpec().qualifiedName() + " --help");
+        }
+        return ExitCode.USAGE;
+    }
+
+    private static int fail(Throwable failure, PrintWriter err) {
+        err.println("cuzk4j: " + Failures.describe(failure));
+        return ExitCode.SOFTWARE;
+    }
+
+    private static PrintWriter writer(FileDescriptor stream) {
+        return new PrintWriter(new FileOutputStream(stream), true, StandardCharsets.UTF_8);
+    }
+
+    /** The launcher sets the first argument, but pgrep and top look at the kernel's name, which is "java". */
+    private static void takeName(String name) {
+        try {
+            Files.writeString(Path.of("/proc/self/comm"), name);
+        } catch (IOException _) {
+            // Only the name is lost.
+        }
+    }
+}

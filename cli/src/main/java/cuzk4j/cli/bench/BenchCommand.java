@@ -1,0 +1,124 @@
+package cuzk4j.cli.bench;
+
+import cuzk4j.cli.report.Comparison;
+import cuzk4j.cli.report.Figure;
+import cuzk4j.cli.report.Report;
+import cuzk4j.cli.report.Run;
+import cuzk4j.cli.wiring.CircuitIds;
+import cuzk4j.cli.wiring.Metrics;
+import cuzk4j.cli.wiring.Session;
+import cuzk4j.engine.model.Treatment;
+import cuzk4j.filecoin.CircuitId;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Throughput and latency, one circuit at a time. The other modes are its subcommands. */
+@Command(
+        name = "bench",
+        description = "Measure throughput and latency over gRPC, with the daemon at --addr or one in this process.",
+        subcommands = {MixedCommand.class, SoakCommand.class, KernelsCommand.class, WitnessBench.class, CircuitBench.class})
+public final class BenchCommand extends DaemonMeasurement {
+    private static final int MOST_DEFAULT_SAMPLES = 10;
+
+    @Parameters(
+            paramLabel = "ID|FILE",
+            completionCandidates = CircuitIds.class,
+            description = "Circuits, for which up to 10 distinct samples are made, or request files.")
+    private List<String> sources = List.of();
+
+    @Option(
+            names = {"-n", "--count"},
+            paramLabel = "N",
+            split = ",",
+            description = "Jobs in a run (default: 5); one number, or one for each concurrency.")
+    private List<Integer> counts = List.of(5);
+
+    @Option(names = {"-j", "--concurrency"}, paramLabel = "N", split = ",", description = "Calls in flight (default: 3). A list sweeps.")
+    private List<Integer> concurrencies = List.of(3);
+
+    @Option(names = "--warmup", paramLabel = "N", description = "Jobs of each circuit that are not measured (default: 1).")
+    private int warmup = 1;
+
+    @Option(names = "--compare", paramLabel = "JSON", arity = "2", description = "Only show two saved runs, stage by stage.")
+    private List<Path> compared = List.of();
+
+    @Override
+    protected void measure() throws IOException, InterruptedException {
+        if (!compared.isEmpty()) {
+            require(compared.size() == 2 && sources.isEmpty(), "--compare takes two files, and measures nothing");
+            out().print(Comparison.of(Report.read(compared.getFirst()), Report.read(compared.getLast())));
+            return;
+        }
+        require(!sources.isEmpty(), "name a circuit or a request file, as in: cuzk4j bench porep-32g");
+        require(Collections.min(counts) > 0 && Collections.min(concurrencies) > 0, "--count and --concurrency must be at least 1");
+        require(counts.size() == 1 || counts.size() == concurrencies.size(), "give one --count, or one for each --concurrency");
+        require(warmup >= 0, "--warmup cannot be negative");
+        sweep(sources, Math.min(Collections.max(counts), MOST_DEFAULT_SAMPLES));
+    }
+
+    @Override
+    protected void measure(Trial trial) throws InterruptedException {
+        for (CircuitId id : trial.workloads().keySet()) {
+            attempt(id + trial.conditions(), () -> {
+                try {
+                    measure(trial, id);
+                } finally {
+                    makeRoom(trial, id);
+                }
+            });
+        }
+    }
+
+    private void measure(Trial trial, CircuitId id) throws IOException {
+        Session session = trial.session();
+        double loading = load(session, id);
+        Workload workload = workload(trial, id);
+        if (warmup > 0) {
+            Batch.run(session, workload, warmup, Collections.max(concurrencies), "warming up " + id, err());
+        }
+        for (int i = 0; i < concurrencies.size(); i++) {
+            int concurrency = concurrencies.get(i);
+            Batch batch = Batch.run(session, workload, counts.get(i % counts.size()), concurrency, id.toString(), err());
+            Map<String, String> notes = new LinkedHashMap<>();
+            notes.put("cards", cardNames(session));
+            notes.put("distinct requests", Integer.toString(Math.min(workload.requests().size(), batch.calls().size())));
+            notes.put("SHA-256 of the proofs", batch.digests());
+            publish(new Run(
+                    id + trial.conditions(),
+                    concurrency,
+                    figures(id, batch, loading),
+                    batch.stages(trial.timeline()),
+                    notes,
+                    trial.timeline().waterfall(batch.calls())));
+            keep(workload, batch.calls());
+        }
+    }
+
+    private List<Figure> figures(CircuitId id, Batch batch, double loading) {
+        Metrics metrics = batch.after().metrics();
+        List<Figure> figures = new ArrayList<>(batch.figures());
+        figures.add(Figure.seconds("loading parameters", loading));
+        figures.add(Figure.bytes("bases on the cards", metrics.residentBytes(id.toString())));
+        figures.add(Figure.bytes("bases on the host", metrics.streamedBytes(id.toString())));
+        figures.add(Figure.bytes("card memory", (long) metrics.where("part", "ours").sum("cuzk_card_memory_bytes")));
+        if (!daemon.isRemote()) {
+            figures.addAll(memoryFigures());
+        }
+        return figures;
+    }
+
+    /** The next circuit is measured with the card to itself. A running daemon's keys are its operator's. */
+    private void makeRoom(Trial trial, CircuitId id) {
+        if (!daemon.isRemote() && trial.workloads().size() > 1 && !isPreloaded(id) && !Treatment.of(id.kind()).urgent()) {
+            trial.session().client().evict(id.toString());
+        }
+    }
+}

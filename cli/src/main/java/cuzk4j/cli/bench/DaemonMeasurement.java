@@ -1,0 +1,136 @@
+package cuzk4j.cli.bench;
+
+import cuzk.v1.GPUStatus;
+import cuzk4j.cli.terminal.Units;
+import cuzk4j.cli.wiring.CircuitIds;
+import cuzk4j.cli.wiring.DaemonOptions;
+import cuzk4j.cli.wiring.Session;
+import cuzk4j.filecoin.CircuitId;
+import cuzk4j.server.config.Quantities;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+
+/** A mode that drives a daemon over gRPC: once for each memory cap and batch size, each time with a new daemon. */
+abstract class DaemonMeasurement extends Measurement {
+    /**
+     * One daemon under measurement.
+     *
+     * @param conditions what sets it apart from the others of the sweep, ready to append to a title
+     * @param workloads may still be in the making
+     */
+    record Trial(Session session, Timeline timeline, String conditions, Map<CircuitId, CompletableFuture<Workload>> workloads) {}
+
+    private record Conditions(String title, Map<String, String> settings) {
+        Conditions with(String words, String key, Object value) {
+            Map<String, String> more = new HashMap<>(settings);
+            more.put(key, value.toString());
+            return new Conditions(title + ", " + words + " " + value, more);
+        }
+    }
+
+    @Option(names = "--cap", paramLabel = "SIZE", split = ",", description = "Caps on a card's memory, such as 24GiB,10GiB; 0 is none.")
+    private List<String> caps = List.of();
+
+    @Option(names = "--batch", paramLabel = "N", split = ",", description = "Values of scheduler.max_batch_size.")
+    private List<Integer> batchSizes = List.of();
+
+    @Option(
+            names = "--preload",
+            paramLabel = "ID",
+            split = ",",
+            completionCandidates = CircuitIds.class,
+            description = "Circuits to load first and keep loaded. Earlier ones get the card's memory.")
+    private List<CircuitId> preloads = List.of();
+
+    @Option(names = "--keep", paramLabel = "DIR", description = "Keep the requests, the proofs and the .vk files.")
+    private @Nullable Path keepDirectory;
+
+    @Mixin
+    private WorkloadOptions workloadOptions;
+
+    @Mixin
+    protected DaemonOptions daemon;
+
+    private @Nullable Keeper keeper;
+
+    protected abstract void measure(Trial trial) throws IOException, InterruptedException;
+
+    /** Calls {@link #measure(Trial)} for every daemon of the sweep. All of them get the same requests. */
+    final void sweep(List<String> sources, int defaultSamples) throws IOException, InterruptedException {
+        List<Conditions> sweep = conditions();
+        if (keepDirectory != null) {
+            keeper = new Keeper(keepDirectory, daemon.store(), err());
+        }
+        Map<CircuitId, CompletableFuture<Workload>> workloads = workloadOptions.prepare(sources, defaultSamples);
+        if (!daemon.isRemote()) {
+            // Compiled while the cards are opened.
+            workloads.keySet().forEach(id -> Thread.ofPlatform().daemon().start(id::circuit));
+        }
+        for (Conditions conditions : sweep) {
+            attempt("bench" + conditions.title(), () -> {
+                try (Session session = daemon.open(conditions.settings())) {
+                    preloads.forEach(id -> load(session, id));
+                    measure(new Trial(session, Timeline.of(session), conditions.title(), workloads));
+                }
+            });
+        }
+    }
+
+    private List<Conditions> conditions() {
+        for (String cap : caps) {
+            try {
+                Quantities.bytes(cap);
+            } catch (IllegalArgumentException e) {
+                throw new ParameterException(spec.commandLine(), "--cap: " + e.getMessage(), e);
+            }
+        }
+        require(batchSizes.stream().allMatch(size -> size > 0), "--batch must be at least 1");
+        List<Conditions> plain = List.of(new Conditions("", Map.of()));
+        return vary(vary(plain, "cap", "gpus.memory_cap", caps), "batch", "scheduler.max_batch_size", batchSizes);
+    }
+
+    private static List<Conditions> vary(List<Conditions> sweep, String words, String key, List<?> values) {
+        return values.isEmpty()
+                ? sweep
+                : sweep.stream().flatMap(one -> values.stream().map(value -> one.with(words, key, value))).toList();
+    }
+
+    /** Returns the seconds that it took. */
+    final double load(Session session, CircuitId id) {
+        double seconds = session.preload(id);
+        err().println("loaded " + id + " in " + Units.seconds(seconds));
+        return seconds;
+    }
+
+    final boolean isPreloaded(CircuitId id) {
+        return preloads.contains(id);
+    }
+
+    /** Waits for all samples, whose making must not run beside a measurement, and returns those of one circuit. */
+    final Workload workload(Trial trial, CircuitId id) {
+        return showing("making samples", () -> {
+            trial.workloads().values().forEach(workload -> workload.handle((_, _) -> true).join());
+            return Objects.requireNonNull(trial.workloads().get(id)).join();
+        });
+    }
+
+    final void keep(Workload workload, List<Call> calls) throws IOException {
+        if (keeper != null) {
+            keeper.keep(workload, calls);
+        }
+    }
+
+    static String cardNames(Session session) {
+        return session.client().status().getGpusList().stream().map(GPUStatus::getName).collect(Collectors.joining(", "));
+    }
+}

@@ -1,0 +1,101 @@
+package cuzk4j.cli.bench;
+
+import cuzk4j.cli.report.Figure;
+import cuzk4j.cli.report.Report;
+import cuzk4j.cli.report.Run;
+import cuzk4j.cli.wiring.CommandFailure;
+import cuzk4j.cli.wiring.Failures;
+import cuzk4j.cli.wiring.OutputFiles;
+import cuzk4j.cli.wiring.Subcommand;
+import cuzk4j.cli.terminal.Units;
+import cuzk4j.engine.host.HostLimits;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+
+/** A mode of {@code bench}. Each run is printed and saved as soon as it ends, and one that fails stops no other. */
+abstract class Measurement extends Subcommand {
+    /** Part of a measurement that can fail alone. */
+    interface Step {
+        void run() throws IOException, InterruptedException;
+    }
+
+    @Option(names = "--json", paramLabel = "FILE", description = "Also save the results, for --compare.")
+    private @Nullable Path json;
+
+    @Option(names = "--html", paramLabel = "FILE", description = "Also write a report with charts.")
+    private @Nullable Path html;
+
+    private final List<Run> runs = new ArrayList<>();
+    private final MemorySampler memory = new MemorySampler();
+    private int failures;
+
+    protected abstract void measure() throws IOException, InterruptedException;
+
+    @Override
+    protected final void run() throws IOException, InterruptedException {
+        CommandSpec parent = spec.parent();
+        require(
+                parent.commandLine().getParseResult().matchedArgs().isEmpty(),
+                "write '" + spec.name() + "' first, and its options after it");
+        Optional.ofNullable(json).ifPresent(OutputFiles::requireWritable);
+        Optional.ofNullable(html).ifPresent(OutputFiles::requireWritable);
+        try (memory) {
+            memory.start();
+            measure();
+        }
+        if (failures > 0) {
+            throw new CommandFailure(failures + " of the measurements failed");
+        }
+    }
+
+    /** Reports a failure of {@code step}, and goes on. */
+    final void attempt(String what, Step step) throws InterruptedException {
+        try {
+            step.run();
+        } catch (ParameterException wrongUsage) {
+            throw wrongUsage;
+        } catch (IOException | RuntimeException e) {
+            failures++;
+            err().println(what + " failed: " + Failures.describe(e));
+        }
+    }
+
+    /** This process's peak memory: over its whole life, and since the previous run. */
+    final List<Figure> memoryFigures() {
+        return memory.peaks();
+    }
+
+    final void publish(Run run) throws IOException {
+        runs.add(run);
+        out().println(run.text());
+        HostLimits host = HostLimits.detect();
+        Report report = new Report(
+                "cuzk4j " + String.join(" ", spec.root().commandLine().getParseResult().originalArgs()),
+                "%s on %d cores with %s".formatted(spec.version()[0], host.cores(), Units.bytes(host.memoryBytes())),
+                runs,
+                memory.samples());
+        if (json != null) {
+            report.writeJson(json);
+        }
+        if (html != null) {
+            report.writeHtml(html);
+        }
+    }
+
+    static long liveHeapBytes() {
+        System.gc();
+        return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+    }
+
+    static double secondsSince(long nanoTime) {
+        return (System.nanoTime() - nanoTime) / 1e9;
+    }
+}
