@@ -70,7 +70,7 @@ final class DemoCommand extends Subcommand {
             });
             out().print(new Table()
                     .row("circuit", "%s, %d x %d constraints".formatted(id, id.partitions(), id.circuit().constraints()))
-                    .row("back end", session.client().status().getGpus(0).getName())
+                    .row("back end", session.cardNames())
                     .row("request", Units.bytes(request.getSerializedSize()))
                     .row("loading parameters", Units.seconds(loading))
                     .row("witnesses", Units.seconds(answer.getSynthesisMs() / 1e3))

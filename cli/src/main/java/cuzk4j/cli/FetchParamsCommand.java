@@ -1,5 +1,6 @@
 package cuzk4j.cli;
 
+import cuzk4j.cli.wiring.KindOptions;
 import cuzk4j.cli.wiring.ConfigOptions;
 import cuzk4j.cli.wiring.Subcommand;
 import cuzk4j.filecoin.CircuitId;
@@ -25,8 +26,8 @@ final class FetchParamsCommand extends Subcommand {
     @Parameters(paramLabel = "SIZE", description = "2k, 8m, 512m, 32g or 64g.")
     private SectorSize size;
 
-    @Option(names = "--kinds", paramLabel = "KIND", split = ",", description = "Of winning, wpost, porep and snap (default: all).")
-    private List<ProofKind> kinds = List.of(ProofKind.WINNING_POST, ProofKind.WINDOW_POST, ProofKind.POREP, ProofKind.SNAP);
+    @Mixin
+    private KindOptions kinds;
 
     @Option(
             names = "--params",
@@ -49,8 +50,7 @@ final class FetchParamsCommand extends Subcommand {
                 : List.of(directory);
         ParameterFetcher fetcher = new ParameterFetcher(URI.create(base.endsWith("/") ? base : base + "/"), directories, out(), err());
         ParameterManifest manifest = ParameterManifest.official();
-        for (ProofKind kind : kinds) {
-            CircuitId id = new CircuitId(kind, size);
+        for (CircuitId id : kinds.circuits(size)) {
             fetcher.fetch(id + ".vk", manifest.verifyingKey(id));
             fetcher.fetch(id + ".params", manifest.parameters(id));
         }

@@ -1,5 +1,6 @@
 package cuzk4j.cli;
 
+import cuzk4j.cli.doctor.DoctorCommand;
 import com.google.protobuf.ByteString;
 import cuzk4j.cli.bench.BenchCommand;
 import cuzk4j.cli.wiring.Failures;

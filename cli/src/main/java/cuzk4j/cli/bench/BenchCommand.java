@@ -71,7 +71,7 @@ public final class BenchCommand extends DaemonMeasurement {
                 try {
                     measure(trial, id);
                 } finally {
-                    makeRoom(trial, id);
+                    if (trial.workloads().size() > 1 && !isPreloaded(id)) { trial.session().makeRoom(id); }
                 }
             });
         }
@@ -88,7 +88,7 @@ public final class BenchCommand extends DaemonMeasurement {
             int concurrency = concurrencies.get(i);
             Batch batch = Batch.run(session, workload, counts.get(i % counts.size()), concurrency, id.toString(), err());
             Map<String, String> notes = new LinkedHashMap<>();
-            notes.put("cards", cardNames(session));
+            notes.put("cards", session.cardNames());
             notes.put("distinct requests", Integer.toString(Math.min(workload.requests().size(), batch.calls().size())));
             notes.put("SHA-256 of the proofs", batch.digests());
             publish(new Run(
@@ -115,10 +115,5 @@ public final class BenchCommand extends DaemonMeasurement {
         return figures;
     }
 
-    /** The next circuit is measured with the card to itself. A running daemon's keys are its operator's. */
-    private void makeRoom(Trial trial, CircuitId id) {
-        if (!daemon.isRemote() && trial.workloads().size() > 1 && !isPreloaded(id) && !Treatment.of(id.kind()).urgent()) {
-            trial.session().client().evict(id.toString());
-        }
-    }
+    
 }

@@ -130,7 +130,5 @@ abstract class DaemonMeasurement extends Measurement {
         }
     }
 
-    static String cardNames(Session session) {
-        return session.client().status().getGpusList().stream().map(GPUStatus::getName).collect(Collectors.joining(", "));
-    }
+    
 }

@@ -82,7 +82,7 @@ final class MixedCommand extends DaemonMeasurement {
                         concurrency,
                         figures(calls, trial.timeline(), flood.completed().size()),
                         List.of(),
-                        Map.of("cards", cardNames(trial.session())),
+                        Map.of("cards", trial.session().cardNames()),
                         trial.timeline().waterfall(Stream.concat(flood.completed().stream(), calls.stream()).toList())));
                 keep(workload, calls);
             }

@@ -71,7 +71,7 @@ final class SoakCommand extends DaemonMeasurement {
         for (int i = 0; i < warm.size(); i++) {
             figures.addAll(List.of(warm.get(i), after.get(i)));
         }
-        publish(new Run("soak" + trial.conditions(), concurrency, figures, List.of(), Map.of("cards", cardNames(session)), List.of()));
+        publish(new Run("soak" + trial.conditions(), concurrency, figures, List.of(), Map.of("cards", session.cardNames()), List.of()));
         for (Workload workload : workloads) {
             keep(workload, rightly(Status.COMPLETED, outcomes).stream()
                     .filter(outcome -> outcome.workload().id().equals(workload.id()))

@@ -48,7 +48,7 @@ final class WitnessBench extends HostMeasurement {
         Statement statement = workload.decode(number);
         return new Times(
                 secondsSince(start),
-                seconds(() -> statement.check(Workers.common())),
+                seconds(() -> statement.checkBeforeWitness(Workers.common())),
                 seconds(() -> IntStream.range(0, statement.partitions())
                         .forEach(partition -> statement.fillWitness(partition, witness, Workers.common()))));
     }

@@ -1,5 +1,8 @@
 package cuzk4j.cli.wiring;
 
+import cuzk.v1.GPUStatus;
+import cuzk4j.engine.model.Treatment;
+import java.util.stream.Collectors;
 import cuzk.v1.AwaitProofResponse;
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.cli.terminal.Progress;
@@ -92,6 +95,17 @@ public final class Session implements AutoCloseable {
             client.preload(id.toString());
             return progress.seconds();
         }
+    }
+
+    /** Unloads a circuit, so that the next has the cards to itself. A running daemon's keys are its operator's. */
+    public void makeRoom(CircuitId id) {
+        if (daemon != null && !Treatment.of(id.kind()).urgent()) {
+            client.evict(id.toString());
+        }
+    }
+
+    public String cardNames() {
+        return client.status().getGpusList().stream().map(GPUStatus::getName).collect(Collectors.joining(", "));
     }
 
     /** Proves one request, and fails the command unless the job completes. */

@@ -1,0 +1,56 @@
+package cuzk4j.cli.doctor;
+
+import cuzk4j.cli.wiring.Failures;
+import java.io.IOException;
+import java.io.PrintWriter;
+import picocli.CommandLine.ParameterException;
+
+/** Prints each finding as it is made, and counts the faults. */
+final class Findings {
+    /** Returns what it found if all is well, and throws if not. */
+    interface Check {
+        String run() throws IOException;
+    }
+
+    private final PrintWriter out;
+    private int faults;
+
+    Findings(PrintWriter out) {
+        this.out = out;
+    }
+
+    /** Returns whether the check passed. */
+    boolean check(String subject, String remedy, Check check) {
+        try {
+            ok(subject, check.run());
+            return true;
+        } catch (ParameterException wrongUsage) {
+            throw wrongUsage;
+        } catch (IOException | RuntimeException | LinkageError e) {
+            fault(subject, Failures.describe(e), remedy);
+            return false;
+        }
+    }
+
+    void ok(String subject, String text) {
+        print("ok", subject, text);
+    }
+
+    void warning(String subject, String text) {
+        print("note", subject, text);
+    }
+
+    void fault(String subject, String text, String remedy) {
+        faults++;
+        print("FAIL", subject, text);
+        print("", "", "remedy: " + remedy);
+    }
+
+    int faults() {
+        return faults;
+    }
+
+    private void print(String verdict, String subject, String text) {
+        out.printf("%-4s  %-13s %s%n", verdict, subject, text);
+    }
+}
