@@ -14,5 +14,5 @@ launch() {
   export MALLOC_ARENA_MAX=${MALLOC_ARENA_MAX:-4}
   exec -a "$name" "$java" "@${BASH_SOURCE[0]%/*}/jvm.options" "-Dcuzk4j.name=$name" \
     ${kernels:+"-Dcuzk4j.kernels=$kernels"} ${TMPDIR:+"-Djava.io.tmpdir=$TMPDIR"} \
-    ${options[@]+"${options[@]}"} -cp "$jars/*" cuzk4j.cli.Main "$@"
+    -cp "$jars/*" ${options[@]+"${options[@]}"} cuzk4j.cli.Main "$@"
 }

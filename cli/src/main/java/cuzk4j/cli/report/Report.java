@@ -21,6 +21,11 @@ public record Report(String command, String host, List<Run> runs, List<MemorySam
             .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
 
+    public Report {
+        runs = List.copyOf(runs);
+        memory = List.copyOf(memory);
+    }
+
     /** Resident bytes at some seconds after the start. */
     public record MemorySample(double seconds, long bytes) {}
 

@@ -47,7 +47,7 @@ public record Run(
         return concurrency == 0 ? series : series + ", concurrency " + concurrency;
     }
 
-    Optional<Figure> figure(String name) {
+    public Optional<Figure> figure(String name) {
         return figures.stream().filter(figure -> figure.name().equals(name)).findFirst();
     }
 

@@ -8,7 +8,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.function.Supplier;
+import com.google.common.base.Supplier;
 
 /** Where commands put files that the user did not place. */
 public final class Directories {

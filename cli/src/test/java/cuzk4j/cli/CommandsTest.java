@@ -1,0 +1,99 @@
+package cuzk4j.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CommandsTest {
+    @TempDir
+    Path directory;
+
+    @Test
+    void circuitPrintsTheReferencesLine() throws IOException {
+        String line = Cli.run("circuit", "wpost-2k").succeeded().strip();
+        assertThat(Files.readAllLines(Cli.VECTORS.resolve("circuits.jsonl"))).contains(line);
+    }
+
+    @Test
+    void witnessPrintsTheReferencesLine() throws IOException {
+        String line = Cli.run("witness", Cli.request("wpost-2k")).succeeded().strip();
+        assertThat(Files.readAllLines(Cli.VECTORS.resolve("witnesses.jsonl")))
+                .contains(line.replace("{", "{\"request\":\"requests/wpost-2k.json\","));
+    }
+
+    @Test
+    void aSampleIsValidOnlyForItsOwnRandomness() throws IOException {
+        Path sample = Files.writeString(directory.resolve("sample.json"), Cli.run("sample", "wpost", 13, "--sectors", 2, "--sector", 41).succeeded());
+        assertThat(Cli.run("check", sample).succeeded()).isEqualTo("valid\n");
+        Cli.run("check", sample, "--randomness", "00".repeat(32)).failed(1, "41", "42");
+    }
+
+    @Test
+    void aProofVerifiesForItsRequestAlone() throws IOException {
+        Path proof = directory.resolve("proof");
+        assertThat(Cli.proving("prove", Cli.request("wpost-2k"), proof).succeeded()).startsWith("proved in ");
+        assertThat(verify("wpost-2k", proof).succeeded()).isEqualTo("valid\n");
+
+        Cli other = verify("wpost-2k-short", proof);
+        other.failed(1, "partition 0 does not verify");
+        assertThat(other.out()).isEqualTo("invalid\n");
+        Cli.run("verify", Cli.request("wpost-2k"), proof, "--params", Cli.parameters()).failed(1, "--test-params");
+        verify("wpost-2k", Files.write(proof, new byte[100])).failed(1, "192 bytes, but this one has 100");
+    }
+
+    private static Cli verify(String request, Path proof) {
+        return Cli.run("verify", Cli.request(request), proof, "--params", Cli.parameters(), "--test-params");
+    }
+
+    @Test
+    void aFailedJobLeavesAnEarlierProofAlone() throws IOException {
+        Path proof = Files.writeString(directory.resolve("proof"), "earlier");
+        Cli.proving("prove", Cli.request("winning-2k"), proof).failed(1, ".params is missing");
+        assertThat(proof).hasContent("earlier");
+    }
+
+    @Test
+    void anUnwritableProofIsRefusedBeforeTheWork() {
+        Cli.run("prove", Cli.request("wpost-2k"), directory.resolve("absent/proof")).failed(1, "no directory");
+    }
+
+    @Test
+    void aDaemonThatIsNotThereIsNamed() {
+        Path socket = directory.resolve("none.sock");
+        Cli.run("status", "--addr", socket).failed(1, socket.toString());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            circuit porep-16g                        | 2k, 8m, 512m, 32g or 64g
+            circuit wpost-2k --rows 9..3             | FROM..TO
+            porve                                    | prove
+            bench                                    | name a circuit
+            bench nothing.json                       | neither a file nor a circuit
+            bench wpost-2k -j 0                      | at least 1
+            bench wpost-2k -n 1,2 -j 1,2,3           | one for each
+            bench wpost-2k --cap 24G                 | not a size
+            bench wpost-2k --seed 1                  | --test-params
+            bench wpost-2k --addr /none --unblinded  | running daemon
+            bench --backend cpu soak                 | 'soak' first
+            fetch-params 2k --gateway nonsense       | must be a URL
+            """)
+    void wrongUsageIsStatusTwo(String line, String words) {
+        Cli result = Cli.run((Object[]) line.split(" "));
+        result.failed(2, words);
+        assertThat(result.out()).isEmpty();
+    }
+
+    @Test
+    void theManualsCoverNestedCommands() {
+        assertThat(Cli.run("--version").succeeded()).matches("cuzk4j \\d+\\.\\d+\\.\\d+\\S*\n");
+        assertThat(Cli.run("man-page").succeeded()).contains("cuzk4j bench soak", "\\-\\-test\\-params");
+        assertThat(Cli.run("completion").succeeded()).contains("--under", "porep-32g");
+    }
+}
