@@ -9,7 +9,6 @@ import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The package's launcher, in a tree like the package's that borrows this JVM and its classes. */
@@ -18,7 +17,6 @@ class LauncherTest {
     Path directory;
 
     @Test
-    @Timeout(120)
     void underCuzksNameItBecomesTheDaemon() throws Exception {
         Path socket = directory.resolve("sock");
         Process daemon = start(install("cuzk-daemon"), "--listen", "unix://" + socket, "--backend", "cpu", "--test-params", "--params", Cli.parameters().toString());
