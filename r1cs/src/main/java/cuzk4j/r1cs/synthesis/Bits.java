@@ -6,7 +6,7 @@ import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** An immutable string of {@link Bit}s. Rearranging one costs no constraint. As a number, its lowest bit comes first. */
+/** An immutable string of {@link Bit}s. Rearranging one is free. As a number, its lowest bit comes first. */
 public final class Bits implements Signal {
     public static final Bits EMPTY = zeros(0);
 

@@ -1,6 +1,6 @@
 package cuzk4j.r1cs.synthesis;
 
-/** Word operations on plain values, for one SHA-256 compression. Each writes the variables that its gates would have. */
+/** Word operations on plain values, for one SHA-256 compression. Each writes the variables of its gates. */
 final class WordValues implements Words {
     private static final long EVEN_PLACES = 0x5555555555555555L;
 
