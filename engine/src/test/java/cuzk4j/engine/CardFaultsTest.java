@@ -1,0 +1,165 @@
+package cuzk4j.engine;
+
+import static cuzk4j.engine.Rig.POREP;
+import static cuzk4j.engine.Rig.SNAP;
+import static cuzk4j.engine.Rig.WINDOW;
+import static cuzk4j.engine.Rig.WINNING;
+import static cuzk4j.engine.Rig.config;
+import static cuzk4j.engine.Rig.failure;
+import static cuzk4j.engine.Rig.get;
+import static cuzk4j.engine.Rig.sample;
+import static cuzk4j.engine.Rig.until;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import cuzk4j.engine.fake.FakeCard;
+import cuzk4j.engine.fake.FakeCard.Work;
+import cuzk4j.engine.fake.FakeParameters;
+import cuzk4j.engine.model.Failure;
+import cuzk4j.engine.model.Failure.Cause;
+import cuzk4j.engine.model.Snapshot;
+import cuzk4j.filecoin.CircuitId;
+import cuzk4j.filecoin.ParameterStore;
+import cuzk4j.filecoin.ProofRequest;
+import cuzk4j.groth16.DeviceException;
+import cuzk4j.groth16.InsufficientMemoryException;
+import cuzk4j.groth16.Lane;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Cards that misbehave, under the real threads. */
+class CardFaultsTest {
+    @TempDir
+    Path directory;
+
+    private final FakeCard card = new FakeCard(0);
+    private final FakeCard spare = new FakeCard(1);
+
+    private ParameterStore seeded() {
+        return ParameterStore.seeded(directory, 1);
+    }
+
+    private static Snapshot.CardStatus first(Rig rig) {
+        return rig.engine.snapshot().cards().getFirst();
+    }
+
+    @Test
+    void aWrongProofIsMadeAgainAndCounted() {
+        card.spoilQuotients(1);
+        try (Rig rig = Rig.started(config(), seeded(), card)) {
+            assertThat(rig.proveSample(WINDOW, 1).retries()).isOne();
+            assertThat(rig.counts(WINDOW).retries()).isOne();
+            assertThat(first(rig).faults()).isOne();
+        }
+    }
+
+    @Test
+    void theThirdAttemptHasFreshParameters() {
+        card.spoilQuotients(2);
+        try (Rig rig = Rig.started(config(), seeded(), card)) {
+            assertThat(rig.proveSample(WINNING, 1).retries()).isEqualTo(2);
+            assertThat(card.count(Work.LOAD)).isEqualTo(2);
+        }
+    }
+
+    @Test
+    void aCardThatTurnsWrongFailsItsTestAndTheJobMovesOn() {
+        try (Rig rig = Rig.started(config(), seeded(), card, spare)) {
+            card.answerWrongly();
+            assertThat(rig.proveSample(WINDOW, 1).retries()).isOne();
+            until(() -> first(rig).state() == Snapshot.CardState.OUT);
+            assertThat(first(rig).problem()).contains("known-answer test");
+            assertThat(rig.fatal).isNotDone();
+        }
+    }
+
+    @Test
+    void aCardThatFailsItsFirstTestGetsNoWork() {
+        card.answerWrongly();
+        try (Rig rig = Rig.started(config(), seeded(), card, spare)) {
+            rig.proveSample(WINDOW, 1);
+            assertThat(first(rig).state()).isEqualTo(Snapshot.CardState.OUT);
+            assertThat(card.begun()).isEmpty();
+        }
+    }
+
+    @Test
+    void theStartFailsWithTheReasonIfNoCardOpens() {
+        CardSpec tooSmall = new CardSpec(_ -> {
+            throw new InsufficientMemoryException(3000, 2000);
+        });
+        try (Rig rig = new Rig(config().preload(List.of(WINDOW)), seeded(), List.of(tooSmall))) {
+            Ticket early = rig.prove("early", sample(WINDOW, 1));
+            assertThatThrownBy(() -> get(rig.engine.start()))
+                    .hasCauseInstanceOf(EngineException.class)
+                    .hasMessageContaining("needs 3000 bytes");
+            assertThat(failure(early).cause()).isEqualTo(Cause.CARD);
+        }
+    }
+
+    @Test
+    void aCardThatStopsAnsweringIsTakenOut() {
+        card.hold(Lane.BULK);
+        try (Rig rig = Rig.started(config().stallTimeout(Duration.ofSeconds(2)), seeded(), card, spare)) {
+            ProofRequest request = sample(WINDOW, 1);
+            Ticket ticket = rig.prove("window", request);
+            until(() -> card.count(Work.SUMS) == 1);
+            card.freeze();
+            rig.assertProves(ticket, request);
+            assertThat(first(rig).problem()).isEqualTo("it has not answered for 2.0 s");
+        } finally {
+            card.release();
+        }
+        until(() -> !card.isOpen());
+    }
+
+    @Test
+    void aFatalErrorOnTheLastCardAnswersEveryWaiterFirst() {
+        card.hold(Lane.BULK);
+        try (Rig rig = Rig.started(config(), seeded(), card)) {
+            List<Ticket> tickets = List.of(rig.prove("a", sample(WINDOW, 1)), rig.prove("b", sample(WINDOW, 2)));
+            card.failPass(new DeviceException("an illegal address", true));
+            assertThat(get(rig.fatal)).contains("an illegal address");
+            assertThat(tickets).allMatch(ticket -> ticket.result().isDone() && failure(ticket).cause() == Cause.CARD);
+            assertThat(rig.prove("c", sample(WINDOW, 3)).result()).isDone();
+        }
+        assertThat(card.hostBytes()).isZero();
+    }
+
+    @Test
+    void anErrorThatLeavesTheCardUsableIsRetried() {
+        card.failPass(new DeviceException("a launch failed", false));
+        try (Rig rig = Rig.started(config(), seeded(), card)) {
+            assertThat(rig.proveSample(WINDOW, 1).retries()).isOne();
+        }
+    }
+
+    @Test
+    void afterAFailedAllocationTheNextJobSucceeds() {
+        card.failLoad(new InsufficientMemoryException(3000, 2000));
+        try (Rig rig = Rig.started(config(), seeded(), card)) {
+            assertThat(failure(rig.prove("on the card", sample(WINDOW, 1))).message()).contains("3000", "2000");
+            rig.proveSample(WINDOW, 2);
+
+            card.failAllocations(1);
+            assertThat(failure(rig.prove("on the host", sample(WINNING, 1))).cause()).isEqualTo(Cause.MEMORY);
+            rig.proveSample(WINNING, 2);
+        }
+    }
+
+    @Test
+    void closingAnswersWaitersEvenIfTheEngineNeverStarted() {
+        Ticket ticket;
+        try (Rig rig = new Rig(config(), seeded(), List.of(card.spec()))) {
+            ticket = rig.prove("window", sample(WINDOW, 1));
+        }
+        assertThat(failure(ticket).cause()).isEqualTo(Cause.SHUTDOWN);
+        get(ticket.released());
+    }
+}

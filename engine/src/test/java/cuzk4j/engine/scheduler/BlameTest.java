@@ -1,0 +1,116 @@
+package cuzk4j.engine.scheduler;
+
+import static cuzk4j.engine.scheduler.World.config;
+import static cuzk4j.engine.scheduler.World.digest;
+import static cuzk4j.filecoin.ProofKind.POREP;
+import static cuzk4j.filecoin.ProofKind.SNAP;
+import static cuzk4j.filecoin.ProofKind.WINDOW_POST;
+import static cuzk4j.filecoin.ProofKind.WINNING_POST;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import cuzk4j.engine.model.EngineConfig;
+import cuzk4j.engine.model.Evicted;
+import cuzk4j.engine.model.Failure.Cause;
+import cuzk4j.engine.model.JobResult;
+import cuzk4j.engine.model.Priority;
+import cuzk4j.engine.model.Snapshot;
+import cuzk4j.engine.model.Span.Stage;
+import cuzk4j.engine.scheduler.Submission.Origin;
+import cuzk4j.engine.scheduler.World.Call;
+import cuzk4j.filecoin.ProofKind;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+/** Wrong answers, lost cards and the end of service, in simulated time. */
+class BlameTest {
+    private static Snapshot.CardState state(World world, int card) {
+        return world.snapshot().cards().get(card).state();
+    }
+
+    @Test
+    void aCardThatPassesItsTestButProvesWronglyIsTakenOutAndNoJobIsLost() {
+        for (int bad = 0; bad < 2; bad++) {
+            World world = new World(config(64), 2);
+            world.cards.get(bad).wrong = true;
+            List<Call> calls = world.proveMany(POREP, 6);
+            world.settle();
+
+            assertThat(calls).allMatch(Call::completed);
+            assertThat(requireNonNull(calls.getFirst().result).retries()).isPositive();
+            assertThat(state(world, bad)).isEqualTo(Snapshot.CardState.OUT);
+            assertThat(state(world, 1 - bad)).isEqualTo(Snapshot.CardState.IDLE);
+        }
+    }
+
+    @Test
+    void aLostCardsWorkGoesToTheOther() {
+        World world = new World(config(64), 2);
+        List<Call> calls = world.proveMany(POREP, 2);
+        world.runUntil(() -> world.cards.get(1).begun.size() == 3);
+        world.post(new Event.CardLost(1, "it stopped answering"));
+        world.settle();
+
+        assertThat(calls).allMatch(Call::completed);
+        assertThat(world.notices(Command.Fatal.class)).isEmpty();
+    }
+
+    @Test
+    void losingTheOnlyCardOfOneKindIsFatal() {
+        World world = new World(config(64).build(), new Physics(0), List.of(Set.of(POREP), Set.of(WINNING_POST)));
+        Call porep = world.prove(POREP, "porep");
+        world.post(new Event.CardLost(1, "it fell off the bus"));
+
+        assertThat(porep.failure().message())
+                .isEqualTo("no working card is left for WinningPoSt (card 1: it fell off the bus)");
+        assertThat(world.notices(Command.Fatal.class)).hasSize(1);
+    }
+
+    @Test
+    void aBrokenConstraintBlamesTheInputWithoutAReload() {
+        World world = new World(config(64), 1);
+        Call bad = world.prove(POREP, SimulatedHost.UNSATISFIED);
+        Call good = world.prove(POREP, "good");
+        world.settle();
+
+        assertThat(bad.failure().message()).startsWith("the input is at fault").endsWith("row 7");
+        assertThat(good.completed()).isTrue();
+        assertThat(world.cards.getFirst().loads).hasSize(1);
+    }
+
+    @Test
+    void drainingFinishesBegunSectorsAnswersTheRestAndStillServesPost() {
+        World world = new World(config(64), 1);
+        List<Call> sealing = world.proveMany(POREP, 4);
+        world.runUntil(() -> !world.cards.getFirst().begun.isEmpty());
+        world.post(new Event.Drain());
+        assertThat(sealing.getLast().failure().cause()).isEqualTo(Cause.SHUTDOWN);
+        assertThat(world.prove(SNAP, "late").failure().cause()).isEqualTo(Cause.SHUTDOWN);
+        assertThat(world.notices(Command.Drained.class)).isEmpty();
+        world.settle();
+        assertThat(sealing.getFirst().completed()).isTrue();
+        assertThat(world.notices(Command.Drained.class)).hasSize(1);
+
+        Call winning = world.prove(WINNING_POST, "winning");
+        world.settle();
+        assertThat(winning.completed()).isTrue();
+    }
+
+    @Test
+    void theDrainTimeoutEndsSealingButNotPost() {
+        World world = new World(config(200).drainTimeout(Duration.ofSeconds(2)), 1);
+        Call porep = world.prove(POREP, "porep");
+        world.runUntil(() -> !world.cards.getFirst().begun.isEmpty());
+        Call window = world.prove(WINDOW_POST, "window");
+        world.post(new Event.Drain());
+        world.runFor(Duration.ofSeconds(3));
+        assertThat(porep.failure().cause()).isEqualTo(Cause.SHUTDOWN);
+        assertThat(world.notices(Command.Drained.class)).hasSize(1);
+
+        world.settle();
+        assertThat(window.completed()).isTrue();
+    }
+}

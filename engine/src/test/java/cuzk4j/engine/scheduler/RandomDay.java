@@ -1,0 +1,134 @@
+package cuzk4j.engine.scheduler;
+
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import cuzk4j.engine.model.EngineConfig;
+import cuzk4j.engine.model.Failure;
+import cuzk4j.engine.model.JobResult;
+import cuzk4j.engine.model.Priority;
+import cuzk4j.filecoin.ProofKind;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** One seed's host, callers and mishaps. A third of the seeds are calm: nothing fails there, so no job may. */
+final class RandomDay {
+    private static final int ACTIONS = 30;
+    private static final List<ProofKind> KINDS = List.of(ProofKind.values());
+
+    private final Random random;
+    private final boolean calm;
+    private final World world;
+    private final List<World.Call> calls = new ArrayList<>();
+
+    RandomDay(long seed, Consumer<Object> trace) {
+        Physics physics = new Physics(seed * 0x9E3779B97F4A7C15L);
+        random = physics.random;
+        calm = seed % 3 == 0;
+        physics.jitter = true;
+        physics.faultRate = calm ? 0 : pick(List.of(0.0, 0.005, 0.05));
+        world = new World(config(), physics, cardKinds());
+        world.trace = trace;
+        for (SimulatedCard card : world.cards) {
+            card.capacity = Physics.GIB * pick(calm ? List.of(8, 42, 50, 70, 140) : List.of(1, 8, 42, 50, 70, 140));
+        }
+    }
+
+    List<JobResult> run() {
+        int pace = pick(List.of(50, 2000, 20_000));
+        for (int i = 0; i < ACTIONS; i++) {
+            act();
+            world.runFor(Duration.ofMillis(random.nextInt(pace)));
+        }
+        if (calm || random.nextInt(4) > 0) {
+            world.settle();
+        }
+        world.stop();
+        for (World.Call call : calls) {
+            JobResult result = call.result;
+            Failure failure = result == null ? null : result.failure();
+            assertTrue(
+                    !calm || failure == null || failure.cause() == Failure.Cause.CANCELLED,
+                    () -> "a job failed for no reason: " + failure);
+        }
+        return world.ended;
+    }
+
+    private EngineConfig config() {
+        return World.config(pick(calm ? List.of(48, 52, 64, 200) : List.of(6, 16, 38, 48, 64, 200)))
+                .queueBytes(calm ? 2 * Physics.GIB : pick(List.of(100 * Physics.MIB, 2 * Physics.GIB)))
+                .maxQueuedJobs(calm ? 100 : pick(List.of(6, 100, 100)))
+                .maxBatchSize(pick(List.of(1, 1, 2, 4)))
+                .maxBatchWait(Duration.ofSeconds(pick(List.of(0, 1, 10))))
+                .evictionMinIdle(Duration.ofSeconds(pick(List.of(0, 300))))
+                .releaseCardAfter(Duration.ofSeconds(pick(List.of(0, 0, 3))))
+                .cancelGrace(Duration.ofSeconds(pick(List.of(0, 20))))
+                .maxKeptResults(pick(List.of(2, 100)))
+                .build();
+    }
+
+    private List<Set<ProofKind>> cardKinds() {
+        List<Set<ProofKind>> cards = new ArrayList<>();
+        cards.add(calm || random.nextInt(8) > 0 ? World.ALL_KINDS : Set.of(ProofKind.POREP, ProofKind.WINNING_POST));
+        for (int more = pick(List.of(0, 0, 1, 1, 3)); more > 0; more--) {
+            cards.add(random.nextBoolean() ? World.ALL_KINDS : Set.of(pick(KINDS)));
+        }
+        return cards;
+    }
+
+    private void act() {
+        int roll = random.nextInt(100);
+        if (roll < 64 || calls.isEmpty()) {
+            submit();
+        } else if (roll < 71) {
+            world.cancel(pick(calls).admission.jobId());
+        } else if (roll < 78) {
+            world.leave(pick(calls));
+        } else if (roll < 83) {
+            world.await(pick(calls).admission.jobId()).ifPresent(calls::add);
+        } else if (roll < 88) {
+            world.preload(pick(KINDS));
+        } else if (roll < 93) {
+            world.evict(pick(KINDS));
+        } else if (!calm) {
+            mishap();
+        }
+    }
+
+    /** Few ids and few contents, so that both repeat. */
+    private void submit() {
+        ProofKind kind = pick(KINDS);
+        String flaw = calm || random.nextInt(10) > 0 ? "" : pick(List.of(SimulatedHost.INVALID, SimulatedHost.UNSATISFIED));
+        calls.add(world.submit(
+                random.nextInt(10) == 0 ? "" : "id" + random.nextInt(12),
+                flaw + kind.id() + random.nextInt(8),
+                kind,
+                random.nextInt(5) == 0 ? pick(List.of(Priority.values())) : Priority.defaultFor(kind),
+                random.nextInt(4) == 0 ? Submission.Origin.DETACHED : Submission.Origin.WAITING));
+    }
+
+    private void mishap() {
+        SimulatedCard card = pick(world.cards);
+        switch (random.nextInt(8)) {
+            case 0, 1 -> world.post(new Event.CardLost(card.index, "it stopped answering"));
+            case 2, 3 -> {
+                card.wrong = true;
+                card.failsItsTest = random.nextBoolean();
+            }
+            case 4 -> world.physics.missingFiles.add(Physics.circuit(pick(KINDS)));
+            case 5 -> world.physics.damagedFiles.add(Physics.circuit(pick(KINDS)));
+            case 6 -> {
+                world.physics.missingFiles.clear();
+                world.physics.damagedFiles.clear();
+            }
+            default -> world.post(new Event.Drain());
+        }
+    }
+
+    private <T> T pick(List<T> choices) {
+        return choices.get(random.nextInt(choices.size()));
+    }
+}

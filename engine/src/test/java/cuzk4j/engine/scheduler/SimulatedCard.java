@@ -1,0 +1,239 @@
+package cuzk4j.engine.scheduler;
+
+import static java.util.Objects.requireNonNull;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import cuzk4j.engine.model.Failure;
+import cuzk4j.engine.model.Failure.Cause;
+import cuzk4j.engine.model.Span.Stage;
+import cuzk4j.engine.model.Treatment;
+import cuzk4j.filecoin.CircuitId;
+import cuzk4j.filecoin.ProofKind;
+import cuzk4j.groth16.Footprint;
+import cuzk4j.groth16.Lane;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Plays a card, and fails the test at any command that a real one could not obey. */
+final class SimulatedCard {
+    /** A bulk key needs this much of the card even if all its bases are streamed. */
+    private static final long LEAST_BULK_BYTES = 2 * Physics.GIB;
+
+    static final class LoadedKey {
+        final CircuitId circuit;
+        Footprint footprint = new Footprint(0, 0);
+        long loadNanosLeft = -1;
+        boolean ready;
+
+        LoadedKey(CircuitId circuit) {
+            this.circuit = circuit;
+        }
+
+        Lane lane() {
+            return Treatment.of(circuit.kind()).lane();
+        }
+    }
+
+    /** A pass that was begun, for tests to look at. */
+    record Begun(long at, Stage stage, List<String> jobs) {}
+
+    private record Loading(long key, long since) {}
+
+    final int index;
+    final Set<ProofKind> kinds;
+    final Map<Long, LoadedKey> keys = new HashMap<>();
+    final List<Begun> begun = new ArrayList<>();
+    final List<CircuitId> loads = new ArrayList<>();
+    long capacity = 70 * Physics.GIB;
+    long busyNanos;
+    int trims;
+
+    /** Its passes are wrong; whether its known-answer test shows that is the next switch. */
+    boolean wrong;
+
+    boolean failsItsTest;
+    boolean retired;
+
+    private final Agenda agenda;
+    private final Physics physics;
+    private final SimulatedHost host;
+    private final Consumer<Event> events;
+    private final Map<Lane, Command.Run> passes = new EnumMap<>(Lane.class);
+    private final Map<Lane, Loading> loading = new EnumMap<>(Lane.class);
+
+    SimulatedCard(
+            int index, Set<ProofKind> kinds, Agenda agenda, Physics physics, SimulatedHost host, Consumer<Event> events) {
+        this.index = index;
+        this.kinds = kinds;
+        this.agenda = agenda;
+        this.physics = physics;
+        this.host = host;
+        this.events = events;
+    }
+
+    void accept(Command.ForCard command) {
+        assertFalse(retired, "a command for a card that is out");
+        switch (command) {
+            case Command.Plan plan -> plan(plan);
+            case Command.Load load -> load(load.key(), key(load.key()));
+            case Command.Unload(int _, long id) -> unload(id);
+            case Command.Run run -> run(run);
+            case Command.Abandon(int _, long pass) -> later(20, () -> abandon(pass));
+            case Command.Trim _ -> trims++;
+            case Command.Examine _ -> {
+                if (failsItsTest) {
+                    later(1, () -> events.accept(new Event.CardLost(index, "its known answer is wrong")));
+                }
+            }
+            case Command.Retire _ -> {
+                retired = true;
+                List.copyOf(passes.values()).forEach(this::leave);
+                loading.clear();
+                keys.clear();
+            }
+        }
+    }
+
+    private LoadedKey key(long id) {
+        return requireNonNull(keys.get(id), "a command for a key that is not there");
+    }
+
+    private void later(int millis, Runnable action) {
+        agenda.finish(physics.nanos(millis), action);
+    }
+
+    private void plan(Command.Plan plan) {
+        assertTrue(kinds.contains(plan.circuit().kind()), "a kind that this card may not serve");
+        LoadedKey key = keys.computeIfAbsent(plan.key(), _ -> new LoadedKey(plan.circuit()));
+        later(30, () -> {
+            Footprint footprint = fit(key);
+            events.accept(footprint == null ? noRoom(plan.key()) : new Event.Planned(plan.key(), footprint));
+        });
+    }
+
+    private @Nullable Footprint fit(LoadedKey key) {
+        long free = capacity
+                - keys.values().stream()
+                        .mapToLong(other -> other.footprint.deviceBytes())
+                        .sum();
+        long bytes = Physics.cost(key.circuit.kind()).keyBytes();
+        if (key.lane() == Lane.BULK && free < LEAST_BULK_BYTES) {
+            return null;
+        }
+        return new Footprint(Math.min(bytes, free), Math.max(0, bytes - free));
+    }
+
+    private static Event noRoom(long key) {
+        return new Event.KeyFailed(key, new Failure(Cause.MEMORY, "the card is full"));
+    }
+
+    private void load(long id, LoadedKey key) {
+        assertNull(passes.get(key.lane()), "a load in a lane that runs a pass");
+        pauseLoad(key.lane());
+        if (key.loadNanosLeft < 0) {
+            key.footprint = requireNonNull(fit(key), "a load on a stale plan");
+            key.loadNanosLeft = physics.nanos(Physics.cost(key.circuit.kind()).loadMillis());
+            loads.add(key.circuit);
+        }
+        Loading mine = new Loading(id, agenda.now());
+        loading.put(key.lane(), mine);
+        agenda.finish(key.loadNanosLeft, () -> {
+            if (loading.remove(key.lane(), mine)) {
+                finishLoad(id, key);
+            }
+        });
+    }
+
+    private void finishLoad(long id, LoadedKey key) {
+        if (physics.fault()) {
+            key.footprint = new Footprint(0, 0);
+            key.loadNanosLeft = -1;
+            events.accept(
+                    physics.random.nextBoolean()
+                            ? noRoom(id)
+                            : new Event.KeyFailed(id, new Failure(Cause.PARAMETERS, "a read error")));
+        } else {
+            key.ready = true;
+            events.accept(new Event.Loaded(id, key.footprint, 16));
+        }
+    }
+
+    private void pauseLoad(Lane lane) {
+        Loading paused = loading.remove(lane);
+        if (paused != null) {
+            key(paused.key).loadNanosLeft -= agenda.now() - paused.since;
+        }
+    }
+
+    private void unload(long id) {
+        assertTrue(passes.values().stream().noneMatch(run -> run.key() == id), "a key in use is unloaded");
+        loading.values().removeIf(load -> load.key == id);
+        requireNonNull(keys.remove(id));
+        later(50, () -> events.accept(new Event.Unloaded(id)));
+    }
+
+    private void run(Command.Run run) {
+        LoadedKey key = key(run.key());
+        assertTrue(key.ready, "a pass on a key that is not loaded");
+        assertNull(passes.put(key.lane(), run), "two passes in one lane");
+        assertTrue(run.members().size() <= (run.stage() == Stage.SUMS ? 16 : 1));
+        pauseLoad(key.lane());
+        for (Command.Member member : run.members()) {
+            assertFalse(host.buffer(member.buffer()).writing, "a pass on an unfinished witness");
+            host.buffer(member.buffer()).readers++;
+        }
+        List<String> jobs = run.members().stream()
+                .map(member -> host.job(member.job()).digest())
+                .toList();
+        begun.add(new Begun(agenda.now(), run.stage(), jobs));
+        Physics.Cost cost = Physics.cost(key.circuit.kind());
+        long nanos = physics.nanos(run.stage() == Stage.SUMS ? cost.sumsMillis() : cost.quotientMillis());
+        agenda.finish(nanos, () -> {
+            if (leave(run)) {
+                busyNanos += nanos;
+                events.accept(outcome(run, key));
+            }
+        });
+    }
+
+    private Event outcome(Command.Run run, LoadedKey key) {
+        String first = host.buffer(run.members().getFirst().buffer()).witness;
+        if (run.stage() == Stage.QUOTIENT && first.startsWith(SimulatedHost.UNSATISFIED)) {
+            return new Event.PassFailed(run.pass(), new Failure(Cause.INPUT, "row 7"));
+        }
+        if (physics.fault()) {
+            return new Event.PassFailed(run.pass(), new Failure(Cause.CARD, "a launch failed"));
+        }
+        boolean spoiled = wrong || physics.damagedFiles.contains(key.circuit) || physics.fault();
+        for (Command.Member member : run.members()) {
+            host.answers.put(
+                    new SimulatedHost.Half(run.pass(), member.job(), member.partition()),
+                    new SimulatedHost.Answer(index, host.buffer(member.buffer()).witness, spoiled));
+        }
+        return new Event.PassEnded(run.pass(), Map.of());
+    }
+
+    private void abandon(long pass) {
+        for (Command.Run run : List.copyOf(passes.values())) {
+            if (run.pass() == pass && leave(run)) {
+                events.accept(new Event.PassFailed(pass, new Failure(Cause.CANCELLED, "abandoned")));
+            }
+        }
+    }
+
+    private boolean leave(Command.Run run) {
+        boolean running = passes.values().remove(run);
+        if (running) {
+            run.members().forEach(member -> host.buffer(member.buffer()).readers--);
+        }
+        return running;
+    }
+}
