@@ -105,7 +105,7 @@ final class HostWork {
             services.events()
                     .accept(new Event.Decoded(
                             command.job(), statement.circuitId(), statement.partitions(), statement.heapBytes()));
-            statement.check(workers);
+            statement.checkBeforeWitness(workers);
         } finally {
             nanos = span.end();
         }
