@@ -48,7 +48,10 @@ final class CardRunner {
         this.index = index;
         this.spec = spec;
         this.services = services;
-        this.watchdog = new Watchdog(stallTimeout);
+        this.watchdog = new Watchdog(
+                stallTimeout,
+                silent -> services.events().accept(new Event.CardSilent(index, silent)),
+                limit -> lost("it has not answered for %.1f s".formatted(limit.toMillis() / 1000.0)));
         this.lanes = new Lanes(services.events());
         this.thread = Threads.named("card-" + index).newThread(this::run);
     }
@@ -80,8 +83,7 @@ final class CardRunner {
 
     /** Call it once in each period. */
     void watch(Duration period) {
-        watchdog.overdue(period)
-                .ifPresent(limit -> lost("it has not answered for %.1f s".formatted(limit.toMillis() / 1000.0)));
+        watchdog.visit(period);
     }
 
     void accept(Command.ForCard command) {
@@ -159,7 +161,8 @@ final class CardRunner {
         backend = opened;
         BackendInfo info = opened.info();
         lastInfo = info;
-        services.listeners().later(() -> LOG.info("card {} is {} ({} {})", index, info.name(), info.kind(), info.ordinal()));
+        services.listeners()
+                .later(() -> LOG.info("card {} is {} ({} {})", index, info.name(), info.kind(), info.ordinal()));
     }
 
     private void turn() throws InterruptedException {

@@ -2,31 +2,31 @@ package cuzk4j.engine;
 
 import cuzk4j.engine.host.Threads;
 import cuzk4j.engine.host.WorkerPool;
-import cuzk4j.engine.scheduler.Command;
-import cuzk4j.engine.scheduler.Event;
-import cuzk4j.engine.scheduler.Readings;
-import cuzk4j.engine.scheduler.Scheduler;
-import cuzk4j.engine.scheduler.Submission.Origin;
-import cuzk4j.groth16.BackendInfo;
-import java.time.Duration;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
-import java.util.stream.IntStream;
 import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.Evicted;
 import cuzk4j.engine.model.Preloaded;
 import cuzk4j.engine.model.Priority;
 import cuzk4j.engine.model.Snapshot;
+import cuzk4j.engine.scheduler.Command;
+import cuzk4j.engine.scheduler.Event;
+import cuzk4j.engine.scheduler.Readings;
+import cuzk4j.engine.scheduler.Scheduler;
+import cuzk4j.engine.scheduler.Submission.Origin;
 import cuzk4j.filecoin.CircuitId;
 import cuzk4j.filecoin.ParameterStore;
 import cuzk4j.filecoin.ProofRequest;
+import cuzk4j.groth16.BackendInfo;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 
 /** Turns requests into verified proofs, on any number of cards. Every method may be called from any thread. */
 public final class Engine implements AutoCloseable {
@@ -51,11 +51,13 @@ public final class Engine implements AutoCloseable {
         Clock clock = new Clock();
         Workbench workbench = new Workbench();
         Parameters parameters = new Parameters(store);
-        Scheduler scheduler = new Scheduler(config, specs.stream().map(CardSpec::kinds).toList());
+        Scheduler scheduler =
+                new Scheduler(config, specs.stream().map(CardSpec::kinds).toList());
         pool = new WorkerPool(config.threads());
         replies = new Replies(listeners, workbench);
         driver = new Driver(scheduler, clock, workbench, replies, this::route);
-        Services services = new Services(driver::post, pool, background, workbench, parameters, new Timeline(clock, listeners), listeners);
+        Services services = new Services(
+                driver::post, pool, background, workbench, parameters, new Timeline(clock, listeners), listeners);
         cards = IntStream.range(0, specs.size())
                 .mapToObj(index -> new CardRunner(index, specs.get(index), services, config.stallTimeout()))
                 .toList();
@@ -73,15 +75,15 @@ public final class Engine implements AutoCloseable {
     /**
      * Opens and tests the cards, warms WinningPoSt and preloads.
      *
-     * @return completes when all that is done, or fails with an {@link EngineException} if a kind has no working card
+     * @return completes when all that is done, or fails with an {@link EngineException} if a kind has no working card or the engine is stopped first
      */
     public CompletableFuture<Void> start() {
         cards.forEach(CardRunner::start);
         if (config.warmUp()) {
-            repeat(SCAN_PERIOD, startup::loadArrivals);
+            repeat(SCAN_PERIOD, startup::rescan);
         }
-        CompletableFuture<Void> loaded = CompletableFuture.supplyAsync(startup::begin, background).thenCompose(loads -> loads);
-        return replies.cardsTested.thenCompose(_ -> loaded).thenRun(() -> driver.post(new Event.Warmed()));
+        background.execute(startup::begin);
+        return replies.ready.copy();
     }
 
     /**

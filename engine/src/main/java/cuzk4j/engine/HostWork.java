@@ -48,7 +48,8 @@ final class HostWork {
                 JobWork job = services.workbench().job(make.job());
                 pool.execute(
                         make.rank(),
-                        reporting(() -> witness(make, job), failure -> new Event.WitnessFailed(make.buffer(), failure)));
+                        reporting(
+                                () -> witness(make, job), failure -> new Event.WitnessFailed(make.buffer(), failure)));
             }
             case Command.Verify verify -> {
                 JobWork job = services.workbench().job(verify.job());
@@ -174,7 +175,8 @@ final class HostWork {
         } catch (RuntimeException e) {
             if (Failures.losesCard(e)) {
                 services.events()
-                        .accept(new Event.CardLost(command.card(), Failures.of(e).message()));
+                        .accept(new Event.CardLost(
+                                command.card(), Failures.of(e).message()));
             }
             throw e;
         }

@@ -19,8 +19,8 @@ import cuzk4j.r1cs.VariableSet;
 import cuzk4j.r1cs.Witness;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 
 /**

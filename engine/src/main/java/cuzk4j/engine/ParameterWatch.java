@@ -29,10 +29,10 @@ final class ParameterWatch implements EngineListener {
     private final List<CircuitId> served;
     private final List<CircuitId> preload;
 
-    /** Not read again until a job finds fault with them. */
-    private final Set<CircuitId> usable = ConcurrentHashMap.newKeySet();
+    /** The files as they were when last read. They are read again when they change, or a job finds fault with them. */
+    private final Map<CircuitId, List<Parameters.Stamp>> seen = new ConcurrentHashMap<>();
 
-    private final Set<CircuitId> announced = new HashSet<>();
+    private final Set<CircuitId> usable = new HashSet<>();
     private volatile Map<CircuitId, String> problems = Map.of();
 
     ParameterWatch(Parameters parameters, List<CircuitId> served, List<CircuitId> preload) {
@@ -55,25 +55,30 @@ final class ParameterWatch implements EngineListener {
 
     /** Has the next scan look at the circuit's file again. */
     void suspect(CircuitId circuit) {
-        usable.remove(circuit);
+        seen.remove(circuit);
+    }
+
+    boolean covers(CircuitId circuit) {
+        return served.contains(circuit);
     }
 
     /** Logs what has changed since the last scan, and returns the circuits that have become usable. */
     synchronized List<CircuitId> scan() {
         Map<CircuitId, String> found = new LinkedHashMap<>();
         List<CircuitId> arrived = new ArrayList<>();
-        for (CircuitId circuit : watched()) {
-            Optional<String> problem = usable.contains(circuit) ? Optional.empty() : parameters.problem(circuit);
+        List<CircuitId> watched = watched();
+        seen.keySet().retainAll(watched);
+        usable.retainAll(watched);
+        for (CircuitId circuit : watched) {
+            Optional<String> problem = problem(circuit);
             if (problem.isPresent()) {
                 found.put(circuit, problem.get());
-                if (announced.remove(circuit) || !problems.containsKey(circuit)) {
+                usable.remove(circuit);
+                if (!problems.containsKey(circuit)) {
                     LOG.warn("cannot serve {} ({}): {}", circuit.kind().displayName(), circuit, problem.get());
                 }
-            } else {
-                usable.add(circuit);
-                if (announced.add(circuit)) {
-                    arrived.add(circuit);
-                }
+            } else if (usable.add(circuit)) {
+                arrived.add(circuit);
                 if (problems.containsKey(circuit)) {
                     LOG.info("the parameters for {} have arrived", circuit);
                 }
@@ -83,9 +88,17 @@ final class ParameterWatch implements EngineListener {
         return arrived;
     }
 
+    private Optional<String> problem(CircuitId circuit) {
+        List<Parameters.Stamp> stamps = parameters.stamps(circuit);
+        return stamps.equals(seen.put(circuit, stamps))
+                ? Optional.ofNullable(problems.get(circuit))
+                : parameters.problem(circuit);
+    }
+
     private List<CircuitId> watched() {
         Set<SectorSize> sizes = served.stream()
-                .filter(circuit -> usable.contains(circuit) || preload.contains(circuit) || parameters.hasFile(circuit))
+                .filter(circuit ->
+                        preload.contains(circuit) || !parameters.stamps(circuit).isEmpty())
                 .map(CircuitId::size)
                 .collect(toSet());
         Set<SectorSize> chosen = sizes.isEmpty() && !parameters.seeded() ? Set.of(SectorSize.GIB_32) : sizes;

@@ -11,10 +11,13 @@ import cuzk4j.groth16.VerifyingKey;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,9 +25,23 @@ import org.slf4j.LoggerFactory;
 final class Parameters {
     private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
 
-    private record Version(Path path, FileTime modified) {}
+    /** What can be learnt of a file without reading it. If that is unchanged, so is the verdict on the file. */
+    record Stamp(Path path, long bytes, long modifiedNanos, boolean readable) {
+        static Stamp of(Path path) {
+            try {
+                BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
+                return new Stamp(
+                        path,
+                        attributes.size(),
+                        attributes.lastModifiedTime().to(TimeUnit.NANOSECONDS),
+                        Files.isReadable(path));
+            } catch (IOException unreadable) {
+                return new Stamp(path, 0, 0, false);
+            }
+        }
+    }
 
-    private record Damage(Optional<Version> version, String message) {}
+    private record Damage(List<Stamp> stamps, String message) {}
 
     private final ParameterStore store;
     private final Map<CircuitId, Damage> damaged = new ConcurrentHashMap<>();
@@ -33,8 +50,17 @@ final class Parameters {
         this.store = store;
     }
 
-    boolean hasFile(CircuitId circuit) {
-        return store.locate(circuit).isPresent();
+    /** The circuit's files in all directories, with the marks of unfinished downloads. */
+    List<Stamp> stamps(CircuitId circuit) {
+        if (store.isSeeded()) {
+            return List.of();
+        }
+        return store.directories().stream()
+                .flatMap(directory -> Stream.of(".params", ".params.aria2")
+                        .map(ending -> directory.resolve(circuit.fileStem() + ending)))
+                .filter(Files::exists)
+                .map(Stamp::of)
+                .toList();
     }
 
     boolean seeded() {
@@ -68,12 +94,12 @@ final class Parameters {
         if (store.isSeeded()) {
             return new Event.Diagnosed(circuit, Verdict.INTACT, "the parameters come from a seed");
         }
-        Optional<Version> version = version(circuit);
-        String name = version.map(found -> found.path.toString()).orElse(circuit.fileStem());
+        List<Stamp> stamps = stamps(circuit);
+        String name = store.locate(circuit).map(Path::toString).orElse(circuit.fileStem());
         LOG.warn("proofs of {} do not verify: checking {}", circuit, name);
         Optional<String> problem = store.digestProblem(circuit, _ -> {});
         if (problem.isPresent()) {
-            damaged.put(circuit, new Damage(version, problem.get()));
+            damaged.put(circuit, new Damage(stamps, problem.get()));
             return new Event.Diagnosed(circuit, Verdict.DAMAGED, problem.get());
         }
         return store.isTest()
@@ -89,17 +115,7 @@ final class Parameters {
 
     private Optional<String> knownDamage(CircuitId circuit) {
         return Optional.ofNullable(damaged.get(circuit))
-                .filter(damage -> damage.version.equals(version(circuit)))
+                .filter(damage -> damage.stamps.equals(stamps(circuit)))
                 .map(Damage::message);
-    }
-
-    private Optional<Version> version(CircuitId circuit) {
-        return store.locate(circuit).flatMap(path -> {
-            try {
-                return Optional.of(new Version(path, Files.getLastModifiedTime(path)));
-            } catch (IOException gone) {
-                return Optional.empty();
-            }
-        });
     }
 }

@@ -39,7 +39,9 @@ final class PartitionWork {
         Result<G1> quotient = requireNonNull(quotients.get(quotientPass));
         VerifyingKey key = quotient.judge.key();
         Proof proof = Prover.assemble(
-                key, quotient.value.get(), requireNonNull(sums.get(sumsPass)).value.get());
+                key,
+                quotient.value.get(),
+                requireNonNull(sums.get(sumsPass)).value.get());
         byte[] bytes = (blinding == null ? proof : Prover.blind(key, proof, blinding)).toBytes();
         if (!quotient.judge.accepts(bytes, publicInputs)) {
             throw new EngineException(new Failure(Failure.Cause.CARD, "its proof does not verify"));

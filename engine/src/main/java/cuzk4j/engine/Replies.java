@@ -16,7 +16,7 @@ import org.slf4j.LoggerFactory;
 final class Replies {
     private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
 
-    final CompletableFuture<Void> cardsTested = new CompletableFuture<>();
+    final CompletableFuture<Void> ready = new CompletableFuture<>();
     final CompletableFuture<Void> drained = new CompletableFuture<>();
 
     /** Completed directly, since the one who waits for it may be a listener. */
@@ -60,26 +60,26 @@ final class Replies {
                 fail(evictions.remove(failed.request()), failed.failure());
             }
             case Command.Warn warn -> listeners.later(() -> LOG.warn("{}", warn.message()));
-            case Command.CardsTested _ -> listeners.later(() -> cardsTested.complete(null));
-            case Command.Drained _ -> listeners.later(() -> drained.complete(null));
-            case Command.Fatal fatal -> fatal(fatal.failure());
-            case Command.Stopped _ -> {
-                stopped.complete(null);
-                fail(cardsTested, new Failure(Failure.Cause.SHUTDOWN, "the engine was stopped while it started"));
+            case Command.Ready _ -> listeners.later(() -> ready.complete(null));
+            case Command.Drained _ -> {
+                fail(ready, new Failure(Failure.Cause.SHUTDOWN, "the engine was stopped while it started"));
+                listeners.later(() -> drained.complete(null));
             }
+            case Command.Fatal fatal -> fatal(fatal.failure());
+            case Command.Stopped _ -> stopped.complete(null);
         }
     }
 
     void fatal(Failure failure) {
         listeners.later(() -> LOG.error("the engine has stopped: {}", failure.message()));
-        fail(cardsTested, failure);
+        fail(ready, failure);
         listeners.tell(listener -> listener.fatal(failure.message()));
     }
 
     private void jobEnded(JobWork job, JobResult result) {
         job.end();
         if (job.takeRequest().isPresent()) {
-            complete(job.released, null);
+            listeners.later(() -> job.released.complete(null));
         }
         if (!job.warmUp) {
             listeners.later(() -> log(result));
@@ -103,7 +103,7 @@ final class Replies {
         }
     }
 
-    private <T extends @Nullable Object> void complete(@Nullable CompletableFuture<T> future, T value) {
+    private <T> void complete(@Nullable CompletableFuture<T> future, T value) {
         if (future != null) {
             listeners.later(() -> future.complete(value));
         }

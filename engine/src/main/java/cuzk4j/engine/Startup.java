@@ -4,6 +4,7 @@ import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Priority;
 import cuzk4j.engine.model.Treatment;
+import cuzk4j.engine.scheduler.Event;
 import cuzk4j.engine.scheduler.Submission.Origin;
 import cuzk4j.filecoin.CircuitId;
 import cuzk4j.filecoin.ProofRequest;
@@ -37,15 +38,26 @@ final class Startup {
         this.background = background;
     }
 
-    /** Reads the parameter directories, so it may block. The loads wait in the queue until a card is ready. */
-    CompletableFuture<Void> begin() {
-        if (config.warmUp()) {
-            return loadArrivals();
+    /** Blocks until all is loaded. The loads wait in the queue until a card is ready. */
+    void begin() {
+        try {
+            CompletableFuture<Void> unwatched = all(config.preload().stream()
+                    .filter(circuit -> !config.warmUp() || !watch.covers(circuit))
+                    .map(this::preload)
+                    .toList());
+            all(config.warmUp() ? List.of(unwatched, loadArrivals()) : List.of(unwatched))
+                    .join();
+        } finally {
+            driver.post(new Event.Warmed());
         }
-        return all(config.preload().stream().map(this::preload).toList());
     }
 
-    CompletableFuture<Void> loadArrivals() {
+    @SuppressWarnings("FutureReturnValueIgnored") // Each load logs its own outcome.
+    void rescan() {
+        loadArrivals();
+    }
+
+    private CompletableFuture<Void> loadArrivals() {
         List<CircuitId> arrived = watch.scan();
         List<CompletableFuture<Void>> loads = new ArrayList<>();
         arrived.stream().filter(Startup::urgent).forEach(circuit -> loads.add(warm(circuit)));
@@ -73,7 +85,10 @@ final class Startup {
                 driver.preload(circuit)
                         .thenCompose(_ -> sample)
                         .thenCompose(request -> driver.submit(
-                                        "warm-up-" + circuit, Priority.defaultFor(circuit.kind()), request, Origin.WARM_UP)
+                                        "warm-up-" + circuit,
+                                        Priority.defaultFor(circuit.kind()),
+                                        request,
+                                        Origin.WARM_UP)
                                 .result())
                         .thenAccept(result -> {
                             if (result.failure() != null) {
@@ -87,7 +102,8 @@ final class Startup {
             if (thrown == null) {
                 LOG.info("{} is loaded", circuit);
             } else {
-                Throwable cause = thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
+                Throwable cause =
+                        thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
                 Failure failure = Failures.of(cause);
                 if (failure.cause() != Failure.Cause.SHUTDOWN) {
                     LOG.warn("{} could not be preloaded: {}", circuit, failure.message());

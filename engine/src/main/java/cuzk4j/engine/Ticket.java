@@ -9,7 +9,7 @@ import java.util.concurrent.CompletableFuture;
  * @param jobId the request id, unless that was empty or already named other content
  * @param queuePosition how many unfinished jobs were ahead when the ticket was made
  * @param released completes when the engine no longer reads the request's buffers. Until then they count against the
- *     caller's own bound on received bytes. If the request is invalid, the result completes first.
+ *     caller's own bound on received bytes. If decoding fails, the result completes first.
  * @param leave what {@link #close} does
  */
 public record Ticket(

@@ -1,7 +1,7 @@
 package cuzk4j.engine;
 
 import java.time.Duration;
-import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
  * which was suspended does not blame its card.
  */
 final class Watchdog {
+    /** Forty times as long as a step should take. */
+    private static final Duration SUSPICIOUS = Duration.ofSeconds(2);
+
     private static final class Call {
         final Duration limit;
         volatile Duration seenFor = Duration.ZERO;
@@ -17,16 +20,25 @@ final class Watchdog {
             this.limit = limit;
         }
 
-        boolean overdue() {
-            return seenFor.compareTo(limit) > 0;
+        boolean longerThan(Duration duration) {
+            return seenFor.compareTo(duration) > 0;
         }
     }
 
     private final Duration usualLimit;
+    private final Consumer<Boolean> onSilence;
+    private final Consumer<Duration> onOverdue;
     private volatile @Nullable Call current;
+    private boolean silent;
 
-    Watchdog(Duration usualLimit) {
+    /**
+     * @param onSilence hears true when a call has become suspiciously long, and false when it has returned
+     * @param onOverdue hears the limit that a call has passed
+     */
+    Watchdog(Duration usualLimit, Consumer<Boolean> onSilence, Consumer<Duration> onOverdue) {
         this.usualLimit = usualLimit;
+        this.onSilence = onSilence;
+        this.onOverdue = onOverdue;
     }
 
     void guard(Runnable call) {
@@ -42,19 +54,24 @@ final class Watchdog {
         }
     }
 
-    /** For one watcher, once in each period. Returns the limit that the running call has just passed, if it has. */
-    Optional<Duration> overdue(Duration period) {
+    /** For one watcher, once in each period. */
+    void visit(Duration period) {
         Call call = current;
-        if (call == null || call.overdue()) {
-            return Optional.empty();
+        if (call != null && !call.longerThan(call.limit)) {
+            Duration seenFor = call.seenFor.plus(period);
+            call.seenFor = seenFor;
+            if (call.longerThan(call.limit)) {
+                onOverdue.accept(call.limit);
+            }
         }
-        Duration seenFor = call.seenFor.plus(period);
-        call.seenFor = seenFor;
-        return call.overdue() ? Optional.of(call.limit) : Optional.empty();
+        if (silent != (call != null && call.longerThan(SUSPICIOUS))) {
+            silent = !silent;
+            onSilence.accept(silent);
+        }
     }
 
     boolean stuck() {
         Call call = current;
-        return call != null && call.overdue();
+        return call != null && call.longerThan(call.limit);
     }
 }

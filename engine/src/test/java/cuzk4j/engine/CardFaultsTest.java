@@ -1,7 +1,5 @@
 package cuzk4j.engine;
 
-import static cuzk4j.engine.Rig.POREP;
-import static cuzk4j.engine.Rig.SNAP;
 import static cuzk4j.engine.Rig.WINDOW;
 import static cuzk4j.engine.Rig.WINNING;
 import static cuzk4j.engine.Rig.config;
@@ -14,22 +12,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import cuzk4j.engine.fake.FakeCard;
 import cuzk4j.engine.fake.FakeCard.Work;
-import cuzk4j.engine.fake.FakeParameters;
-import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Failure.Cause;
 import cuzk4j.engine.model.Snapshot;
-import cuzk4j.filecoin.CircuitId;
 import cuzk4j.filecoin.ParameterStore;
 import cuzk4j.filecoin.ProofRequest;
 import cuzk4j.groth16.DeviceException;
 import cuzk4j.groth16.InsufficientMemoryException;
 import cuzk4j.groth16.Lane;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -105,6 +97,7 @@ class CardFaultsTest {
 
     @Test
     void aCardThatStopsAnsweringIsTakenOut() {
+        Rig.started(config(), seeded(), new FakeCard(2)).close(); // Loading classes must not count as a stall.
         card.hold(Lane.BULK);
         try (Rig rig = Rig.started(config().stallTimeout(Duration.ofSeconds(2)), seeded(), card, spare)) {
             ProofRequest request = sample(WINDOW, 1);
@@ -120,13 +113,28 @@ class CardFaultsTest {
     }
 
     @Test
+    void winningPostLeavesASilentCardLongBeforeItIsTakenOut() {
+        try (Rig rig = Rig.started(config().preload(List.of(WINNING)), seeded(), card, spare)) {
+            card.freeze();
+            try {
+                rig.proveSample(WINNING, 1);
+            } finally {
+                card.release();
+            }
+            until(() -> first(rig).state() == Snapshot.CardState.IDLE);
+        }
+    }
+
+    @Test
     void aFatalErrorOnTheLastCardAnswersEveryWaiterFirst() {
         card.hold(Lane.BULK);
         try (Rig rig = Rig.started(config(), seeded(), card)) {
             List<Ticket> tickets = List.of(rig.prove("a", sample(WINDOW, 1)), rig.prove("b", sample(WINDOW, 2)));
             card.failPass(new DeviceException("an illegal address", true));
             assertThat(get(rig.fatal)).contains("an illegal address");
-            assertThat(tickets).allMatch(ticket -> ticket.result().isDone() && failure(ticket).cause() == Cause.CARD);
+            assertThat(tickets)
+                    .allMatch(ticket ->
+                            ticket.result().isDone() && failure(ticket).cause() == Cause.CARD);
             assertThat(rig.prove("c", sample(WINDOW, 3)).result()).isDone();
         }
         assertThat(card.hostBytes()).isZero();
@@ -144,11 +152,13 @@ class CardFaultsTest {
     void afterAFailedAllocationTheNextJobSucceeds() {
         card.failLoad(new InsufficientMemoryException(3000, 2000));
         try (Rig rig = Rig.started(config(), seeded(), card)) {
-            assertThat(failure(rig.prove("on the card", sample(WINDOW, 1))).message()).contains("3000", "2000");
+            assertThat(failure(rig.prove("on the card", sample(WINDOW, 1))).message())
+                    .contains("3000", "2000");
             rig.proveSample(WINDOW, 2);
 
             card.failAllocations(1);
-            assertThat(failure(rig.prove("on the host", sample(WINNING, 1))).cause()).isEqualTo(Cause.MEMORY);
+            assertThat(failure(rig.prove("on the host", sample(WINNING, 1))).cause())
+                    .isEqualTo(Cause.MEMORY);
             rig.proveSample(WINNING, 2);
         }
     }

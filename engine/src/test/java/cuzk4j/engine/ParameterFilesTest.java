@@ -10,7 +10,6 @@ import static cuzk4j.engine.Rig.get;
 import static cuzk4j.engine.Rig.sample;
 import static cuzk4j.engine.Rig.until;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import cuzk4j.engine.fake.FakeCard;
 import cuzk4j.engine.fake.FakeCard.Work;
@@ -20,16 +19,10 @@ import cuzk4j.engine.model.Failure.Cause;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.filecoin.CircuitId;
 import cuzk4j.filecoin.ParameterStore;
-import cuzk4j.filecoin.ProofRequest;
-import cuzk4j.groth16.DeviceException;
-import cuzk4j.groth16.InsufficientMemoryException;
-import cuzk4j.groth16.Lane;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -62,7 +55,8 @@ class ParameterFilesTest {
             assertThat(rig.counts(WINNING).completed()).isZero();
             assertThat(rig.results).isEmpty();
             assertThat(snapshot.unavailable()).containsOnlyKeys(POREP, SNAP);
-            snapshot.unavailable().forEach((circuit, problem) -> assertThat(problem).contains(circuit.fileStem()));
+            snapshot.unavailable()
+                    .forEach((circuit, problem) -> assertThat(problem).contains(circuit.fileStem()));
 
             Failure failure = failure(rig.prove("porep", sample(POREP, 1)));
             assertThat(failure.cause()).isEqualTo(Cause.PARAMETERS);
@@ -76,7 +70,8 @@ class ParameterFilesTest {
         Path notes = Files.createFile(directory.resolve(WINNING.fileStem() + ".params.aria2"));
         FakeParameters.write(directory, WINNING);
         try (Rig rig = Rig.started(config(), testFiles(), card)) {
-            assertThat(failure(rig.prove("early", sample(WINNING, 1))).message()).contains("still being downloaded");
+            assertThat(failure(rig.prove("early", sample(WINNING, 1))).message())
+                    .contains("still being downloaded");
             Files.delete(notes);
             until(() -> rig.loaded().contains(WINNING));
             assertThat(rig.engine.snapshot().unavailable()).doesNotContainKey(WINNING);

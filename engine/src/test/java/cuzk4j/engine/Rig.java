@@ -36,7 +36,7 @@ final class Rig implements EngineListener, AutoCloseable {
     static final CircuitId WINNING = CircuitId.parse("winning-2k");
     static final long GIB = 1L << 30;
 
-    private static final Duration PATIENCE = Duration.ofSeconds(120);
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     final Engine engine;
     final List<Span> started = new CopyOnWriteArrayList<>();
@@ -54,7 +54,8 @@ final class Rig implements EngineListener, AutoCloseable {
     }
 
     static Rig started(EngineConfig.Builder config, ParameterStore store, FakeCard... cards) {
-        Rig rig = new Rig(config, store, Arrays.stream(cards).map(FakeCard::spec).toList());
+        Rig rig =
+                new Rig(config, store, Arrays.stream(cards).map(FakeCard::spec).toList());
         get(rig.engine.start());
         return rig;
     }
@@ -75,7 +76,9 @@ final class Rig implements EngineListener, AutoCloseable {
     static void until(BooleanSupplier condition) {
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         while (!condition.getAsBoolean()) {
-            assertThat(deadline - System.nanoTime()).as("time left for the condition").isPositive();
+            assertThat(deadline - System.nanoTime())
+                    .as("time left for the condition")
+                    .isPositive();
             LockSupport.parkNanos(2_000_000);
         }
     }

@@ -2,12 +2,12 @@ package cuzk4j.engine.host;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 
 /** The engine's threads are daemons, and are waited for only so long: one that is stuck in a driver must not block an exit. */
 public final class Threads {
@@ -22,11 +22,19 @@ public final class Threads {
     /** As many threads as there are tasks, each ending soon after its last. Tasks after a shutdown are dropped. */
     public static ExecutorService onDemand(String name) {
         return new ThreadPoolExecutor(
-                0, Integer.MAX_VALUE, 1, TimeUnit.SECONDS, new SynchronousQueue<>(), named(name), new ThreadPoolExecutor.DiscardPolicy());
+                0,
+                Integer.MAX_VALUE,
+                1,
+                TimeUnit.SECONDS,
+                new SynchronousQueue<>(),
+                named(name),
+                new ThreadPoolExecutor.DiscardPolicy());
     }
 
     public static void await(CompletableFuture<Void> done) {
-        done.copy().completeOnTimeout(null, PATIENCE.toNanos(), TimeUnit.NANOSECONDS).join();
+        done.copy()
+                .completeOnTimeout(null, PATIENCE.toNanos(), TimeUnit.NANOSECONDS)
+                .join();
     }
 
     public static void await(List<Thread> threads) {

@@ -172,7 +172,24 @@ public record EngineConfig(
         }
 
         public EngineConfig build() {
-            return new EngineConfig(memoryBudget, reservedBytes, queueBytes, threads, maxQueuedJobs, maxBatchSize, maxBatchWait, evictionMinIdle, releaseCardAfter, cancelGrace, drainTimeout, stallTimeout, resultLifetime, maxKeptResults, preload, warmUp, unblinded);
+            return new EngineConfig(
+                    memoryBudget,
+                    reservedBytes,
+                    queueBytes,
+                    threads,
+                    maxQueuedJobs,
+                    maxBatchSize,
+                    maxBatchWait,
+                    evictionMinIdle,
+                    releaseCardAfter,
+                    cancelGrace,
+                    drainTimeout,
+                    stallTimeout,
+                    resultLifetime,
+                    maxKeptResults,
+                    preload,
+                    warmUp,
+                    unblinded);
         }
     }
 }

@@ -66,6 +66,8 @@ public record Snapshot(
     }
 
     /**
+     * One card, by its place in the configuration.
+     *
      * @param device null until the card is open; frozen once it is out
      * @param problem why the card is out
      * @param current what it is proving; the urgent lane's task if both lanes have one

@@ -10,4 +10,5 @@ import java.util.OptionalLong;
  * @param newJob the job that needs this request's bytes; empty if the caller joined one or was refused
  * @param result a kept result or a refusal. Otherwise one {@link Command.Answer} follows, unless the caller leaves.
  */
-public record Admission(long ticket, String jobId, int queuePosition, OptionalLong newJob, Optional<JobResult> result) {}
+public record Admission(
+        long ticket, String jobId, int queuePosition, OptionalLong newJob, Optional<JobResult> result) {}

@@ -44,8 +44,10 @@ final class Blame {
 
     void refuted(Event.Refuted event) {
         partition(event.job(), event.partition()).ifPresent(partition -> {
-            List<Key> keys =
-                    partition.passes.values().stream().map(pass -> pass.key).distinct().toList();
+            List<Key> keys = partition.passes.values().stream()
+                    .map(pass -> pass.key)
+                    .distinct()
+                    .toList();
             keys.forEach(key -> suspect(key.card));
             if (retry(partition, keys, event.failure())) {
                 return;
@@ -92,7 +94,9 @@ final class Blame {
         for (Job job : queue.jobs()) {
             if (job.retries > 0) {
                 for (Partition partition : job.partitions) {
-                    if (partition.onlyCard != null && !requireNonNull(job.circuit).servedBy(partition.onlyCard)) {
+                    Card card = partition.onlyCard;
+                    if (card != null
+                            && (card.silent || !requireNonNull(job.circuit).servedBy(card))) {
                         partition.onlyCard = null;
                     }
                 }
@@ -143,13 +147,12 @@ final class Blame {
     }
 
     private void giveUp(Partition partition, Failure failure) {
-        String culprit =
-                switch (failure.cause()) {
-                    case INPUT -> "the input";
-                    case PARAMETERS -> "the parameter file";
-                    case CARD, MEMORY -> "the card";
-                    default -> "this program";
-                };
+        String culprit = switch (failure.cause()) {
+            case INPUT -> "the input";
+            case PARAMETERS -> "the parameter file";
+            case CARD, MEMORY -> "the card";
+            default -> "this program";
+        };
         String message = "%s is at fault: %s: %s".formatted(culprit, attempts(partition), failure.message());
         queue.fail(partition.job, new Failure(failure.cause(), message));
     }
@@ -180,8 +183,8 @@ final class Blame {
     private void strike(Card card, Job job) {
         card.strikes.put(job.id, context.now);
         card.strikes.values().removeIf(at -> context.passed(STRIKE_LIFETIME, at));
-        boolean replaceable =
-                card.kinds.stream().allMatch(kind -> cards.stream().anyMatch(other -> other != card && other.serves(kind)));
+        boolean replaceable = card.kinds.stream()
+                .allMatch(kind -> cards.stream().anyMatch(other -> other != card && other.serves(kind)));
         if (card.strikes.size() >= STRIKES && replaceable) {
             takeOut.accept(card, "it answered wrongly in %d jobs within an hour".formatted(STRIKES));
         }
@@ -193,6 +196,9 @@ final class Blame {
     }
 
     private static List<Card> suspects(Partition partition) {
-        return partition.failedAttempts.stream().flatMap(List::stream).distinct().toList();
+        return partition.failedAttempts.stream()
+                .flatMap(List::stream)
+                .distinct()
+                .toList();
     }
 }

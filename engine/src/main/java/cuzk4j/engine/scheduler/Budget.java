@@ -38,7 +38,8 @@ final class Budget {
         return new Failure(
                 Failure.Cause.MEMORY,
                 "%s needs a memory budget of %s, but the budget is %s"
-                        .formatted(circuit.id, Bytes.text(budget + excess(circuit, parameterBytes)), Bytes.text(budget)));
+                        .formatted(
+                                circuit.id, Bytes.text(budget + excess(circuit, parameterBytes)), Bytes.text(budget)));
     }
 
     /** Whether the circuit may hold these host bases now. If not, room is being made, or earlier work must end first. */
@@ -110,7 +111,8 @@ final class Budget {
     /** Takes one step, the cheapest first: a spare buffer, with its witness if need be, and only then a key. */
     private void reclaim(CircuitState wanting, Rank rank) {
         List<Buffer> spare = circuits.all().stream()
-                .filter(circuit -> circuit.buffers.size() > 1 && !queue.rankOf(circuit).before(rank))
+                .filter(circuit ->
+                        circuit.buffers.size() > 1 && !queue.rankOf(circuit).before(rank))
                 .flatMap(circuit -> circuit.buffers.stream())
                 .toList();
         if (spare.isEmpty()) {

@@ -22,7 +22,10 @@ final class Buffer {
     final Card card;
 
     State state = State.ALLOCATING;
-    @Nullable Partition owner;
+
+    @Nullable
+    Partition owner;
+
     boolean writing;
 
     /** The running passes that read it. */

@@ -52,7 +52,7 @@ final class Callers {
         queue.whenJobEnds((job, result) -> List.copyOf(namesOf(job)).forEach(name -> answer(name, result)));
     }
 
-    /** @param closed why no new job of this kind may begin, if that is so */
+    /** Joins, starts or refuses; {@code closed} is why no new job of this kind may begin, if that is so. */
     Admission submit(Submission submission, @Nullable Failure closed) {
         String id = idFor(submission);
         Optional<JobResult> proof = kept.proofOf(submission.digest());

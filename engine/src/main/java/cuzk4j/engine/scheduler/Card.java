@@ -13,8 +13,12 @@ import org.jspecify.annotations.Nullable;
 final class Card {
     /** One of its two lanes, which runs a pass or a load. */
     static final class Track {
-        @Nullable Pass pass;
-        @Nullable Key loading;
+        @Nullable
+        Pass pass;
+
+        @Nullable
+        Key loading;
+
         long lastBusy;
     }
 
@@ -30,8 +34,12 @@ final class Card {
 
     boolean tested;
 
+    /** It is stuck in a step, and is given nothing until that returns. */
+    boolean silent;
+
     /** Why it is out; null while it is in. */
-    @Nullable String problem;
+    @Nullable
+    String problem;
 
     /** Changes whenever a key takes or gives back memory, which makes earlier plans stale. */
     int layout;

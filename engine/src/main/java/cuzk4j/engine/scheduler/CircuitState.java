@@ -41,7 +41,8 @@ final class CircuitState {
         return card.serves(id.kind()) && !refusals.containsKey(card);
     }
 
-    @Nullable Key readyKey(Card card) {
+    @Nullable
+    Key readyKey(Card card) {
         Key key = keys.get(card);
         return key != null && key.state == Key.State.READY && !key.retiring ? key : null;
     }

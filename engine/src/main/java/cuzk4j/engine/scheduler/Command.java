@@ -84,8 +84,8 @@ public sealed interface Command {
 
     record Warn(String message) implements Notice {}
 
-    /** Every card has passed its first test or is out, and every kind still has a card. */
-    record CardsTested() implements Notice {}
+    /** The engine is warm, every card has passed its first test or is out, and every kind still has a card. */
+    record Ready() implements Notice {}
 
     record Drained() implements Notice {}
 

@@ -14,7 +14,8 @@ abstract sealed class Demand permits Job, Preload {
     Rank rank;
 
     /** Null until the request is decoded. */
-    @Nullable CircuitState circuit;
+    @Nullable
+    CircuitState circuit;
 
     boolean ended;
 

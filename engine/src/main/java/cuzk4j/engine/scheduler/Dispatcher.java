@@ -99,6 +99,7 @@ final class Dispatcher {
         private boolean eligible(Card card, Demand demand) {
             CircuitState circuit = demand.circuit;
             return card.tested
+                    && !card.silent
                     && (circuit == null ? card.serves(demand.kind) : circuit.servedBy(card))
                     && demand.wants(card);
         }
@@ -130,7 +131,9 @@ final class Dispatcher {
 
         /** A load stops a card for many seconds, so no more cards load a key than there are partitions for. */
         private boolean enoughKeys(CircuitState circuit) {
-            return circuit.keys.values().stream().filter(key -> !key.retiring).count()
+            return circuit.keys.values().stream()
+                            .filter(key -> !key.retiring && !key.card.silent)
+                            .count()
                     >= width.getOrDefault(circuit, 0);
         }
 

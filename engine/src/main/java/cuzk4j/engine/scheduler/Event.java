@@ -27,6 +27,9 @@ public sealed interface Event {
     /** The card is open and has passed its known-answer test. */
     record CardReady(int card) implements Event {}
 
+    /** A step has taken far too long, though not yet long enough to give up the card; or it has returned after all. */
+    record CardSilent(int card, boolean silent) implements Event {}
+
     record CardLost(int card, String reason) implements Event {}
 
     record Decoded(long job, CircuitId circuit, int partitions, long heapBytes) implements Event {}

@@ -25,7 +25,8 @@ final class Key {
     Footprint footprint = new Footprint(0, 0);
 
     /** Set instead of a footprint if the card had no room. */
-    @Nullable Failure noRoom;
+    @Nullable
+    Failure noRoom;
 
     int maxGroup = 1;
     long lastUsed;

@@ -73,8 +73,7 @@ final class KeyRequests {
     /** It is done when every card has the key or has refused it, and the first witness buffer is there. */
     private void answerIfLoaded(Preload preload, CircuitState circuit) {
         List<Card> serving = cards.stream().filter(circuit::servedBy).toList();
-        boolean allocating =
-                circuit.buffers.size() == 1 && circuit.buffers.getFirst().state == Buffer.State.ALLOCATING;
+        boolean allocating = circuit.buffers.size() == 1 && circuit.buffers.getFirst().state == Buffer.State.ALLOCATING;
         if (serving.isEmpty() || serving.stream().anyMatch(preload::wants) || allocating) {
             preload.waited = true;
             return;

@@ -23,6 +23,7 @@ final class Lifecycle {
     private final Set<Command> announced = new HashSet<>();
     private Phase phase = Phase.STARTING;
     private Failure stopReason = SHUTDOWN;
+    private boolean warm;
     private long drainedFrom;
 
     Lifecycle(Context context, WorkQueue queue, Circuits circuits, List<Card> cards) {
@@ -37,7 +38,8 @@ final class Lifecycle {
     }
 
     /** Why no new work of this kind may begin, or null if it may. */
-    @Nullable Failure closedTo(ProofKind kind) {
+    @Nullable
+    Failure closedTo(ProofKind kind) {
         if (phase == Phase.STOPPED
                 || (phase == Phase.DRAINING && !Treatment.of(kind).deadline())) {
             return stopReason;
@@ -49,9 +51,7 @@ final class Lifecycle {
     }
 
     void warmed() {
-        if (phase == Phase.STARTING) {
-            phase = Phase.SERVING;
-        }
+        warm = true;
     }
 
     void drain() {
@@ -91,8 +91,9 @@ final class Lifecycle {
     }
 
     void advance() {
-        if (phase != Phase.STOPPED && cards.stream().allMatch(card -> card.tested || card.out())) {
-            announce(new Command.CardsTested());
+        if (phase == Phase.STARTING && warm && cards.stream().allMatch(card -> card.tested || card.out())) {
+            phase = Phase.SERVING;
+            context.emit(new Command.Ready());
         }
         boolean late = phase == Phase.DRAINING && context.passed(context.config.drainTimeout(), drainedFrom);
         if (late) {

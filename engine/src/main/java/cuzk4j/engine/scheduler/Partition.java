@@ -22,10 +22,12 @@ final class Partition {
     final List<List<Card>> failedAttempts = new ArrayList<>();
 
     /** Holds its witness until both passes have begun. */
-    @Nullable Buffer buffer;
+    @Nullable
+    Buffer buffer;
 
     /** A repeated attempt stays on one card, so that another failure has one suspect. */
-    @Nullable Card onlyCard;
+    @Nullable
+    Card onlyCard;
 
     boolean awaitsDiagnosis;
     byte @Nullable [] proof;

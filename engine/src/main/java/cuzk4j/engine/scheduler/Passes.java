@@ -72,14 +72,30 @@ final class Passes {
         }
     }
 
+    /** A PoSt cannot wait to see whether a silent card comes back, so it moves if another card has its key. */
+    void rescueDeadlines() {
+        for (Pass pass : running()) {
+            CircuitState circuit = pass.key.circuit;
+            if (pass.key.card.silent
+                    && circuit.treatment.deadline()
+                    && cards.stream().anyMatch(card -> !card.silent && circuit.readyKey(card) != null)) {
+                putBack(pass);
+            }
+        }
+    }
+
     /** Puts a lost card's passes back for the others. */
     void writeOff(Card card) {
         for (Pass pass : running()) {
             if (pass.key.card == card) {
                 stop(pass.id);
-                pass.waiting().forEach(partition -> partition.passes.remove(pass.stage));
+                putBack(pass);
             }
         }
+    }
+
+    private static void putBack(Pass pass) {
+        pass.waiting().forEach(partition -> partition.passes.remove(pass.stage));
     }
 
     private List<Pass> running() {

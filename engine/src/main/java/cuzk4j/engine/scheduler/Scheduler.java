@@ -97,6 +97,7 @@ public final class Scheduler {
             case Event.Drain _ -> lifecycle.drain();
             case Event.Stop _ -> lifecycle.stop();
             case Event.CardReady ready -> cards.get(ready.card()).tested = true;
+            case Event.CardSilent(int card, boolean silent) -> cards.get(card).silent = silent;
             case Event.CardLost lost -> takeOut(cards.get(lost.card()), lost.reason());
             case Event.Decoded decoded -> intake.decoded(decoded);
             case Event.Checked checked -> intake.checked(checked);
@@ -129,6 +130,7 @@ public final class Scheduler {
             completeProved();
             keyRequests.answerFinished();
             blame.unbind();
+            passes.rescueDeadlines();
             intake.advance();
             dispatcher.advance();
             lifecycle.advance();

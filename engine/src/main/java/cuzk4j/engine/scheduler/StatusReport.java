@@ -3,10 +3,12 @@ package cuzk4j.engine.scheduler;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.engine.model.Snapshot.CardState;
 import cuzk4j.engine.model.Snapshot.PartitionState;
+import cuzk4j.filecoin.CircuitId;
 import cuzk4j.filecoin.ProofKind;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -28,7 +30,14 @@ record StatusReport(Context context, WorkQueue queue, Circuits circuits, List<Ca
                 jobs.stream().map(this::job).toList(),
                 history.recent(),
                 history.failures(),
-                readings.unavailable());
+                unavailable(readings));
+    }
+
+    /** A loaded circuit is served whatever has since happened to its file. */
+    private Map<CircuitId, String> unavailable(Readings readings) {
+        Map<CircuitId, String> problems = new LinkedHashMap<>(readings.unavailable());
+        circuits.all().stream().filter(CircuitState::live).forEach(circuit -> problems.remove(circuit.id));
+        return Collections.unmodifiableMap(problems);
     }
 
     static List<Snapshot.PartitionStatus> partitions(Job job) {

@@ -8,7 +8,8 @@ import cuzk4j.filecoin.ProofKind;
  *
  * @param digest identifies the content; at least 16 hexadecimal digits
  */
-public record Submission(String requestId, String digest, ProofKind kind, Priority priority, long bytes, Origin origin) {
+public record Submission(
+        String requestId, String digest, ProofKind kind, Priority priority, long bytes, Origin origin) {
     public enum Origin {
         /** A caller who waits; the job is cancelled some time after the last one leaves. */
         WAITING,

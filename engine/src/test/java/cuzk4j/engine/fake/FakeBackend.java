@@ -200,7 +200,10 @@ final class FakeBackend implements Backend {
                 throw new IllegalStateException("a group of " + group.size());
             }
             note(Work.SUMS, group.size());
-            return pass("msm-bits", card.sumsTime, () -> group.stream().map(forger::sums).toList());
+            return pass(
+                    "msm-bits",
+                    card.sumsTime,
+                    () -> group.stream().map(forger::sums).toList());
         }
 
         @Override

@@ -59,13 +59,15 @@ class WorkerPoolTest {
         try (WorkerPool pool = new WorkerPool(1)) {
             List<String> order = new CopyOnWriteArrayList<>();
             CompletableFuture<Boolean> done = new CompletableFuture<>();
-            pool.execute(NORMAL, () -> pool.workers(() -> NORMAL, () -> false).forEach(2, item -> {
-                order.add("item " + item);
-                if (item == 0) {
-                    pool.execute(NORMAL.withPart(1), () -> done.complete(order.add("later")));
-                    pool.execute(HIGH, () -> order.add("urgent"));
-                }
-            }));
+            pool.execute(
+                    NORMAL,
+                    () -> pool.workers(() -> NORMAL, () -> false).forEach(2, item -> {
+                        order.add("item " + item);
+                        if (item == 0) {
+                            pool.execute(NORMAL.withPart(1), () -> done.complete(order.add("later")));
+                            pool.execute(HIGH, () -> order.add("urgent"));
+                        }
+                    }));
             done.join();
             assertThat(order).containsExactly("item 0", "urgent", "item 1", "later");
         }

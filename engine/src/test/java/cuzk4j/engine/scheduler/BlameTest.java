@@ -1,7 +1,6 @@
 package cuzk4j.engine.scheduler;
 
 import static cuzk4j.engine.scheduler.World.config;
-import static cuzk4j.engine.scheduler.World.digest;
 import static cuzk4j.filecoin.ProofKind.POREP;
 import static cuzk4j.filecoin.ProofKind.SNAP;
 import static cuzk4j.filecoin.ProofKind.WINDOW_POST;
@@ -9,18 +8,10 @@ import static cuzk4j.filecoin.ProofKind.WINNING_POST;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import cuzk4j.engine.model.EngineConfig;
-import cuzk4j.engine.model.Evicted;
 import cuzk4j.engine.model.Failure.Cause;
-import cuzk4j.engine.model.JobResult;
-import cuzk4j.engine.model.Priority;
 import cuzk4j.engine.model.Snapshot;
-import cuzk4j.engine.model.Span.Stage;
-import cuzk4j.engine.scheduler.Submission.Origin;
 import cuzk4j.engine.scheduler.World.Call;
-import cuzk4j.filecoin.ProofKind;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;

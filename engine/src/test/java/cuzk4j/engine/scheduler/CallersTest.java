@@ -1,28 +1,20 @@
 package cuzk4j.engine.scheduler;
 
 import static cuzk4j.engine.scheduler.World.config;
-import static cuzk4j.engine.scheduler.World.digest;
 import static cuzk4j.filecoin.ProofKind.POREP;
-import static cuzk4j.filecoin.ProofKind.SNAP;
 import static cuzk4j.filecoin.ProofKind.WINDOW_POST;
 import static cuzk4j.filecoin.ProofKind.WINNING_POST;
-import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import cuzk4j.engine.model.EngineConfig;
-import cuzk4j.engine.model.Evicted;
 import cuzk4j.engine.model.Failure.Cause;
-import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Priority;
 import cuzk4j.engine.model.Snapshot;
-import cuzk4j.engine.model.Span.Stage;
 import cuzk4j.engine.scheduler.Submission.Origin;
 import cuzk4j.engine.scheduler.World.Call;
 import cuzk4j.filecoin.ProofKind;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /** Ids, joining, cancelling and the queue's bounds. {@link World} checks throughout that each proof is its caller's. */
@@ -52,7 +44,8 @@ class CallersTest {
         world.settle();
         assertThat(first.admission.jobId()).isEqualTo("id");
         assertThat(second.admission.jobId()).startsWith("id~");
-        assertThat(world.await(second.admission.jobId()).orElseThrow().completed()).isTrue();
+        assertThat(world.await(second.admission.jobId()).orElseThrow().completed())
+                .isTrue();
 
         world.runFor(Duration.ofMinutes(2));
         assertThat(send(world, "id", "z").admission.jobId()).startsWith("id~");
@@ -117,7 +110,8 @@ class CallersTest {
 
     @Test
     void atEitherBoundSealingIsRefusedAndPostIsLetIn() {
-        for (EngineConfig.Builder config : List.of(config(64).maxQueuedJobs(5), config(64).queueBytes(Physics.GIB / 4))) {
+        for (EngineConfig.Builder config :
+                List.of(config(64).maxQueuedJobs(5), config(64).queueBytes(Physics.GIB / 4))) {
             World world = new World(config, 1);
             List<Call> sealing = world.proveMany(POREP, 20);
             world.runFor(Duration.ofSeconds(5));

@@ -10,11 +10,8 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import cuzk4j.engine.model.EngineConfig;
-import cuzk4j.engine.model.Evicted;
-import cuzk4j.engine.model.Failure.Cause;
 import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Priority;
-import cuzk4j.engine.model.Snapshot;
 import cuzk4j.engine.model.Span.Stage;
 import cuzk4j.engine.scheduler.Submission.Origin;
 import cuzk4j.engine.scheduler.World.Call;
@@ -58,7 +55,8 @@ class OrderTest {
 
         SimulatedCard card = world.cards.getFirst();
         long lastPassEnds = card.begun.getLast().at() + world.physics.nanos(700);
-        assertThat(card.busyNanos).isEqualTo(lastPassEnds - card.begun.getFirst().at());
+        assertThat(card.busyNanos)
+                .isEqualTo(lastPassEnds - card.begun.getFirst().at());
         assertThat(groups(world)).hasSize(10).containsOnly(10);
         assertThat(calls).allMatch(Call::completed).map(call -> call.endedAt).isSorted();
         assertThat(world.host.buffers.values().stream().filter(memory -> memory.bytes == 70 * Physics.MIB))
@@ -110,7 +108,9 @@ class OrderTest {
         world.settle();
 
         assertThat(porep.completed()).isTrue();
-        assertThat(world.cards.getFirst().loads).filteredOn(Physics.circuit(POREP)::equals).hasSize(2);
+        assertThat(world.cards.getFirst().loads)
+                .filteredOn(Physics.circuit(POREP)::equals)
+                .hasSize(2);
     }
 
     @Test

@@ -12,7 +12,15 @@ final class Physics {
     static final long MIB = 1L << 20;
     static final long GIB = 1L << 30;
 
-    record Cost(int partitions, long requestBytes, long witnessBytes, long keyBytes, int witnessMillis, int quotientMillis, int sumsMillis, int loadMillis) {}
+    record Cost(
+            int partitions,
+            long requestBytes,
+            long witnessBytes,
+            long keyBytes,
+            int witnessMillis,
+            int quotientMillis,
+            int sumsMillis,
+            int loadMillis) {}
 
     final Random random;
     final Set<CircuitId> missingFiles = new HashSet<>();

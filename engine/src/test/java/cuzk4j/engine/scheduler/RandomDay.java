@@ -101,7 +101,8 @@ final class RandomDay {
     /** Few ids and few contents, so that both repeat. */
     private void submit() {
         ProofKind kind = pick(KINDS);
-        String flaw = calm || random.nextInt(10) > 0 ? "" : pick(List.of(SimulatedHost.INVALID, SimulatedHost.UNSATISFIED));
+        String flaw =
+                calm || random.nextInt(10) > 0 ? "" : pick(List.of(SimulatedHost.INVALID, SimulatedHost.UNSATISFIED));
         calls.add(world.submit(
                 random.nextInt(10) == 0 ? "" : "id" + random.nextInt(12),
                 flaw + kind.id() + random.nextInt(8),
@@ -112,7 +113,7 @@ final class RandomDay {
 
     private void mishap() {
         SimulatedCard card = pick(world.cards);
-        switch (random.nextInt(8)) {
+        switch (random.nextInt(10)) {
             case 0, 1 -> world.post(new Event.CardLost(card.index, "it stopped answering"));
             case 2, 3 -> {
                 card.wrong = true;
@@ -123,6 +124,11 @@ final class RandomDay {
             case 6 -> {
                 world.physics.missingFiles.clear();
                 world.physics.damagedFiles.clear();
+            }
+            case 7, 8 -> {
+                world.agenda.finish(
+                        world.physics.nanos(10_000), () -> world.post(new Event.CardSilent(card.index, false)));
+                world.post(new Event.CardSilent(card.index, true));
             }
             default -> world.post(new Event.Drain());
         }

@@ -70,7 +70,12 @@ final class SimulatedCard {
     private final Map<Lane, Loading> loading = new EnumMap<>(Lane.class);
 
     SimulatedCard(
-            int index, Set<ProofKind> kinds, Agenda agenda, Physics physics, SimulatedHost host, Consumer<Event> events) {
+            int index,
+            Set<ProofKind> kinds,
+            Agenda agenda,
+            Physics physics,
+            SimulatedHost host,
+            Consumer<Event> events) {
         this.index = index;
         this.kinds = kinds;
         this.agenda = agenda;

@@ -153,6 +153,7 @@ final class SimulatedHost {
 
     private Event diagnose(CircuitId circuit) {
         boolean damaged = physics.damagedFiles.contains(circuit);
-        return new Event.Diagnosed(circuit, damaged ? Event.Verdict.DAMAGED : Event.Verdict.INTACT, "the digest says so");
+        return new Event.Diagnosed(
+                circuit, damaged ? Event.Verdict.DAMAGED : Event.Verdict.INTACT, "the digest says so");
     }
 }

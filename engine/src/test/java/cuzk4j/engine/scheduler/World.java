@@ -41,7 +41,10 @@ final class World {
     static final class Call {
         final Submission submission;
         final Admission admission;
-        @Nullable JobResult result;
+
+        @Nullable
+        JobResult result;
+
         long endedAt;
 
         Call(Submission submission, Admission admission) {
@@ -253,7 +256,8 @@ final class World {
         call.result = result;
         call.endedAt = agenda.now();
         assertEquals(call.admission.jobId(), result.jobId());
-        String expected = IntStream.range(0, Physics.cost(call.submission.kind()).partitions())
+        String expected = IntStream.range(
+                        0, Physics.cost(call.submission.kind()).partitions())
                 .mapToObj(partition -> SimulatedHost.witness(call.submission.digest(), partition))
                 .collect(joining());
         assertEquals(call.completed() ? expected : "", new String(result.proof(), US_ASCII));
@@ -266,7 +270,9 @@ final class World {
             card.keys.values().forEach(key -> streamed.merge(key.circuit, key.footprint.hostBytes(), Math::max));
         }
         long used = streamed.values().stream().mapToLong(Long::longValue).sum()
-                + host.buffers.values().stream().mapToLong(memory -> memory.bytes).sum();
+                + host.buffers.values().stream()
+                        .mapToLong(memory -> memory.bytes)
+                        .sum();
         assertTrue(used <= config.workingBytes(), "the memory budget is exceeded");
     }
 }
