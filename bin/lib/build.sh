@@ -36,7 +36,7 @@ maven() {
   command -v mvn >/dev/null || fail "building needs Maven 3.8 or later, and mvn is not on the PATH. Install it:" \
     "Debian, Ubuntu:  sudo apt install maven" \
     "Fedora, RHEL:    sudo dnf install maven"
-  (cd "$root" && mvn --batch-mode --no-transfer-progress "$@")
+  (cd "$root" && MAVEN_OPTS="-Djansi.noreset=true ${MAVEN_OPTS:-}" mvn --batch-mode --no-transfer-progress "$@")
 }
 
 # Directories are compared too, so a deleted source counts as a change.
