@@ -21,7 +21,7 @@ record Demand(
         long goodScratch,
         long bestScratch) {
     /** Enough for MSMs of any length, if slow ones. */
-    private static final long LEAST_MSM_BYTES = 128 << 20;
+    private static final long LEAST_MSM_BYTES = 160 << 20;
     /** The MSMs of the largest circuits gain next to nothing from more. */
     static final long AMPLE_MSM_BYTES = 17L << 30;
 

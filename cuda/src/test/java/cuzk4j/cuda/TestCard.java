@@ -1,0 +1,62 @@
+package cuzk4j.cuda;
+
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+
+/** The first card, real or emulated, for one test. Without either, the test is skipped. */
+final class TestCard implements AutoCloseable {
+    static final String PROBE = "probe";
+    static final CudaOptions NO_HEADROOM = new CudaOptions(0, 0);
+
+    final Card card;
+    final CardMemory memory;
+
+    TestCard() {
+        require();
+        card = new Card(0);
+        memory = new CardMemory(card, NO_HEADROOM);
+    }
+
+    static void require() {
+        Cuda.unavailableReason().ifPresent(reason -> System.out.println("Skipping a GPU test: " + reason));
+        assumeTrue(Cuda.unavailableReason().isEmpty(), "no card");
+        String emulator = System.getProperty("cuzk4j.cuda.library");
+        if (emulator != null) {
+            supplyEmptyCubins(Path.of(emulator).resolveSibling("kernels"));
+        }
+    }
+
+    /** Small blocks, passes and windows, so that small inputs take the paths of large ones. */
+    static Limits cutSmall(long residentBytes, OptionalInt affineRounds) {
+        return new Limits(0, 64 << 20, 192 * 48, residentBytes, 512, 32 * 100, false, affineRounds);
+    }
+
+    @Override
+    public void close() {
+        memory.close();
+        card.close();
+    }
+
+    /** The emulator holds its own build of the kernels, so nothing needs compiling. */
+    private static void supplyEmptyCubins(Path directory) {
+        List<String> modules = new ArrayList<>(KernelSources.MODULES);
+        modules.add(PROBE);
+        int architecture = Cuda.devices().getFirst().architecture();
+        try {
+            Files.createDirectories(directory);
+            for (String module : modules) {
+                Files.write(directory.resolve(KernelSources.of(module).cubinName(architecture)), new byte[1]);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        System.setProperty("cuzk4j.kernels", directory.toString());
+    }
+}

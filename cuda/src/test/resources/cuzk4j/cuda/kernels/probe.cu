@@ -1,0 +1,23 @@
+// Exposes the fields' operations to FieldTest. For each pair (a, b): a + b, a - b, a b, a^2, a b - b^2, and then 1 / a
+// in the coordinate fields or a's integer in the scalar field.
+#include "fp2.cuh"
+
+INLINE Fr special(const Fr &a) { return {a.toInteger()}; }
+template <class F> INLINE F special(const F &a) { return inverse(a); }
+
+template <class F> INLINE void probe(const F *pairs, u32 count, F *out) {
+  u32 i = threadIndex();
+  if (i >= count) return;
+  F a = pairs[2 * i], b = pairs[2 * i + 1];
+  out += 6 * i;
+  out[0] = a + b;
+  out[1] = a - b;
+  out[2] = a * b;
+  out[3] = a.squared();
+  out[4] = F::crossDifference(a, b, b, b);
+  out[5] = special(a);
+}
+
+KERNEL(128, 1) probeFr(const Fr *pairs, u32 count, Fr *out) { probe(pairs, count, out); }
+KERNEL(128, 1) probeFp(const Fp *pairs, u32 count, Fp *out) { probe(pairs, count, out); }
+KERNEL(128, 1) probeFp2(const Fp2 *pairs, u32 count, Fp2 *out) { probe(pairs, count, out); }
