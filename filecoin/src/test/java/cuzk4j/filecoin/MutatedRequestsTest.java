@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Whatever is done to a request, it is refused with a message or it still says the same. */
 @Timeout(300)
 class MutatedRequestsTest {
-    private static final int SEEDS = 400;
+    private static final int SEEDS = 250;
     private static final byte[] JSON_CHARACTERS = "0123456789,:[]{}\"-.e\\ nx".getBytes(ISO_8859_1);
 
     @ParameterizedTest

@@ -101,6 +101,47 @@ public final class FrArrays {
             sum3 += p3;
             upper3 += p3 >>> 32;
         }
+        reduceSums(out, o, sum0, sum1, sum2, sum3, upper0, upper1, upper2, upper3);
+    }
+
+    /** As {@link #dot}, but with plain weights, which must not be negative and must sum to less than 2^29. */
+    static void weightedSum(long[] out, int o, int[] weights, long[] b) {
+        long sum0 = 0, sum1 = 0, sum2 = 0, sum3 = 0, upper0 = 0, upper1 = 0, upper2 = 0, upper3 = 0;
+        for (int k = 0; k < weights.length; k++) {
+            long weight = weights[k];
+            sum0 += weight * b[4 * k];
+            upper0 += weight * (b[4 * k] >>> 32);
+            sum1 += weight * b[4 * k + 1];
+            upper1 += weight * (b[4 * k + 1] >>> 32);
+            sum2 += weight * b[4 * k + 2];
+            upper2 += weight * (b[4 * k + 2] >>> 32);
+            sum3 += weight * b[4 * k + 3];
+            upper3 += weight * (b[4 * k + 3] >>> 32);
+        }
+        reduceSums(out, o, sum0, sum1, sum2, sum3, upper0, upper1, upper2, upper3);
+    }
+
+    /** From Montgomery form to the plain number. */
+    public static void toCanonical(long[] out, int o, long[] a, int i) {
+        multiply(out, o, a, i, PLAIN_ONE, 0);
+    }
+
+    /** From a plain number below the modulus to Montgomery form. */
+    public static void fromCanonical(long[] out, int o, long[] a, int i) {
+        multiply(out, o, a, i, RADIX_SQUARED, 0);
+    }
+
+    private static void reduceSums(
+            long[] out,
+            int o,
+            long sum0,
+            long sum1,
+            long sum2,
+            long sum3,
+            long upper0,
+            long upper1,
+            long upper2,
+            long upper3) {
         long quotient = upper3 / ((R3 >>> 32) + 1); // The sum over r, or one less.
         long carry0 = wideCarry(sum0, upper0, quotient, R0, 0);
         long carry1 = wideCarry(sum1, upper1, quotient, R1, carry0);
@@ -112,16 +153,6 @@ public final class FrArrays {
                 sum1 - quotient * R1 + carry0,
                 sum2 - quotient * R2 + carry1,
                 sum3 - quotient * R3 + carry2);
-    }
-
-    /** From Montgomery form to the plain number. */
-    public static void toCanonical(long[] out, int o, long[] a, int i) {
-        multiply(out, o, a, i, PLAIN_ONE, 0);
-    }
-
-    /** From a plain number below the modulus to Montgomery form. */
-    public static void fromCanonical(long[] out, int o, long[] a, int i) {
-        multiply(out, o, a, i, RADIX_SQUARED, 0);
     }
 
     /** The signed carry out of a sum of limbs, less quotient times a limb of r, plus a carry in. */

@@ -25,7 +25,7 @@ public final class Poseidon {
     private final Fr tag;
     private final List<Fr> keys;
     private final long[] flatKeys;
-    private final long[] mds;
+    private final PoseidonMds mds;
     private final Fr tagAfterFirstSBox;
     private final PoseidonRecurrence recurrence;
 
@@ -41,10 +41,10 @@ public final class Poseidon {
         width = arity + 1;
         partialRounds = rounds;
         tag = instance.tag();
-        Fr[][] matrix = PoseidonConstants.mds(width);
-        keys = PoseidonConstants.compressedKeys(matrix, partialRounds);
+        mds = new PoseidonMds(width);
+        Fr[][] matrix = mds.entries();
+        keys = PoseidonKeys.compressed(matrix, partialRounds);
         flatKeys = PoseidonMatrices.flatten(keys.toArray(Fr[]::new));
-        mds = PoseidonMatrices.flatten(matrix);
         tagAfterFirstSBox = tag.add(keys.getFirst()).pow(5).add(keys.get(width));
         recurrence = PoseidonRecurrence.of(matrix);
     }
@@ -77,7 +77,7 @@ public final class Poseidon {
 
     /** An entry of the MDS matrix, which is symmetric. */
     public Fr mds(int row, int column) {
-        return Fr.load(mds, row * width + column);
+        return mds.entries()[row][column];
     }
 
     /** How many values {@link #trace} writes. */
@@ -183,7 +183,7 @@ public final class Poseidon {
                 fifthPower(state, i, powers, i, out);
                 FrArrays.copy(out, nextVariable++, powers, i);
             }
-            FrArrays.dot(out, nextVariable, mds, width, powers, 0, width);
+            mds.applyRow(1, powers, out, nextVariable);
         }
 
         private void sBox(long[] from, int i, long[] to, int j, long[] out) {
@@ -202,7 +202,7 @@ public final class Poseidon {
 
         private void mix() {
             for (int i = 0; i < width; i++) {
-                FrArrays.dot(state, i, mds, i * width, powers, 0, width);
+                mds.applyRow(i, powers, state, i);
             }
         }
     }

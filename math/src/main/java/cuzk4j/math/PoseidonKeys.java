@@ -7,27 +7,18 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Derives the matrix and the round keys of Filecoin's Poseidon instances. */
-final class PoseidonConstants {
+/** Derives the round keys of Filecoin's Poseidon instances. */
+final class PoseidonKeys {
     private static final int FIELD_BITS = 255;
 
-    private PoseidonConstants() {}
-
-    /** The Cauchy matrix 1 / (i + j + width). It is symmetric, so it may be applied from either side. */
-    static Fr[][] mds(int width) {
-        Fr[] inverses = new Fr[2 * width - 1];
-        Arrays.setAll(inverses, sum -> Fr.of((long) sum + width).invert());
-        Fr[][] rows = new Fr[width][];
-        Arrays.setAll(rows, i -> Arrays.copyOfRange(inverses, i, i + width));
-        return rows;
-    }
+    private PoseidonKeys() {}
 
     /**
      * The keys in the order of {@link Poseidon#keys()}. The textbook adds a round's keys after the previous round's
      * matrix. Here they are pulled back through that matrix, and in partial rounds all but the first go on being pulled
      * back, since no S-box stands in their way.
      */
-    static List<Fr> compressedKeys(Fr[][] mds, int partialRounds) {
+    static List<Fr> compressed(Fr[][] mds, int partialRounds) {
         Fr[][] textbook = textbookKeys(mds.length, partialRounds);
         Fr[][] undo = PoseidonMatrices.invert(mds);
         int firstPartial = Poseidon.FULL_ROUNDS / 2;
