@@ -23,7 +23,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class JsonReader {
     /** The C1 JSON nests 16 deep. */
-    static final int MAX_DEPTH = 32;
+    private static final int MAX_DEPTH = 32;
+
+    /** The largest C1 JSON has about 115,000. Finding repeated keys takes memory for each. */
+    private static final int MAX_KEYS = 500_000;
 
     private static final int MAX_TOKEN_LENGTH = 100;
     private static final JsonFactory FACTORY = JsonFactory.builder()
@@ -47,6 +50,7 @@ final class JsonReader {
     private final JsonParser parser;
     private final String name;
     private final long[] single = new long[4];
+    private int keys;
 
     private JsonReader(JsonParser parser, String name) {
         this.parser = parser;
@@ -101,6 +105,7 @@ final class JsonReader {
     String nextKey() throws IOException {
         String key = parser.nextFieldName();
         if (key != null) {
+            countKey();
             parser.nextToken();
         }
         return key;
@@ -128,7 +133,15 @@ final class JsonReader {
     }
 
     void skip() throws IOException {
-        parser.skipChildren();
+        int depth = parser.currentToken().isStructStart() ? 1 : 0;
+        while (depth > 0) {
+            switch (parser.nextToken()) {
+                case START_ARRAY, START_OBJECT -> depth++;
+                case END_ARRAY, END_OBJECT -> depth--;
+                case FIELD_NAME -> countKey();
+                default -> {}
+            }
+        }
     }
 
     /** Reads an array of exactly {@code length} items. */
@@ -217,6 +230,12 @@ final class JsonReader {
         }
         if (parser.nextToken() != JsonToken.END_ARRAY) {
             throw invalid("expected 32 numbers, but found more");
+        }
+    }
+
+    private void countKey() {
+        if (++keys > MAX_KEYS) {
+            throw invalid("the JSON has more than " + MAX_KEYS + " keys");
         }
     }
 

@@ -2,6 +2,7 @@ package cuzk4j.filecoin;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import cuzk4j.math.Workers;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.Base64;
@@ -15,8 +16,11 @@ final class Phase1Wrapper {
 
     private Phase1Wrapper() {}
 
-    /** The C1 JSON, decoded piece by piece as it is read. The wrapper's other members are not used. */
-    static InputStream unwrap(ByteBuffer vanillaProof) {
+    /**
+     * The C1 JSON, decoded piece by piece as it is read. Reading it is long and serial, so between pieces the workers get
+     * their chance to cancel it or to do more urgent work. The wrapper's other members are not used.
+     */
+    static InputStream unwrap(ByteBuffer vanillaProof, Workers workers) {
         ByteBuffer wrapper = vanillaProof.slice();
         if (wrapper.limit() > MAX_BYTES) {
             throw new InvalidRequestException(
@@ -28,7 +32,7 @@ final class Phase1Wrapper {
         while (wrapper.get(end) != '"') {
             end++;
         }
-        return new Base64Stream(wrapper.slice(start, end - start));
+        return new Base64Stream(wrapper.slice(start, end - start), workers);
     }
 
     static ByteBuffer wrap(byte[] phase1, long sector, SectorSize size) {
@@ -83,16 +87,19 @@ final class Phase1Wrapper {
         private static final int PIECE = 1 << 16;
 
         private final ByteBuffer text;
+        private final Workers workers;
         private final byte[] decoded = new byte[PIECE];
         private byte[] piece = new byte[PIECE];
 
-        Base64Stream(ByteBuffer text) {
+        Base64Stream(ByteBuffer text, Workers workers) {
             super(ProofRequest.EMPTY);
             this.text = text;
+            this.workers = workers;
         }
 
         @Override
         ByteBuffer next() {
+            workers.forEach(1, _ -> {});
             if (text.remaining() < piece.length) {
                 piece = new byte[text.remaining()];
             }

@@ -42,7 +42,7 @@ final class PorepScheme implements ProofScheme {
     /** As in cuzk, the C1 JSON names the proof: the request's own number and sector size are not looked at. */
     @Override
     public Statement decode(ProofRequest request, Workers workers) {
-        Phase1 phase1 = Phase1Reader.read(Phase1Wrapper.unwrap(request.vanillaProof()));
+        Phase1 phase1 = Phase1Reader.read(Phase1Wrapper.unwrap(request.vanillaProof(), workers));
         requireSet("comm_r", phase1.commR().toBytes());
         requireSet("comm_d", phase1.commD().toBytes());
         requireSet("seed", phase1.seed());

@@ -3,7 +3,9 @@ package cuzk4j.filecoin;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -23,7 +25,10 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -148,11 +153,28 @@ class PorepTest {
     }
 
     @Test
+    void decodingCanBeCancelledPartWay() {
+        AtomicInteger loops = new AtomicInteger();
+        Workers cancelling = (count, body) -> {
+            if (loops.incrementAndGet() == 2) {
+                throw new CancellationException();
+            }
+            Workers.SERIAL.forEach(count, body);
+        };
+
+        assertThatThrownBy(() -> Statement.decode(sealed().build(), cancelling))
+                .isInstanceOf(CancellationException.class);
+    }
+
+    @Test
     void refusesInputPastTheLimits() {
         String deep = "{\"x\":" + "[".repeat(1_000_000);
+        String wide = IntStream.range(0, 600_000).mapToObj(i -> "\"" + i + "\":0,").collect(joining());
 
         sealed().withWrapper(_ -> deep).assertRefused().hasMessageContaining("nests deeper than 32 levels");
         sealed().withPhase1(_ -> deep).assertRefused().hasMessageContaining("nests deeper than 32 levels");
+        sealed().withWrapper(_ -> "{" + wide).assertRefused().hasMessageEndingWith("more than 500000 keys");
+        sealed().withWrapper(_ -> "{\"x\":{" + wide).assertRefused().hasMessageEndingWith("more than 500000 keys");
         sealed().with(r -> r.vanillaProof = new byte[Phase1Wrapper.MAX_BYTES + 1])
                 .assertRefused()
                 .hasMessageContaining("the limit is 128 MiB");
