@@ -107,7 +107,8 @@ final class BincodeReader {
         }
         long position = u64("a path's index");
         if (position < 0 || position >= arity) {
-            throw invalid("a path's index is %s, but must be below %d".formatted(Long.toUnsignedString(position), arity));
+            throw invalid(
+                    "a path's index is %s, but must be below %d".formatted(Long.toUnsignedString(position), arity));
         }
         return position;
     }

@@ -25,7 +25,7 @@ final class JsonReader {
     /** The C1 JSON nests 16 deep. */
     private static final int MAX_DEPTH = 32;
 
-    /** The largest C1 JSON has about 115,000. Finding repeated keys takes memory for each. */
+    /** The largest C1 JSON has about 126,000. Finding repeated keys takes memory for each. */
     private static final int MAX_KEYS = 500_000;
 
     private static final int MAX_TOKEN_LENGTH = 100;
@@ -211,7 +211,8 @@ final class JsonReader {
 
     InvalidRequestException invalid(String problem) {
         String pointer = parser.getParsingContext().pathAsPointer().toString();
-        return new InvalidRequestException(printable(name + (pointer.isEmpty() ? "" : " at " + pointer) + ": " + problem));
+        return new InvalidRequestException(
+                printable(name + (pointer.isEmpty() ? "" : " at " + pointer) + ": " + problem));
     }
 
     /** Nearly all of a request's time is spent here. */

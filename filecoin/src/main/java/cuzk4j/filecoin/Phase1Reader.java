@@ -76,7 +76,9 @@ final class Phase1Reader {
         PorepShape shape = sized.shape();
         Phase1Reader reader = new Phase1Reader(json, shape);
         List<List<PorepChallenge>> challenges = json.list(
-                shape.partitions(), "partitions", _ -> json.list(shape.challenges(), "challenges", _ -> reader.challenge()));
+                shape.partitions(),
+                "partitions",
+                _ -> json.list(shape.challenges(), "challenges", _ -> reader.challenge()));
         if (json.nextKey() != null) {
             throw json.invalid("vanilla_proofs must have only one key");
         }
@@ -86,7 +88,10 @@ final class Phase1Reader {
     private static List<List<PorepChallenge>> matching(JsonReader json, Partitions partitions, SealProof proof) {
         if (!partitions.sized().name().equals(proof.partitionsKey())) {
             throw json.invalid("registered_proof is %s, so vanilla_proofs must have the key %s, not %s"
-                    .formatted(proof.name(), proof.partitionsKey(), partitions.sized().name()));
+                    .formatted(
+                            proof.name(),
+                            proof.partitionsKey(),
+                            partitions.sized().name()));
         }
         return partitions.challenges();
     }

@@ -45,12 +45,15 @@ final class Phase1Writer {
                 member("comm_d_proofs", path(challenge.data())),
                 member("comm_r_last_proof", path(challenge.replica())),
                 member("replica_column_proofs", columns),
-                member("labeling_proofs", array(IntStream.rangeClosed(1, layers).mapToObj(l -> labeling(challenge, l)))),
+                member(
+                        "labeling_proofs",
+                        array(IntStream.rangeClosed(1, layers).mapToObj(l -> labeling(challenge, l)))),
                 member("encoding_proof", labeling(challenge, layers)));
     }
 
     private static String labeling(PorepChallenge challenge, int layer) {
-        List<List<Fr>> columns = challenge.parents().stream().map(Column::labels).toList();
+        List<List<Fr>> columns =
+                challenge.parents().stream().map(Column::labels).toList();
         return object(
                 member("parents", nodes(Labels.parentLabels(layer, columns).stream())),
                 member("layer_index", layer),

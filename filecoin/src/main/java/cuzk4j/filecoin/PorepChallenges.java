@@ -30,7 +30,8 @@ final class PorepChallenges {
         ChaCha7539Engine selection = stream("Selection", replicaId, seed);
         long candidates = 1L << Math.min(shape.logNodes(), LOG_SYNTHETIC_CHALLENGES);
         return nodes(shape, numbers(shape).mapToObj(j -> {
-            long selected = Nodes.words(read(selection, (long) Integer.BYTES * j)).get(0) & (candidates - 1);
+            long selected =
+                    Nodes.words(read(selection, (long) Integer.BYTES * j)).get(0) & (candidates - 1);
             return read(generation, Fr.BYTES * selected);
         }));
     }

@@ -48,7 +48,8 @@ final class PorepCheck {
         if (!Nodes.commR(phase1.commC(), phase1.commRLast()).equals(phase1.commR())) {
             throw challenges
                     .getFirst()
-                    .invalid("comm_r is not the hash of comm_c and comm_r_last, the roots of c_x and comm_r_last_proof");
+                    .invalid(
+                            "comm_r is not the hash of comm_c and comm_r_last, the roots of c_x and comm_r_last_proof");
         }
         challenges.forEach(PorepCheck::checkNode);
         checkPaths(workers);

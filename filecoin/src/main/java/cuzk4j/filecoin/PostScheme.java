@@ -55,7 +55,8 @@ abstract class PostScheme implements ProofScheme {
         List<PostEntry> entries = Parallel.map(workers, numbers.length, ENTRIES_PER_ITEM, i -> {
             try {
                 PostSector sector = read(new BincodeReader(request, i), proof.size());
-                long[] leaves = challenges(proof, randomness, numbers[i], firstCounter(proof, request.partitionIndex(), i));
+                long[] leaves =
+                        challenges(proof, randomness, numbers[i], firstCounter(proof, request.partitionIndex(), i));
                 return new ChallengedSector(sector, leaves);
             } catch (OutsideFieldException e) {
                 return new PostEntry.Unreadable(numbers[i], String.valueOf(e.getMessage()));
@@ -65,7 +66,8 @@ abstract class PostScheme implements ProofScheme {
             // This fails, and names the sectors that are damaged in other ways too.
             PostEntry.checkAll(entries, workers);
         }
-        return statement(proof, entries.stream().map(ChallengedSector.class::cast).toList());
+        return statement(
+                proof, entries.stream().map(ChallengedSector.class::cast).toList());
     }
 
     @Override
@@ -129,11 +131,12 @@ abstract class PostScheme implements ProofScheme {
     }
 
     private long[] challenges(RegisteredProof proof, Fr randomness, long sector, long firstCounter) {
-        ByteBuffer message = Nodes.littleEndian(Fr.BYTES + 2 * Long.BYTES);
-        message.put(randomness.toBytes()).putLong(sector);
+        byte[] seed = randomness.toBytes();
+        byte[] sectorAndCounter = new byte[2 * Long.BYTES];
         long[] leaves = new long[challengesPerSector(proof.size())];
         for (int n = 0; n < leaves.length; n++) {
-            byte[] digest = Sha256.hash(message.putLong(message.position(), firstCounter + n).array());
+            Nodes.words(sectorAndCounter).put(sector).put(firstCounter + n);
+            byte[] digest = Sha256.hash(seed, sectorAndCounter);
             leaves[n] = Nodes.words(digest).get(0) & ((1L << proof.size().logNodes()) - 1);
         }
         return leaves;

@@ -114,8 +114,8 @@ record SnapStatement(CircuitId circuitId, List<SnapPartition> decoded) implement
             Fr encoded = SnapRandomness.encode(
                     partition.shape(), phi, nodes[i], old, challenge.data().leaf());
             if (!encoded.equals(challenge.newReplica().leaf())) {
-                throw new InvalidRequestException(place(partition.index(), i, "proof_r_new").get()
-                        + " has a leaf that is not the old replica's with the new data encoded into it");
+                throw new InvalidRequestException(place(partition.index(), i, "proof_r_new")
+                                .get() + " has a leaf that is not the old replica's with the new data encoded into it");
             }
         }
     }

@@ -31,7 +31,8 @@ final class StackedGraph {
 
     /** The DRG parents, then the expander parents. */
     long[] parents(long node) {
-        LongStream expander = LongStream.range(0, EXPANDER_PARENTS).map(i -> expanderParent(node * EXPANDER_PARENTS + i));
+        LongStream expander =
+                LongStream.range(0, EXPANDER_PARENTS).map(i -> expanderParent(node * EXPANDER_PARENTS + i));
         return LongStream.concat(LongStream.of(drgParents(node)), expander).toArray();
     }
 
@@ -85,7 +86,8 @@ final class StackedGraph {
         long left = value >>> halfBits;
         long right = value & mask;
         for (int round = 0; round < FEISTEL_ROUNDS; round++) {
-            ByteBuffer message = ByteBuffer.allocate(2 * Long.BYTES).putLong(right).putLong(feistelKeys.get(round));
+            ByteBuffer message =
+                    ByteBuffer.allocate(2 * Long.BYTES).putLong(right).putLong(feistelKeys.get(round));
             long mixed = left ^ (ByteBuffer.wrap(Blake2b.hash(message.array())).getLong() & mask);
             left = right;
             right = mixed;

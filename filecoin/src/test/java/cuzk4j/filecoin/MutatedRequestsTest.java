@@ -34,7 +34,8 @@ class MutatedRequestsTest {
     @Test
     void porepWrapper() {
         assertRefusedOrUnchanged(
-                Requests.sealed("porep-2k"), (request, random) -> request.vanillaProof = mutate(request.vanillaProof, random));
+                Requests.sealed("porep-2k"),
+                (request, random) -> request.vanillaProof = mutate(request.vanillaProof, random));
     }
 
     @ParameterizedTest

@@ -82,10 +82,10 @@ class PorepTest {
             parse(text).forEachEntry(sorted::put);
             return new ObjectMapper().createObjectNode().setAll(sorted).toString();
         });
-        Requests edited = sealed().withPhase1(text -> "\uFEFF"
-                        + reversed(parse(text)).toPrettyString().replace("\n", "\r\n"))
-                .withWrapper(text -> "\uFEFF"
-                        + reversed(parse(text)).toPrettyString().replace("\n", "\r\n") + "\r\n");
+        Requests edited = sealed().withPhase1(text ->
+                        "\uFEFF" + reversed(parse(text)).toPrettyString().replace("\n", "\r\n"))
+                .withWrapper(text ->
+                        "\uFEFF" + reversed(parse(text)).toPrettyString().replace("\n", "\r\n") + "\r\n");
 
         assertThat(goOrder.phase1()).startsWith("{\"comm_d\"");
         assertThat(goOrder.checked().publicInputs(0)).isEqualTo(expected);
@@ -133,7 +133,9 @@ class PorepTest {
                 .assertRefused()
                 .hasMessage("vanilla_proof at /Phase1Out: the JSON is cut short after 5000 bytes");
         sealed().withWrapper(text -> text + "{}").assertRefused().hasMessageContaining("trailing bytes");
-        sealed().withWrapper(_ -> "{\"Phase1Out\":\"e30*\"}").assertRefused().hasMessageContaining("not standard base64");
+        sealed().withWrapper(_ -> "{\"Phase1Out\":\"e30*\"}")
+                .assertRefused()
+                .hasMessageContaining("not standard base64");
         sealed().with(r -> r.vanillaProof = new String(r.vanillaProof, UTF_8).getBytes(UTF_16))
                 .assertRefused()
                 .hasMessageContaining("must be in UTF-8");
@@ -169,7 +171,8 @@ class PorepTest {
     @Test
     void refusesInputPastTheLimits() {
         String deep = "{\"x\":" + "[".repeat(1_000_000);
-        String wide = IntStream.range(0, 600_000).mapToObj(i -> "\"" + i + "\":0,").collect(joining());
+        String wide =
+                IntStream.range(0, 600_000).mapToObj(i -> "\"" + i + "\":0,").collect(joining());
 
         sealed().withWrapper(_ -> deep).assertRefused().hasMessageContaining("nests deeper than 32 levels");
         sealed().withPhase1(_ -> deep).assertRefused().hasMessageContaining("nests deeper than 32 levels");
@@ -314,7 +317,8 @@ class PorepTest {
 
     private static Requests rewrite(Requests request, Phase1 phase1) {
         byte[] json = Phase1Writer.write(phase1, Workers.SERIAL);
-        return request.with(r -> r.vanillaProof = Requests.bytes(Phase1Wrapper.wrap(json, r.sectorNumber, SectorSize.KIB_2)));
+        return request.with(
+                r -> r.vanillaProof = Requests.bytes(Phase1Wrapper.wrap(json, r.sectorNumber, SectorSize.KIB_2)));
     }
 
     private static Requests sealed() {

@@ -170,7 +170,8 @@ class PostTest {
     void refusesAnEntryOfAnotherShape() {
         window().with(r -> r.entries.set(1, Arrays.copyOf(r.entries.get(1), 150)))
                 .assertRefused()
-                .hasMessage("vanilla_proofs[1], byte 140: the entry is cut short: it ends after 150 bytes, in a sibling");
+                .hasMessage(
+                        "vanilla_proofs[1], byte 140: the entry is cut short: it ends after 150 bytes, in a sibling");
         window().with(r -> r.entries.set(1, new byte[0])).assertRefused().hasMessageContaining("cut short");
         window().with(r -> r.entries.set(0, Arrays.copyOf(r.entries.get(0), r.entries.get(0).length + 3)))
                 .assertRefused()

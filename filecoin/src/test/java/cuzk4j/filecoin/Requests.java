@@ -65,7 +65,8 @@ final class Requests {
     }
 
     Requests withPhase1(UnaryOperator<String> change) {
-        String changed = Base64.getEncoder().encodeToString(change.apply(phase1()).getBytes(UTF_8));
+        String changed =
+                Base64.getEncoder().encodeToString(change.apply(phase1()).getBytes(UTF_8));
         return withWrapper(wrapper -> wrapper.replace(phase1Base64(), changed));
     }
 

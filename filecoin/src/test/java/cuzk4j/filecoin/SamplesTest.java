@@ -69,7 +69,8 @@ class SamplesTest {
     })
     void saysWhyThereIsNoSuchSample(ProofKind kind, long proof, int sectors, long sector, String message) {
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> Samples.request(kind, proof, new SampleOptions(sectors, 1000, sector, 0), Workers.SERIAL))
+                .isThrownBy(
+                        () -> Samples.request(kind, proof, new SampleOptions(sectors, 1000, sector, 0), Workers.SERIAL))
                 .withMessageContaining(message);
     }
 }

@@ -46,7 +46,9 @@ class SnapTest {
 
     @Test
     void refusesBadCommitments() {
-        sealed().with(r -> r.commROld = new byte[0]).assertRefused().hasMessage("comm_r_old must be 32 bytes, but is 0");
+        sealed().with(r -> r.commROld = new byte[0])
+                .assertRefused()
+                .hasMessage("comm_r_old must be 32 bytes, but is 0");
         sealed().with(r -> r.commRNew = new byte[33]).assertRefused().hasMessageStartingWith("comm_r_new must be 32");
         sealed().with(r -> r.commDNew[31] = -1).assertRefused().hasMessage("comm_d_new is outside the field");
         sealed().with(r -> r.commROld[0] ^= 1).assertRefused().hasMessageContaining("comm_r_old is not the hash");
@@ -100,8 +102,8 @@ class SnapTest {
     void findsAReplicaThatWasNotUpdatedUnderSoundPaths() {
         SnapShape shape = SnapShape.of(6);
         SplittableRandom random = new SplittableRandom(1);
-        SampleTree replica =
-                SampleTree.whole(shape.replicaTree(), SampleTree.randomRuns(shape.replicaTree(), random), Workers.SERIAL);
+        SampleTree replica = SampleTree.whole(
+                shape.replicaTree(), SampleTree.randomRuns(shape.replicaTree(), random), Workers.SERIAL);
         SampleTree data = SampleTree.whole(shape.dataTree(), List.of(Fr.ONE), Workers.SERIAL);
         Fr commR = Nodes.commR(Fr.ONE, replica.root());
         List<Fr> apex = Collections.nCopies(shape.apexLeaves(), data.node(shape.apexLevel(), 0));

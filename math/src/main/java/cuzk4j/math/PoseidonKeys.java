@@ -92,7 +92,8 @@ final class PoseidonKeys {
         }
 
         private long step() {
-            long bit = (oldest ^ (oldest >> 13) ^ (oldest >> 23) ^ (oldest >> 38) ^ (oldest >> 51) ^ (oldest >> 62)) & 1;
+            long bit =
+                    (oldest ^ (oldest >> 13) ^ (oldest >> 23) ^ (oldest >> 38) ^ (oldest >> 51) ^ (oldest >> 62)) & 1;
             push(bit);
             return bit;
         }

@@ -29,7 +29,8 @@ final class PoseidonMds {
         wholeRows = new WholeRow[width];
         for (int row = 0; row < width; row++) {
             entries[row] = Arrays.copyOfRange(inverses, row, row + width);
-            wholeRows[row] = wholeRow(IntStream.range(row + width, row + 2 * width).toArray());
+            wholeRows[row] =
+                    wholeRow(IntStream.range(row + width, row + 2 * width).toArray());
         }
         flatEntries = PoseidonMatrices.flatten(entries);
     }
@@ -60,6 +61,7 @@ final class PoseidonMds {
         }
         long[] inverse = new long[4];
         Fr.of(common).invert().store(inverse, 0);
-        return new WholeRow(Arrays.stream(denominators).map(d -> (int) (common / d)).toArray(), inverse);
+        return new WholeRow(
+                Arrays.stream(denominators).map(d -> (int) (common / d)).toArray(), inverse);
     }
 }

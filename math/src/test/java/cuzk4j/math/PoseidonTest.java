@@ -34,7 +34,8 @@ class PoseidonTest {
     void theTraceIsThatOfPlainRounds(int arity) {
         SplittableRandom random = new SplittableRandom(arity);
         Poseidon poseidon = Poseidon.of(arity, Fr.of(1L << 40));
-        List<Fr> edges = List.of(Fr.ZERO, Fr.ONE.negate(), poseidon.keys().get(1).negate());
+        List<Fr> edges =
+                List.of(Fr.ZERO, Fr.ONE.negate(), poseidon.keys().get(1).negate());
         for (int run = 0; run < 60; run++) {
             Fr[] inputs = new Fr[arity];
             int kind = run;
