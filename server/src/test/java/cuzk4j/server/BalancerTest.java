@@ -23,7 +23,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Two daemons behind the shipped HAProxy configuration, in which only the addresses are replaced. */
+/** Two daemons behind the shipped HAProxy configuration, in which only the addresses, the log and the user differ. */
 class BalancerTest {
     private final String haproxy = Tool.find("haproxy");
 
@@ -42,6 +42,8 @@ class BalancerTest {
 
     private Tool balance(Ports first, Ports second) throws IOException {
         String config = Files.readString(Path.of(System.getProperty("cuzk4j.root"), "deploy/haproxy.cfg"))
+                .replace("log /dev/log", "log stdout")
+                .replaceAll("(user|group) haproxy", "")
                 .replace("/run/haproxy", directory.toString())
                 .replace("127.0.0.1:9820", frontend().toString())
                 .replace("192.0.2.1:9820 port 9821", first.grpc() + " port " + first.status())
@@ -64,7 +66,9 @@ class BalancerTest {
             first.card.hold(Lane.BULK);
             second.card.hold(Lane.BULK);
             List<SubmitProofRequest> requests = List.of(Requests.padded(snap(1), 5 * Requests.MIB), snap(2));
-            List<CompletableFuture<AwaitProofResponse>> answers = requests.stream().map(curio::proveAsync).toList();
+            Future<AwaitProofResponse> large = curio.proveAsync(requests.get(0));
+            until(() -> isRunning(first.client) || isRunning(second.client));
+            List<Future<AwaitProofResponse>> answers = List.of(large, curio.proveAsync(requests.get(1)));
             first.awaitMetric("cuzk_running_jobs", 1);
             second.awaitMetric("cuzk_running_jobs", 1);
 
@@ -78,6 +82,7 @@ class BalancerTest {
             first.assertProves(get(answers.get(0)), requests.get(0));
             first.assertProves(get(answers.get(1)), requests.get(1));
             second.assertProves(get(curio.proveAsync(window(1))), window(1));
+            assertThat(balancer.output()).contains("curio ready/gpu2").doesNotContain("loading/");
         }
     }
 
@@ -88,11 +93,13 @@ class BalancerTest {
         try (Tool doomed = new Tool(directory, Map.of(), command);
                 TestDaemon survivor = TestDaemon.ready(directory);
                 Tool _ = balance(ports(doomed), new Ports(survivor));
+                DaemonClient direct = DaemonClient.connect(ports(doomed).grpc());
                 DaemonClient curio = DaemonClient.connect(frontend().toString())) {
             survivor.card.hold(Lane.BULK);
-            List<CompletableFuture<AwaitProofResponse>> answers =
-                    List.of(curio.proveAsync(window(0)), curio.proveAsync(window(1)));
-            until(() -> !survivor.client.status().getGpus(0).getCurrentJobId().isEmpty());
+            Future<AwaitProofResponse> earlier = curio.proveAsync(window(0));
+            until(() -> isRunning(direct) || isRunning(survivor.client));
+            List<Future<AwaitProofResponse>> answers = List.of(earlier, curio.proveAsync(window(1)));
+            until(() -> isRunning(direct) && isRunning(survivor.client));
             int spared = survivor.client.status().getGpus(0).getCurrentJobId().equals("wpost-0") ? 0 : 1;
 
             doomed.close();
@@ -119,6 +126,24 @@ class BalancerTest {
 
             loading.assertProves(get(held), window(1));
         }
+    }
+
+    @Test
+    void aWinningPostOvertakesAnUploadThatADaemonKeepsWaiting() throws IOException {
+        try (TestDaemon daemon = TestDaemon.ready(directory);
+                Tool _ = balance(new Ports(daemon), new Ports(daemon));
+                DaemonClient curio = DaemonClient.connect(frontend().toString());
+                RawCaller _ = daemon.occupy(256 * Requests.MIB)) {
+            Future<AwaitProofResponse> waiting = curio.proveAsync(Requests.padded(snap(1), 51 * Requests.MIB));
+            daemon.awaitMetric("cuzk_uploads_waiting", 1);
+
+            daemon.assertProves(get(curio.proveAsync(Requests.winning(1))), Requests.winning(1));
+            assertThat(waiting).isNotDone();
+        }
+    }
+
+    private static boolean isRunning(DaemonClient daemon) {
+        return !daemon.status().getGpus(0).getCurrentJobId().isEmpty();
     }
 
     private static Ports ports(Tool daemon) throws IOException {

@@ -31,13 +31,6 @@ class LoadTest {
     @TempDir
     Path directory;
 
-    /** Takes all the room for sealing requests, until it is closed. */
-    private static RawCaller occupy(TestDaemon daemon, int bytes) throws IOException {
-        RawCaller caller = new RawCaller(daemon.daemon.address()).beginProve(bytes);
-        daemon.awaitMetric("cuzk_receiving_bytes", bytes);
-        return caller;
-    }
-
     private static List<Future<AwaitProofResponse>> send(DaemonClient client, int count, SubmitProofRequest request) {
         return Stream.<Future<AwaitProofResponse>>generate(() -> client.proveAsync(request))
                 .limit(count)
@@ -49,7 +42,7 @@ class LoadTest {
         try (TestDaemon daemon = TestDaemon.ready(directory, Map.of("daemon.receive_buffer", "12MiB"))) {
             SubmitProofRequest porep = padded(Requests.porep(1), 5 * MIB);
             List<Future<AwaitProofResponse>> poreps;
-            try (RawCaller _ = occupy(daemon, 12 * MIB)) {
+            try (RawCaller _ = daemon.occupy(12 * MIB)) {
                 poreps = send(daemon.client, 10, porep);
                 daemon.awaitMetric("cuzk_uploads_waiting", 10);
 
@@ -91,7 +84,7 @@ class LoadTest {
     void onlySealingIsRefusedWhenTheLineIsFull() throws IOException {
         Map<String, String> small = Map.of("daemon.receive_buffer", "2MiB", "daemon.max_waiting_uploads", "1");
         try (TestDaemon daemon = TestDaemon.ready(directory, small);
-                RawCaller _ = occupy(daemon, 2 * MIB)) {
+                RawCaller _ = daemon.occupy(2 * MIB)) {
             Future<?> waiting = daemon.futureStub().prove(Requests.prove(padded(snap(1), 2 * MIB)));
             daemon.awaitMetric("cuzk_uploads_waiting", 1);
 
@@ -120,7 +113,7 @@ class LoadTest {
     void anOversizedRequestIsRefusedFromItsFirstBytes() throws IOException {
         try (TestDaemon daemon = TestDaemon.ready(directory);
                 RawCaller oversized = new RawCaller(daemon.daemon.address()).beginProve(256 * MIB + 1);
-                RawCaller _ = occupy(daemon, 256 * MIB)) {
+                RawCaller _ = daemon.occupy(256 * MIB)) {
             assertThat(oversized.awaitAnswer()).contains("the limit is 268435456");
             assertRefused(() -> daemon.client.cancel("x".repeat(2 * MIB)), Code.RESOURCE_EXHAUSTED, "the limit is");
         }

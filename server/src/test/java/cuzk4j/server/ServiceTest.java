@@ -152,7 +152,8 @@ class ServiceTest {
             assertThat(daemon.client.preload("wpost-2k").getAlreadyLoaded()).isFalse();
             assertThat(daemon.client.preload("wpost-2k").getAlreadyLoaded()).isTrue();
 
-            assertThat(daemon.client.evict("wpost-2k").getFreedBytes()).isEqualTo(1 << 20);
+            assertThat(daemon.client.evict("wpost-2k").getFreedBytes()).isGreaterThanOrEqualTo(1 << 20);
+            assertThat(daemon.card.deviceBytes()).isZero();
             assertThat(daemon.client.evict("wpost-2k").getWasLoaded()).isFalse();
             assertThat(daemon.client.status().getLoadedSrsList()).isEmpty();
             assertRefused(() -> daemon.client.preload("wpost-3k"), Code.INVALID_ARGUMENT, "3k");

@@ -87,6 +87,13 @@ final class TestDaemon implements AutoCloseable {
         Waiting.until(() -> metric(start) == value);
     }
 
+    /** Takes this much of the room for sealing requests, until the result is closed. */
+    RawCaller occupy(int bytes) throws IOException {
+        RawCaller caller = new RawCaller(daemon.address()).beginProve(bytes);
+        awaitMetric("cuzk_receiving_bytes", bytes);
+        return caller;
+    }
+
     ServingStatus health() {
         return HealthGrpc.newBlockingStub(client.channel())
                 .check(HealthCheckRequest.getDefaultInstance())

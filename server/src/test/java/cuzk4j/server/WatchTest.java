@@ -144,7 +144,7 @@ class WatchTest {
                     .contains(Stream.of("decode", "load", "witness", "quotient", "sums", "verify")
                             .map(stage -> "<span class=\"" + stage + "\" title=")
                             .toList())
-                    .contains("<bdi class=\"\">bad &lt;img src=x", "<span class=\"bad\">input</span>")
+                    .contains("<bdi>bad &lt;img src=x", "<span class=\"bad\">input</span>")
                     .doesNotContain("<img src=\"x\"");
         }
     }

@@ -48,10 +48,8 @@ export function drawWaterfall({ now, spans }, seconds) {
 }
 
 function axis({ from, to }, now) {
-  const ticks = Array.from({ length: TICKS + 1 }, (_, tick) => {
-    const ago = now - (from + ((to - from) * tick) / TICKS);
-    return element("span", "", ago <= 0 ? "now" : `−${duration(ago)}`);
-  });
+  const earlier = Array.from({ length: TICKS }, (_, tick) => `−${duration((to - from) * (1 - tick / TICKS))}`);
+  const ticks = [...earlier, to < now ? `${duration(now - to)} ago` : "now"].map((label) => element("span", "", label));
   return element("div", "job", element("div", ""), element("div", "axis quiet", ...ticks));
 }
 
