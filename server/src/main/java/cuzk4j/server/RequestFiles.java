@@ -67,7 +67,8 @@ public final class RequestFiles {
                 throw new JsonParseException(json, "more follows the request");
             }
         } catch (JsonProcessingException e) {
-            String place = e.getLocation() == null ? "" : "line " + e.getLocation().getLineNr() + ": ";
+            String place =
+                    e.getLocation() == null ? "" : "line " + e.getLocation().getLineNr() + ": ";
             throw new IOException(file + " is not a request: " + place + e.getOriginalMessage(), e);
         }
     }

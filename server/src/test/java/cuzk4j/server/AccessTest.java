@@ -47,11 +47,13 @@ class AccessTest {
     @Test
     void theSocketIsForItsGroupAndIsRemovedAtTheEnd() throws IOException {
         try (TestDaemon _ = onSocket()) {
-            assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(socket()))).isEqualTo("rw-rw----");
+            assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(socket())))
+                    .isEqualTo("rw-rw----");
         }
         assertThat(socket()).doesNotExist();
         try (DaemonClient client = DaemonClient.connect(socket().toString())) {
-            assertThatThrownBy(client::status).hasMessage("no answer from a daemon at unix://" + socket() + ": no such socket");
+            assertThatThrownBy(client::status)
+                    .hasMessage("no answer from a daemon at unix://" + socket() + ": no such socket");
         }
     }
 
@@ -61,7 +63,9 @@ class AccessTest {
                 TestDaemon tcp = TestDaemon.ready(directory)) {
             assertThatIOException().isThrownBy(this::onSocket).withMessageContaining("cuzk.sock: the socket is in use");
             assertThatIOException()
-                    .isThrownBy(() -> TestDaemon.ready(directory, Map.of("daemon.listen", tcp.daemon.address().toString())))
+                    .isThrownBy(() -> TestDaemon.ready(
+                            directory,
+                            Map.of("daemon.listen", tcp.daemon.address().toString())))
                     .withMessage("cannot listen on " + tcp.daemon.address() + ": Address already in use");
             unix.assertProves(window(1));
         }
@@ -69,7 +73,9 @@ class AccessTest {
 
     @Test
     void aStaleSocketIsReplacedButAnotherFileIsNot() throws IOException {
-        ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(UnixDomainSocketAddress.of(socket())).close();
+        ServerSocketChannel.open(StandardProtocolFamily.UNIX)
+                .bind(UnixDomainSocketAddress.of(socket()))
+                .close();
         try (TestDaemon daemon = onSocket()) {
             daemon.assertProves(window(1));
         }
@@ -96,7 +102,8 @@ class AccessTest {
     void listeningBeyondLoopbackWithNoProtectionIsWarnedOf() throws IOException {
         try (LogLines log = new LogLines()) {
             TestDaemon.ready(directory).close();
-            TestDaemon.ready(directory, Map.of("daemon.listen", "0.0.0.0:0", "daemon.allow", "['::1']")).close();
+            TestDaemon.ready(directory, Map.of("daemon.listen", "0.0.0.0:0", "daemon.allow", "['::1']"))
+                    .close();
             assertThat(log.lines).noneMatch(line -> line.contains("anybody"));
 
             TestDaemon.ready(directory, Map.of("daemon.listen", "0.0.0.0:0")).close();
@@ -110,8 +117,10 @@ class AccessTest {
         TlsFiles curio = identity("curio", "server");
         TlsFiles stranger = identity("stranger", "server");
         try (TestDaemon daemon = TestDaemon.ready(directory, settings(server));
-                DaemonClient known = DaemonClient.connect(daemon.daemon.address().toString(), curio);
-                DaemonClient unknown = DaemonClient.connect(daemon.daemon.address().toString(), stranger)) {
+                DaemonClient known =
+                        DaemonClient.connect(daemon.daemon.address().toString(), curio);
+                DaemonClient unknown =
+                        DaemonClient.connect(daemon.daemon.address().toString(), stranger)) {
             daemon.assertProves(known.prove(Requests.padded(window(1), 2 * Requests.MIB)), window(1));
             assertThatThrownBy(unknown::status).isInstanceOf(DaemonException.class);
             assertThatThrownBy(daemon.client::status).isInstanceOf(DaemonException.class);
@@ -138,7 +147,8 @@ class AccessTest {
         X500Name subject = new X500Name("CN=" + name);
         Date from = Date.from(Instant.now().minusSeconds(60));
         Date to = Date.from(Instant.now().plusSeconds(3600));
-        byte[] certificate = new JcaX509v3CertificateBuilder(subject, BigInteger.ONE, from, to, subject, keys.getPublic())
+        byte[] certificate = new JcaX509v3CertificateBuilder(
+                        subject, BigInteger.ONE, from, to, subject, keys.getPublic())
                 .addExtension(
                         Extension.subjectAlternativeName,
                         false,

@@ -32,7 +32,9 @@ class BalancerTest {
 
     private record Ports(String grpc, int status) {
         Ports(TestDaemon daemon) {
-            this(daemon.daemon.address().toString(), ((Address.Tcp) daemon.daemon.statusAddress().orElseThrow()).port());
+            this(
+                    daemon.daemon.address().toString(),
+                    ((Address.Tcp) daemon.daemon.statusAddress().orElseThrow()).port());
         }
     }
 
@@ -152,6 +154,11 @@ class BalancerTest {
     }
 
     private static String find(Tool daemon, String pattern) throws IOException {
-        return Pattern.compile(pattern).matcher(daemon.output()).results().findFirst().orElseThrow().group(1);
+        return Pattern.compile(pattern)
+                .matcher(daemon.output())
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group(1);
     }
 }

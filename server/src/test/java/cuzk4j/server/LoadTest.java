@@ -89,7 +89,9 @@ class LoadTest {
             daemon.awaitMetric("cuzk_uploads_waiting", 1);
 
             assertRefused(
-                    () -> daemon.client.prove(padded(snap(2), 2 * MIB)), Code.RESOURCE_EXHAUSTED, "max_waiting_uploads");
+                    () -> daemon.client.prove(padded(snap(2), 2 * MIB)),
+                    Code.RESOURCE_EXHAUSTED,
+                    "max_waiting_uploads");
             send(daemon.client, 3, padded(window(1), 2 * MIB))
                     .forEach(answer -> daemon.assertProves(get(answer), window(1)));
             waiting.cancel(true);
@@ -124,10 +126,12 @@ class LoadTest {
         SubmitProofRequest countless = window(1).toBuilder()
                 .addAllVanillaProofs(Collections.nCopies(70_000, ByteString.EMPTY))
                 .build();
-        UnknownFieldSet.Field group =
-                UnknownFieldSet.Field.newBuilder().addGroup(UnknownFieldSet.getDefaultInstance()).build();
+        UnknownFieldSet.Field group = UnknownFieldSet.Field.newBuilder()
+                .addGroup(UnknownFieldSet.getDefaultInstance())
+                .build();
         SubmitProofRequest nested = window(1).toBuilder()
-                .setUnknownFields(UnknownFieldSet.newBuilder().addField(999, group).build())
+                .setUnknownFields(
+                        UnknownFieldSet.newBuilder().addField(999, group).build())
                 .build();
         try (TestDaemon daemon = TestDaemon.ready(directory)) {
             assertRefused(() -> daemon.client.prove(countless), Code.INVALID_ARGUMENT, "more than 65536");

@@ -57,7 +57,9 @@ class ProcessTest {
             assertThat(daemon.exitStatus()).isEqualTo(1);
             assertThat(daemon.output()).contains("no working card").doesNotContain(READY);
             assertThat(daemon.output().lines())
-                    .allSatisfy(line -> assertThat(new ObjectMapper().readTree(line).has("level")).isTrue());
+                    .allSatisfy(
+                            line -> assertThat(new ObjectMapper().readTree(line).has("level"))
+                                    .isTrue());
             assertThat(socket()).doesNotExist();
         }
     }

@@ -55,7 +55,15 @@ final class RawCaller implements AutoCloseable {
         }
         frame(HEADERS, END_HEADERS, 1, headers.toByteArray());
         byte[] start = Arrays.copyOf(Requests.prove(Requests.snap(0)).toByteArray(), 2048);
-        frame(DATA, 0, 1, ByteBuffer.allocate(5 + start.length).put((byte) 0).putInt(length).put(start).array());
+        frame(
+                DATA,
+                0,
+                1,
+                ByteBuffer.allocate(5 + start.length)
+                        .put((byte) 0)
+                        .putInt(length)
+                        .put(start)
+                        .array());
         return this;
     }
 

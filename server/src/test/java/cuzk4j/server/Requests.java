@@ -43,7 +43,9 @@ final class Requests {
     static SubmitProofRequest damagedWindow(long seed) {
         byte[] proof = window(seed).getVanillaProofs(0).toByteArray();
         proof[proof.length - 1] ^= 1;
-        return window(seed).toBuilder().setVanillaProofs(0, ByteString.copyFrom(proof)).build();
+        return window(seed).toBuilder()
+                .setVanillaProofs(0, ByteString.copyFrom(proof))
+                .build();
     }
 
     static SubmitProofRequest named(String id, SubmitProofRequest request) {
@@ -56,7 +58,8 @@ final class Requests {
                 .addLengthDelimited(ByteString.copyFrom(new byte[bytes]))
                 .build();
         return request.toBuilder()
-                .setUnknownFields(UnknownFieldSet.newBuilder().addField(999, padding).build())
+                .setUnknownFields(
+                        UnknownFieldSet.newBuilder().addField(999, padding).build())
                 .build();
     }
 

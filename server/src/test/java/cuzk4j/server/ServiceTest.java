@@ -39,7 +39,10 @@ class ServiceTest {
 
     private static AwaitProofResponse await(TestDaemon daemon, String jobId, long timeoutMs) {
         return daemon.stub()
-                .awaitProof(AwaitProofRequest.newBuilder().setJobId(jobId).setTimeoutMs(timeoutMs).build());
+                .awaitProof(AwaitProofRequest.newBuilder()
+                        .setJobId(jobId)
+                        .setTimeoutMs(timeoutMs)
+                        .build());
     }
 
     @Test
@@ -92,7 +95,8 @@ class ServiceTest {
     void aJobIsCancelledAfterItsCallerHasGone() throws IOException {
         try (TestDaemon daemon = TestDaemon.ready(directory, Map.of("scheduler.cancel_grace", "50ms"))) {
             daemon.card.hold(Lane.BULK);
-            try (DaemonClient leaving = DaemonClient.connect(daemon.daemon.address().toString())) {
+            try (DaemonClient leaving =
+                    DaemonClient.connect(daemon.daemon.address().toString())) {
                 Future<AwaitProofResponse> call = leaving.proveAsync(window(1));
                 daemon.awaitMetric("cuzk_running_jobs", 1);
                 assertThat(call).isNotDone();
@@ -140,7 +144,10 @@ class ServiceTest {
                             .build());
             assertThat(status.getQueuesList())
                     .hasSize(4)
-                    .contains(QueueStatus.newBuilder().setProofKind("window-post").setInProgress(1).build());
+                    .contains(QueueStatus.newBuilder()
+                            .setProofKind("window-post")
+                            .setInProgress(1)
+                            .build());
             assertThat(status.getPinnedMemoryBytes()).isPositive().isEqualTo(daemon.card.hostBytes());
             assertThat(status.getPinnedMemoryLimitBytes()).isEqualTo(16L << 30);
         }
@@ -163,15 +170,18 @@ class ServiceTest {
     @Test
     void badInputFailsOneCallAndTheDaemonGoesOn() throws IOException {
         try (TestDaemon daemon = TestDaemon.ready(directory)) {
-            SubmitProofRequest shortRandomness =
-                    window(1).toBuilder().setRandomness(ByteString.copyFromUtf8("short")).build();
+            SubmitProofRequest shortRandomness = window(1).toBuilder()
+                    .setRandomness(ByteString.copyFromUtf8("short"))
+                    .build();
             AwaitProofResponse failed = daemon.client.prove(shortRandomness);
 
             assertThat(failed.getStatus()).isEqualTo(AwaitProofResponse.Status.FAILED);
             assertThat(failed.getErrorMessage()).contains("randomness");
-            assertRefused(() -> daemon.stub().prove(ProveRequest.getDefaultInstance()), Code.INVALID_ARGUMENT, "submit");
             assertRefused(
-                    () -> daemon.client.prove(window(1).toBuilder().setProofKindValue(9).build()),
+                    () -> daemon.stub().prove(ProveRequest.getDefaultInstance()), Code.INVALID_ARGUMENT, "submit");
+            assertRefused(
+                    () -> daemon.client.prove(
+                            window(1).toBuilder().setProofKindValue(9).build()),
                     Code.INVALID_ARGUMENT,
                     "proof_kind is 9");
             assertRefused(
@@ -184,14 +194,20 @@ class ServiceTest {
     @Test
     void reflectionDescribesTheServices() throws Exception {
         try (TestDaemon daemon = TestDaemon.ready(directory)) {
-            var call = ServerReflectionGrpc.newBlockingV2Stub(daemon.client.channel()).serverReflectionInfo();
+            var call = ServerReflectionGrpc.newBlockingV2Stub(daemon.client.channel())
+                    .serverReflectionInfo();
             call.write(ServerReflectionRequest.newBuilder().setListServices("").build());
             assertThat(call.read().getListServicesResponse().getServiceList())
                     .map(ServiceResponse::getName)
                     .contains("cuzk.v1.ProvingEngine", "grpc.health.v1.Health");
 
-            call.write(ServerReflectionRequest.newBuilder().setFileContainingSymbol("cuzk.v1.ProvingEngine").build());
-            assertThat(call.read().getFileDescriptorResponse().getFileDescriptorProto(0).toStringUtf8())
+            call.write(ServerReflectionRequest.newBuilder()
+                    .setFileContainingSymbol("cuzk.v1.ProvingEngine")
+                    .build());
+            assertThat(call.read()
+                            .getFileDescriptorResponse()
+                            .getFileDescriptorProto(0)
+                            .toStringUtf8())
                     .contains("vanilla_proofs");
         }
     }

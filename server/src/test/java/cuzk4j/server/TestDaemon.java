@@ -54,7 +54,10 @@ final class TestDaemon implements AutoCloseable {
     }
 
     static Engine engine(Config config, FakeCard card, Path directory) {
-        return new Engine(config.engineBuilder().warmUp(false).build(), List.of(card.spec()), ParameterStore.seeded(directory, 1));
+        return new Engine(
+                config.engineBuilder().warmUp(false).build(),
+                List.of(card.spec()),
+                ParameterStore.seeded(directory, 1));
     }
 
     ProvingEngineBlockingStub stub() {

@@ -18,7 +18,8 @@ final class Tool implements AutoCloseable {
 
     Tool(Path directory, Map<String, String> environment, List<String> command) throws IOException {
         log = Files.createTempFile(directory, "output", ".log");
-        ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
+        ProcessBuilder builder =
+                new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
         builder.environment().remove("RUST_LOG");
         builder.environment().putAll(environment);
         process = builder.start();
@@ -67,7 +68,8 @@ final class Tool implements AutoCloseable {
 
     @Override
     public void close() {
-        List<ProcessHandle> all = Stream.concat(Stream.of(process.toHandle()), process.descendants()).toList();
+        List<ProcessHandle> all = Stream.concat(Stream.of(process.toHandle()), process.descendants())
+                .toList();
         all.forEach(ProcessHandle::destroyForcibly);
         exitStatus();
     }

@@ -31,7 +31,9 @@ final class Waiting {
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         try {
             while (!condition.call()) {
-                assertThat(deadline - System.nanoTime()).as("time left for the condition").isPositive();
+                assertThat(deadline - System.nanoTime())
+                        .as("time left for the condition")
+                        .isPositive();
                 LockSupport.parkNanos(10_000_000);
             }
         } catch (Exception e) {

@@ -53,7 +53,8 @@ class WatchTest {
             HttpResponse<String> response = daemon.http("/status?poll=1");
             JsonNode status = json.readTree(response.body());
 
-            assertThat(response.headers().firstValue("Access-Control-Allow-Origin")).contains("*");
+            assertThat(response.headers().firstValue("Access-Control-Allow-Origin"))
+                    .contains("*");
             Map.of(
                             "", "uptime_secs",
                             "/memory", "total_bytes used_bytes available_bytes",
@@ -64,11 +65,13 @@ class WatchTest {
                             "/allocations", "pce",
                             "/allocations/srs/0", "circuit_id bytes last_used_secs_ago evictable",
                             "/counters", "total_completed total_failed completed_by_kind failed_by_kind queue_depth",
-                            "/buffers", "synth_in_flight provers_in_flight aux_in_flight shells_in_flight pending_handles")
+                            "/buffers",
+                                    "synth_in_flight provers_in_flight aux_in_flight shells_in_flight pending_handles")
                     .forEach((path, names) -> assertThat(keys(status.at(path))).contains(names.split(" ", -1)));
             assertThat(status.at("/pipelines/1/job_id").asText()).isEqualTo(MARKUP);
             assertThat(status.at("/pipelines/1/partitions/0/state").asText()).isEqualTo("done");
-            assertThat(status.at("/counters/failed_by_kind/window-post").asInt()).isEqualTo(1);
+            assertThat(status.at("/counters/failed_by_kind/window-post").asInt())
+                    .isEqualTo(1);
             assertThat(status.at("/failures/0/damaged_sectors")).hasToString("[1]");
             assertThat(daemon.http("/../pom.xml").statusCode()).isEqualTo(404);
         }
@@ -96,20 +99,30 @@ class WatchTest {
     }
 
     private static List<String> metricNames(String text) {
-        return Pattern.compile("cuzk_\\w+").matcher(text).results().map(MatchResult::group).distinct().toList();
+        return Pattern.compile("cuzk_\\w+")
+                .matcher(text)
+                .results()
+                .map(MatchResult::group)
+                .distinct()
+                .toList();
     }
 
     @Test
     void promtoolAcceptsTheMetricsTheAlertsAndTheDashboardsQueries() throws Exception {
         String promtool = Tool.find("promtool");
         ObjectNode queries = json.createObjectNode();
-        ArrayNode rules = queries.putArray("groups").addObject().put("name", "dashboard").putArray("rules");
-        for (String query : json.readTree(DEPLOY.resolve("grafana.json").toFile()).findValuesAsText("expr")) {
-            rules.addObject().put("record", "panel" + rules.size()).put("expr", query.replace("$__rate_interval", "1m"));
+        ArrayNode rules =
+                queries.putArray("groups").addObject().put("name", "dashboard").putArray("rules");
+        for (String query :
+                json.readTree(DEPLOY.resolve("grafana.json").toFile()).findValuesAsText("expr")) {
+            rules.addObject()
+                    .put("record", "panel" + rules.size())
+                    .put("expr", query.replace("$__rate_interval", "1m"));
         }
         Path file = Files.writeString(directory.resolve("queries.yml"), queries.toString());
 
-        assertThat(Tool.run(directory, "", List.of(promtool, "check", "rules", file.toString()))).contains("SUCCESS");
+        assertThat(Tool.run(directory, "", List.of(promtool, "check", "rules", file.toString())))
+                .contains("SUCCESS");
         assertThat(Tool.run(directory, "", List.of(promtool, "test", "rules", DEPLOY + "/alerts.test.yml")))
                 .contains("SUCCESS");
         try (TestDaemon daemon = afterTwoJobs(Map.of())) {
@@ -159,7 +172,8 @@ class WatchTest {
                 .map(event -> event.at("/args/name").asText())
                 .contains("cards", "card 0", MARKUP, "request", "partition 0");
         assertThat(trace.valueStream().filter(event -> event.path("ph").asText().equals("X")))
-                .allMatch(event -> event.path("ts").asLong() > 0 && event.path("dur").asLong(-1) >= 0)
+                .allMatch(event ->
+                        event.path("ts").asLong() > 0 && event.path("dur").asLong(-1) >= 0)
                 .map(event -> event.path("name").asText())
                 .contains("decode", "load", "witness", "quotient", "sums", "verify");
     }
@@ -185,13 +199,16 @@ class WatchTest {
         SubmitProofRequest replay = RequestFiles.read(savedIn(saved).getFirst());
         assertThat(replay).isEqualTo(last);
         try (TestDaemon daemon = TestDaemon.ready(directory)) {
-            assertThat(daemon.client.prove(replay).getErrorMessage()).isNotEmpty().isEqualTo(reason);
+            assertThat(daemon.client.prove(replay).getErrorMessage())
+                    .isNotEmpty()
+                    .isEqualTo(reason);
         }
     }
 
     private static List<Path> savedIn(Path directory) throws IOException {
         try (Stream<Path> files = Files.list(directory)) {
-            return files.filter(file -> file.getFileName().toString().matches("failed-wpost-\\w+\\.json")).toList();
+            return files.filter(file -> file.getFileName().toString().matches("failed-wpost-\\w+\\.json"))
+                    .toList();
         }
     }
 
@@ -199,7 +216,10 @@ class WatchTest {
     void aStatusPortInUseDoesNotStopTheDaemon() throws IOException {
         try (TestDaemon first = TestDaemon.ready(directory);
                 TestDaemon second = TestDaemon.ready(
-                        directory, Map.of("daemon.status_listen", first.daemon.statusAddress().orElseThrow().toString()))) {
+                        directory,
+                        Map.of(
+                                "daemon.status_listen",
+                                first.daemon.statusAddress().orElseThrow().toString()))) {
             assertThat(second.daemon.statusAddress()).isEmpty();
             second.assertProves(window(1));
         }

@@ -192,7 +192,9 @@ class ConfigTest {
         Config config = Config.load(directory.resolve("absent.toml"), Map.of());
 
         assertThat(config.listen()).hasToString("unix:///run/curio/cuzk.sock");
-        assertThat(config.notes()).singleElement().matches(note -> note.warning() && note.text().contains("absent"));
+        assertThat(config.notes())
+                .singleElement()
+                .matches(note -> note.warning() && note.text().contains("absent"));
     }
 
     @Test
@@ -224,6 +226,8 @@ class ConfigTest {
     @Test
     void theManualNamesEveryKey() throws IOException {
         assertThat(Files.readString(ROOT.resolve("docs/configuration.md")))
-                .contains(Keys.byName().keySet().stream().map(name -> "`" + name + "`").toList());
+                .contains(Keys.byName().keySet().stream()
+                        .map(name -> "`" + name + "`")
+                        .toList());
     }
 }

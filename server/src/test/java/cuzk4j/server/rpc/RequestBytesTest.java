@@ -22,7 +22,8 @@ class RequestBytesTest {
             .setPriority(cuzk.v1.Priority.LOW)
             .addVanillaProofs(ByteString.copyFrom(new byte[25_000]))
             .build();
-    private static final ProveRequest PROVE = ProveRequest.newBuilder().setSubmit(WINDOW).build();
+    private static final ProveRequest PROVE =
+            ProveRequest.newBuilder().setSubmit(WINDOW).build();
 
     private static ByteBuffer start(byte[] message) {
         ByteBuffer framed = ByteBuffer.allocate(RequestHead.PREFIX_BYTES + message.length)
@@ -51,7 +52,8 @@ class RequestBytesTest {
     @Test
     void proofsShareTheReceivedBytes() {
         byte[] bytes = PROVE.toByteArray();
-        ByteBuffer proof = Messages.toRequest(parse(bytes).getSubmit()).vanillaProofs().getFirst();
+        ByteBuffer proof =
+                Messages.toRequest(parse(bytes).getSubmit()).vanillaProofs().getFirst();
 
         bytes[bytes.length - 1] = 7;
 

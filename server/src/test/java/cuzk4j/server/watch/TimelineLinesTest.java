@@ -26,7 +26,8 @@ class TimelineLinesTest {
                 .map(k -> new Span(stage, id, kind, k, 1, fromMs * MS, fromMs * MS, partitions.length, Map.of()))
                 .toList();
         spans.forEach(lines::spanStarted);
-        spans.forEach(span -> lines.spanEnded(span.until(toMs * MS, Map.of("msm-bits", 30 * MS, "msm-fields", 9 * MS))));
+        spans.forEach(
+                span -> lines.spanEnded(span.until(toMs * MS, Map.of("msm-bits", 30 * MS, "msm-fields", 9 * MS))));
     }
 
     @Test
