@@ -31,7 +31,7 @@ class CommandsTest {
     void aSampleIsValidOnlyForItsOwnRandomness() throws IOException {
         Path sample = Files.writeString(directory.resolve("sample.json"), Cli.run("sample", "wpost", 13, "--sectors", 2, "--sector", 41).succeeded());
         assertThat(Cli.run("check", sample).succeeded()).isEqualTo("valid\n");
-        Cli.run("check", sample, "--randomness", "00".repeat(32)).failed(1, "41", "42");
+        Cli.run("check", sample, "--randomness", "00".repeat(32)).failed(1, "randomness");
     }
 
     @Test
@@ -81,7 +81,7 @@ class CommandsTest {
             bench wpost-2k --cap 24G                 | not a size
             bench wpost-2k --seed 1                  | --test-params
             bench wpost-2k --addr /none --unblinded  | running daemon
-            bench --backend cpu soak                 | 'soak' first
+            bench --backend cpu soak                 | first, and its options after
             fetch-params 2k --gateway nonsense       | must be a URL
             """)
     void wrongUsageIsStatusTwo(String line, String words) {
