@@ -1,5 +1,6 @@
 package cuzk4j.cli.bench;
 
+import cuzk4j.engine.Engine;
 import cuzk4j.cli.report.Run;
 import cuzk4j.cli.wiring.Session;
 import cuzk4j.engine.EngineListener;
@@ -17,6 +18,8 @@ import java.util.stream.Stream;
 
 /** The spans of a daemon in this process, by job. Of a running daemon it knows nothing, and stays empty. */
 final class Timeline implements EngineListener {
+    private static final int CLOCK_READINGS = 5;
+
     private final Map<String, List<Span>> open = new ConcurrentHashMap<>();
     private final Map<String, CompletableFuture<List<Span>>> ended = new ConcurrentHashMap<>();
     private boolean listening;
@@ -28,11 +31,16 @@ final class Timeline implements EngineListener {
         Timeline timeline = new Timeline();
         session.engine().ifPresent(engine -> {
             timeline.listening = true;
-            long uptime = engine.snapshot().uptime().toNanos();
-            timeline.origin = System.nanoTime() - uptime;
+            timeline.origin = Stream.generate(() -> latestOrigin(engine)).limit(CLOCK_READINGS).min(Long::compare).orElseThrow();
             engine.addListener(timeline);
         });
         return timeline;
+    }
+
+    /** Too late by the time that the answer took, which for a first snapshot can be long. */
+    private static long latestOrigin(Engine engine) {
+        long uptime = engine.snapshot().uptime().toNanos();
+        return System.nanoTime() - uptime;
     }
 
     @Override

@@ -33,11 +33,11 @@ final class Chart {
     private final int height;
     private final double maxX;
 
-    private Chart(int left, int height, double maxX, String labelX) {
+    private Chart(int left, int height, double maxX, double leastStep, String labelX) {
         this.left = left;
         this.height = height;
         this.maxX = maxX > 0 ? maxX : 1;
-        for (double tick : ticks(this.maxX)) {
+        for (double tick : ticks(this.maxX, leastStep)) {
             add("<line x1='%1$.1f' x2='%1$.1f' y1='%2$d' y2='%3$d'/>", x(tick), TOP, TOP + height);
             text(x(tick), TOP + height + 15, "middle", number(tick));
         }
@@ -49,9 +49,10 @@ final class Chart {
         List<Point> all = series.values().stream().flatMap(List::stream).toList();
         double maxY = 1.1 * all.stream().mapToDouble(Point::y).filter(y -> y > 0).max().orElse(1);
         double maxX = all.stream().mapToDouble(Point::x).max().orElse(1);
-        Chart chart = new Chart(LINE_CHART_LEFT, LINE_CHART_HEIGHT, maxX, labelX);
+        boolean whole = all.stream().allMatch(point -> point.x() == Math.rint(point.x()));
+        Chart chart = new Chart(LINE_CHART_LEFT, LINE_CHART_HEIGHT, maxX, whole ? 1 : 0, labelX);
         chart.text(chart.left, TOP - 9, "start", labelY);
-        for (double tick : ticks(maxY)) {
+        for (double tick : ticks(maxY, 0)) {
             double y = chart.y(tick / maxY);
             chart.add("<line x1='%1$d' x2='%2$d' y1='%3$.1f' y2='%3$.1f'/>", chart.left, WIDTH - RIGHT, y);
             chart.text(chart.left - 6, y + 4, "end", number(tick));
@@ -82,7 +83,7 @@ final class Chart {
                 spans.stream().filter(span -> rows.contains(span.row())).toList();
         double end = shown.stream().mapToDouble(Run.Span::end).max().orElse(1);
         String cut = rows.size() < allRows.size() ? " (the first %d of %d rows)".formatted(MOST_ROWS, allRows.size()) : "";
-        Chart chart = new Chart(WATERFALL_LEFT, rows.size() * ROW_HEIGHT, end, "seconds" + cut);
+        Chart chart = new Chart(WATERFALL_LEFT, rows.size() * ROW_HEIGHT, end, 0, "seconds" + cut);
         for (int row = 0; row < rows.size(); row++) {
             chart.text(chart.left - 6, TOP + row * ROW_HEIGHT + 11, "end", rows.get(row));
         }
@@ -135,9 +136,9 @@ final class Chart {
     }
 
     /** Up to ten multiples of 1, 2 or 5 times a power of ten. */
-    private static List<Double> ticks(double max) {
+    private static List<Double> ticks(double max, double leastStep) {
         double power = Math.pow(10, Math.floor(Math.log10(max)));
-        double step = power / (max / power < 2 ? 5 : max / power < 4 ? 2 : 1);
+        double step = Math.max(leastStep, power / (max / power < 2 ? 5 : max / power < 4 ? 2 : 1));
         List<Double> ticks = new ArrayList<>();
         for (int i = 0; i * step <= max * 1.0001; i++) {
             ticks.add(i * step);

@@ -48,7 +48,15 @@ final class HtmlReport {
                 + report.runs().stream().map(HtmlReport::run).collect(Collectors.joining());
     }
 
+    /** Each circuit has its own chart, since their speeds differ a hundredfold. A series begins with its circuit. */
     private static String throughput(List<Run> runs) {
+        String charts = runs.stream()
+                .collect(Collectors.groupingBy(run -> run.series().replaceFirst(",.*", ""), LinkedHashMap::new, Collectors.toList()))
+                .values().stream().map(HtmlReport::curves).collect(Collectors.joining());
+        return charts.isEmpty() ? "" : "<h2>Throughput</h2>" + charts;
+    }
+
+    private static String curves(List<Run> runs) {
         Map<String, List<Chart.Point>> curves = new LinkedHashMap<>();
         for (Run run : runs) {
             run.figure(Run.SUSTAINED)
@@ -56,7 +64,7 @@ final class HtmlReport {
                             .add(new Chart.Point(run.concurrency(), SECONDS_AN_HOUR / perJob.value())));
         }
         curves.values().forEach(curve -> curve.sort(Comparator.comparingDouble(Chart.Point::x)));
-        return curves.isEmpty() ? "" : "<h2>Throughput</h2>" + Chart.lines(curves, "calls in flight", "jobs an hour");
+        return curves.isEmpty() ? "" : Chart.lines(curves, "calls in flight", "jobs an hour");
     }
 
     private static String memory(List<Report.MemorySample> samples) {
