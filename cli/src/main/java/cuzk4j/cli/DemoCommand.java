@@ -35,7 +35,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "demo", description = "Prove and verify a sample sector, with test parameters and a daemon in this process.")
+@Command(
+        name = "demo",
+        description = "Prove and verify a sample sector, with test parameters and a daemon in this process.")
 final class DemoCommand extends Subcommand {
     private static final CircuitId FULL_SIZE = new CircuitId(ProofKind.POREP, SectorSize.GIB_32);
     private static final CircuitId SMALL = new CircuitId(ProofKind.POREP, SectorSize.KIB_2);
@@ -60,16 +62,21 @@ final class DemoCommand extends Subcommand {
         err().println("proving a sample of " + id + " with test parameters, whose proofs the chain would refuse");
         CompletableFuture<SubmitProofRequest> sample =
                 CompletableFuture.supplyAsync(() -> SampleRequests.numbered(id, id.sectors(), 0));
-        ParameterStore store = backend == BackendKind.CPU ? cachedParameters(id, config) : ParameterOptions.seeded(SEED);
+        ParameterStore store =
+                backend == BackendKind.CPU ? cachedParameters(id, config) : ParameterOptions.seeded(SEED);
         try (Session session = Session.embedded(config, backend, store, false, err())) {
             double loading = session.preload(id);
             SubmitProofRequest request = showing("making the sample", sample::join);
             AwaitProofResponse answer = session.prove(request);
-            ProofCheck.fault(request, answer, new Verifier(store.verifyingKey(id))).ifPresent(fault -> {
-                throw new CommandFailure("the proof is wrong: " + fault);
-            });
+            ProofCheck.fault(request, answer, new Verifier(store.verifyingKey(id)))
+                    .ifPresent(fault -> {
+                        throw new CommandFailure("the proof is wrong: " + fault);
+                    });
             out().print(new Table()
-                    .row("circuit", "%s, %d x %d constraints".formatted(id, id.partitions(), id.circuit().constraints()))
+                    .row(
+                            "circuit",
+                            "%s, %d x %d constraints"
+                                    .formatted(id, id.partitions(), id.circuit().constraints()))
                     .row("back end", session.cardNames())
                     .row("request", Units.bytes(request.getSerializedSize()))
                     .row("loading parameters", Units.seconds(loading))

@@ -6,8 +6,8 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import cuzk4j.cli.terminal.Progress;
 import cuzk4j.cli.terminal.Units;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.io.InputStream;
+import java.io.PrintWriter;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.nio.ByteBuffer;
@@ -66,9 +66,8 @@ final class Download {
             }
             if (!check.passes(part)) {
                 Files.delete(part);
-                throw new IOException(
-                        "what %s sent does not have the published digest of %s, and was deleted"
-                                .formatted(source, target.getFileName()));
+                throw new IOException("what %s sent does not have the published digest of %s, and was deleted"
+                        .formatted(source, target.getFileName()));
             }
             Files.move(part, target, StandardCopyOption.ATOMIC_MOVE);
         }
@@ -122,7 +121,8 @@ final class Download {
         total = length < 0 ? -1 : position + length;
         long free = Files.getFileStore(part).getUsableSpace();
         if (length > free) {
-            throw new Refusal("%d more bytes must fit into %s, which has room for %d".formatted(length, part.getParent(), free));
+            throw new Refusal(
+                    "%d more bytes must fit into %s, which has room for %d".formatted(length, part.getParent(), free));
         }
         byte[] buffer = new byte[1 << 20];
         try (InputStream body = connection.getInputStream()) {

@@ -1,12 +1,11 @@
 package cuzk4j.cli;
 
-import cuzk4j.cli.wiring.KindOptions;
 import cuzk4j.cli.wiring.ConfigOptions;
+import cuzk4j.cli.wiring.KindOptions;
 import cuzk4j.cli.wiring.Subcommand;
 import cuzk4j.filecoin.CircuitId;
 import cuzk4j.filecoin.ParameterManifest;
 import cuzk4j.filecoin.ParameterStore;
-import cuzk4j.filecoin.ProofKind;
 import cuzk4j.filecoin.SectorSize;
 import java.io.IOException;
 import java.net.URI;
@@ -18,7 +17,9 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "fetch-params", description = "Download Filecoin's parameter files for a sector size. Run it again to resume.")
+@Command(
+        name = "fetch-params",
+        description = "Download Filecoin's parameter files for a sector size. Run it again to resume.")
 final class FetchParamsCommand extends Subcommand {
     /** The one that Curio uses. */
     private static final String GATEWAY = "https://pub-08ae819c828244bdbe5f615fd8c5e144.r2.dev/ipfs/";
@@ -32,10 +33,14 @@ final class FetchParamsCommand extends Subcommand {
     @Option(
             names = "--params",
             paramLabel = "DIR",
-            description = "Where the files go (default: srs.param_cache, FIL_PROOFS_PARAMETER_CACHE or /data/zk/params).")
+            description =
+                    "Where the files go (default: srs.param_cache, FIL_PROOFS_PARAMETER_CACHE or /data/zk/params).")
     private @Nullable Path directory;
 
-    @Option(names = "--gateway", paramLabel = "URL", description = "Default: IPFS_GATEWAY, or else the one that Curio uses.")
+    @Option(
+            names = "--gateway",
+            paramLabel = "URL",
+            description = "Default: IPFS_GATEWAY, or else the one that Curio uses.")
     private String gateway = System.getenv().getOrDefault("IPFS_GATEWAY", "");
 
     @Mixin
@@ -44,11 +49,14 @@ final class FetchParamsCommand extends Subcommand {
     @Override
     protected void run() throws IOException, InterruptedException {
         String base = gateway.isBlank() ? GATEWAY : gateway.strip();
-        require(base.matches("https?://[\\w.:\\[\\]-]+(/[\\w./~-]*)?"), "the gateway must be a URL such as https://HOST/ipfs/, not '" + base + "'");
+        require(
+                base.matches("https?://[\\w.:\\[\\]-]+(/[\\w./~-]*)?"),
+                "the gateway must be a URL such as https://HOST/ipfs/, not '" + base + "'");
         List<Path> directories = directory == null
                 ? ParameterStore.searchPath(config.load().paramCache(), System.getenv())
                 : List.of(directory);
-        ParameterFetcher fetcher = new ParameterFetcher(URI.create(base.endsWith("/") ? base : base + "/"), directories, out(), err());
+        ParameterFetcher fetcher =
+                new ParameterFetcher(URI.create(base.endsWith("/") ? base : base + "/"), directories, out(), err());
         ParameterManifest manifest = ParameterManifest.official();
         for (CircuitId id : kinds.circuits(size)) {
             fetcher.fetch(id + ".vk", manifest.verifyingKey(id));

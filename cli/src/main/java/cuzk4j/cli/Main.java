@@ -1,13 +1,14 @@
 package cuzk4j.cli;
 
-import cuzk4j.cli.doctor.DoctorCommand;
 import com.google.protobuf.ByteString;
 import cuzk4j.cli.bench.BenchCommand;
+import cuzk4j.cli.doctor.DoctorCommand;
 import cuzk4j.cli.wiring.Failures;
 import cuzk4j.filecoin.CircuitId;
 import cuzk4j.filecoin.ProofKind;
 import cuzk4j.filecoin.SectorSize;
 import cuzk4j.server.config.Address;
+import cuzk4j.server.config.Quantities;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -18,7 +19,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.function.Function;
-import cuzk4j.server.config.Quantities;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -77,7 +77,10 @@ public final class Main {
         convert(commands, Address.class, Address::parse);
         convert(commands, Duration.class, Quantities::duration);
         convert(commands, Range.class, Range::parse);
-        convert(commands, ByteString.class, hex -> ByteString.copyFrom(HexFormat.of().parseHex(hex)));
+        convert(
+                commands,
+                ByteString.class,
+                hex -> ByteString.copyFrom(HexFormat.of().parseHex(hex)));
         try {
             return commands.execute(arguments);
         } catch (LinkageError missingLibrary) {
@@ -100,7 +103,8 @@ public final class Main {
     private static int complain(ParameterException wrong) {
         CommandLine command = wrong.getCommandLine();
         PrintWriter err = command.getErr();
-        if (command.getParent() == null && command.getParseResult().originalArgs().isEmpty()) {
+        if (command.getParent() == null
+                && command.getParseResult().originalArgs().isEmpty()) {
             command.usage(err);
         } else {
             err.println("cuzk4j: " + wrong.getMessage());

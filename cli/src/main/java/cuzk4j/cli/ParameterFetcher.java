@@ -38,7 +38,9 @@ final class ParameterFetcher {
         }
         Path target = Files.createDirectories(directories.getFirst()).resolve(entry.fileName());
         if (isBeingFetchedByCurio(target)) {
-            throw new IOException("aria2c is downloading %s. Let it finish or, if it has stopped, delete the .aria2 file beside it.".formatted(target));
+            throw new IOException(
+                    "aria2c is downloading %s. Let it finish or, if it has stopped, delete the .aria2 file beside it."
+                            .formatted(target));
         }
         Download download = new Download(gateway.resolve(entry.cid()), target, PAUSE);
         download.run(err, label, file -> matches(label, file, entry));
@@ -52,7 +54,8 @@ final class ParameterFetcher {
     private boolean matches(String label, Path file, ParameterManifest.Entry entry) throws IOException {
         double bytes = (double) Files.size(file);
         try (Progress progress = Progress.start(err, "checking the digest of " + label)) {
-            return ParameterManifest.digest(file, done -> progress.fraction(done / bytes)).equals(entry.digest());
+            return ParameterManifest.digest(file, done -> progress.fraction(done / bytes))
+                    .equals(entry.digest());
         }
     }
 }

@@ -41,10 +41,10 @@ final class ProveCommand extends Subcommand {
             Files.write(proof, answer.getProof().toByteArray());
             out().printf(Locale.ROOT, "proved in %.3f s%n", answer.getTotalMs() / 1e3);
             err().printf(
-                    "loading parameters %s, witnesses %s, back end %s%n",
-                    Units.seconds(answer.getSrsLoadMs() / 1e3),
-                    Units.seconds(answer.getSynthesisMs() / 1e3),
-                    Units.seconds(answer.getGpuComputeMs() / 1e3));
+                            "loading parameters %s, witnesses %s, back end %s%n",
+                            Units.seconds(answer.getSrsLoadMs() / 1e3),
+                            Units.seconds(answer.getSynthesisMs() / 1e3),
+                            Units.seconds(answer.getGpuComputeMs() / 1e3));
         }
     }
 }

@@ -10,7 +10,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "sample", description = "Print a valid request for sample sectors, which hold only what the challenges open.")
+@Command(
+        name = "sample",
+        description = "Print a valid request for sample sectors, which hold only what the challenges open.")
 final class SampleCommand extends Subcommand {
     @Parameters(index = "0", paramLabel = "KIND", description = "porep, snap, wpost or winning.")
     private ProofKind kind;
@@ -34,6 +36,7 @@ final class SampleCommand extends Subcommand {
     protected void run() throws IOException {
         require(miner >= 0 && sector >= 0, "--miner and --sector cannot be negative");
         SampleOptions options = new SampleOptions(sectors, miner, sector, seed);
-        RequestFiles.write(showing("making the sample", () -> SampleRequests.of(kind, registeredProof, options)), out());
+        RequestFiles.write(
+                showing("making the sample", () -> SampleRequests.of(kind, registeredProof, options)), out());
     }
 }

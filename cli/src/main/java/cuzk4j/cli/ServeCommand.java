@@ -24,10 +24,16 @@ final class ServeCommand extends Subcommand {
     @Mixin
     private ConfigOptions configOptions;
 
-    @Option(names = {"-l", "--listen"}, paramLabel = "ADDR", description = "HOST:PORT or unix:///PATH (default: daemon.listen).")
+    @Option(
+            names = {"-l", "--listen"},
+            paramLabel = "ADDR",
+            description = "HOST:PORT or unix:///PATH (default: daemon.listen).")
     private @Nullable String listen;
 
-    @Option(names = "--log-level", paramLabel = "LEVEL", description = "Default: logging.level. RUST_LOG overrides both.")
+    @Option(
+            names = "--log-level",
+            paramLabel = "LEVEL",
+            description = "Default: logging.level. RUST_LOG overrides both.")
     private @Nullable String logLevel;
 
     @Mixin
@@ -47,7 +53,8 @@ final class ServeCommand extends Subcommand {
         Config config = configOptions.load(Map.of(), flags);
         Logging.configure(config);
         ParameterStore store = parameters.store(config);
-        if (Daemon.serve(config, () -> new Engine(config.engine(), backend.cards(config), store), Version.number()) != 0) {
+        if (Daemon.serve(config, () -> new Engine(config.engine(), backend.cards(config), store), Version.number())
+                != 0) {
             throw new CommandFailure("the daemon stopped after the error above");
         }
     }

@@ -21,9 +21,15 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "setup", description = "Write a circuit's .params and .vk from a seed. Anyone who knows it can forge proofs.")
+@Command(
+        name = "setup",
+        description = "Write a circuit's .params and .vk from a seed. Anyone who knows it can forge proofs.")
 final class SetupCommand extends Subcommand {
-    @Parameters(paramLabel = "ID", arity = "1..*", completionCandidates = CircuitIds.class, description = "Such as wpost-2k.")
+    @Parameters(
+            paramLabel = "ID",
+            arity = "1..*",
+            completionCandidates = CircuitIds.class,
+            description = "Such as wpost-2k.")
     private List<CircuitId> ids;
 
     @Option(names = "--params", paramLabel = "DIR", required = true, description = "Where the files go.")

@@ -39,7 +39,12 @@ final class StatusCommand extends Subcommand {
             }
             GetStatusResponse status = client.status();
             Metrics metrics = Metrics.parse(client.metrics());
-            out().print(String.join("\n", summary(address, status, metrics), cards(status, metrics), queues(status), parameters(status, metrics)));
+            out().print(String.join(
+                    "\n",
+                    summary(address, status, metrics),
+                    cards(status, metrics),
+                    queues(status),
+                    parameters(status, metrics)));
         }
     }
 
@@ -47,10 +52,28 @@ final class StatusCommand extends Subcommand {
         Duration up = Duration.ofSeconds(status.getUptimeSeconds());
         boolean held = metrics.sumsBy("cuzk_ready", "").containsValue(0.0);
         Table table = new Table()
-                .row("daemon", "%s, %s, up %d:%02d:%02d".formatted(address, held ? "loading or draining" : "serving", up.toHours(), up.toMinutesPart(), up.toSecondsPart()))
-                .row("jobs", "%d completed, %d failed, %d partitions made again".formatted(status.getTotalProofsCompleted(), status.getTotalProofsFailed(), (long) metrics.sum("cuzk_retries_total")))
-                .row("memory", "%s of a budget of %s".formatted(Units.bytes((long) metrics.sum("cuzk_memory_used_bytes")), Units.bytes(status.getPinnedMemoryLimitBytes())));
-        Set<String> unavailable = metrics.sumsBy("cuzk_circuit_unavailable", "circuit").keySet();
+                .row(
+                        "daemon",
+                        "%s, %s, up %d:%02d:%02d"
+                                .formatted(
+                                        address,
+                                        held ? "loading or draining" : "serving",
+                                        up.toHours(),
+                                        up.toMinutesPart(),
+                                        up.toSecondsPart()))
+                .row(
+                        "jobs",
+                        "%d completed, %d failed, %d partitions made again"
+                                .formatted(status.getTotalProofsCompleted(), status.getTotalProofsFailed(), (long)
+                                        metrics.sum("cuzk_retries_total")))
+                .row(
+                        "memory",
+                        "%s of a budget of %s"
+                                .formatted(
+                                        Units.bytes((long) metrics.sum("cuzk_memory_used_bytes")),
+                                        Units.bytes(status.getPinnedMemoryLimitBytes())));
+        Set<String> unavailable =
+                metrics.sumsBy("cuzk_circuit_unavailable", "circuit").keySet();
         if (!unavailable.isEmpty()) {
             table.row("cannot serve", String.join(", ", unavailable) + " (cuzk4j doctor says why)");
         }
@@ -63,13 +86,16 @@ final class StatusCommand extends Subcommand {
             GPUStatus card = status.getGpus(index);
             Metrics own = metrics.where("card", Integer.toString(index));
             boolean out = own.sumsBy("cuzk_card_up", "").containsValue(0.0);
-            String work = card.getCurrentJobId().isEmpty() ? "idle" : card.getCurrentProofKind() + " " + card.getCurrentJobId();
+            String work = card.getCurrentJobId().isEmpty()
+                    ? "idle"
+                    : card.getCurrentProofKind() + " " + card.getCurrentJobId();
             table.row(
                     card.getOrdinal(),
                     card.getName(),
                     Units.bytes(card.getVramFreeBytes()),
                     Units.bytes(card.getVramTotalBytes()),
-                    Units.percent(own.sum("cuzk_card_busy_seconds_total") / Math.max(1, metrics.sum("cuzk_uptime_seconds"))),
+                    Units.percent(
+                            own.sum("cuzk_card_busy_seconds_total") / Math.max(1, metrics.sum("cuzk_uptime_seconds"))),
                     out ? "TAKEN OUT" : work);
         }
         return table.toString();

@@ -10,7 +10,8 @@ import picocli.CommandLine.IVersionProvider;
 final class Version implements IVersionProvider {
     static String number() {
         try {
-            return Resources.toString(Resources.getResource(Version.class, "version.txt"), StandardCharsets.UTF_8).strip();
+            return Resources.toString(Resources.getResource(Version.class, "version.txt"), StandardCharsets.UTF_8)
+                    .strip();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

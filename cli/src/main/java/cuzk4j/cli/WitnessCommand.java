@@ -1,6 +1,8 @@
 package cuzk4j.cli;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import cuzk4j.cli.terminal.Progress;
+import cuzk4j.cli.terminal.Units;
 import cuzk4j.cli.wiring.CommandFailure;
 import cuzk4j.cli.wiring.RequestOptions;
 import cuzk4j.cli.wiring.Subcommand;
@@ -12,8 +14,6 @@ import cuzk4j.r1cs.Instance;
 import cuzk4j.r1cs.Listing;
 import cuzk4j.r1cs.Witness;
 import cuzk4j.r1cs.WitnessDigest;
-import cuzk4j.cli.terminal.Progress;
-import cuzk4j.cli.terminal.Units;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;

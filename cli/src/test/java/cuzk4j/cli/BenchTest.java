@@ -21,21 +21,45 @@ class BenchTest {
     void aSweepProvesEveryJobAnewAndKeepsWhatAVerifierNeeds() throws IOException {
         Path kept = directory.resolve("kept");
         Path json = directory.resolve("run.json");
-        String out = Cli.proving("bench", "wpost-2k", "-n", 2, "-j", "1,2", "--warmup", 0, "--unblinded", "--keep", kept, "--json", json).succeeded();
+        String out = Cli.proving(
+                        "bench",
+                        "wpost-2k",
+                        "-n",
+                        2,
+                        "-j",
+                        "1,2",
+                        "--warmup",
+                        0,
+                        "--unblinded",
+                        "--keep",
+                        kept,
+                        "--json",
+                        json)
+                .succeeded();
         assertThat(out).contains("wpost-2k, concurrency 1", "wpost-2k, concurrency 2", Run.SUSTAINED);
 
         List<Run> runs = Report.read(json).runs();
         assertThat(runs.getFirst().notes()).isEqualTo(runs.getLast().notes());
         // A job that was answered from kept results would have no stages.
-        assertThat(runs.getLast().spans()).filteredOn(span -> span.stage().equals("quotient")).hasSize(2);
+        assertThat(runs.getLast().spans())
+                .filteredOn(span -> span.stage().equals("quotient"))
+                .hasSize(2);
         assertThat(runs.getLast().stages()).extracting(Figure::name).contains("witness", "card msm-h", "verify");
 
         try (Stream<Path> files = Files.list(kept)) {
             assertThat(files.map(Path::toString).filter(name -> name.endsWith(".proof")))
                     .hasSize(4)
-                    .allSatisfy(proof -> Cli.run("verify", proof.replaceFirst("\\.[^.]+\\.proof$", ".json"), proof, "--params", kept, "--test-params").succeeded());
+                    .allSatisfy(proof -> Cli.run(
+                                    "verify",
+                                    proof.replaceFirst("\\.[^.]+\\.proof$", ".json"),
+                                    proof,
+                                    "--params",
+                                    kept,
+                                    "--test-params")
+                            .succeeded());
         }
-        assertThat(Files.mismatch(kept.resolve("wpost-2k-0.json"), kept.resolve("wpost-2k-1.json"))).isNotNegative();
+        assertThat(Files.mismatch(kept.resolve("wpost-2k-0.json"), kept.resolve("wpost-2k-1.json")))
+                .isNotNegative();
         Cli.proving("bench", "wpost-2k", "--keep", kept).failed(1, "already holds proofs");
     }
 
@@ -49,9 +73,11 @@ class BenchTest {
     @Test
     void aSoakAccountsForEveryJob() throws IOException {
         Path json = directory.resolve("soak.json");
-        Cli.proving("bench", "soak", "wpost-2k", "-n", 8, "-j", 8, "--warmup", 0, "--json", json).succeeded();
+        Cli.proving("bench", "soak", "wpost-2k", "-n", 8, "-j", 8, "--warmup", 0, "--json", json)
+                .succeeded();
         Run run = Report.read(json).runs().getFirst();
-        assertThat(value(run, "completed and verified") + value(run, "cancelled")).isEqualTo(7);
+        assertThat(value(run, "completed and verified") + value(run, "cancelled"))
+                .isEqualTo(7);
         assertThat(value(run, "refused as invalid")).isEqualTo(1);
         assertThat(value(run, "threads, after")).isPositive();
     }
@@ -59,7 +85,9 @@ class BenchTest {
     @Test
     void theHostsModesNeedNoParameters() {
         assertThat(Cli.run("bench", "witness", "wpost-2k", "-n", 1).succeeded()).contains("all witnesses");
-        assertThat(Cli.run("bench", "circuit", Cli.request("wpost-2k")).succeeded()).containsPattern("constraints +21866").contains("equal");
+        assertThat(Cli.run("bench", "circuit", Cli.request("wpost-2k")).succeeded())
+                .containsPattern("constraints +21866")
+                .contains("equal");
     }
 
     private static double value(Run run, String name) {

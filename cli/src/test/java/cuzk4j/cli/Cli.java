@@ -16,7 +16,8 @@ record Cli(int status, String out, String err) {
 
     private static final Supplier<Path> PARAMETERS = Suppliers.memoize(() -> {
         Path directory = ROOT.resolve("cli/target/test-parameters");
-        run("setup", "wpost-2k", "--params", directory, "--seed", 7, "--backend", "cpu").succeeded();
+        run("setup", "wpost-2k", "--params", directory, "--seed", 7, "--backend", "cpu")
+                .succeeded();
         return directory;
     });
 
@@ -32,7 +33,9 @@ record Cli(int status, String out, String err) {
 
     /** Runs with the CPU back end and the test parameters. */
     static Cli proving(Object... arguments) {
-        return run(Stream.concat(Stream.of(arguments), Stream.of("--backend", "cpu", "--test-params", "--params", parameters())).toArray());
+        return run(Stream.concat(
+                        Stream.of(arguments), Stream.of("--backend", "cpu", "--test-params", "--params", parameters()))
+                .toArray());
     }
 
     /** A directory with the files of wpost-2k, the smallest circuit, made once for all tests. */

@@ -29,7 +29,9 @@ class CommandsTest {
 
     @Test
     void aSampleIsValidOnlyForItsOwnRandomness() throws IOException {
-        Path sample = Files.writeString(directory.resolve("sample.json"), Cli.run("sample", "wpost", 13, "--sectors", 2, "--sector", 41).succeeded());
+        Path sample = Files.writeString(
+                directory.resolve("sample.json"),
+                Cli.run("sample", "wpost", 13, "--sectors", 2, "--sector", 41).succeeded());
         assertThat(Cli.run("check", sample).succeeded()).isEqualTo("valid\n");
         Cli.run("check", sample, "--randomness", "00".repeat(32)).failed(1, "randomness");
     }
@@ -37,13 +39,15 @@ class CommandsTest {
     @Test
     void aProofVerifiesForItsRequestAlone() throws IOException {
         Path proof = directory.resolve("proof");
-        assertThat(Cli.proving("prove", Cli.request("wpost-2k"), proof).succeeded()).startsWith("proved in ");
+        assertThat(Cli.proving("prove", Cli.request("wpost-2k"), proof).succeeded())
+                .startsWith("proved in ");
         assertThat(verify("wpost-2k", proof).succeeded()).isEqualTo("valid\n");
 
         Cli other = verify("wpost-2k-short", proof);
         other.failed(1, "partition 0 does not verify");
         assertThat(other.out()).isEqualTo("invalid\n");
-        Cli.run("verify", Cli.request("wpost-2k"), proof, "--params", Cli.parameters()).failed(1, "--test-params");
+        Cli.run("verify", Cli.request("wpost-2k"), proof, "--params", Cli.parameters())
+                .failed(1, "--test-params");
         verify("wpost-2k", Files.write(proof, new byte[100])).failed(1, "192 bytes, but this one has 100");
     }
 
@@ -60,7 +64,8 @@ class CommandsTest {
 
     @Test
     void anUnwritableProofIsRefusedBeforeTheWork() {
-        Cli.run("prove", Cli.request("wpost-2k"), directory.resolve("absent/proof")).failed(1, "no directory");
+        Cli.run("prove", Cli.request("wpost-2k"), directory.resolve("absent/proof"))
+                .failed(1, "no directory");
     }
 
     @Test

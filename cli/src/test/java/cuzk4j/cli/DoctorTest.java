@@ -14,17 +14,23 @@ class DoctorTest {
 
     @Test
     void aHealthyHostProvesASample() {
-        assertThat(Cli.proving("doctor", "--size", "2k", "--kinds", "wpost", "--prove").succeeded())
+        assertThat(Cli.proving("doctor", "--size", "2k", "--kinds", "wpost", "--prove")
+                        .succeeded())
                 .contains("proves the known answer", "resident", "its proof verifies")
                 .doesNotContain("FAIL");
     }
 
     @Test
     void everyUnusableFileHasItsRemedy() {
-        Cli result = Cli.run("doctor", "--size", "2k", "--kinds", "wpost,winning", "--backend", "cpu", "--params", Cli.parameters());
+        Cli result = Cli.run(
+                "doctor", "--size", "2k", "--kinds", "wpost,winning", "--backend", "cpu", "--params", Cli.parameters());
         result.failed(1, "2 checks failed");
         assertThat(result.out())
-                .containsSubsequence("does not hold Filecoin's key", "fetch-params 2k --kinds wpost", "is missing", "fetch-params 2k --kinds winning");
+                .containsSubsequence(
+                        "does not hold Filecoin's key",
+                        "fetch-params 2k --kinds wpost",
+                        "is missing",
+                        "fetch-params 2k --kinds winning");
     }
 
     @Test

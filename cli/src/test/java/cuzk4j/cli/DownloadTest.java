@@ -89,7 +89,10 @@ class DownloadTest {
 
     private void download(String name) throws IOException, InterruptedException {
         new Download(gateway.uri().resolve(name), directory.resolve("file"), Duration.ZERO)
-                .run(new PrintWriter(Writer.nullWriter()), "file", file -> Arrays.equals(Files.readAllBytes(file), CONTENT));
+                .run(
+                        new PrintWriter(Writer.nullWriter()),
+                        "file",
+                        file -> Arrays.equals(Files.readAllBytes(file), CONTENT));
     }
 
     private void assertOnlyTheWholeFile() {

@@ -19,9 +19,11 @@ import org.junit.jupiter.api.io.TempDir;
 
 class FetchParamsTest {
     /** The digest of "abc" is the start of RFC 7693's example. */
-    private static final ParameterManifest.Entry ABC = new ParameterManifest.Entry("abc.params", "ba80a53f981c4d0d6a2797b69f12f6e9", "QmAbc");
+    private static final ParameterManifest.Entry ABC =
+            new ParameterManifest.Entry("abc.params", "ba80a53f981c4d0d6a2797b69f12f6e9", "QmAbc");
 
-    private static final ParameterManifest.Entry OFFICIAL = ParameterManifest.official().verifyingKey(CircuitId.parse("wpost-2k"));
+    private static final ParameterManifest.Entry OFFICIAL =
+            ParameterManifest.official().verifyingKey(CircuitId.parse("wpost-2k"));
 
     private final LoopbackGateway gateway = new LoopbackGateway(
             Map.of(ABC.cid(), "abc".getBytes(US_ASCII), OFFICIAL.cid(), "<html>Sign in</html>".getBytes(US_ASCII)));
@@ -62,7 +64,8 @@ class FetchParamsTest {
 
     @Test
     void anErrorPageNeverGetsAnOfficialName() {
-        Cli.run("fetch-params", "2k", "--kinds", "wpost", "--params", ours, "--gateway", gateway.uri()).failed(1, "published digest", OFFICIAL.fileName());
+        Cli.run("fetch-params", "2k", "--kinds", "wpost", "--params", ours, "--gateway", gateway.uri())
+                .failed(1, "published digest", OFFICIAL.fileName());
         assertThat(ours).isEmptyDirectory();
     }
 

@@ -19,15 +19,30 @@ class LauncherTest {
     @Test
     void underCuzksNameItBecomesTheDaemon() throws Exception {
         Path socket = directory.resolve("sock");
-        Process daemon = start(install("cuzk-daemon"), "--listen", "unix://" + socket, "--backend", "cpu", "--test-params", "--params", Cli.parameters().toString());
+        Process daemon = start(
+                install("cuzk-daemon"),
+                "--listen",
+                "unix://" + socket,
+                "--backend",
+                "cpu",
+                "--test-params",
+                "--params",
+                Cli.parameters().toString());
         try {
-            assertThat(daemon.errorReader().lines().filter(line -> line.contains("cuzk-daemon ready, serving on")).findFirst())
+            assertThat(daemon.errorReader()
+                            .lines()
+                            .filter(line -> line.contains("cuzk-daemon ready, serving on"))
+                            .findFirst())
                     .hasValueSatisfying(line -> assertThat(line).contains("unix://" + socket, "pid " + daemon.pid()));
             assertThat(Path.of("/proc/" + daemon.pid() + "/comm")).hasContent("cuzk-daemon");
-            assertThat(Files.readString(Path.of("/proc/" + daemon.pid() + "/cmdline"))).startsWith("cuzk-daemon\0");
+            assertThat(Files.readString(Path.of("/proc/" + daemon.pid() + "/cmdline")))
+                    .startsWith("cuzk-daemon\0");
 
-            Cli.run("prove", Cli.request("wpost-2k"), directory.resolve("proof"), "--addr", socket).succeeded();
-            assertThat(Cli.run("status", "--addr", socket).succeeded()).contains("1 completed, 0 failed").containsPattern("wpost-2k +loaded");
+            Cli.run("prove", Cli.request("wpost-2k"), directory.resolve("proof"), "--addr", socket)
+                    .succeeded();
+            assertThat(Cli.run("status", "--addr", socket).succeeded())
+                    .contains("1 completed, 0 failed")
+                    .containsPattern("wpost-2k +loaded");
 
             daemon.toHandle().destroy();
             assertThat(daemon.waitFor(60, TimeUnit.SECONDS)).isTrue();
@@ -53,7 +68,8 @@ class LauncherTest {
     private static Process start(Path launcher, String... arguments) throws IOException {
         ProcessBuilder builder = new ProcessBuilder(launcher.toString());
         builder.command().addAll(List.of(arguments));
-        builder.environment().put("CUZK4J_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -cp " + System.getProperty("java.class.path"));
+        builder.environment()
+                .put("CUZK4J_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -cp " + System.getProperty("java.class.path"));
         return builder.start();
     }
 }

@@ -38,19 +38,34 @@ class OperatorFilesTest {
     void aVanillaFileIsAListOrOneRawProof() throws IOException {
         JsonNode window = json("wpost-2k");
         Path list = write(BOM + window.get("vanillaProofs").toPrettyString());
-        Cli.run("check", list, "-t", "wpost", "--registered-proof", 10, "--randomness", hex(window, "randomness")).succeeded();
+        Cli.run("check", list, "-t", "wpost", "--registered-proof", 10, "--randomness", hex(window, "randomness"))
+                .succeeded();
         Cli.run("check", list).failed(1, "--type");
 
         JsonNode winning = json("winning-2k");
-        Path raw = Files.write(directory.resolve("raw"), winning.get("vanillaProofs").get(0).binaryValue());
-        Cli.run("check", raw, "-t", "winning", "--registered-proof", 0, "--randomness", hex(winning, "randomness")).succeeded();
+        Path raw = Files.write(
+                directory.resolve("raw"), winning.get("vanillaProofs").get(0).binaryValue());
+        Cli.run("check", raw, "-t", "winning", "--registered-proof", 0, "--randomness", hex(winning, "randomness"))
+                .succeeded();
     }
 
     @Test
     void snapDealsTakesItsCommitmentsFromOptions() throws IOException {
         JsonNode snap = json("snap-2k");
         Path list = write(snap.get("vanillaProofs").toString());
-        Cli.run("check", list, "-t", "snap", "--registered-proof", 0, "--comm-r-old", hex(snap, "commROld"), "--comm-r-new", hex(snap, "commRNew"), "--comm-d-new", hex(snap, "commDNew"))
+        Cli.run(
+                        "check",
+                        list,
+                        "-t",
+                        "snap",
+                        "--registered-proof",
+                        0,
+                        "--comm-r-old",
+                        hex(snap, "commROld"),
+                        "--comm-r-new",
+                        hex(snap, "commRNew"),
+                        "--comm-d-new",
+                        hex(snap, "commDNew"))
                 .succeeded();
         Cli.run("check", list, "-t", "snap", "--registered-proof", 0).failed(1, "comm_r_old");
     }
@@ -62,7 +77,8 @@ class OperatorFilesTest {
 
     @Test
     void aRequestMayHaveABomAndCrlf() throws IOException {
-        Cli.run("check", write(BOM + Files.readString(Cli.request("wpost-2k")).replace("\n", "\r\n"))).succeeded();
+        Cli.run("check", write(BOM + Files.readString(Cli.request("wpost-2k")).replace("\n", "\r\n")))
+                .succeeded();
     }
 
     @Test

@@ -39,7 +39,8 @@ record Batch(List<Call> calls, Reading before, Reading atFirstAnswer, Reading af
         CompletableFuture<Void> firstAnswer = new CompletableFuture<>();
         Reading before = Reading.of(session);
         Callers callers = new Callers(count, concurrency, number -> {
-            calls[number] = Call.send(session.client(), number, workload.job(number)).join();
+            calls[number] =
+                    Call.send(session.client(), number, workload.job(number)).join();
             Session.completed(calls[number].answer());
             firstAnswer.complete(null);
         });
@@ -64,7 +65,8 @@ record Batch(List<Call> calls, Reading before, Reading atFirstAnswer, Reading af
             figures.add(Figure.share("card busy", busyShare(before, end - start)));
         }
         if (gain(BUSY, atFirstAnswer) > 0 && calls.size() > 2) {
-            figures.add(Figure.share("card busy, after the first answer", busyShare(atFirstAnswer, end - atFirstAnswer.time())));
+            figures.add(Figure.share(
+                    "card busy, after the first answer", busyShare(atFirstAnswer, end - atFirstAnswer.time())));
         }
         figures.add(Figure.count("retries", (long) gain(RETRIES, before)));
         return figures;

@@ -7,7 +7,6 @@ import cuzk4j.cli.report.Run;
 import cuzk4j.cli.wiring.CircuitIds;
 import cuzk4j.cli.wiring.Metrics;
 import cuzk4j.cli.wiring.Session;
-import cuzk4j.engine.model.Treatment;
 import cuzk4j.filecoin.CircuitId;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -24,7 +23,13 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "bench",
         description = "Measure throughput and latency over gRPC, with the daemon at --addr or one in this process.",
-        subcommands = {MixedCommand.class, SoakCommand.class, KernelsCommand.class, WitnessBench.class, CircuitBench.class})
+        subcommands = {
+            MixedCommand.class,
+            SoakCommand.class,
+            KernelsCommand.class,
+            WitnessBench.class,
+            CircuitBench.class
+        })
 public final class BenchCommand extends DaemonMeasurement {
     private static final int MOST_DEFAULT_SAMPLES = 10;
 
@@ -41,13 +46,24 @@ public final class BenchCommand extends DaemonMeasurement {
             description = "Jobs in a run (default: 5); one number, or one for each concurrency.")
     private List<Integer> counts = List.of(5);
 
-    @Option(names = {"-j", "--concurrency"}, paramLabel = "N", split = ",", description = "Calls in flight (default: 3). A list sweeps.")
+    @Option(
+            names = {"-j", "--concurrency"},
+            paramLabel = "N",
+            split = ",",
+            description = "Calls in flight (default: 3). A list sweeps.")
     private List<Integer> concurrencies = List.of(3);
 
-    @Option(names = "--warmup", paramLabel = "N", description = "Jobs of each circuit that are not measured (default: 1).")
+    @Option(
+            names = "--warmup",
+            paramLabel = "N",
+            description = "Jobs of each circuit that are not measured (default: 1).")
     private int warmup = 1;
 
-    @Option(names = "--compare", paramLabel = "JSON", arity = "2", description = "Only show two saved runs, stage by stage.")
+    @Option(
+            names = "--compare",
+            paramLabel = "JSON",
+            arity = "2",
+            description = "Only show two saved runs, stage by stage.")
     private List<Path> compared = List.of();
 
     @Override
@@ -58,8 +74,12 @@ public final class BenchCommand extends DaemonMeasurement {
             return;
         }
         require(!sources.isEmpty(), "name a circuit or a request file, as in: cuzk4j bench porep-32g");
-        require(Collections.min(counts) > 0 && Collections.min(concurrencies) > 0, "--count and --concurrency must be at least 1");
-        require(counts.size() == 1 || counts.size() == concurrencies.size(), "give one --count, or one for each --concurrency");
+        require(
+                Collections.min(counts) > 0 && Collections.min(concurrencies) > 0,
+                "--count and --concurrency must be at least 1");
+        require(
+                counts.size() == 1 || counts.size() == concurrencies.size(),
+                "give one --count, or one for each --concurrency");
         require(warmup >= 0, "--warmup cannot be negative");
         sweep(sources, Math.min(Collections.max(counts), MOST_DEFAULT_SAMPLES));
     }
@@ -71,7 +91,9 @@ public final class BenchCommand extends DaemonMeasurement {
                 try {
                     measure(trial, id);
                 } finally {
-                    if (trial.workloads().size() > 1 && !isPreloaded(id)) { trial.session().makeRoom(id); }
+                    if (trial.workloads().size() > 1 && !isPreloaded(id)) {
+                        trial.session().makeRoom(id);
+                    }
                 }
             });
         }
@@ -86,10 +108,14 @@ public final class BenchCommand extends DaemonMeasurement {
         }
         for (int i = 0; i < concurrencies.size(); i++) {
             int concurrency = concurrencies.get(i);
-            Batch batch = Batch.run(session, workload, counts.get(i % counts.size()), concurrency, id.toString(), err());
+            Batch batch =
+                    Batch.run(session, workload, counts.get(i % counts.size()), concurrency, id.toString(), err());
             Map<String, String> notes = new LinkedHashMap<>();
             notes.put("cards", session.cardNames());
-            notes.put("distinct requests", Integer.toString(Math.min(workload.requests().size(), batch.calls().size())));
+            notes.put(
+                    "distinct requests",
+                    Integer.toString(
+                            Math.min(workload.requests().size(), batch.calls().size())));
             notes.put("SHA-256 of the proofs", batch.digests());
             publish(new Run(
                     id + trial.conditions(),
@@ -108,12 +134,11 @@ public final class BenchCommand extends DaemonMeasurement {
         figures.add(Figure.seconds("loading parameters", loading));
         figures.add(Figure.bytes("bases on the cards", metrics.residentBytes(id.toString())));
         figures.add(Figure.bytes("bases on the host", metrics.streamedBytes(id.toString())));
-        figures.add(Figure.bytes("card memory", (long) metrics.where("part", "ours").sum("cuzk_card_memory_bytes")));
+        figures.add(
+                Figure.bytes("card memory", (long) metrics.where("part", "ours").sum("cuzk_card_memory_bytes")));
         if (!daemon.isRemote()) {
             figures.addAll(memoryFigures());
         }
         return figures;
     }
-
-    
 }

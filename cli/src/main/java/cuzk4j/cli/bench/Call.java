@@ -29,7 +29,9 @@ record Call(int number, long sent, long answered, AwaitProofResponse answer) {
 
     /** Returns when the call has ended in any way, or the time is up. */
     static void await(CompletableFuture<Call> call, long millis) {
-        call.handle((_, _) -> true).completeOnTimeout(false, millis, TimeUnit.MILLISECONDS).join();
+        call.handle((_, _) -> true)
+                .completeOnTimeout(false, millis, TimeUnit.MILLISECONDS)
+                .join();
     }
 
     double seconds() {

@@ -15,7 +15,9 @@ import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
 
-@Command(name = "circuit", description = "Set the compiled circuit against plain synthesis for one partition: time, memory and equality.")
+@Command(
+        name = "circuit",
+        description = "Set the compiled circuit against plain synthesis for one partition: time, memory and equality.")
 final class CircuitBench extends HostMeasurement {
     @Override
     protected Run measure(Workload workload, Arena arena) {

@@ -1,6 +1,5 @@
 package cuzk4j.cli.bench;
 
-import cuzk.v1.GPUStatus;
 import cuzk4j.cli.terminal.Units;
 import cuzk4j.cli.wiring.CircuitIds;
 import cuzk4j.cli.wiring.DaemonOptions;
@@ -14,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -28,7 +26,11 @@ abstract class DaemonMeasurement extends Measurement {
      * @param conditions what sets it apart from the others of the sweep, ready to append to a title
      * @param workloads may still be in the making
      */
-    record Trial(Session session, Timeline timeline, String conditions, Map<CircuitId, CompletableFuture<Workload>> workloads) {}
+    record Trial(
+            Session session,
+            Timeline timeline,
+            String conditions,
+            Map<CircuitId, CompletableFuture<Workload>> workloads) {}
 
     private record Conditions(String title, Map<String, String> settings) {
         Conditions with(String words, String key, Object value) {
@@ -38,7 +40,11 @@ abstract class DaemonMeasurement extends Measurement {
         }
     }
 
-    @Option(names = "--cap", paramLabel = "SIZE", split = ",", description = "Caps on a card's memory, such as 24GiB,10GiB; 0 is none.")
+    @Option(
+            names = "--cap",
+            paramLabel = "SIZE",
+            split = ",",
+            description = "Caps on a card's memory, such as 24GiB,10GiB; 0 is none.")
     private List<String> caps = List.of();
 
     @Option(names = "--batch", paramLabel = "N", split = ",", description = "Values of scheduler.max_batch_size.")
@@ -102,7 +108,9 @@ abstract class DaemonMeasurement extends Measurement {
     private static List<Conditions> vary(List<Conditions> sweep, String words, String key, List<?> values) {
         return values.isEmpty()
                 ? sweep
-                : sweep.stream().flatMap(one -> values.stream().map(value -> one.with(words, key, value))).toList();
+                : sweep.stream()
+                        .flatMap(one -> values.stream().map(value -> one.with(words, key, value)))
+                        .toList();
     }
 
     /** Returns the seconds that it took. */
@@ -119,7 +127,9 @@ abstract class DaemonMeasurement extends Measurement {
     /** Waits for all samples, whose making must not run beside a measurement, and returns those of one circuit. */
     final Workload workload(Trial trial, CircuitId id) {
         return showing("making samples", () -> {
-            trial.workloads().values().forEach(workload -> workload.handle((_, _) -> true).join());
+            trial.workloads()
+                    .values()
+                    .forEach(workload -> workload.handle((_, _) -> true).join());
             return Objects.requireNonNull(trial.workloads().get(id)).join();
         });
     }
@@ -129,6 +139,4 @@ abstract class DaemonMeasurement extends Measurement {
             keeper.keep(workload, calls);
         }
     }
-
-    
 }

@@ -42,7 +42,8 @@ final class Flood implements AutoCloseable {
         String prefix = workload.id() + "#";
         while (completed.isEmpty()
                 && !callers.done().isDone()
-                && client.status().getGpusList().stream().noneMatch(card -> card.getCurrentJobId().startsWith(prefix))) {
+                && client.status().getGpusList().stream()
+                        .noneMatch(card -> card.getCurrentJobId().startsWith(prefix))) {
             Thread.sleep(POLL_MILLIS);
         }
     }

@@ -14,7 +14,11 @@ import picocli.CommandLine.Parameters;
 
 /** A mode that times the host's share of a job, and needs no daemon, card or parameters. */
 abstract class HostMeasurement extends Measurement {
-    @Parameters(paramLabel = "ID|FILE", arity = "1..*", completionCandidates = CircuitIds.class, description = "Circuits, or request files.")
+    @Parameters(
+            paramLabel = "ID|FILE",
+            arity = "1..*",
+            completionCandidates = CircuitIds.class,
+            description = "Circuits, or request files.")
     private List<String> sources;
 
     @Mixin
@@ -25,8 +29,11 @@ abstract class HostMeasurement extends Measurement {
 
     @Override
     protected void measure() throws IOException, InterruptedException {
-        List<CompletableFuture<Workload>> making = List.copyOf(workloadOptions.prepare(sources, 1).values());
-        for (Workload workload : showing("making samples", () -> making.stream().map(CompletableFuture::join).toList())) {
+        List<CompletableFuture<Workload>> making =
+                List.copyOf(workloadOptions.prepare(sources, 1).values());
+        for (Workload workload : showing(
+                "making samples",
+                () -> making.stream().map(CompletableFuture::join).toList())) {
             attempt(workload.id().toString(), () -> publish(measureAlone(workload)));
         }
     }

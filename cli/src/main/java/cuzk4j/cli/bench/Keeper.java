@@ -1,5 +1,6 @@
 package cuzk4j.cli.bench;
 
+import cuzk4j.filecoin.CircuitId;
 import cuzk4j.filecoin.ParameterStore;
 import cuzk4j.groth16.ParameterException;
 import cuzk4j.groth16.ParameterWriter;
@@ -14,7 +15,6 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import cuzk4j.filecoin.CircuitId;
 
 /**
  * Leaves what another verifier needs in one directory: each {@code .vk} under its official name, {@code ID-N.json} for
@@ -46,7 +46,8 @@ final class Keeper {
             writeKey(workload.id());
         }
         for (Call call : calls) {
-            String name = "%s-%d.%d-%d.proof".formatted(workload.id(), workload.requestOf(call.number()), runs, call.number());
+            String name = "%s-%d.%d-%d.proof"
+                    .formatted(workload.id(), workload.requestOf(call.number()), runs, call.number());
             Files.write(directory.resolve(name), call.answer().getProof().toByteArray());
         }
     }

@@ -13,14 +13,19 @@ import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "kernels", description = "Time a G1 MSM of random scalars and an NTT on one card. Their results are checked.")
+@Command(
+        name = "kernels",
+        description = "Time a G1 MSM of random scalars and an NTT on one card. Their results are checked.")
 final class KernelsCommand extends Measurement {
     private static final int MOST_LOG_SIZE = 27;
 
     @Option(names = "--log-size", paramLabel = "K", split = ",", description = "Sizes, as powers of two (default: 27).")
     private List<Integer> logSizes = List.of(MOST_LOG_SIZE);
 
-    @Option(names = {"-n", "--count"}, paramLabel = "N", description = "Runs of each (default: 5).")
+    @Option(
+            names = {"-n", "--count"},
+            paramLabel = "N",
+            description = "Runs of each (default: 5).")
     private int count = 5;
 
     @Option(names = "--device", paramLabel = "N", description = "The card's ordinal (default: 0).")
@@ -29,11 +34,14 @@ final class KernelsCommand extends Measurement {
     @Override
     protected void measure() throws InterruptedException {
         require(count > 0, "--count must be at least 1");
-        require(logSizes.stream().allMatch(log -> log >= 1 && log <= MOST_LOG_SIZE), "--log-size must be from 1 to " + MOST_LOG_SIZE);
+        require(
+                logSizes.stream().allMatch(log -> log >= 1 && log <= MOST_LOG_SIZE),
+                "--log-size must be from 1 to " + MOST_LOG_SIZE);
         CudaDevice card = Cuda.devices().stream()
                 .filter(device -> device.ordinal() == ordinal)
                 .findAny()
-                .orElseThrow(() -> new CommandFailure("there is no card " + ordinal + (Cuda.devices().isEmpty() ? ": " + BackendKind.whyNoCard() : "")));
+                .orElseThrow(() -> new CommandFailure("there is no card " + ordinal
+                        + (Cuda.devices().isEmpty() ? ": " + BackendKind.whyNoCard() : "")));
         for (int log : logSizes) {
             time("G1 MSM of 2^" + log, card, () -> KernelBenchmark.msm(ordinal, log, count));
             time("NTT of 2^" + log, card, () -> KernelBenchmark.ntt(ordinal, log, count));
@@ -41,9 +49,11 @@ final class KernelsCommand extends Measurement {
     }
 
     private void time(String title, CudaDevice card, Supplier<List<Duration>> runs) throws InterruptedException {
-        attempt(title, () -> publish(Run.of(
+        attempt(
                 title,
-                Spread.of("time", showing(title, runs).stream().mapToDouble(time -> time.toNanos() / 1e9)),
-                Map.of("cards", card.name()))));
+                () -> publish(Run.of(
+                        title,
+                        Spread.of("time", showing(title, runs).stream().mapToDouble(time -> time.toNanos() / 1e9)),
+                        Map.of("cards", card.name()))));
     }
 }

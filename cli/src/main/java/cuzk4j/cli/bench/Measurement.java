@@ -3,11 +3,11 @@ package cuzk4j.cli.bench;
 import cuzk4j.cli.report.Figure;
 import cuzk4j.cli.report.Report;
 import cuzk4j.cli.report.Run;
+import cuzk4j.cli.terminal.Units;
 import cuzk4j.cli.wiring.CommandFailure;
 import cuzk4j.cli.wiring.Failures;
 import cuzk4j.cli.wiring.OutputFiles;
 import cuzk4j.cli.wiring.Subcommand;
-import cuzk4j.cli.terminal.Units;
 import cuzk4j.engine.host.HostLimits;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -78,7 +78,9 @@ abstract class Measurement extends Subcommand {
         out().println(run.text());
         HostLimits host = HostLimits.detect();
         Report report = new Report(
-                "cuzk4j " + String.join(" ", spec.root().commandLine().getParseResult().originalArgs()),
+                "cuzk4j "
+                        + String.join(
+                                " ", spec.root().commandLine().getParseResult().originalArgs()),
                 "%s on %d cores with %s".formatted(spec.version()[0], host.cores(), Units.bytes(host.memoryBytes())),
                 runs,
                 memory.samples());

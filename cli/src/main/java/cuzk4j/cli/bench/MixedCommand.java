@@ -21,13 +21,19 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "mixed", description = "Measure how long PoSts take under a flood of other work, all on one connection.")
+@Command(
+        name = "mixed",
+        description = "Measure how long PoSts take under a flood of other work, all on one connection.")
 final class MixedCommand extends DaemonMeasurement {
     private static final int DEFAULT_SAMPLES = 2;
     private static final int URGENT_PROBES = 20;
     private static final int BULK_PROBES = 2;
 
-    @Parameters(paramLabel = "ID", arity = "1..*", completionCandidates = CircuitIds.class, description = "The circuits to measure, such as winning-32g.")
+    @Parameters(
+            paramLabel = "ID",
+            arity = "1..*",
+            completionCandidates = CircuitIds.class,
+            description = "The circuits to measure, such as winning-32g.")
     private List<CircuitId> probes;
 
     @Option(
@@ -39,26 +45,41 @@ final class MixedCommand extends DaemonMeasurement {
             description = "The circuits that flood, one after another.")
     private List<CircuitId> floods = List.of();
 
-    @Option(names = {"-j", "--concurrency"}, paramLabel = "N", description = "Calls of the flood in flight (default: 10).")
+    @Option(
+            names = {"-j", "--concurrency"},
+            paramLabel = "N",
+            description = "Calls of the flood in flight (default: 10).")
     private int concurrency = 10;
 
-    @Option(names = {"-n", "--count"}, paramLabel = "N", description = "Measured jobs (default: 20 WinningPoSts, 2 of another kind).")
+    @Option(
+            names = {"-n", "--count"},
+            paramLabel = "N",
+            description = "Measured jobs (default: 20 WinningPoSts, 2 of another kind).")
     private @Nullable Integer count;
 
-    @Option(names = "--interval", paramLabel = "TIME", description = "The pause between measured jobs (default: 250ms).")
+    @Option(
+            names = "--interval",
+            paramLabel = "TIME",
+            description = "The pause between measured jobs (default: 250ms).")
     private Duration interval = Duration.ofMillis(250);
 
     @Override
     protected void measure() throws IOException, InterruptedException {
         require(concurrency > 0 && (count == null || count > 0), "--count and --concurrency must be at least 1");
-        sweep(Stream.concat(floods.stream(), probes.stream()).map(CircuitId::toString).toList(), DEFAULT_SAMPLES);
+        sweep(
+                Stream.concat(floods.stream(), probes.stream())
+                        .map(CircuitId::toString)
+                        .toList(),
+                DEFAULT_SAMPLES);
     }
 
     @Override
     protected void measure(Trial trial) throws InterruptedException {
         // The urgent lane's small key must not find the card full.
         probes.stream().filter(MixedCommand::isUrgent).forEach(id -> load(trial.session(), id));
-        trial.workloads().keySet().stream().filter(id -> !isUrgent(id) || !probes.contains(id)).forEach(id -> load(trial.session(), id));
+        trial.workloads().keySet().stream()
+                .filter(id -> !isUrgent(id) || !probes.contains(id))
+                .forEach(id -> load(trial.session(), id));
         for (CircuitId id : probes) {
             Batch.run(trial.session(), workload(trial, id), 1, 1, "warming up " + id, err());
         }
@@ -70,7 +91,8 @@ final class MixedCommand extends DaemonMeasurement {
     private void measureUnder(Trial trial, Workload load) throws IOException, InterruptedException {
         Flood flood = new Flood(trial.session().client(), load, concurrency);
         try (flood) {
-            for (CircuitId id : probes.stream().filter(id -> !id.equals(load.id())).toList()) {
+            for (CircuitId id :
+                    probes.stream().filter(id -> !id.equals(load.id())).toList()) {
                 // WinningPoSts begin at once, so that the first ones meet the flood's uploads.
                 if (!isUrgent(id)) {
                     flood.awaitOnCard();
@@ -83,7 +105,9 @@ final class MixedCommand extends DaemonMeasurement {
                         figures(calls, trial.timeline(), flood.completed().size()),
                         List.of(),
                         Map.of("cards", trial.session().cardNames()),
-                        trial.timeline().waterfall(Stream.concat(flood.completed().stream(), calls.stream()).toList())));
+                        trial.timeline()
+                                .waterfall(Stream.concat(flood.completed().stream(), calls.stream())
+                                        .toList())));
                 keep(workload, calls);
             }
         }
@@ -96,7 +120,8 @@ final class MixedCommand extends DaemonMeasurement {
         try (Progress progress = Progress.start(err(), workload.id().toString())) {
             for (int number = 0; number < jobs; number++) {
                 Thread.sleep(number == 0 ? Duration.ZERO : interval);
-                calls.add(Call.send(session.client(), number, workload.job(number)).join());
+                calls.add(Call.send(session.client(), number, workload.job(number))
+                        .join());
                 Session.completed(calls.getLast().answer());
                 progress.fraction((number + 1.0) / jobs);
             }
@@ -108,9 +133,11 @@ final class MixedCommand extends DaemonMeasurement {
         List<Figure> figures = new ArrayList<>();
         figures.add(Figure.count("jobs", calls.size()));
         figures.addAll(Spread.of("latency", calls.stream().mapToDouble(Call::seconds)));
-        figures.addAll(Spread.of("queued", calls.stream().mapToDouble(call -> call.answer().getQueueWaitMs() / 1e3)));
+        figures.addAll(Spread.of(
+                "queued", calls.stream().mapToDouble(call -> call.answer().getQueueWaitMs() / 1e3)));
         figures.addAll(Spread.of("until its witness begins", delays(calls, timeline, Span.Stage.WITNESS)));
-        figures.addAll(Spread.of("until it is on a card", delays(calls, timeline, Span.Stage.QUOTIENT, Span.Stage.SUMS)));
+        figures.addAll(
+                Spread.of("until it is on a card", delays(calls, timeline, Span.Stage.QUOTIENT, Span.Stage.SUMS)));
         figures.add(Figure.count("flood jobs completed so far", flooded));
         if (!daemon.isRemote()) {
             figures.addAll(memoryFigures());

@@ -60,7 +60,13 @@ final class Soak {
         SubmitProofRequest job = workload.job(number);
         return switch (number % ONE_IN) {
             case 3 -> cancelled(workload, number, job, random.nextInt(LATEST_CANCEL_MILLIS));
-            case 7 -> invalid(workload, number, random.nextBoolean() ? cut(job) : misdirected(workload.id().kind(), job));
+            case 7 ->
+                invalid(
+                        workload,
+                        number,
+                        random.nextBoolean()
+                                ? cut(job)
+                                : misdirected(workload.id().kind(), job));
             default -> verified(workload, job, Call.send(client, number, job).join());
         };
     }
@@ -80,13 +86,18 @@ final class Soak {
         return new Outcome(
                 workload,
                 call,
-                status == AwaitProofResponse.Status.FAILED ? Optional.empty() : Optional.of("an invalid job ended as " + status));
+                status == AwaitProofResponse.Status.FAILED
+                        ? Optional.empty()
+                        : Optional.of("an invalid job ended as " + status));
     }
 
     private Outcome verified(Workload workload, SubmitProofRequest job, Call call) {
         AwaitProofResponse answer = call.answer();
         if (answer.getStatus() != AwaitProofResponse.Status.COMPLETED) {
-            return new Outcome(workload, call, Optional.of("a valid job ended as " + answer.getStatus() + ": " + answer.getErrorMessage()));
+            return new Outcome(
+                    workload,
+                    call,
+                    Optional.of("a valid job ended as " + answer.getStatus() + ": " + answer.getErrorMessage()));
         }
         Verifier verifier = verifiers.computeIfAbsent(workload.id(), id -> new Verifier(store.verifyingKey(id)));
         return new Outcome(workload, call, ProofCheck.fault(job, answer, verifier));
@@ -95,8 +106,12 @@ final class Soak {
     /** Fails in the decoder. */
     private static SubmitProofRequest cut(SubmitProofRequest job) {
         return job.getVanillaProofsCount() == 0
-                ? job.toBuilder().setVanillaProof(firstHalf(job.getVanillaProof())).build()
-                : job.toBuilder().setVanillaProofs(0, firstHalf(job.getVanillaProofs(0))).build();
+                ? job.toBuilder()
+                        .setVanillaProof(firstHalf(job.getVanillaProof()))
+                        .build()
+                : job.toBuilder()
+                        .setVanillaProofs(0, firstHalf(job.getVanillaProofs(0)))
+                        .build();
     }
 
     private static ByteString firstHalf(ByteString bytes) {

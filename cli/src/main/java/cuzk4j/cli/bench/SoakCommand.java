@@ -19,7 +19,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "soak",
-        description = "Send many mixed jobs, some cancelled or invalid, verify every proof, and compare memory and threads before and after.")
+        description =
+                "Send many mixed jobs, some cancelled or invalid, verify every proof, and compare memory and threads before and after.")
 final class SoakCommand extends DaemonMeasurement {
     private static final int DEFAULT_SAMPLES = 8;
     private static final int MOST_FAULTS_SHOWN = 10;
@@ -27,16 +28,28 @@ final class SoakCommand extends DaemonMeasurement {
     /** Long enough for cancelled work to end, and for the collector to give pages back. */
     private static final long SETTLE_MILLIS = 500;
 
-    @Parameters(paramLabel = "ID|FILE", completionCandidates = CircuitIds.class, description = "Default: the four circuits of 2 KiB.")
+    @Parameters(
+            paramLabel = "ID|FILE",
+            completionCandidates = CircuitIds.class,
+            description = "Default: the four circuits of 2 KiB.")
     private List<String> sources = List.of("winning-2k", "wpost-2k", "porep-2k", "snap-2k");
 
-    @Option(names = {"-n", "--count"}, paramLabel = "N", description = "Jobs (default: 1000).")
+    @Option(
+            names = {"-n", "--count"},
+            paramLabel = "N",
+            description = "Jobs (default: 1000).")
     private int count = 1000;
 
-    @Option(names = {"-j", "--concurrency"}, paramLabel = "N", description = "Calls in flight (default: 16).")
+    @Option(
+            names = {"-j", "--concurrency"},
+            paramLabel = "N",
+            description = "Calls in flight (default: 16).")
     private int concurrency = 16;
 
-    @Option(names = "--warmup", paramLabel = "N", description = "Jobs before the warm levels are read (default: a tenth of the count).")
+    @Option(
+            names = "--warmup",
+            paramLabel = "N",
+            description = "Jobs before the warm levels are read (default: a tenth of the count).")
     private @Nullable Integer warmup;
 
     @Override
@@ -50,10 +63,13 @@ final class SoakCommand extends DaemonMeasurement {
     protected void measure(Trial trial) throws IOException, InterruptedException {
         Session session = trial.session();
         trial.workloads().keySet().forEach(id -> load(session, id));
-        List<Workload> workloads = trial.workloads().keySet().stream().map(id -> workload(trial, id)).toList();
+        List<Workload> workloads = trial.workloads().keySet().stream()
+                .map(id -> workload(trial, id))
+                .toList();
         Soak soak = new Soak(session.client(), workloads, daemon.store());
         double earlierRetries = session.metrics().sum("cuzk_retries_total");
-        List<String> faults = new ArrayList<>(faults(soak.run(warmup == null ? count / 10 : warmup, concurrency, "warming up", err())));
+        List<String> faults = new ArrayList<>(
+                faults(soak.run(warmup == null ? count / 10 : warmup, concurrency, "warming up", err())));
         List<Figure> warm = levels(session, "warm");
         long start = System.nanoTime();
         List<Soak.Outcome> outcomes = soak.run(count, concurrency, "soak", err());
@@ -61,9 +77,12 @@ final class SoakCommand extends DaemonMeasurement {
 
         List<Figure> figures = new ArrayList<>();
         figures.add(Figure.seconds("time", secondsSince(start)));
-        figures.add(Figure.count("completed and verified", rightly(Status.COMPLETED, outcomes).size()));
-        figures.add(Figure.count("cancelled", rightly(Status.CANCELLED, outcomes).size()));
-        figures.add(Figure.count("refused as invalid", rightly(Status.FAILED, outcomes).size()));
+        figures.add(Figure.count(
+                "completed and verified", rightly(Status.COMPLETED, outcomes).size()));
+        figures.add(
+                Figure.count("cancelled", rightly(Status.CANCELLED, outcomes).size()));
+        figures.add(Figure.count(
+                "refused as invalid", rightly(Status.FAILED, outcomes).size()));
         figures.add(Figure.count("ended wrongly", faults.size()));
         long retries = (long) (session.metrics().sum("cuzk_retries_total") - earlierRetries);
         figures.add(Figure.count("retries", retries));
@@ -71,26 +90,38 @@ final class SoakCommand extends DaemonMeasurement {
         for (int i = 0; i < warm.size(); i++) {
             figures.addAll(List.of(warm.get(i), after.get(i)));
         }
-        publish(new Run("soak" + trial.conditions(), concurrency, figures, List.of(), Map.of("cards", session.cardNames()), List.of()));
+        publish(new Run(
+                "soak" + trial.conditions(),
+                concurrency,
+                figures,
+                List.of(),
+                Map.of("cards", session.cardNames()),
+                List.of()));
         for (Workload workload : workloads) {
-            keep(workload, rightly(Status.COMPLETED, outcomes).stream()
-                    .filter(outcome -> outcome.workload().id().equals(workload.id()))
-                    .map(Soak.Outcome::call)
-                    .toList());
+            keep(
+                    workload,
+                    rightly(Status.COMPLETED, outcomes).stream()
+                            .filter(outcome -> outcome.workload().id().equals(workload.id()))
+                            .map(Soak.Outcome::call)
+                            .toList());
         }
         faults.stream().limit(MOST_FAULTS_SHOWN).forEach(err()::println);
         if (!faults.isEmpty() || retries > 0) {
-            throw new CommandFailure(faults.size() + " jobs ended wrongly, and " + retries + " partitions were made again");
+            throw new CommandFailure(
+                    faults.size() + " jobs ended wrongly, and " + retries + " partitions were made again");
         }
     }
 
     private static List<Soak.Outcome> rightly(Status status, List<Soak.Outcome> outcomes) {
-        return outcomes.stream().filter(outcome -> outcome.fault().isEmpty() && outcome.status() == status).toList();
+        return outcomes.stream()
+                .filter(outcome -> outcome.fault().isEmpty() && outcome.status() == status)
+                .toList();
     }
 
     private static List<String> faults(List<Soak.Outcome> outcomes) {
         return outcomes.stream()
-                .flatMap(outcome -> outcome.fault().map(fault -> outcome.call().answer().getJobId() + ": " + fault).stream())
+                .flatMap(outcome ->
+                        outcome.fault().map(fault -> outcome.call().answer().getJobId() + ": " + fault).stream())
                 .toList();
     }
 
@@ -100,8 +131,10 @@ final class SoakCommand extends DaemonMeasurement {
         Thread.sleep(SETTLE_MILLIS);
         Metrics metrics = session.metrics();
         List<Figure> levels = new ArrayList<>();
-        for (Map.Entry<String, String> part : List.of(Map.entry("ours", "card memory, "), Map.entry("free", "free card memory, "))) {
-            levels.add(Figure.bytes(part.getValue() + when, (long) metrics.where("part", part.getKey()).sum("cuzk_card_memory_bytes")));
+        for (Map.Entry<String, String> part :
+                List.of(Map.entry("ours", "card memory, "), Map.entry("free", "free card memory, "))) {
+            levels.add(Figure.bytes(part.getValue() + when, (long)
+                    metrics.where("part", part.getKey()).sum("cuzk_card_memory_bytes")));
         }
         levels.add(Figure.bytes("charged to the budget, " + when, (long) metrics.sum("cuzk_memory_used_bytes")));
         if (!daemon.isRemote()) {

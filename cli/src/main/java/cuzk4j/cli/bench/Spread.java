@@ -18,6 +18,9 @@ final class Spread {
         Figure median = Figure.seconds(name + ", median", (sorted[(count - 1) / 2] + sorted[count / 2]) / 2);
         return count == 1
                 ? List.of(median)
-                : List.of(Figure.seconds(name + ", least", sorted[0]), median, Figure.seconds(name + ", most", sorted[count - 1]));
+                : List.of(
+                        Figure.seconds(name + ", least", sorted[0]),
+                        median,
+                        Figure.seconds(name + ", most", sorted[count - 1]));
     }
 }

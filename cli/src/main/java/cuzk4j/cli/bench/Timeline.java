@@ -1,8 +1,8 @@
 package cuzk4j.cli.bench;
 
-import cuzk4j.engine.Engine;
 import cuzk4j.cli.report.Run;
 import cuzk4j.cli.wiring.Session;
+import cuzk4j.engine.Engine;
 import cuzk4j.engine.EngineListener;
 import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Span;
@@ -31,7 +31,10 @@ final class Timeline implements EngineListener {
         Timeline timeline = new Timeline();
         session.engine().ifPresent(engine -> {
             timeline.listening = true;
-            timeline.origin = Stream.generate(() -> latestOrigin(engine)).limit(CLOCK_READINGS).min(Long::compare).orElseThrow();
+            timeline.origin = Stream.generate(() -> latestOrigin(engine))
+                    .limit(CLOCK_READINGS)
+                    .min(Long::compare)
+                    .orElseThrow();
             engine.addListener(timeline);
         });
         return timeline;
@@ -67,7 +70,11 @@ final class Timeline implements EngineListener {
     OptionalDouble meanSeconds(List<Call> calls, Span.Stage stage) {
         return calls.stream()
                 .filter(_ -> listening)
-                .mapToDouble(call -> spans(call).filter(span -> span.stage() == stage).mapToLong(Span::nanos).sum() / 1e9)
+                .mapToDouble(call -> spans(call)
+                                .filter(span -> span.stage() == stage)
+                                .mapToLong(Span::nanos)
+                                .sum()
+                        / 1e9)
                 .average();
     }
 

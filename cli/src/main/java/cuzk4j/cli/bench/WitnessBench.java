@@ -14,11 +14,16 @@ import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "witness", description = "Time only the host's work for a job: decoding, the vanilla check and the witnesses.")
+@Command(
+        name = "witness",
+        description = "Time only the host's work for a job: decoding, the vanilla check and the witnesses.")
 final class WitnessBench extends HostMeasurement {
     private record Times(double decode, double check, double witnesses) {}
 
-    @Option(names = {"-n", "--count"}, paramLabel = "N", description = "Jobs, after one that warms up (default: 3).")
+    @Option(
+            names = {"-n", "--count"},
+            paramLabel = "N",
+            description = "Jobs, after one that warms up (default: 3).")
     private int count = 3;
 
     @Override
@@ -31,7 +36,9 @@ final class WitnessBench extends HostMeasurement {
     protected Run measure(Workload workload, Arena arena) {
         Witness witness = blankWitness(workload.id().circuit(), arena);
         time(workload, 0, witness);
-        List<Times> jobs = IntStream.range(0, count).mapToObj(number -> time(workload, number, witness)).toList();
+        List<Times> jobs = IntStream.range(0, count)
+                .mapToObj(number -> time(workload, number, witness))
+                .toList();
         List<Figure> figures = new ArrayList<>();
         figures.add(Figure.count("jobs", count));
         figures.add(Figure.count("partitions a job", workload.id().partitions()));

@@ -29,9 +29,10 @@ record Workload(CircuitId id, List<SubmitProofRequest> requests) {
     SubmitProofRequest job(int number) {
         long serial = JOBS.incrementAndGet();
         long salt = PROCESS << Integer.SIZE | serial;
-        SubmitProofRequest.Builder job =
-                requests.get(requestOf(number)).toBuilder().setRequestId(id + "#" + serial + "@" + Long.toHexString(PROCESS));
-        return (isPost() ? job.setSectorNumber(salt) : job.setRandomness(ByteString.copyFrom(Longs.toByteArray(salt)))).build();
+        SubmitProofRequest.Builder job = requests.get(requestOf(number)).toBuilder()
+                .setRequestId(id + "#" + serial + "@" + Long.toHexString(PROCESS));
+        return (isPost() ? job.setSectorNumber(salt) : job.setRandomness(ByteString.copyFrom(Longs.toByteArray(salt))))
+                .build();
     }
 
     Statement decode(int number) {

@@ -34,7 +34,10 @@ final class WorkloadOptions {
     @Option(names = "--samples", paramLabel = "N", description = "Distinct samples of each circuit, used in turn.")
     private @Nullable Integer samples;
 
-    @Option(names = "--sectors", paramLabel = "N", description = "Distinct sectors in a WindowPoSt (default: a full partition).")
+    @Option(
+            names = "--sectors",
+            paramLabel = "N",
+            description = "Distinct sectors in a WindowPoSt (default: a full partition).")
     private int sectors = Integer.MAX_VALUE;
 
     @Mixin
@@ -53,7 +56,8 @@ final class WorkloadOptions {
         }
         Map<CircuitId, CompletableFuture<Workload>> workloads = new LinkedHashMap<>();
         CompletableFuture<?> previous = CompletableFuture.completedFuture(null);
-        for (Map.Entry<CircuitId, List<SubmitProofRequest>> group : group(sources).entrySet()) {
+        for (Map.Entry<CircuitId, List<SubmitProofRequest>> group :
+                group(sources).entrySet()) {
             CircuitId id = group.getKey();
             CompletableFuture<Workload> workload = previous.handleAsync(
                     (_, _) -> new Workload(id, group.getValue().isEmpty() ? makeSamples(id, count) : group.getValue()));
@@ -69,7 +73,8 @@ final class WorkloadOptions {
         for (String source : sources) {
             if (Files.exists(Path.of(source)) && !Files.isDirectory(Path.of(source))) {
                 SubmitProofRequest request = requestOptions.read(Path.of(source));
-                CircuitId id = Statement.decode(RequestFiles.toRequest(request), Workers.common()).circuitId();
+                CircuitId id = Statement.decode(RequestFiles.toRequest(request), Workers.common())
+                        .circuitId();
                 groups.computeIfAbsent(id, _ -> new ArrayList<>()).add(request);
             } else {
                 groups.putIfAbsent(parse(source), new ArrayList<>());
@@ -83,7 +88,9 @@ final class WorkloadOptions {
             return CircuitId.parse(source);
         } catch (IllegalArgumentException e) {
             throw new ParameterException(
-                    command.commandLine(), "'%s' is neither a file nor a circuit such as porep-32g".formatted(source), e);
+                    command.commandLine(),
+                    "'%s' is neither a file nor a circuit such as porep-32g".formatted(source),
+                    e);
         }
     }
 
@@ -94,9 +101,11 @@ final class WorkloadOptions {
             SubmitProofRequest[] batch = new SubmitProofRequest[Math.min(SAMPLES_AT_ONCE, count - first)];
             Workers.common().forEach(batch.length, i -> batch[i] = SampleRequests.numbered(id, sectors, first + i));
             made.addAll(List.of(batch));
-            if ((long) count * batch[0].getSerializedSize() > Runtime.getRuntime().maxMemory() / 3) {
-                throw new CommandFailure("%d samples of %s do not fit the heap. Ask for fewer, or raise it with CUZK4J_JAVA_OPTS=-Xmx16g."
-                        .formatted(count, id));
+            if ((long) count * batch[0].getSerializedSize()
+                    > Runtime.getRuntime().maxMemory() / 3) {
+                throw new CommandFailure(
+                        "%d samples of %s do not fit the heap. Ask for fewer, or raise it with CUZK4J_JAVA_OPTS=-Xmx16g."
+                                .formatted(count, id));
             }
         }
         return made;

@@ -33,7 +33,11 @@ final class CardChecks {
 
     /** Returns whether every card works. */
     boolean run(BackendKind kind) {
-        if (kind == BackendKind.CUDA && !findings.check("driver", "install the NVIDIA driver, and see that nvidia-smi lists the card for this user", CardChecks::driver)) {
+        if (kind == BackendKind.CUDA
+                && !findings.check(
+                        "driver",
+                        "install the NVIDIA driver, and see that nvidia-smi lists the card for this user",
+                        CardChecks::driver)) {
             return false;
         }
         List<CardSpec> cards = kind.cards(config);
@@ -58,7 +62,10 @@ final class CardChecks {
                 KnownAnswerTest.run(backend);
                 circuits.stream()
                         .filter(id -> card.kinds().contains(id.kind()))
-                        .forEach(id -> findings.check(id.toString(), FREE_THE_CARD + "; if the host lacks memory, raise memory.total_budget", () -> plan(subject, backend, id)));
+                        .forEach(id -> findings.check(
+                                id.toString(),
+                                FREE_THE_CARD + "; if the host lacks memory, raise memory.total_budget",
+                                () -> plan(subject, backend, id)));
                 BackendInfo info = backend.info();
                 return "%s with %s proves the known answer".formatted(info.name(), Units.bytes(info.totalBytes()));
             }
@@ -70,8 +77,10 @@ final class CardChecks {
         long needed = bases.hostBytes() + Witness.bytes(id.circuit());
         long budget = config.engine().workingBytes();
         if (needed > budget) {
-            throw new CommandFailure("on %s it needs %s of the host's memory, but the budget leaves %s".formatted(card, Units.bytes(needed), Units.bytes(budget)));
+            throw new CommandFailure("on %s it needs %s of the host's memory, but the budget leaves %s"
+                    .formatted(card, Units.bytes(needed), Units.bytes(budget)));
         }
-        return "on %s: %s resident, %s streamed from the host".formatted(card, Units.bytes(bases.deviceBytes()), Units.bytes(bases.hostBytes()));
+        return "on %s: %s resident, %s streamed from the host"
+                .formatted(card, Units.bytes(bases.deviceBytes()), Units.bytes(bases.hostBytes()));
     }
 }

@@ -30,9 +30,15 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "doctor", description = "Check that this host, or the daemon at --addr, can prove. Each fault comes with its remedy.")
+@Command(
+        name = "doctor",
+        description = "Check that this host, or the daemon at --addr, can prove. Each fault comes with its remedy.")
 public final class DoctorCommand extends Subcommand {
-    @Option(names = "--size", paramLabel = "SIZE", split = ",", description = "The sector sizes to check (default: 32g).")
+    @Option(
+            names = "--size",
+            paramLabel = "SIZE",
+            split = ",",
+            description = "The sector sizes to check (default: 32g).")
     private List<SectorSize> sizes = List.of(SectorSize.GIB_32);
 
     @Mixin
@@ -64,7 +70,10 @@ public final class DoctorCommand extends Subcommand {
 
     private void examine(Config config, Findings findings) throws IOException {
         config.notes().forEach(note -> findings.warning("config", note.text()));
-        List<CircuitId> circuits = sizes.stream().distinct().flatMap(size -> kinds.circuits(size).stream()).toList();
+        List<CircuitId> circuits = sizes.stream()
+                .distinct()
+                .flatMap(size -> kinds.circuits(size).stream())
+                .toList();
         ParameterStore store = daemon.store();
         if (store.isTest()) {
             findings.warning("parameters", "test parameters are allowed, whose proofs the chain refuses");
@@ -82,7 +91,10 @@ public final class DoctorCommand extends Subcommand {
         if (prove && cardsWork && !usable.isEmpty()) {
             try (Session session = daemon.open(Map.of())) {
                 for (CircuitId id : usable) {
-                    findings.check(id.toString(), "do not switch to cuzk4j yet; run doctor --digests, and report this message", () -> prove(session, store, id));
+                    findings.check(
+                            id.toString(),
+                            "do not switch to cuzk4j yet; run doctor --digests, and report this message",
+                            () -> prove(session, store, id));
                 }
             }
         }
@@ -93,9 +105,13 @@ public final class DoctorCommand extends Subcommand {
             Metrics metrics = session.metrics();
             Map<String, Double> cards = metrics.sumsBy("cuzk_card_up", "card");
             List<String> faults = Stream.concat(
-                            cards.keySet().stream().filter(card -> cards.get(card) == 0).map(card -> "card " + card + " is taken out"),
+                            cards.keySet().stream()
+                                    .filter(card -> cards.get(card) == 0)
+                                    .map(card -> "card " + card + " is taken out"),
                             circuits.stream()
-                                    .filter(id -> metrics.where("circuit", id.toString()).sum("cuzk_circuit_unavailable") > 0)
+                                    .filter(id -> metrics.where("circuit", id.toString())
+                                                    .sum("cuzk_circuit_unavailable")
+                                            > 0)
                                     .map(id -> "it cannot serve " + id))
                     .toList();
             if (!faults.isEmpty()) {
@@ -134,7 +150,8 @@ public final class DoctorCommand extends Subcommand {
     /** The sample is a new one each time, since a daemon would answer an old one from its kept results. */
     private String prove(Session session, ParameterStore store, CircuitId id) {
         int number = ThreadLocalRandom.current().nextInt(1 << 20);
-        SubmitProofRequest sample = showing("making a sample of " + id, () -> SampleRequests.numbered(id, id.sectors(), number));
+        SubmitProofRequest sample =
+                showing("making a sample of " + id, () -> SampleRequests.numbered(id, id.sectors(), number));
         session.preload(id);
         AwaitProofResponse answer = session.prove(sample);
         fail(ProofCheck.fault(sample, answer, new Verifier(store.verifyingKey(id))));

@@ -20,7 +20,10 @@ final class HostChecks {
         HostLimits host = HostLimits.detect();
         EngineConfig engine = config.engine();
         String memory = "%s within this process's limits, a budget of %s, %s of it for witnesses and parameters"
-                .formatted(Units.bytes(host.memoryBytes()), Units.bytes(engine.memoryBudget()), Units.bytes(engine.workingBytes()));
+                .formatted(
+                        Units.bytes(host.memoryBytes()),
+                        Units.bytes(engine.memoryBudget()),
+                        Units.bytes(engine.workingBytes()));
         if (engine.memoryBudget() > host.memoryBytes()) {
             findings.fault("memory", memory, "lower memory.total_budget, or set it to \"auto\"");
         } else {
@@ -39,15 +42,20 @@ final class HostChecks {
             return directory;
         });
         if (config.listen() instanceof Address.Unix socket && !canCreate(socket.path())) {
-            findings.warning("listen", "this user cannot create " + socket.path() + ": use the socket unit, or change daemon.listen");
+            findings.warning(
+                    "listen",
+                    "this user cannot create " + socket.path() + ": use the socket unit, or change daemon.listen");
         }
     }
 
     /** The driver pins memory itself, so the limit on locked memory is shown but not judged. */
     private static String limits() throws IOException {
-        String locked = Files.readString(Path.of("/proc/self/limits")).replaceFirst("(?s).*Max locked memory +(\\w+).*", "$1");
+        String locked =
+                Files.readString(Path.of("/proc/self/limits")).replaceFirst("(?s).*Max locked memory +(\\w+).*", "$1");
         return "heap %s, locked memory %s"
-                .formatted(Units.bytes(Runtime.getRuntime().maxMemory()), locked.matches("\\d{1,18}") ? Units.bytes(Long.parseLong(locked)) : "unlimited");
+                .formatted(
+                        Units.bytes(Runtime.getRuntime().maxMemory()),
+                        locked.matches("\\d{1,18}") ? Units.bytes(Long.parseLong(locked)) : "unlimited");
     }
 
     private static boolean canCreate(Path file) {

@@ -47,7 +47,8 @@ final class Chart {
     /** One line for each named series, with both axes starting at zero. */
     static String lines(Map<String, List<Point>> series, String labelX, String labelY) {
         List<Point> all = series.values().stream().flatMap(List::stream).toList();
-        double maxY = 1.1 * all.stream().mapToDouble(Point::y).filter(y -> y > 0).max().orElse(1);
+        double maxY = 1.1
+                * all.stream().mapToDouble(Point::y).filter(y -> y > 0).max().orElse(1);
         double maxX = all.stream().mapToDouble(Point::x).max().orElse(1);
         boolean whole = all.stream().allMatch(point -> point.x() == Math.rint(point.x()));
         Chart chart = new Chart(LINE_CHART_LEFT, LINE_CHART_HEIGHT, maxX, whole ? 1 : 0, labelX);
@@ -82,7 +83,8 @@ final class Chart {
         List<Run.Span> shown =
                 spans.stream().filter(span -> rows.contains(span.row())).toList();
         double end = shown.stream().mapToDouble(Run.Span::end).max().orElse(1);
-        String cut = rows.size() < allRows.size() ? " (the first %d of %d rows)".formatted(MOST_ROWS, allRows.size()) : "";
+        String cut =
+                rows.size() < allRows.size() ? " (the first %d of %d rows)".formatted(MOST_ROWS, allRows.size()) : "";
         Chart chart = new Chart(WATERFALL_LEFT, rows.size() * ROW_HEIGHT, end, 0, "seconds" + cut);
         for (int row = 0; row < rows.size(); row++) {
             chart.text(chart.left - 6, TOP + row * ROW_HEIGHT + 11, "end", rows.get(row));

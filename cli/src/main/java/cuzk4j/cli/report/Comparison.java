@@ -41,7 +41,9 @@ public final class Comparison {
     }
 
     private static Optional<Run> twin(Run run, List<Run> others) {
-        return others.stream().filter(other -> other.title().equals(run.title())).findFirst();
+        return others.stream()
+                .filter(other -> other.title().equals(run.title()))
+                .findFirst();
     }
 
     private void add(Run before, Run after) {

@@ -51,8 +51,12 @@ final class HtmlReport {
     /** Each circuit has its own chart, since their speeds differ a hundredfold. A series begins with its circuit. */
     private static String throughput(List<Run> runs) {
         String charts = runs.stream()
-                .collect(Collectors.groupingBy(run -> run.series().replaceFirst(",.*", ""), LinkedHashMap::new, Collectors.toList()))
-                .values().stream().map(HtmlReport::curves).collect(Collectors.joining());
+                .collect(Collectors.groupingBy(
+                        run -> run.series().replaceFirst(",.*", ""), LinkedHashMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .map(HtmlReport::curves)
+                .collect(Collectors.joining());
         return charts.isEmpty() ? "" : "<h2>Throughput</h2>" + charts;
     }
 
@@ -73,7 +77,8 @@ final class HtmlReport {
                 .toList();
         return points.isEmpty()
                 ? ""
-                : "<h2>Memory</h2>" + Chart.lines(Map.of("resident memory of the bench process", points), "seconds", "GiB");
+                : "<h2>Memory</h2>"
+                        + Chart.lines(Map.of("resident memory of the bench process", points), "seconds", "GiB");
     }
 
     private static String run(Run run) {

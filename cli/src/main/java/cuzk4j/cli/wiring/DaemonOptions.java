@@ -62,7 +62,8 @@ public final class DaemonOptions {
         if (isRemote()) {
             for (String option : ONLY_EMBEDDED) {
                 if (line.getParseResult().hasMatchedOption(option)) {
-                    throw new ParameterException(line, option + " cannot change a running daemon: leave it out, or --addr");
+                    throw new ParameterException(
+                            line, option + " cannot change a running daemon: leave it out, or --addr");
                 }
             }
             return Session.remote(remote.connect(remote.address().orElseThrow()), line.getErr());
@@ -71,7 +72,9 @@ public final class DaemonOptions {
         defaults.put("logging.level", logLevel);
         Config loaded = config.load(defaults, settings);
         Logging.configure(loaded);
-        loaded.notes().stream().filter(Config.Note::warning).forEach(note -> line.getErr().println("warning: " + note.text()));
+        loaded.notes().stream()
+                .filter(Config.Note::warning)
+                .forEach(note -> line.getErr().println("warning: " + note.text()));
         ParameterStore store = parameters.store(loaded);
         backend = BackendKind.choose(backend, line.getErr());
         return Session.embedded(loaded, backend, store, unblinded, line.getErr());

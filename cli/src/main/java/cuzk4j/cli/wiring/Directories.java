@@ -1,5 +1,6 @@
 package cuzk4j.cli.wiring;
 
+import com.google.common.base.Supplier;
 import com.google.common.base.Suppliers;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
@@ -8,7 +9,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
-import com.google.common.base.Supplier;
 
 /** Where commands put files that the user did not place. */
 public final class Directories {
@@ -47,7 +47,8 @@ public final class Directories {
             Runtime.getRuntime().addShutdownHook(new Thread(() -> delete(directory), "scratch"));
             return directory;
         } catch (IOException e) {
-            throw new CommandFailure("cannot make a temporary directory (TMPDIR chooses where): " + Failures.describe(e), e);
+            throw new CommandFailure(
+                    "cannot make a temporary directory (TMPDIR chooses where): " + Failures.describe(e), e);
         }
     }
 

@@ -22,7 +22,8 @@ public final class Failures {
             case NoSuchFileException e -> e.getFile() + ": no such file or directory";
             case AccessDeniedException e -> e.getFile() + ": permission denied";
             case FileAlreadyExistsException e -> e.getFile() + " is in the way";
-            default -> isForeseen(failure) ? String.valueOf(failure.getMessage()) : Throwables.getStackTraceAsString(failure);
+            default ->
+                isForeseen(failure) ? String.valueOf(failure.getMessage()) : Throwables.getStackTraceAsString(failure);
         };
     }
 

@@ -11,7 +11,8 @@ import java.util.regex.Pattern;
 
 /** One reading of a daemon's metrics. What a daemon does not report, as cuzk reports little, counts as zero. */
 public final class Metrics {
-    private static final Pattern SAMPLE = Pattern.compile("(?m)^(\\w+)(?:\\{(.*)})? (-?\\d+(?:\\.\\d+)?(?:[eE][-+]?\\d+)?)$");
+    private static final Pattern SAMPLE =
+            Pattern.compile("(?m)^(\\w+)(?:\\{(.*)})? (-?\\d+(?:\\.\\d+)?(?:[eE][-+]?\\d+)?)$");
     private static final Pattern LABEL = Pattern.compile("(\\w+)=\"([^\"]*)\"");
 
     private record Sample(String name, Map<String, String> labels, double value) {}
@@ -25,28 +26,37 @@ public final class Metrics {
     public static Metrics parse(String prometheusText) {
         return new Metrics(SAMPLE.matcher(prometheusText)
                 .results()
-                .map(line -> new Sample(line.group(1), labels(String.valueOf(line.group(2))), Double.parseDouble(line.group(3))))
+                .map(line -> new Sample(
+                        line.group(1), labels(String.valueOf(line.group(2))), Double.parseDouble(line.group(3))))
                 .toList());
     }
 
     private static Map<String, String> labels(String text) {
-        return LABEL.matcher(text).results().collect(toMap(label -> label.group(1), label -> label.group(2), (a, _) -> a));
+        return LABEL.matcher(text)
+                .results()
+                .collect(toMap(label -> label.group(1), label -> label.group(2), (a, _) -> a));
     }
 
     /** Only the samples with this label. */
     public Metrics where(String label, String value) {
-        return new Metrics(samples.stream().filter(sample -> value.equals(sample.labels().get(label))).toList());
+        return new Metrics(samples.stream()
+                .filter(sample -> value.equals(sample.labels().get(label)))
+                .toList());
     }
 
     public double sum(String name) {
-        return samples.stream().filter(sample -> sample.name().equals(name)).mapToDouble(Sample::value).sum();
+        return samples.stream()
+                .filter(sample -> sample.name().equals(name))
+                .mapToDouble(Sample::value)
+                .sum();
     }
 
     /** The sum for each value of a label, in alphabetical order. */
     public Map<String, Double> sumsBy(String name, String label) {
         return samples.stream()
                 .filter(sample -> sample.name().equals(name))
-                .collect(groupingBy(sample -> sample.labels().getOrDefault(label, ""), TreeMap::new, summingDouble(Sample::value)));
+                .collect(groupingBy(
+                        sample -> sample.labels().getOrDefault(label, ""), TreeMap::new, summingDouble(Sample::value)));
     }
 
     /** The bytes of a circuit's bases on all cards together. */
@@ -56,7 +66,11 @@ public final class Metrics {
 
     /** The bytes of a circuit's bases in the one host copy that the cards share. */
     public long streamedBytes(String circuit) {
-        return where("circuit", circuit).where("place", "host").sumsBy("cuzk_parameters_bytes", "card").values().stream()
+        return where("circuit", circuit)
+                .where("place", "host")
+                .sumsBy("cuzk_parameters_bytes", "card")
+                .values()
+                .stream()
                 .mapToLong(Double::longValue)
                 .max()
                 .orElse(0);

@@ -37,7 +37,9 @@ final class OperatorFiles {
     private static final int MOST_BYTES = 384 << 20;
 
     private static final ObjectMapper JSON = new ObjectMapper(JsonFactory.builder()
-                    .streamReadConstraints(StreamReadConstraints.builder().maxStringLength(MOST_BYTES).build())
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxStringLength(MOST_BYTES)
+                            .build())
                     .build())
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
@@ -131,7 +133,8 @@ final class OperatorFiles {
         try {
             JsonNode list = JSON.readTree(content);
             if (!list.isArray()) {
-                throw new IOException(file + " is not a vanilla file, which is a JSON list. A request needs no --type.");
+                throw new IOException(
+                        file + " is not a vanilla file, which is a JSON list. A request needs no --type.");
             }
             List<ByteString> proofs = new ArrayList<>();
             for (JsonNode entry : list) {
@@ -152,7 +155,18 @@ final class OperatorFiles {
     private static SubmitProofRequest.Builder blank(CircuitId id) {
         ByteBuffer none = ProofRequest.EMPTY;
         return RequestFiles.toMessage(new ProofRequest(
-                        id.kind(), id.defaultRegisteredProof(), 0, 0, DEFAULT_MINER, none, List.of(), none, 0, none, none, none))
+                        id.kind(),
+                        id.defaultRegisteredProof(),
+                        0,
+                        0,
+                        DEFAULT_MINER,
+                        none,
+                        List.of(),
+                        none,
+                        0,
+                        none,
+                        none,
+                        none))
                 .toBuilder();
     }
 

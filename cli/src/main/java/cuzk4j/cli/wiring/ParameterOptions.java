@@ -22,7 +22,9 @@ public final class ParameterOptions {
                     + " /data/zk/params and /var/tmp/filecoin-proof-parameters, in this order).")
     private @Nullable Path directory;
 
-    @Option(names = "--test-params", description = "Allow keys that are not Filecoin's. The chain refuses their proofs.")
+    @Option(
+            names = "--test-params",
+            description = "Allow keys that are not Filecoin's. The chain refuses their proofs.")
     private boolean test;
 
     @Option(
@@ -37,18 +39,21 @@ public final class ParameterOptions {
      */
     public static ParameterStore seeded(long seed) {
         String name = "seed-" + seed;
-        return ParameterStore.seeded(Directories.cache(name).orElseGet(() -> Directories.scratch().resolve(name)), seed);
+        return ParameterStore.seeded(
+                Directories.cache(name).orElseGet(() -> Directories.scratch().resolve(name)), seed);
     }
 
     public ParameterStore store(Config config) {
         if (seed != null) {
             if (!test) {
-                throw new ParameterException(command.commandLine(), "--seed needs --test-params: the chain refuses such proofs");
+                throw new ParameterException(
+                        command.commandLine(), "--seed needs --test-params: the chain refuses such proofs");
             }
             return directory == null ? seeded(seed) : ParameterStore.seeded(directory, seed);
         }
-        List<Path> directories =
-                directory == null ? ParameterStore.searchPath(config.paramCache(), System.getenv()) : List.of(directory);
+        List<Path> directories = directory == null
+                ? ParameterStore.searchPath(config.paramCache(), System.getenv())
+                : List.of(directory);
         return test ? ParameterStore.testFiles(directories) : ParameterStore.official(directories);
     }
 }

@@ -11,7 +11,8 @@ public record ProcessStatus(long residentBytes, long peakResidentBytes, long thr
     public static ProcessStatus now() {
         try {
             List<String> lines = Files.readAllLines(Path.of("/proc/self/status"));
-            return new ProcessStatus(number(lines, "VmRSS:") << 10, number(lines, "VmHWM:") << 10, number(lines, "Threads:"));
+            return new ProcessStatus(
+                    number(lines, "VmRSS:") << 10, number(lines, "VmHWM:") << 10, number(lines, "Threads:"));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -2,11 +2,11 @@ package cuzk4j.cli.wiring;
 
 import cuzk.v1.AwaitProofResponse;
 import cuzk.v1.SubmitProofRequest;
-import cuzk4j.math.Workers;
-import cuzk4j.server.RequestFiles;
 import cuzk4j.filecoin.Statement;
 import cuzk4j.groth16.Proof;
 import cuzk4j.groth16.Verifier;
+import cuzk4j.math.Workers;
+import cuzk4j.server.RequestFiles;
 import java.util.Arrays;
 import java.util.Optional;
 

@@ -16,10 +16,16 @@ public final class RemoteOptions {
     @Spec
     private CommandSpec command;
 
-    @Option(names = {"-a", "--addr"}, paramLabel = "ADDR", description = "A running daemon: HOST:PORT or unix:///PATH.")
+    @Option(
+            names = {"-a", "--addr"},
+            paramLabel = "ADDR",
+            description = "A running daemon: HOST:PORT or unix:///PATH.")
     private @Nullable Address address;
 
-    @Option(names = "--tls-ca", paramLabel = "PEM", description = "For mutual TLS: who signed the daemon's certificate.")
+    @Option(
+            names = "--tls-ca",
+            paramLabel = "PEM",
+            description = "For mutual TLS: who signed the daemon's certificate.")
     private @Nullable Path authority;
 
     @Option(names = "--tls-cert", paramLabel = "PEM", description = "For mutual TLS: this client's certificate.")

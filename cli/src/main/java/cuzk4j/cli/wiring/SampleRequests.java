@@ -17,7 +17,10 @@ public final class SampleRequests {
     /** Sample {@code number} of a circuit, with at most {@code sectors} sectors. No two numbers share a sector. */
     public static SubmitProofRequest numbered(CircuitId id, int sectors, int number) {
         int count = Math.min(sectors, id.sectors());
-        return of(id.kind(), id.defaultRegisteredProof(), new SampleOptions(count, MINER, 1 + (long) number * count, number));
+        return of(
+                id.kind(),
+                id.defaultRegisteredProof(),
+                new SampleOptions(count, MINER, 1 + (long) number * count, number));
     }
 
     public static SubmitProofRequest of(ProofKind kind, long registeredProof, SampleOptions options) {

@@ -1,9 +1,7 @@
 package cuzk4j.cli.wiring;
 
-import cuzk.v1.GPUStatus;
-import cuzk4j.engine.model.Treatment;
-import java.util.stream.Collectors;
 import cuzk.v1.AwaitProofResponse;
+import cuzk.v1.GPUStatus;
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.cli.terminal.Progress;
 import cuzk4j.cli.terminal.Units;
@@ -11,6 +9,7 @@ import cuzk4j.engine.CardSpec;
 import cuzk4j.engine.Engine;
 import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.Snapshot;
+import cuzk4j.engine.model.Treatment;
 import cuzk4j.filecoin.CircuitId;
 import cuzk4j.filecoin.ParameterStore;
 import cuzk4j.server.Daemon;
@@ -22,6 +21,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -124,7 +124,8 @@ public final class Session implements AutoCloseable {
 
     private Progress progress(String title) {
         return Progress.start(err, title)
-                .following(() -> engine().map(Engine::snapshot).map(Session::activity).orElse(""));
+                .following(() ->
+                        engine().map(Engine::snapshot).map(Session::activity).orElse(""));
     }
 
     private static String activity(Snapshot now) {

@@ -21,7 +21,8 @@ class ReportTest {
 
     @Test
     void comparesRunsOfTheSameTitleStageByStage() {
-        String table = Comparison.of(report(run("porep", 10), run("snap", 1)), report(run("wpost", 1), run("porep", 8)));
+        String table =
+                Comparison.of(report(run("porep", 10), run("snap", 1)), report(run("wpost", 1), run("porep", 8)));
         assertThat(table)
                 .containsPattern("stage ntt +5.00 s +4.00 s +-20.0%")
                 .contains("snap, concurrency 2: only in the first", "wpost, concurrency 2: only in the second");
@@ -44,7 +45,9 @@ class ReportTest {
     @Test
     void foreignTextStaysText() {
         Run run = run(HOSTILE, 3);
-        assertThat(HtmlReport.render(report(run))).doesNotContain("<script").contains("&lt;script&gt;", "<rect", "<polyline");
+        assertThat(HtmlReport.render(report(run)))
+                .doesNotContain("<script")
+                .contains("&lt;script&gt;", "<rect", "<polyline");
         assertThat(run.text()).doesNotContain("\033");
     }
 
