@@ -2,17 +2,20 @@ package cuzk4j.engine.host;
 
 import com.sun.management.OperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
 
 /**
- * What this process may use. The JVM reads the cgroup limits, v1 and v2, along the whole hierarchy.
+ * What this process may use.
  *
  * @param memoryBytes the host's memory, or the cgroup's limit if that is lower
  * @param cores the CPUs that the process may run on, or its CPU quota if that is lower
  */
 public record HostLimits(long memoryBytes, int cores) {
     public static HostLimits detect() {
+        long host =
+                ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
         return new HostLimits(
-                ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize(),
+                Math.min(host, CgroupMemory.limit(Path.of("/")).orElse(host)),
                 Runtime.getRuntime().availableProcessors());
     }
 

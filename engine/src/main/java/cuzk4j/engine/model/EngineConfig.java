@@ -71,7 +71,8 @@ public record EngineConfig(
 
         private final long memoryBudget;
         private final int threads;
-        private long reservedBytes;
+        private long runtimeBytes;
+        private long transportBytes;
         private long queueBytes;
         private int maxQueuedJobs = 2048;
         private int maxBatchSize = 1;
@@ -90,14 +91,20 @@ public record EngineConfig(
         private Builder(long memoryBudget, int threads) {
             this.memoryBudget = memoryBudget;
             this.threads = threads;
-            reservedBytes = Math.min(GIB, memoryBudget / 4);
-            queueBytes = Math.min(
-                    Math.min(3 * GIB, memoryBudget / 6), Runtime.getRuntime().maxMemory() / 2);
+            // The queue may fill half the heap. The other half, and the JVM's own memory, are the runtime's.
+            long halfHeap = Math.min(2 * GIB, Runtime.getRuntime().maxMemory() / 2);
+            queueBytes = Math.min(halfHeap, memoryBudget / 6);
+            runtimeBytes = Math.min(halfHeap + GIB / 2, memoryBudget / 4);
         }
 
-        /** Also sets aside the most that the transport holds of requests that are not yet decoded. */
-        public Builder transportBytes(long bytes) {
-            reservedBytes += bytes;
+        /** The most that the transport holds of requests that are not yet decoded. */
+        public Builder transportBytes(long value) {
+            transportBytes = value;
+            return this;
+        }
+
+        public Builder runtimeBytes(long value) {
+            runtimeBytes = value;
             return this;
         }
 
@@ -174,7 +181,7 @@ public record EngineConfig(
         public EngineConfig build() {
             return new EngineConfig(
                     memoryBudget,
-                    reservedBytes,
+                    runtimeBytes + transportBytes,
                     queueBytes,
                     threads,
                     maxQueuedJobs,

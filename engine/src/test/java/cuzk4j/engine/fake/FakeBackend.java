@@ -99,6 +99,7 @@ final class FakeBackend implements Backend {
     }
 
     @Override
+    @SuppressWarnings("MustBeClosedChecker") // The arena closes with the memory.
     public HostMemory allocateHost(long bytes) {
         if (takeOne(card.failingAllocations)) {
             throw new InsufficientMemoryException("The host", bytes, 0);

@@ -101,7 +101,9 @@ final class World {
     }
 
     static EngineConfig.Builder config(long gibibytes) {
-        return EngineConfig.builder(gibibytes * Physics.GIB, 4).queueBytes(2 * Physics.GIB);
+        return EngineConfig.builder(gibibytes * Physics.GIB, 4)
+                .runtimeBytes(Physics.GIB)
+                .queueBytes(2 * Physics.GIB);
     }
 
     static String digest(String content) {
