@@ -4,9 +4,9 @@ import java.util.OptionalInt;
 
 /**
  * What the parts of an MSM cost on one card and in one group, counted in that group's field multiplications. The
- * planner only compares these, so they need not be exact.
+ * planner only compares these, so they need not be exact; they were fitted on an H100.
  *
- * @param affine a batched affine addition: 5.7 of arithmetic, or more where memory cannot keep up
+ * @param affine a batched affine addition: its arithmetic, or more where memory cannot keep up
  * @param perEntry making and sorting one entry
  * @param perRound the inversions and the launch of one affine round
  */
@@ -18,17 +18,17 @@ record AdditionCosts(double affine, double perEntry, double perRound, OptionalIn
     static final double PER_EXPOSED_BASE = 40;
 
     private static final int MOST_ROUNDS = 5;
-    private static final double MIXED = 9.2;
-    private static final double AFFINE_ARITHMETIC = 5.9;
+    private static final double MIXED = 10.1;
+    private static final double AFFINE_ARITHMETIC = 6.6;
     private static final double INVERSION = 40;
     /** Loading and storing a bucket. */
     private static final double PER_VISIT = 2;
     /** The bandwidth, in bytes for each multiprocessor and cycle, that G1's affine additions need at full speed. */
-    private static final double AFFINE_BANDWIDTH = Double.parseDouble(System.getProperty("bw", "15"));
+    private static final double AFFINE_BANDWIDTH = 14.5;
 
     static AdditionCosts of(GroupKernels kernels, Limits limits) {
-        // A multiplication in G2 takes two and a half times as long, on twice the bytes.
-        double slowness = kernels.isG2() ? 2.5 : 1;
+        // A multiplication in G2 takes over three times as long, on twice the bytes.
+        double slowness = kernels.isG2() ? 3.3 : 1;
         double bandwidth = AFFINE_BANDWIDTH * (kernels.isG2() ? 2 : 1) / slowness;
         double affine = AFFINE_ARITHMETIC * Math.max(1, bandwidth / kernels.card().bytesPerCycle());
         double perRound = 2 * INVERSION * kernels.residentThreads("addSumPairs") / slowness;

@@ -10,7 +10,7 @@ final class BucketFiller {
     static final int MOST_BUCKETS = 1 << 24;
 
     private static final int ENTRY_BYTES = 8;
-    private static final int SORT_THREADS = Integer.getInteger("st", 512);
+    private static final int SORT_THREADS = 512;
     private static final int SORT_TILE = SORT_THREADS * 16;
     /** The bins of one level of the sort, and the counts that one block scans. */
     private static final int BINS = 4096;
@@ -18,8 +18,10 @@ final class BucketFiller {
     private static final int LEAST_SHARE = 8;
 
     private static final int MERGE_SHARE = 4;
-    /** Blocks end at different times, so filling in several waves keeps the multiprocessors evenly busy. */
-    private static final int WAVES = Integer.getInteger("waves", 4);
+    /** Blocks end at different times, so several waves of them keep the multiprocessors evenly busy. */
+    private static final int WAVES = 4;
+    /** With fewer, the inversions cost more than another wave gains. */
+    private static final int PAIRS_PER_INVERSION = 150;
     /** The G1 additions that one multiprocessor makes in about 45 ms. */
     private static final int STEP_ENTRIES_EACH = 1_200_000;
 
@@ -120,7 +122,7 @@ final class BucketFiller {
         Region kept = Region.NONE;
         int shift = 0;
         if (pass.buckets() > BINS) {
-            shift = (Integer.SIZE - Integer.numberOfLeadingZeros(pass.buckets() - 1) + Integer.getInteger("sb", 0)) / 2;
+            shift = (Integer.SIZE - Integer.numberOfLeadingZeros(pass.buckets() - 1) + 1) / 2;
             int bins = ((pass.buckets() - 1) >> shift) + 1;
             Region grouped = work.from(Carver.aligned(ENTRY_BYTES * count));
             stream.fill(coarseEnds, 0);
@@ -178,15 +180,14 @@ final class BucketFiller {
         Pass pass = slice.pass();
         Region sums = work;
         Region other = work.from(listBytes(slice.groups() << (slice.rounds() - 1)));
-        Kernel first = kernels.get("addBasePairs");
-        stream.launchBlocks(
-                first, pairBlocks(first), pass.bases(), sorted, ends, pass.buckets(), slice.rounds(), slice.index(),
-                slice.count(), sums, phases(first));
-        Kernel later = kernels.get("addSumPairs");
-        for (int left = slice.rounds() - 2; left >= 0; left--) {
-            stream.launchBlocks(
-                    later, pairBlocks(later), sums, left, ends, pass.buckets(), slice.rounds(), slice.index(),
-                    slice.count(), other, phases(later));
+        int rounds = slice.rounds();
+        kernels.launch(
+                "addBasePairs", pairThreads(slice.groups() << (rounds - 1)), pass.bases(), sorted, ends, pass.buckets(),
+                rounds, slice.index(), slice.count(), sums);
+        for (int left = rounds - 2; left >= 0; left--) {
+            kernels.launch(
+                    "addSumPairs", pairThreads(slice.groups() << left), sums, left, ends, pass.buckets(), rounds,
+                    slice.index(), slice.count(), other);
             Region written = other;
             other = sums;
             sums = written;
@@ -194,12 +195,9 @@ final class BucketFiller {
         return sums;
     }
 
-    private static int phases(Kernel kernel) {
-        return Integer.getInteger("phases", kernel.blocksEach());
-    }
-
-    private long pairBlocks(Kernel kernel) {
-        return (long) card.multiprocessors() * kernel.blocksEach() * Integer.getInteger("pw", 1);
+    private long pairThreads(long pairs) {
+        long wave = kernels.residentThreads("addSumPairs");
+        return Math.clamp(pairs / wave / PAIRS_PER_INVERSION, 1, WAVES) * wave;
     }
 
     private Kernel sortKernel(String name) {

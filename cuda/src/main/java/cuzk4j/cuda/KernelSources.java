@@ -39,7 +39,7 @@ record KernelSources(String module, SortedMap<String, String> files) {
     }
 
     static List<String> flags(int architecture) {
-        return List.of("--gpu-architecture=sm_" + architecture, "--std=c++17");
+        return List.of("--gpu-architecture=sm_" + architecture, "--std=c++17", "--device-as-default-execution-space");
     }
 
     /** The name of the compiled module. It changes with any source, header or flag, so a stale build is never found. */

@@ -30,7 +30,6 @@ final class Msm {
         this.scalars = scalars;
         stage = bases.query() == Query.H ? "msm-h" : "msm-fields";
         plan = plan(card, limits, bases.query(), bases.count(), bases.residentCount(), scalars, room.bytes());
-        if (Boolean.getBoolean("dbg")) System.err.println("plan " + bases.query() + " W=" + plan.windows() + " chunks=" + plan.chunks().size() + " room=" + (room.bytes() >> 20) + " most=" + (plan.mostBytes() >> 20));
         windows = plan.windows();
         buffers = plan.layOut(room);
         digitSums = plan.digitSums();

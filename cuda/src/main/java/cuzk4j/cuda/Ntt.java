@@ -13,10 +13,10 @@ final class Ntt {
 
     private static final int PASS_BITS = 9;
     private static final int TILE = 1024;
-    private static final int THREADS = Integer.getInteger("nt", 256);
+    private static final int THREADS = 128;
     private static final int TWIDDLES = 1 << (PASS_BITS - 1);
     /** A twiddle is stored once for each part of the factor that it meets. */
-    private static final int PARTS = Integer.getInteger("parts", 2);
+    private static final int PARTS = 2;
 
     /**
      * What a transform computes.

@@ -32,7 +32,7 @@ INLINE void fillBuckets(Points points, Runs runs, u32 first, u32 end, Xyzz<F> *b
   for (u32 next = points.handle(group - first); group < stop; group++) {
     u32 handle = next;
     if (group + 1 < stop) next = points.handle(group + 1 - first);
-    Affine<F> point{points.x(handle), points.y(handle)};
+    Affine<F> point{points.x(handle), points.y(handle, points.storedY(handle))};
     if (group == bucketEnd) {
       *target = sum;
       bucket = runs.bucketOf(group, bucket + 1);

@@ -1,9 +1,12 @@
-// The base field again, with a call for each product. Code that is not the bottleneck uses it: inlining some 500
-// instructions for every product would make it slow to compile.
+// The base field again, with a call for each product. A product is some 400 instructions, and a loop of more than about
+// eight inlined ones overflows the instruction cache, which costs more than the calls do.
 #pragma once
 #include "inverse.cuh"
 
 static OUTLINE Fp productOf(Fp a, Fp b) { return a * b; }
+
+static OUTLINE Fp squareOf(Fp a) { return a.squared(); }
+static OUTLINE Fp crossDifferenceOf(Fp a, Fp b, Fp c, Fp d) { return Fp::crossDifference(a, b, c, d); }
 
 struct CompactFp {
   Fp value;
@@ -15,20 +18,9 @@ struct CompactFp {
   friend INLINE CompactFp operator-(const CompactFp &a, const CompactFp &b) { return {a.value - b.value}; }
   friend INLINE CompactFp operator*(const CompactFp &a, const CompactFp &b) { return {productOf(a.value, b.value)}; }
   friend INLINE CompactFp inverse(const CompactFp &a) { return {inverse(a.value)}; }
-  INLINE CompactFp squared() const { return *this * *this; }
+  INLINE CompactFp squared() const { return {squareOf(value)}; }
 
   static INLINE CompactFp crossDifference(const CompactFp &a, const CompactFp &b, const CompactFp &c, const CompactFp &d) {
-    return a * b - c * d;
+    return {crossDifferenceOf(a.value, b.value, c.value, d.value)};
   }
 };
-
-// The compact twin of a field, which has the same layout. Fields other than Fp are compact already.
-template <class F> struct CompactTwin {
-  using Type = F;
-};
-
-template <> struct CompactTwin<Fp> {
-  using Type = CompactFp;
-};
-
-template <class F> using Compact = typename CompactTwin<F>::Type;

@@ -1,7 +1,7 @@
 // Points of y^2 = x^3 + b over a field F. Formulas are from the Explicit-Formulas Database, "XYZZ coordinates for short
 // Weierstrass curves". In both forms all-zero memory is infinity. Neither group has a point with x = 0 or y = 0.
 #pragma once
-#include "compact.cuh"
+#include "inverse.cuh"
 
 template <class F> struct Affine {
   F x, y;
@@ -60,15 +60,13 @@ template <class F> struct Xyzz {
   INLINE Jacobian<F> toJacobian() const { return {x * zz.squared(), y * zzz.squared(), zzz}; }
 
 private:
-  static INLINE F plain(const Compact<F> &value) { return reinterpret_cast<const F &>(value); }
-
   // p and r are the other point's x and y less ours, over our denominators.
   INLINE void finishSum(const F &p, const F &r) {
     if (p.isZero()) {
       // The call takes a copy, so that this point can stay in registers.
-      Xyzz<Compact<F>> result{{x}, {y}, {zz}, {zzz}};
+      Xyzz result = *this;
       result.twice();
-      *this = r.isZero() ? Xyzz{plain(result.x), plain(result.y), plain(result.zz), plain(result.zzz)} : Xyzz{};
+      *this = r.isZero() ? result : Xyzz{};
       return;
     }
     F pp = p.squared(), ppp = p * pp, q = x * pp;

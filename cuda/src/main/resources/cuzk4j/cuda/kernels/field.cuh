@@ -28,11 +28,10 @@ template <class M> struct alignas(16) Field {
   template <int LENGTH> static INLINE Field reduce(const Limbs<LENGTH> &value) {
     constexpr int STEPS = LENGTH - N;
     Columns<LENGTH> columns;
-    columns.byParity[0] = value.template slice<0, N>().template slice<0, LENGTH + 1>();
+    columns.byParity[0] = value.template slice<0, N>().template slice<0, LENGTH>();
     Limbs<STEPS> factors;
-    clearLimbs(columns, factors);
-    Limbs<N> result = columns.byParity[0].template slice<STEPS, N>();
-    result.add(columns.byParity[1].template slice<STEPS, N>());
+    repeat<STEPS>([&](auto i) { factors[i.VALUE] = clearLimb<i.VALUE>(columns); });
+    Limbs<N> result = upperLimbs(columns);
     result.template add<N - STEPS>(value.template slice<N, STEPS>());
     if constexpr (ENDS_IN_ONE) {
       result.template subtract<N - STEPS>(factors);
@@ -61,39 +60,73 @@ template <class M> struct alignas(16) Field {
     return a;
   }
 
-  friend INLINE Field operator*(const Field &a, const Field &b) { return reduce(wideProduct(a.limbs, b.limbs)); }
+  friend INLINE Field operator*(const Field &a, const Field &b) {
+    if constexpr (ENDS_IN_ONE) {
+      return reduce(wideProduct(a.limbs, b.limbs));
+    } else {
+      return reduceByRow([&](auto &columns, auto i) { columns.template addRow<i.VALUE>(a.limbs, b.limbs[i.VALUE]); });
+    }
+  }
 
   INLINE Field squared() const { return reduce(wideSquare(limbs)); }
 
   // a b - c d, with one reduction.
   static INLINE Field crossDifference(const Field &a, const Field &b, const Field &c, const Field &d) {
-    Wide first = wideProduct(a.limbs, b.limbs);
-    return reduce(wideDifference(first, wideProduct(c.limbs, d.limbs)));
+    Limbs<N> minusC = M::modulus();
+    minusC.subtract(c.limbs);
+    return productSum(a.limbs, b.limbs, minusC, d.limbs);
+  }
+
+  // a b + c d, with one reduction. No factor may exceed the modulus.
+  static INLINE Field productSum(const Limbs<N> &a, const Limbs<N> &b, const Limbs<N> &c, const Limbs<N> &d) {
+    return reduceByRow([&](auto &columns, auto i) {
+      columns.template addRow<i.VALUE>(a, b[i.VALUE]);
+      columns.template addRow<i.VALUE>(c, d[i.VALUE]);
+    });
   }
 
 private:
   // The scalar modulus is 2^64 k - 2^32 + 1.
   static constexpr bool ENDS_IN_ONE = M::NEGATIVE_INVERSE == 0xffffffff;
 
-  // Adds the multiples of the modulus that make the limbs from I on zero.
-  template <int I = 0, int LENGTH, int STEPS> static INLINE void clearLimbs(Columns<LENGTH> &columns, Limbs<STEPS> &factors) {
-    Limbs<LENGTH + 1> &own = columns.byParity[I & 1], &other = columns.byParity[~I & 1];
+  // Clears each limb as soon as its row of products is in, which saves merging a double-width product. The rows share
+  // their top limbs with the modulus's, so it takes the base field's three spare bits.
+  template <class Rows> static INLINE Field reduceByRow(Rows addRows) {
+    static_assert(!ENDS_IN_ONE);
+    Columns<2 * N> columns;
+    repeat<N>([&](auto i) {
+      addRows(columns, i);
+      clearLimb<i.VALUE>(columns);
+    });
+    return reducedOnce(upperLimbs(columns));
+  }
+
+  template <int LENGTH> static INLINE Limbs<N> upperLimbs(const Columns<LENGTH> &columns) {
+    Limbs<N> sum = columns.byParity[0].template slice<LENGTH - N, N>();
+    sum.add(columns.byParity[1].template slice<LENGTH - N, N>());
+    return sum;
+  }
+
+  // Adds the multiple of the modulus that makes limb I zero, and returns its factor.
+  template <int I, int LENGTH> static INLINE u32 clearLimb(Columns<LENGTH> &columns) {
+    Limbs<LENGTH> &own = columns.byParity[I & 1], &other = columns.byParity[~I & 1];
     Chain odd;
     if constexpr (I > 0) own[I] = odd.add(own[I], other[I]);
     if constexpr (ENDS_IN_ONE) {
       // Subtracts the limb times the modulus, by adding it times R - modulus; the caller takes off the multiples of R.
       // R - modulus ends in the limbs 0 and 2^32 - 1, which only move the cleared limb up by one.
-      factors[I] = own[I];
-      other[I + 1] = odd.add(other[I + 1], factors[I]);
+      u32 factor = own[I];
+      other[I + 1] = odd.add(other[I + 1], factor);
       other[I + 2] = odd.add(other[I + 2], 0);
-      columns.template addAlternate<I, 3, false>(odd, M::complement(), factors[I]);
-      columns.template addAlternate<I, 2, true>({}, M::complement(), factors[I]);
+      columns.template addAlternate<I, 3>(odd, M::complement(), factor);
+      columns.template addAlternate<I, 2>({}, M::complement(), factor);
+      return factor;
     } else {
-      factors[I] = own[I] * M::NEGATIVE_INVERSE;
-      columns.template addAlternate<I, 1, false>(odd, M::modulus(), factors[I]);
-      columns.template addAlternate<I, 0, true>({}, M::modulus(), factors[I]);
+      u32 factor = own[I] * M::NEGATIVE_INVERSE;
+      columns.template addAlternate<I, 1>(odd, M::modulus(), factor);
+      columns.template addAlternate<I, 0>({}, M::modulus(), factor);
+      return factor;
     }
-    if constexpr (I + 1 < STEPS) clearLimbs<I + 1>(columns, factors);
   }
 };
 

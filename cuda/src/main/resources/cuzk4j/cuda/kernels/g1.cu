@@ -1,18 +1,11 @@
 // The kernels of G1: y^2 = x^3 + 4.
 #include "compact.cuh"
 
-using F = Fp;
+using F = CompactFp;
+using Inlined = Fp;
 #define NAME(kernel) kernel##G1
-#ifndef PB
-#define PB 3
-#endif
-#ifndef FB
-#define FB 3
-#endif
-constexpr int PAIR_BLOCKS = PB;
-constexpr int FILL_BLOCKS = FB;
-constexpr int SUM_BLOCKS = 3;
+constexpr int BLOCKS = 3;
 
-INLINE CompactFp curveConstant() { return doubled(doubled(CompactFp::one())); }
+INLINE F curveConstant() { return doubled(doubled(F::one())); }
 
 #include "group.cuh"

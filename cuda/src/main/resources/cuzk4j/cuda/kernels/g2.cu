@@ -2,13 +2,9 @@
 #include "fp2.cuh"
 
 using F = Fp2;
+using Inlined = Fp2;
 #define NAME(kernel) kernel##G2
-#ifndef PB2
-#define PB2 2
-#endif
-constexpr int PAIR_BLOCKS = PB2;
-constexpr int FILL_BLOCKS = 2;
-constexpr int SUM_BLOCKS = 2;
+constexpr int BLOCKS = 2;
 
 INLINE F curveConstant() { return doubled(doubled(F{Fp::one(), Fp::one()})); }
 

@@ -10,6 +10,16 @@ INLINE u32 threadIndex() { return blockIdx.x * blockDim.x + threadIdx.x; }
 // The lowest `bits` bits of a value, in reverse order.
 INLINE u32 reverseBits(u32 value, u32 bits) { return bits == 0 ? 0 : __brev(value) >> (32 - bits); }
 
+template <int I> struct Constant {
+  static constexpr int VALUE = I;
+};
+
+// Calls body(Constant<i>) for each i below COUNT. Unlike an unrolled loop, it lets i be a template argument.
+template <int COUNT, int I = 0, class Body> INLINE void repeat(Body body) {
+  body(Constant<I>{});
+  if constexpr (I + 1 < COUNT) repeat<COUNT, I + 1>(body);
+}
+
 template <int N> struct Limbs {
   u32 at[N];
 

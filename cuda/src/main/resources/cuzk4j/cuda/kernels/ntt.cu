@@ -6,36 +6,24 @@
 #include "field.cuh"
 
 constexpr u32 TILE_BITS = 10;
-#ifndef NT
-#define NT 256
-#endif
-#ifndef NB
-#define NB 4
-#endif
-constexpr u32 NTT_THREADS = NT;
+constexpr u32 NTT_THREADS = 128;
 // The most bits in a pass, and the address bits that one twist table covers.
 constexpr u32 PASS_BITS = 9;
 
-// A constant factor, stored once for each part of the other factor and shifted to suit it. The partial products then
-// line up, and the reduction shrinks from eight steps to those of one part and one more.
-#ifndef PARTS_
-#define PARTS_ 2
-#endif
+// A constant factor, stored once for each half of the other factor and shifted to suit it. The partial products then
+// line up, and the reduction takes five steps instead of eight.
 struct Twiddle {
-  static constexpr int PARTS = PARTS_, PART_LIMBS = 8 / PARTS;
+  static constexpr int PARTS = 2, PART_LIMBS = 8 / PARTS;
   Fr shifted[PARTS];
 
   INLINE Fr times(const Fr &value) const {
+    Twiddle own = *this;
     Columns<8 + PART_LIMBS + 1> columns;
-    Twiddle(*this).addRows(columns, value.limbs);
+    repeat<8>([&](auto row) {
+      constexpr int PART = row.VALUE % PARTS, LIMB = row.VALUE / PARTS;
+      columns.template addRow<LIMB>(own.shifted[PART].limbs, value.limbs[PART * PART_LIMBS + LIMB]);
+    });
     return Fr::reduce(columns.merged());
-  }
-
-private:
-  template <int ROW = 0, int N> INLINE void addRows(Columns<N> &columns, const Limbs<8> &value) const {
-    constexpr int PART = ROW % PARTS, LIMB = ROW / PARTS;
-    columns.template addRow<LIMB, 0, (ROW > 0)>(shifted[PART].limbs, value[PART * PART_LIMBS + LIMB]);
-    if constexpr (ROW < 7) addRows<ROW + 1>(columns, value);
   }
 };
 
@@ -102,7 +90,7 @@ template <bool FORWARD> INLINE void butterflies(SharedTile &tile, u32 stage, con
 }
 
 // `twiddles` holds the first half of the powers of the 2^PASS_BITS-th root of unity.
-KERNEL(NTT_THREADS, NB)
+KERNEL(NTT_THREADS, 6)
 forwardPass(Fr *values, u32 size, u32 low, u32 bits, const Twiddle *twiddles, const Fr *fine, const Fr *coarse) {
   __shared__ SharedTile tile;
 #pragma unroll 1
@@ -120,7 +108,7 @@ forwardPass(Fr *values, u32 size, u32 low, u32 bits, const Twiddle *twiddles, co
 
 // Takes the inverses of the forward tables. Where given, `times` multiplies the input and the output is subtracted from
 // `minuend`, element by element, which saves a trip through memory each.
-KERNEL(NTT_THREADS, NB)
+KERNEL(NTT_THREADS, 6)
 inversePass(Fr *values, u32 size, u32 low, u32 bits, const Twiddle *twiddles, const Fr *fine, const Fr *coarse, const Fr *times,
             const Fr *minuend) {
   __shared__ SharedTile tile;

@@ -4,18 +4,16 @@
 #include "curve.cuh"
 #include "sorted.cuh"
 
-// The list before the first round: sorted indexes into the bases.
+// The list before the first round: sorted indexes into the bases. As in the other list, a point's handle and its stored
+// y can be loaded well before they are looked at, which hides the wait for memory.
 template <class F> struct GatheredPoints {
   const Affine<F> *bases;
   const u32 *sorted;
 
   INLINE u32 handle(u32 index) const { return sorted[index]; }
   INLINE F x(u32 handle) const { return handle == NONE ? F::zero() : bases[handle & ~NEGATE].x; }
-
-  INLINE F y(u32 handle) const {
-    F y = handle == NONE ? F::zero() : bases[handle & ~NEGATE].y;
-    return handle & NEGATE ? negated(y) : y;
-  }
+  INLINE F storedY(u32 handle) const { return bases[handle == NONE ? 0 : handle & ~NEGATE].y; }
+  INLINE F y(u32 handle, const F &stored) const { return handle & NEGATE ? negated(stored) : stored; }
 };
 
 // The list that a round writes. The 16-byte words of 32 neighbours are interleaved, so a warp's accesses coalesce.
@@ -30,7 +28,8 @@ template <class F> struct TiledPoints {
 
   INLINE u32 handle(u32 index) const { return index; }
   INLINE F x(u32 index) const { return load(start(index)); }
-  INLINE F y(u32 index) const { return load(start(index) + 32 * WORDS); }
+  INLINE F storedY(u32 index) const { return load(start(index) + 32 * WORDS); }
+  INLINE F y(u32, const F &stored) const { return stored; }
   INLINE void setX(u32 index, const F &value) const { store(start(index), value); }
   INLINE void setY(u32 index, const F &value) const { store(start(index) + 32 * WORDS, value); }
 
@@ -51,33 +50,63 @@ private:
   }
 };
 
-template <class F, class Points> struct PairAdder {
+// One thread's pairs: first, first + stride, and so on up to `last`.
+template <class F, class Points> struct PairBatch {
   Points in;
   TiledPoints<F> out;
+  u32 first, last, stride;
 
-  // Adds pairs first, first + stride, ... below `end`.
-  INLINE void addBatch(u32 first, u32 end, u32 stride) const {
-    if (first >= end) return;
-    // Going up, the product of the denominators before each pair waits in the place of that pair's sum.
+  // Going up, the product of the denominators before each pair waits in the place of that pair's sum.
+  INLINE F multiplyDenominators() const {
     F product = F::one();
-    u32 pair = first;
-    for (Handles next = handles(pair); pair < end; pair += stride) {
-      Handles now = next;
-      if (pair + stride < end) next = handles(pair + stride);
-      F x1 = in.x(now.left), x2 = in.x(now.right);
-      out.setX(pair, product);
+    Handles now = handles(first), next = handles(min(first + stride, last));
+    F x1 = in.x(now.left), x2 = in.x(now.right);
+    for (u32 pair = first; pair <= last; pair += stride) {
       F denominator = x2 - x1;
-      if (x1.isZero() || x2.isZero()) continue;
-      if (denominator.isZero()) denominator = doubled(in.y(now.left));
-      product = product * denominator;
+      bool trivial = x1.isZero() || x2.isZero();
+      if (!trivial && denominator.isZero()) denominator = doubled(in.y(now.left, in.storedY(now.left)));
+      now = next;
+      x1 = in.x(now.left), x2 = in.x(now.right);
+      next = handles(min(pair + 2 * stride, last));
+      out.setX(pair, product);
+      if (!trivial) product = product * denominator;
     }
-    // Going down, the inverse of the product sheds one denominator at a time.
-    product = inverse(product);
-    for (Handles next = handles(pair - stride); pair != first;) {
+    return product;
+  }
+
+  // Going down, the inverse of the whole product sheds one denominator at a time.
+  INLINE void add(F inverted) const {
+    Handles next = handles(last);
+    F before = out.x(last);
+    for (u32 pair = last + stride; pair != first;) {
       pair -= stride;
+      u32 following = pair == first ? pair : pair - stride;
       Handles now = next;
-      if (pair != first) next = handles(pair - stride);
-      addPair(pair, now, product);
+      next = handles(following);
+      F x1 = in.x(now.left), x2 = in.x(now.right), y1 = in.storedY(now.left), y2 = in.storedY(now.right);
+      F reciprocal = inverted * before;
+      y1 = in.y(now.left, y1), y2 = in.y(now.right, y2);
+      if (x1.isZero() || x2.isZero()) {
+        before = out.x(following);
+        out.setX(pair, x1.isZero() ? x2 : x1);
+        out.setY(pair, x1.isZero() ? y2 : y1);
+        continue;
+      }
+      F denominator = x2 - x1, numerator = y2 - y1, xSum = x1 + x2;
+      bool opposite = false;
+      if (denominator.isZero()) {
+        // The tangent. Opposite points take the same path, so that both passes agree on the denominator.
+        opposite = !numerator.isZero();
+        F xx = x1.squared();
+        numerator = doubled(xx) + xx;
+        denominator = doubled(y1);
+      }
+      inverted = inverted * denominator;
+      F slope = numerator * reciprocal;
+      F x3 = slope.squared() - xSum;
+      out.setX(pair, opposite ? F::zero() : x3);
+      before = out.x(following);
+      out.setY(pair, slope * (x1 - x3) - y1);
     }
   }
 
@@ -87,42 +116,13 @@ private:
   };
 
   INLINE Handles handles(u32 pair) const { return {in.handle(2 * pair), in.handle(2 * pair + 1)}; }
-
-  INLINE void addPair(u32 pair, Handles handles, F &inverted) const {
-    F x1 = in.x(handles.left), x2 = in.x(handles.right), y1 = in.y(handles.left), y2 = in.y(handles.right);
-    F before = out.x(pair);
-    if (x1.isZero() || x2.isZero()) {
-      out.setX(pair, x1.isZero() ? x2 : x1);
-      out.setY(pair, x1.isZero() ? y2 : y1);
-      return;
-    }
-    F denominator = x2 - x1, numerator = y2 - y1, xSum = x1 + x2;
-    bool opposite = false;
-    if (denominator.isZero()) {
-      // The tangent. Opposite points take the same path, so that both passes agree on the denominator.
-      opposite = !numerator.isZero();
-      F xx = x1.squared();
-      numerator = doubled(xx) + xx;
-      denominator = doubled(y1);
-    }
-    F reciprocal = inverted * before;
-    inverted = inverted * denominator;
-    F slope = numerator * reciprocal;
-    F x3 = slope.squared() - xSum;
-    out.setX(pair, opposite ? F::zero() : x3);
-    out.setY(pair, slope * (x1 - x3) - y1);
-  }
 };
 
-// One round over `pairs` pairs, shared evenly among all threads. The way up is bound by memory and the way down by
-// arithmetic, so the blocks of a multiprocessor cut their work at different places, and drift out of step.
-template <class F, class Points> INLINE void addPairs(Points in, TiledPoints<F> out, u32 pairs, u32 phases) {
-  u32 steps = (pairs + gridDim.x * blockDim.x - 1) / (gridDim.x * blockDim.x);
-  u32 first = blockIdx.x * steps * blockDim.x, end = min(first + steps * blockDim.x, pairs);
-  u32 phase = blockIdx.x * phases / gridDim.x;
-  u32 cut = min(first + steps * phase / phases * blockDim.x, end);
-#pragma unroll 1
-  for (int batch = 0; batch < 2; batch++) {
-    PairAdder<F, Points>{in, out}.addBatch((batch == 0 ? first : cut) + threadIdx.x, batch == 0 ? cut : end, blockDim.x);
-  }
+// One round over `pairs` pairs, shared evenly among all blocks.
+template <class F, class Points> INLINE void addPairs(Points in, TiledPoints<F> out, u32 pairs) {
+  u32 share = (pairs + gridDim.x * blockDim.x - 1) / (gridDim.x * blockDim.x) * blockDim.x;
+  u32 first = blockIdx.x * share + threadIdx.x, end = min((blockIdx.x + 1) * share, pairs);
+  if (first >= end) return;
+  PairBatch<F, Points> batch{in, out, first, end - 1 - (end - 1 - first) % blockDim.x, blockDim.x};
+  batch.add(inverse(batch.multiplyDenominators()));
 }

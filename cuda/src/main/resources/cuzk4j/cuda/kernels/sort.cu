@@ -2,10 +2,7 @@
 // second level touches few counters at a time and its writes meet in the cache. Order within a bucket is arbitrary.
 #include "sorted.cuh"
 
-#ifndef SORT_THREADS_
-#define SORT_THREADS_ 512
-#endif
-constexpr u32 SORT_THREADS = SORT_THREADS_;
+constexpr u32 SORT_THREADS = 512;
 constexpr u32 PER_THREAD = 16;
 // The bins that a block counts in shared memory.
 constexpr u32 LOCAL_BINS = 4096;
@@ -65,9 +62,25 @@ countBins(const Entry *entries, u32 limit, const u32 *knownCount, u32 shift, u32
 INLINE void put(Entry &place, Entry entry) { place = entry; }
 INLINE void put(u32 &place, Entry entry) { place = entry.base; }
 
-// Moves each entry to its bin's cursor, and advances that. A block claims its room in a bin all at once.
+// The sum of `own` over the block's earlier threads. `warpTotals` is shared, with a place for each warp.
+INLINE u32 sumBefore(u32 own, u32 *warpTotals) {
+  u32 upToOwn = own;
+  for (u32 distance = 1; distance < 32; distance *= 2) {
+    u32 below = __shfl_up_sync(~0u, upToOwn, distance);
+    if (threadIdx.x % 32 >= distance) upToOwn += below;
+  }
+  if (threadIdx.x % 32 == 31) warpTotals[threadIdx.x / 32] = upToOwn;
+  __syncthreads();
+  for (u32 warp = 0; warp < threadIdx.x / 32; warp++) upToOwn += warpTotals[warp];
+  __syncthreads();
+  return upToOwn - own;
+}
+
+// Moves each entry to its bin's cursor, and advances that. The block first sorts its share in shared memory, and claims
+// its room in a bin all at once, so that neighbouring threads write to neighbouring places.
 template <class Out> INLINE void scatter(const Tile &tile, u32 *cursors, Out *out) {
-  __shared__ u32 bins[LOCAL_BINS];
+  constexpr u32 BINS_EACH = LOCAL_BINS / SORT_THREADS;
+  __shared__ u32 bins[LOCAL_BINS], staged[SORT_THREADS * PER_THREAD];
   if (tile.count == 0) return;
   Entry own[PER_THREAD];
 #pragma unroll
@@ -75,19 +88,57 @@ template <class Out> INLINE void scatter(const Tile &tile, u32 *cursors, Out *ou
   clearBins(bins);
 #pragma unroll
   for (u32 step = 0; step < PER_THREAD; step++) {
+    if (own[step].bucket == NONE) continue;
     u32 bin = tile.localBin(own[step]);
-    if (own[step].bucket != NONE && bin < LOCAL_BINS) atomicAdd(bins + bin, 1);
+    if (bin < LOCAL_BINS) {
+      atomicAdd(bins + bin, 1);
+    } else {
+      put(out[atomicAdd(cursors + tile.firstBin + bin, 1)], own[step]);
+      own[step].bucket = NONE;
+    }
   }
   __syncthreads();
-  for (u32 bin = threadIdx.x; bin < LOCAL_BINS; bin += SORT_THREADS) {
-    if (bins[bin] != 0) bins[bin] = atomicAdd(cursors + tile.firstBin + bin, bins[bin]);
+
+  // The counts become each bin's start in the block. Which order the bins take there does not matter.
+  u32 total = 0, displacements[BINS_EACH];
+#pragma unroll
+  for (u32 i = 0; i < BINS_EACH; i++) total += bins[i * SORT_THREADS + threadIdx.x];
+  u32 start = sumBefore(total, staged);
+#pragma unroll
+  for (u32 i = 0; i < BINS_EACH; i++) {
+    u32 bin = i * SORT_THREADS + threadIdx.x, count = bins[bin];
+    displacements[i] = count == 0 ? 0 : atomicAdd(cursors + tile.firstBin + bin, count) - start;
+    bins[bin] = start;
+    start += count;
+  }
+  for (u32 step = 0; step < PER_THREAD; step++) staged[step * SORT_THREADS + threadIdx.x] = NONE;
+  __syncthreads();
+
+  // Shared memory holds half an entry at a time. An entry's new place waits in the half that has gone.
+#pragma unroll
+  for (u32 step = 0; step < PER_THREAD; step++) {
+    if (own[step].bucket == NONE) continue;
+    u32 place = atomicAdd(bins + tile.localBin(own[step]), 1);
+    staged[place] = own[step].bucket;
+    own[step].bucket = place;
+  }
+  __syncthreads();
+  u32 buckets[PER_THREAD];
+#pragma unroll
+  for (u32 step = 0; step < PER_THREAD; step++) buckets[step] = staged[step * SORT_THREADS + threadIdx.x];
+#pragma unroll
+  for (u32 i = 0; i < BINS_EACH; i++) bins[i * SORT_THREADS + threadIdx.x] = displacements[i];
+  __syncthreads();
+#pragma unroll
+  for (u32 step = 0; step < PER_THREAD; step++) {
+    if (own[step].bucket != NONE) staged[own[step].bucket] = own[step].base;
   }
   __syncthreads();
 #pragma unroll
   for (u32 step = 0; step < PER_THREAD; step++) {
-    if (own[step].bucket == NONE) continue;
-    u32 bin = tile.localBin(own[step]);
-    put(out[bin < LOCAL_BINS ? atomicAdd(bins + bin, 1) : atomicAdd(cursors + tile.firstBin + bin, 1)], own[step]);
+    u32 place = step * SORT_THREADS + threadIdx.x;
+    Entry entry{buckets[step], staged[place]};
+    if (entry.bucket != NONE) put(out[bins[tile.localBin(entry)] + place], entry);
   }
 }
 
@@ -112,19 +163,12 @@ KERNEL(SCAN_THREADS, 1) scanBlocks(u32 *counts, u32 length, u32 rounds, u32 *blo
     before[i] = own;
     if (first + i < length) own += (counts[first + i] + slack) & ~slack;
   }
-  u32 upToOwn = own;
-  for (u32 distance = 1; distance < 32; distance *= 2) {
-    u32 below = __shfl_up_sync(~0u, upToOwn, distance);
-    if (threadIdx.x % 32 >= distance) upToOwn += below;
-  }
-  if (threadIdx.x % 32 == 31) warpTotals[threadIdx.x / 32] = upToOwn;
-  __syncthreads();
-  for (u32 warp = 0; warp < threadIdx.x / 32; warp++) upToOwn += warpTotals[warp];
+  u32 start = sumBefore(own, warpTotals);
 #pragma unroll
   for (u32 i = 0; i < SCAN_PER_THREAD; i++) {
-    if (first + i < length) counts[first + i] = upToOwn - own + before[i];
+    if (first + i < length) counts[first + i] = start + before[i];
   }
-  if (blockTotals != nullptr && threadIdx.x == SCAN_THREADS - 1) blockTotals[blockIdx.x] = upToOwn;
+  if (blockTotals != nullptr && threadIdx.x == SCAN_THREADS - 1) blockTotals[blockIdx.x] = start + own;
 }
 
 KERNEL(256, 1) addBlockStarts(u32 *starts, u32 length, const u32 *blockStarts) {

@@ -5,6 +5,9 @@
 INLINE Fr special(const Fr &a) { return {a.toInteger()}; }
 template <class F> INLINE F special(const F &a) { return inverse(a); }
 
+INLINE Fr crossed(const Fr &a, const Fr &b) { return a * b - b * b; }
+template <class F> INLINE F crossed(const F &a, const F &b) { return F::crossDifference(a, b, b, b); }
+
 template <class F> INLINE void probe(const F *pairs, u32 count, F *out) {
   u32 i = threadIndex();
   if (i >= count) return;
@@ -14,7 +17,7 @@ template <class F> INLINE void probe(const F *pairs, u32 count, F *out) {
   out[1] = a - b;
   out[2] = a * b;
   out[3] = a.squared();
-  out[4] = F::crossDifference(a, b, b, b);
+  out[4] = crossed(a, b);
   out[5] = special(a);
 }
 
