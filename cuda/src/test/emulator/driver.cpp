@@ -117,8 +117,8 @@ DRIVER cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks) { return give(bl
 DRIVER cuLaunchKernel(void (*kernel)(...), u32 blocks, u32, u32, u32 threads, u32, u32, u32, void *, u64 **at) {
   std::lock_guard lock(card);
   runGrid(blocks, threads, [&] {
-    kernel(*at[0], *at[1], *at[2], *at[3], *at[4], *at[5], *at[6], *at[7], *at[8], *at[9], *at[10], *at[11], *at[12], *at[13],
-           *at[14], *at[15]);
+    kernel(*at[0], *at[1], *at[2], *at[3], *at[4], *at[5], *at[6], *at[7], *at[8], *at[9], *at[10], *at[11], *at[12],
+           *at[13], *at[14], *at[15]);
   });
   return 0;
 }

@@ -30,7 +30,8 @@ record AdditionCosts(double affine, double perEntry, double perRound, OptionalIn
         // A multiplication in G2 takes over three times as long, on twice the bytes.
         double slowness = kernels.isG2() ? 3.3 : 1;
         double bandwidth = AFFINE_BANDWIDTH * (kernels.isG2() ? 2 : 1) / slowness;
-        double affine = AFFINE_ARITHMETIC * Math.max(1, bandwidth / kernels.card().bytesPerCycle());
+        double affine =
+                AFFINE_ARITHMETIC * Math.max(1, bandwidth / kernels.card().bytesPerCycle());
         double perRound = 2 * INVERSION * kernels.residentThreads("addSumPairs") / slowness;
         return new AdditionCosts(affine, 1 / slowness, perRound, limits.affineRounds());
     }

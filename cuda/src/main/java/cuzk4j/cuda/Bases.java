@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 /** The decoded bases of one query, in blocks. The first ones are resident on the card, and the rest on the host. */
 final class Bases {
     /** {@code host} is absent from a resident block. */
-    record Block(Bases bases, int first, int count, @Nullable HostBlock host) {}
+    record Block(
+            Bases bases, int first, int count, @Nullable HostBlock host) {}
 
     private final Card card;
     private final Query query;

@@ -157,12 +157,28 @@ final class BucketFiller {
         long threads = fillThreads(slice.groups());
         if (slice.rounds() == 0) {
             kernels.launch(
-                    "fillFromBases", threads, pass.bases(), sorted, ends, pass.buckets(), slice.index(), slice.count(),
-                    pass.firstBucket(), heads);
+                    "fillFromBases",
+                    threads,
+                    pass.bases(),
+                    sorted,
+                    ends,
+                    pass.buckets(),
+                    slice.index(),
+                    slice.count(),
+                    pass.firstBucket(),
+                    heads);
         } else {
             kernels.launch(
-                    "fillFromSums", threads, addPairs(slice), ends, pass.buckets(), slice.rounds(), slice.index(),
-                    slice.count(), pass.firstBucket(), heads);
+                    "fillFromSums",
+                    threads,
+                    addPairs(slice),
+                    ends,
+                    pass.buckets(),
+                    slice.rounds(),
+                    slice.index(),
+                    slice.count(),
+                    pass.firstBucket(),
+                    heads);
         }
         Region from = heads;
         Region to = fewerHeads;
@@ -182,12 +198,28 @@ final class BucketFiller {
         Region other = work.from(listBytes(slice.groups() << (slice.rounds() - 1)));
         int rounds = slice.rounds();
         kernels.launch(
-                "addBasePairs", pairThreads(slice.groups() << (rounds - 1)), pass.bases(), sorted, ends, pass.buckets(),
-                rounds, slice.index(), slice.count(), sums);
+                "addBasePairs",
+                pairThreads(slice.groups() << (rounds - 1)),
+                pass.bases(),
+                sorted,
+                ends,
+                pass.buckets(),
+                rounds,
+                slice.index(),
+                slice.count(),
+                sums);
         for (int left = rounds - 2; left >= 0; left--) {
             kernels.launch(
-                    "addSumPairs", pairThreads(slice.groups() << left), sums, left, ends, pass.buckets(), rounds,
-                    slice.index(), slice.count(), other);
+                    "addSumPairs",
+                    pairThreads(slice.groups() << left),
+                    sums,
+                    left,
+                    ends,
+                    pass.buckets(),
+                    rounds,
+                    slice.index(),
+                    slice.count(),
+                    other);
             Region written = other;
             other = sums;
             sums = written;

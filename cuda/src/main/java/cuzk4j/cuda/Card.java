@@ -121,7 +121,8 @@ final class Card implements AutoCloseable {
                         i -> cubins[i] = KernelCache.cubin(KernelSources.of(names.get(i)), device.architecture()));
         for (int i = 0; i < cubins.length; i++) {
             try (Arena arena = Arena.ofConfined()) {
-                long image = arena.allocateFrom(ValueLayout.JAVA_BYTE, cubins[i]).address();
+                long image =
+                        arena.allocateFrom(ValueLayout.JAVA_BYTE, cubins[i]).address();
                 modules.put(names.get(i), Driver.result("cuModuleLoadData", image));
             } catch (DeviceException e) {
                 throw new DeviceException(

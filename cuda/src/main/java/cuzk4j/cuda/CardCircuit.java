@@ -115,7 +115,8 @@ final class CardCircuit {
     private void writeInstances() {
         int[] templateRows = new int[circuit.templates().size()];
         for (int t = 1; t < templateRows.length; t++) {
-            templateRows[t] = templateRows[t - 1] + circuit.templates().get(t - 1).rows();
+            templateRows[t] =
+                    templateRows[t - 1] + circuit.templates().get(t - 1).rows();
         }
         int[] placed = ints(instances);
         int[] hinted = ints(hints);
@@ -159,10 +160,10 @@ final class CardCircuit {
         }
         write(rowStarts, sparse.rowStarts());
         write(terms, sparse.terms());
-        long[] pointers = List.of(instances, hints, bindings, coefficients, fields, sparse.rowStarts(), sparse.terms())
-                .stream()
-                .mapToLong(Region::address)
-                .toArray();
+        long[] pointers =
+                List.of(instances, hints, bindings, coefficients, fields, sparse.rowStarts(), sparse.terms()).stream()
+                        .mapToLong(Region::address)
+                        .toArray();
         card.compute().write(MemorySegment.ofArray(pointers), sparse.descriptor());
     }
 

@@ -60,7 +60,8 @@ final class CardSetup implements Task<VerifyingKey> {
     private Supplier<VerifyingKey> write(Script script, CardKey placed, Trapdoor trapdoor, PointSink sink) {
         key = placed;
         Card card = placed.card();
-        SeededBases seeded = new SeededBases(placed, trapdoor, placed.workspace().scratch());
+        SeededBases seeded =
+                new SeededBases(placed, trapdoor, placed.workspace().scratch());
         buffer = new PinnedMemory(card, seeded.staging().bytes());
         MemorySegment host = buffer.segment();
         placed.tables().upload(script, SeededBases.STAGE);

@@ -50,7 +50,8 @@ public final class CudaBackend implements Backend {
         try {
             if (memory.available() < limits.leastBytes()) {
                 throw new InsufficientMemoryException(
-                        memory.name() + ", within its cap and beside " + options.headroomBytes() + " bytes of headroom,",
+                        memory.name() + ", within its cap and beside " + options.headroomBytes()
+                                + " bytes of headroom,",
                         limits.leastBytes() + card.contextBytes(),
                         Math.max(0, memory.available() + card.contextBytes()));
             }
@@ -86,8 +87,7 @@ public final class CudaBackend implements Backend {
 
     @Override
     public Task<VerifyingKey> setup(Circuit circuit, Trapdoor trapdoor, PointSink sink) {
-        return new CardSetup(
-                bulk, () -> place(circuit, new SeededSrs(trapdoor), Lane.BULK, List.of()), trapdoor, sink);
+        return new CardSetup(bulk, () -> place(circuit, new SeededSrs(trapdoor), Lane.BULK, List.of()), trapdoor, sink);
     }
 
     @Override

@@ -59,8 +59,8 @@ public final class KernelBenchmark implements AutoCloseable {
         Bases bases = multiplesOfGenerator(query, baseRatio, logSize, scalars);
         Scalars dense = new Scalars.Dense(scalars);
         long room = Math.min(memory.available(), Demand.AMPLE_MSM_BYTES);
-        workspace.resize(
-                Math.min(room, Msm.plan(card, limits, query, count, count, dense, room).mostBytes()));
+        workspace.resize(Math.min(
+                room, Msm.plan(card, limits, query, count, count, dense, room).mostBytes()));
         return repeat(runs, () -> {
             Fr ratio = Fr.random(random);
             powers.fill(ratio, ratio, count, scalars);

@@ -47,8 +47,8 @@ final class KernelCache {
     }
 
     private static Path cacheDirectory() {
-        String base =
-                Objects.requireNonNullElse(System.getenv("XDG_CACHE_HOME"), System.getProperty("user.home") + "/.cache");
+        String base = Objects.requireNonNullElse(
+                System.getenv("XDG_CACHE_HOME"), System.getProperty("user.home") + "/.cache");
         return Path.of(base, "cuzk4j", "kernels");
     }
 

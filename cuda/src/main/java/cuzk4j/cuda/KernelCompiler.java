@@ -44,7 +44,8 @@ public final class KernelCompiler {
 
     /** The file appears whole or not at all, also when several processes compile at once. */
     static void save(byte[] cubin, Path file) throws IOException {
-        Path pending = Files.createDirectories(file.toAbsolutePath().getParent()).resolve(UUID.randomUUID() + ".tmp");
+        Path pending =
+                Files.createDirectories(file.toAbsolutePath().getParent()).resolve(UUID.randomUUID() + ".tmp");
         try {
             Files.move(Files.write(pending, cubin), file, StandardCopyOption.ATOMIC_MOVE);
         } finally {

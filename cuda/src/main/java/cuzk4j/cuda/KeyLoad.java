@@ -115,7 +115,8 @@ final class KeyLoad implements Task<ProvingKey> {
                 Bases bases = block.bases();
                 HostBlock host = block.host();
                 if (host == null) {
-                    seeded.make(bases.query(), block.first(), block.count(), bases.resident(block.first(), block.count()));
+                    seeded.make(
+                            bases.query(), block.first(), block.count(), bases.resident(block.first(), block.count()));
                 } else if (!host.isFilled()) {
                     seeded.make(bases.query(), block.first(), block.count(), seeded.staging());
                     card.compute().download(seeded.staging(), host.segment(card));

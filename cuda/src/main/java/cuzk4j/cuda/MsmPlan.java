@@ -80,7 +80,8 @@ record MsmPlan(Problem problem, List<Chunk> chunks, int[] counts, Windows window
     }
 
     BucketSums patternSums() {
-        return new BucketSums(problem.kernels(), problem.scalars().lists(), problem.scalars().lists());
+        return new BucketSums(
+                problem.kernels(), problem.scalars().lists(), problem.scalars().lists());
     }
 
     int patterns() {

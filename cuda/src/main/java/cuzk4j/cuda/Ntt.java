@@ -74,7 +74,14 @@ final class Ntt {
             for (Pass pass : passes) {
                 card.compute()
                         .launchBlocks(
-                                kernel, blocks(), values, 1 << logSize, pass.low(), pass.bits(), twiddles, pass.fine(),
+                                kernel,
+                                blocks(),
+                                values,
+                                1 << logSize,
+                                pass.low(),
+                                pass.bits(),
+                                twiddles,
+                                pass.fine(),
                                 pass.coarse());
             }
         } else {
@@ -90,8 +97,17 @@ final class Ntt {
             Region from = pass.low() == 0 ? minuend : Region.NONE;
             card.compute()
                     .launchBlocks(
-                            kernel, blocks(), values, 1 << logSize, pass.low(), pass.bits(), twiddles, pass.fine(),
-                            pass.coarse(), factor, from);
+                            kernel,
+                            blocks(),
+                            values,
+                            1 << logSize,
+                            pass.low(),
+                            pass.bits(),
+                            twiddles,
+                            pass.fine(),
+                            pass.coarse(),
+                            factor,
+                            from);
         }
     }
 

@@ -55,7 +55,8 @@ final class Nvrtc {
                 if ((int) library.call("nvrtcCompileProgram", program, flags.size(), strings(flags, arena)) != 0) {
                     String log = output("nvrtcGetProgramLog", program, arena).getString(0);
                     throw new DeviceException(
-                            "NVRTC cannot compile " + sources.mainFile() + " for sm_" + architecture + ": " + log, true);
+                            "NVRTC cannot compile " + sources.mainFile() + " for sm_" + architecture + ": " + log,
+                            true);
                 }
                 return output("nvrtcGetCUBIN", program, arena).toArray(JAVA_BYTE);
             } finally {

@@ -14,7 +14,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * it to the driver, which would do so on one thread while it holds up kernel launches.
  */
 final class PinnedMemory implements HostMemory {
-    private static final NativeLibrary LIBC = new NativeLibrary(Linker.nativeLinker().defaultLookup());
+    private static final NativeLibrary LIBC =
+            new NativeLibrary(Linker.nativeLinker().defaultLookup());
     private static final int READ_WRITE = 0x3;
     private static final int PRIVATE_ANONYMOUS = 0x22;
     private static final int ADVISE_HUGE_PAGES = 14;

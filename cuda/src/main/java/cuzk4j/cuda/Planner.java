@@ -76,7 +76,9 @@ record Planner(String card, Limits limits) {
     }
 
     private static long bytes(Demand demand, List<Query> queries) {
-        return queries.stream().mapToLong(query -> query.bytes(demand.circuit())).sum();
+        return queries.stream()
+                .mapToLong(query -> query.bytes(demand.circuit()))
+                .sum();
     }
 
     private static long most(List<Demand> demands, ToLongFunction<Demand> size) {

@@ -93,15 +93,17 @@ final class SeededBases {
     void make(Query query, int first, int count, Region points) {
         if (query == Query.H) {
             Fr vanishing = trapdoor.tau().pow(1L << circuit.logDomain()).subtract(Fr.ONE);
-            Fr start = trapdoor.tau().pow(first).multiply(vanishing).multiply(trapdoor.delta().invert());
+            Fr start = trapdoor.tau()
+                    .pow(first)
+                    .multiply(vanishing)
+                    .multiply(trapdoor.delta().invert());
             powers.fill(start, trapdoor.tau(), count, buffers.scalars());
         } else {
-            Map<Side, Fr> weights =
-                    switch (query) {
-                        case A -> Map.of(Side.A, Fr.ONE);
-                        case B_G1, B_G2 -> Map.of(Side.B, Fr.ONE);
-                        default -> mixedOver(trapdoor.delta());
-                    };
+            Map<Side, Fr> weights = switch (query) {
+                case A -> Map.of(Side.A, Fr.ONE);
+                case B_G1, B_G2 -> Map.of(Side.B, Fr.ONE);
+                default -> mixedOver(trapdoor.delta());
+            };
             sumColumns(BaseRange.of(circuit, query, first, count), tables.members(query), weights);
         }
         (query == Query.B_G2 ? buffers.g2() : buffers.g1()).multiply(buffers.scalars(), count, points);
@@ -121,7 +123,13 @@ final class SeededBases {
     /** The weights of (beta·A + alpha·B + C) / divisor. */
     private Map<Side, Fr> mixedOver(Fr divisor) {
         Fr scale = divisor.invert();
-        return Map.of(Side.A, trapdoor.beta().multiply(scale), Side.B, trapdoor.alpha().multiply(scale), Side.C, scale);
+        return Map.of(
+                Side.A,
+                trapdoor.beta().multiply(scale),
+                Side.B,
+                trapdoor.alpha().multiply(scale),
+                Side.C,
+                scale);
     }
 
     private void sumColumns(BaseRange range, Region members, Map<Side, Fr> weights) {
@@ -130,10 +138,10 @@ final class SeededBases {
         int firstRow = reach.firstRow(range);
         int endRow = reach.endRow(range);
         weights.forEach((side, weight) -> {
-                stream.write(List.of(weight), buffers.weight());
-                Object[] arguments = range.kernelArguments(
-                        members, tables.matrix(side), lagrange, buffers.weight(), firstRow, endRow, buffers.totals());
-                stream.launch(card.kernel("setup", "addColumns", 256), endRow - firstRow, arguments);
+            stream.write(List.of(weight), buffers.weight());
+            Object[] arguments = range.kernelArguments(
+                    members, tables.matrix(side), lagrange, buffers.weight(), firstRow, endRow, buffers.totals());
+            stream.launch(card.kernel("setup", "addColumns", 256), endRow - firstRow, arguments);
         });
         Kernel readTotals = card.kernel("setup", "readTotals", 256);
         stream.launch(readTotals, range.bases(), buffers.totals(), range.bases(), buffers.scalars());

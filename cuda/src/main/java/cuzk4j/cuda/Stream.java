@@ -41,7 +41,18 @@ final class Stream implements AutoCloseable {
             values.setAtIndex(JAVA_LONG, i, value);
         }
         Driver.call(
-                "cuLaunchKernel", kernel.handle(), blocks, 1, 1, kernel.threads(), 1, 1, 0, handle, pointers.address(), 0);
+                "cuLaunchKernel",
+                kernel.handle(),
+                blocks,
+                1,
+                1,
+                kernel.threads(),
+                1,
+                1,
+                0,
+                handle,
+                pointers.address(),
+                0);
     }
 
     void fill(Region region, int byteValue) {

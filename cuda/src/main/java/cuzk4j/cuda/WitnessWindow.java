@@ -55,6 +55,9 @@ record WitnessWindow(int firstRow, int endRow, int firstField, int endField) {
         WitnessWindow low = bytes() == 0 ? next : this;
         WitnessWindow high = next.bytes() == 0 ? low : next;
         return new WitnessWindow(
-                firstRow, next.endRow, Math.min(low.firstField, high.firstField), Math.max(low.endField, high.endField));
+                firstRow,
+                next.endRow,
+                Math.min(low.firstField, high.firstField),
+                Math.max(low.endField, high.endField));
     }
 }

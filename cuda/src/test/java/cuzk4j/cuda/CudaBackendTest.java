@@ -67,7 +67,9 @@ class CudaBackendTest {
                 assertThat(key.footprint().hostBytes()).isZero();
                 assertThat(proofs).isEqualTo(expected(group));
                 assertThat(new Verifier(key.verifyingKey())
-                                .verify(proofs.getFirst(), List.of(group.getFirst().value(1))))
+                                .verify(
+                                        proofs.getFirst(),
+                                        List.of(group.getFirst().value(1))))
                         .isTrue();
             }
             assertThat(card.info().busyNanos()).isPositive();
@@ -83,8 +85,7 @@ class CudaBackendTest {
 
             assertThat(key.footprint().deviceBytes()).isLessThanOrEqualTo(residentBytes);
             assertThat(key.footprint().hostBytes()).isPositive();
-            assertThat(key.sums(group).run())
-                    .isEqualTo(cpuKey().sums(group).run());
+            assertThat(key.sums(group).run()).isEqualTo(cpuKey().sums(group).run());
             assertThat(key.quotient(group.getLast()).run())
                     .isEqualTo(cpuKey().quotient(group.getLast()).run());
         }
@@ -116,7 +117,9 @@ class CudaBackendTest {
             assertThatThrownBy(() -> card.load(CIRCUIT, file, Lane.BULK).run())
                     .isInstanceOf(ParameterException.class)
                     .hasMessageContainingAll(
-                            "damaged.params", "b_g2", String.valueOf(CIRCUIT.inB().size() - 3));
+                            "damaged.params",
+                            "b_g2",
+                            String.valueOf(CIRCUIT.inB().size() - 3));
             card.trim();
             assertThat(card.info().reservedBytes()).isEqualTo(atStart);
         }
@@ -141,7 +144,10 @@ class CudaBackendTest {
     void urgentWorkRunsBetweenStepsAndAnAbandonedTaskFreesItsLane() {
         ChainCircuit small = new ChainCircuit(1);
         Witness urgent = small.witness(3);
-        G1 urgentQuotient = cpu.load(small.circuit, SEEDED, Lane.URGENT).run().quotient(urgent).run();
+        G1 urgentQuotient = cpu.load(small.circuit, SEEDED, Lane.URGENT)
+                .run()
+                .quotient(urgent)
+                .run();
         Witness witness = CHAIN.witness(0);
         try (Backend card = open(STREAMED)) {
             ProvingKey key = card.load(CIRCUIT, SEEDED, Lane.BULK).run();

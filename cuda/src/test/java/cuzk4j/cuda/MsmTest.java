@@ -103,7 +103,9 @@ class MsmTest {
                     })
                     .run();
 
-            assertThat(sum).as("%s with %s", query, limits.affineRounds()).isEqualTo(group.multiScalar(points, scalars));
+            assertThat(sum)
+                    .as("%s with %s", query, limits.affineRounds())
+                    .isEqualTo(group.multiScalar(points, scalars));
         }
     }
 

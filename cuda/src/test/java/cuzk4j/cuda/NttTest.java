@@ -35,8 +35,7 @@ class NttTest {
             assertSame(read(test, ordered), geometric(coefficients, z.invert(), Fr.ONE));
 
             domain.toCoset().run(values);
-            assertSame(
-                    read(test, values), cuzk4j.math.Ntt.forward(geometric(coefficients, z.invert(), Fr.GENERATOR)));
+            assertSame(read(test, values), cuzk4j.math.Ntt.forward(geometric(coefficients, z.invert(), Fr.GENERATOR)));
 
             domain.fromCoset().run(values);
             domain.fromCoset().reverse(values, ordered);

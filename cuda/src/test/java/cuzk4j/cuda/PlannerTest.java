@@ -76,10 +76,12 @@ class PlannerTest {
             assertThat(placement.scratchBytes()).isBetween(DEMAND.leastScratch(), DEMAND.bestScratch());
             assertThat(placement.scratchBytes() + DEMAND.tableBytes() + onCard).isLessThan(available);
             assertThat(onCard + placement.footprint().hostBytes()).isEqualTo(BASES);
-            placement.residentBytes().forEach((query, bytes) -> assertThat(
-                            bytes == query.bytes(CIRCUIT) || bytes % LIMITS.blockBytes() == 0)
-                    .as("%s is cut between blocks", query)
-                    .isTrue());
+            placement
+                    .residentBytes()
+                    .forEach((query, bytes) -> assertThat(
+                                    bytes == query.bytes(CIRCUIT) || bytes % LIMITS.blockBytes() == 0)
+                            .as("%s is cut between blocks", query)
+                            .isTrue());
         }
     }
 

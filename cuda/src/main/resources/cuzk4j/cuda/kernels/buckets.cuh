@@ -10,7 +10,8 @@ template <class F> struct Head {
 };
 
 // Adds groups `first` to `end` into their buckets. Every thread takes as many, however uneven the buckets are: the one
-// that meets a bucket's first point owns the bucket, and the others leave a head each. `points` starts at group `first`.
+// that meets a bucket's first point owns the bucket, and the others leave a head each. `points` starts at group
+// `first`.
 template <class F, class Points>
 INLINE void fillBuckets(Points points, Runs runs, u32 first, u32 end, Xyzz<F> *buckets, Head<F> *heads) {
   u32 threads = gridDim.x * blockDim.x;

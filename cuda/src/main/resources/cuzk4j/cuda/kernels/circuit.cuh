@@ -44,7 +44,8 @@ struct Matrix {
     Instance instance = instances[i], next = instances[i + 1];
     while (next.firstRow <= row) instance = next, next = instances[++i + 1];
     u32 templateRow = instance.templateRow + (row - instance.firstRow);
-    return {rowStarts[templateRow], rowStarts[templateRow + 1],
+    return {rowStarts[templateRow],
+            rowStarts[templateRow + 1],
             {instance.firstVariable, instance.firstBinding, next.firstBinding - instance.firstBinding}};
   }
 };

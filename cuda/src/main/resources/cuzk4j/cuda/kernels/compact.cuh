@@ -20,7 +20,8 @@ struct CompactFp {
   friend INLINE CompactFp inverse(const CompactFp &a) { return {inverse(a.value)}; }
   INLINE CompactFp squared() const { return {squareOf(value)}; }
 
-  static INLINE CompactFp crossDifference(const CompactFp &a, const CompactFp &b, const CompactFp &c, const CompactFp &d) {
+  static INLINE CompactFp crossDifference(const CompactFp &a, const CompactFp &b, const CompactFp &c,
+                                          const CompactFp &d) {
     return {crossDifferenceOf(a.value, b.value, c.value, d.value)};
   }
 };

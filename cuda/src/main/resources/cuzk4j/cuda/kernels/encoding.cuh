@@ -25,7 +25,9 @@ INLINE bool decode(Fp2 &coordinate) {
   return valid;
 }
 
-INLINE CompactFp encoded(const CompactFp &coordinate) { return {{byteSwapped(productOf(coordinate.value, {{{1}}}).limbs)}}; }
+INLINE CompactFp encoded(const CompactFp &coordinate) {
+  return {{byteSwapped(productOf(coordinate.value, {{{1}}}).limbs)}};
+}
 
 INLINE Fp2 encoded(const Fp2 &coordinate) {
   return {encoded(CompactFp{coordinate.c1}).value, encoded(CompactFp{coordinate.c0}).value};

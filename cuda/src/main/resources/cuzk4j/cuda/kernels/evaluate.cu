@@ -59,7 +59,8 @@ INLINE Fr evaluateRow(const Matrix &matrix, const Witness &witness, u32 number, 
 }
 
 KERNEL(256, 4)
-evaluate(const Matrix *matrix, const u32 *bits, const Fr *values, u32 inputs, u32 skipped, u32 firstRow, u32 endRow, Fr *out) {
+evaluate(const Matrix *matrix, const u32 *bits, const Fr *values, u32 inputs, u32 skipped, u32 firstRow, u32 endRow,
+         Fr *out) {
   u32 row = firstRow + threadIndex();
   Fr value = evaluateRow(Matrix(*matrix), {bits, values, inputs, skipped}, row, row < endRow);
   if (row < endRow) out[row] = value;
@@ -67,8 +68,8 @@ evaluate(const Matrix *matrix, const u32 *bits, const Fr *values, u32 inputs, u3
 
 // Lowers `firstBad` to the first row where a b differs from the matrix's value.
 KERNEL(256, 4)
-checkRows(const Matrix *matrix, const u32 *bits, const Fr *values, u32 inputs, u32 skipped, u32 firstRow, u32 endRow, const Fr *a,
-          const Fr *b, u32 *firstBad) {
+checkRows(const Matrix *matrix, const u32 *bits, const Fr *values, u32 inputs, u32 skipped, u32 firstRow, u32 endRow,
+          const Fr *a, const Fr *b, u32 *firstBad) {
   u32 row = firstRow + threadIndex();
   Fr c = evaluateRow(Matrix(*matrix), {bits, values, inputs, skipped}, row, row < endRow);
   if (row < endRow && !(Fr(a[row]) * Fr(b[row]) - c).isZero()) atomicMin(firstBad, row);

@@ -24,7 +24,8 @@ template <class M> struct alignas(16) Field {
     return result;
   }
 
-  // Montgomery reduction: divides by 2^32 for each limb beyond N. The value must be below that divisor times the modulus.
+  // Montgomery reduction: divides by 2^32 for each limb beyond N. The value must be below that divisor times the
+  // modulus.
   template <int LENGTH> static INLINE Field reduce(const Limbs<LENGTH> &value) {
     constexpr int STEPS = LENGTH - N;
     Columns<LENGTH> columns;

@@ -8,8 +8,8 @@ constexpr int THREADS = 128;
 
 // The first round of affine additions over one slice of the sorted list.
 KERNEL(THREADS, BLOCKS)
-NAME(addBasePairs)(const Affine<Inlined> *bases, const u32 *sorted, const u32 *ends, u32 bucketCount, u32 rounds, u32 slice, u32 slices,
-                   uint4 *out) {
+NAME(addBasePairs)(const Affine<Inlined> *bases, const u32 *sorted, const u32 *ends, u32 bucketCount, u32 rounds,
+                   u32 slice, u32 slices, uint4 *out) {
   Runs runs{ends, bucketCount, rounds};
   u32 first = runs.sliceStart(slice, slices), groups = runs.sliceStart(slice + 1, slices) - first;
   addPairs<Inlined>(GatheredPoints<Inlined>{bases, sorted + (first << rounds)}, {out}, groups << (rounds - 1));
@@ -17,7 +17,8 @@ NAME(addBasePairs)(const Affine<Inlined> *bases, const u32 *sorted, const u32 *e
 
 // A later round, after which `roundsLeft` remain.
 KERNEL(THREADS, BLOCKS)
-NAME(addSumPairs)(uint4 *in, u32 roundsLeft, const u32 *ends, u32 bucketCount, u32 rounds, u32 slice, u32 slices, uint4 *out) {
+NAME(addSumPairs)(uint4 *in, u32 roundsLeft, const u32 *ends, u32 bucketCount, u32 rounds, u32 slice, u32 slices,
+                  uint4 *out) {
   Runs runs{ends, bucketCount, rounds};
   u32 groups = runs.sliceStart(slice + 1, slices) - runs.sliceStart(slice, slices);
   addPairs<Inlined>(TiledPoints<Inlined>{in}, {out}, groups << roundsLeft);
@@ -29,7 +30,8 @@ NAME(fillFromBases)(const Affine<F> *bases, const u32 *sorted, const u32 *ends, 
                     Xyzz<F> *buckets, Head<F> *heads) {
   Runs runs{ends, bucketCount, 0};
   u32 first = runs.sliceStart(slice, slices);
-  fillBuckets(GatheredPoints<F>{bases, sorted + first}, runs, first, runs.sliceStart(slice + 1, slices), buckets, heads);
+  fillBuckets(GatheredPoints<F>{bases, sorted + first}, runs, first, runs.sliceStart(slice + 1, slices), buckets,
+              heads);
 }
 
 // Fills buckets from what the last affine round left.
@@ -37,7 +39,8 @@ KERNEL(THREADS, BLOCKS)
 NAME(fillFromSums)(uint4 *sums, const u32 *ends, u32 bucketCount, u32 rounds, u32 slice, u32 slices, Xyzz<F> *buckets,
                    Head<F> *heads) {
   Runs runs{ends, bucketCount, rounds};
-  fillBuckets(TiledPoints<F>{sums}, runs, runs.sliceStart(slice, slices), runs.sliceStart(slice + 1, slices), buckets, heads);
+  fillBuckets(TiledPoints<F>{sums}, runs, runs.sliceStart(slice, slices), runs.sliceStart(slice + 1, slices), buckets,
+              heads);
 }
 
 KERNEL(THREADS, 1) NAME(mergeHeads)(const Head<F> *heads, u32 count, u32 share, Xyzz<F> *buckets, Head<F> *left) {

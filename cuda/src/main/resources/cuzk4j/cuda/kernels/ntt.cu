@@ -96,7 +96,8 @@ forwardPass(Fr *values, u32 size, u32 low, u32 bits, const Twiddle *twiddles, co
 #pragma unroll 1
   for (u32 i = threadIdx.x; i < 1u << TILE_BITS; i += NTT_THREADS) {
     Element element(i, low, bits);
-    tile.store(element.place, element.address < size ? element.twisted(values[element.address], fine, coarse) : Fr::zero());
+    tile.store(element.place,
+               element.address < size ? element.twisted(values[element.address], fine, coarse) : Fr::zero());
   }
   __syncthreads();
   for (u32 stage = 0; stage < bits; stage++) butterflies<true>(tile, stage, twiddles);
@@ -109,8 +110,8 @@ forwardPass(Fr *values, u32 size, u32 low, u32 bits, const Twiddle *twiddles, co
 // Takes the inverses of the forward tables. Where given, `times` multiplies the input and the output is subtracted from
 // `minuend`, element by element, which saves a trip through memory each.
 KERNEL(NTT_THREADS, 6)
-inversePass(Fr *values, u32 size, u32 low, u32 bits, const Twiddle *twiddles, const Fr *fine, const Fr *coarse, const Fr *times,
-            const Fr *minuend) {
+inversePass(Fr *values, u32 size, u32 low, u32 bits, const Twiddle *twiddles, const Fr *fine, const Fr *coarse,
+            const Fr *times, const Fr *minuend) {
   __shared__ SharedTile tile;
   for (u32 i = threadIdx.x; i < 1u << TILE_BITS; i += NTT_THREADS) {
     Element element(i, low, bits);

@@ -42,9 +42,13 @@ public:
   // high:low += a * b. The assembler fuses each pair into one wide multiply-add.
   INLINE void multiplyAdd(u32 &low, u32 &high, u32 a, u32 b) {
     if (started) {
-      asm volatile("madc.lo.cc.u32 %0, %2, %3, %0; madc.hi.cc.u32 %1, %2, %3, %1;" : "+r"(low), "+r"(high) : "r"(a), "r"(b));
+      asm volatile("madc.lo.cc.u32 %0, %2, %3, %0; madc.hi.cc.u32 %1, %2, %3, %1;"
+                   : "+r"(low), "+r"(high)
+                   : "r"(a), "r"(b));
     } else {
-      asm volatile("mad.lo.cc.u32 %0, %2, %3, %0; madc.hi.cc.u32 %1, %2, %3, %1;" : "+r"(low), "+r"(high) : "r"(a), "r"(b));
+      asm volatile("mad.lo.cc.u32 %0, %2, %3, %0; madc.hi.cc.u32 %1, %2, %3, %1;"
+                   : "+r"(low), "+r"(high)
+                   : "r"(a), "r"(b));
     }
     started = true;
   }

@@ -41,8 +41,8 @@ constexpr u32 STRIPES = 1024;
 
 // The transposed product: adds scale lagrange[row] coefficient to the total of each term's variable, if it is in range.
 KERNEL(256, 1)
-addColumns(const SetWord *set, u32 firstVariable, u32 endVariable, u32 firstRank, const Matrix *matrix, const Fr *lagrange,
-           const Fr *scale, u32 firstRow, u32 endRow, Total *totals) {
+addColumns(const SetWord *set, u32 firstVariable, u32 endVariable, u32 firstRank, const Matrix *matrix,
+           const Fr *lagrange, const Fr *scale, u32 firstRow, u32 endRow, Total *totals) {
   u32 number = firstRow + threadIndex();
   if (number >= endRow) return;
   Row row = (*matrix)[number];
@@ -51,7 +51,9 @@ addColumns(const SetWord *set, u32 firstVariable, u32 endVariable, u32 firstRank
     Term term = matrix->terms[i];
     u32 variable = row.frame.resolve(term.variable, matrix->bindings);
     u32 base = BaseRange{set, firstVariable, endVariable, firstRank}.baseOf(variable);
-    if (base != NONE) totals[variable == 0 ? number % STRIPES : STRIPES + base].add(weight * Fr(matrix->coefficients[term.coefficient]));
+    if (base != NONE)
+      totals[variable == 0 ? number % STRIPES : STRIPES + base].add(weight *
+                                                                    Fr(matrix->coefficients[term.coefficient]));
   }
 }
 
