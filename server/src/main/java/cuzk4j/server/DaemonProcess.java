@@ -1,10 +1,11 @@
 package cuzk4j.server;
 
+import static cuzk4j.server.rpc.Futures.afterwards;
+
 import cuzk4j.engine.Engine;
 import cuzk4j.server.config.Config;
 import cuzk4j.server.rpc.ListeningSocket;
 import java.io.IOException;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -46,14 +47,13 @@ final class DaemonProcess {
 
     private int serveUntilStopped(Daemon daemon, String version) {
         try (daemon) {
-            daemon.fatal().thenAccept(reason -> fail("cannot go on: " + reason));
-            daemon.ready().whenComplete((_, error) -> {
-                if (error == null) {
-                    announce(daemon, version);
+            afterwards(
+                    daemon.fatal(), () -> fail("cannot go on: " + daemon.fatal().resultNow()));
+            afterwards(daemon.ready(), () -> {
+                if (daemon.ready().isCompletedExceptionally()) {
+                    fail("cannot start: " + daemon.ready().exceptionNow().getMessage());
                 } else {
-                    fail("cannot start: "
-                            + Objects.requireNonNullElse(error.getCause(), error)
-                                    .getMessage());
+                    announce(daemon, version);
                 }
             });
             return stop.join();

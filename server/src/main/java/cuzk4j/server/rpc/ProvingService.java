@@ -1,5 +1,6 @@
 package cuzk4j.server.rpc;
 
+import static cuzk4j.server.rpc.Futures.afterwards;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -44,7 +45,9 @@ public final class ProvingService implements BindableService {
     private final Engine engine;
     private final Supplier<String> metrics;
     private final FailedRequests failedRequests;
-    private final Set<CompletableFuture<?>> sealingCalls = ConcurrentHashMap.newKeySet();
+    /** For each open sealing call, what dismisses it. */
+    private final Set<Runnable> sealingCalls = ConcurrentHashMap.newKeySet();
+
     private volatile boolean dismissed;
 
     public ProvingService(Engine engine, Supplier<String> metrics, FailedRequests failedRequests) {
@@ -78,9 +81,7 @@ public final class ProvingService implements BindableService {
      */
     void dismissSealing() {
         dismissed = true;
-        sealingCalls.forEach(call -> call.completeExceptionally(Status.UNAVAILABLE
-                .withDescription("the daemon stopped before this job was done; send it again")
-                .asRuntimeException()));
+        sealingCalls.forEach(Runnable::run);
     }
 
     private CompletableFuture<ProveResponse> prove(ProveRequest call) {
@@ -95,7 +96,7 @@ public final class ProvingService implements BindableService {
                 .thenCompose(result -> sealing && isShutdown(result) ? new CompletableFuture<>() : response(result))
                 .thenApply(response ->
                         ProveResponse.newBuilder().setResult(response).build());
-        answer.whenComplete((_, _) -> ticket.close());
+        afterwards(answer, ticket::close);
         Upload.CURRENT.get().usedUntil(failedRequests.watch(message, ticket, answer));
         if (sealing) {
             dismissAtStop(answer);
@@ -104,17 +105,20 @@ public final class ProvingService implements BindableService {
     }
 
     private void dismissAtStop(CompletableFuture<?> call) {
-        sealingCalls.add(call);
-        call.whenComplete((_, _) -> sealingCalls.remove(call));
+        Runnable dismiss = () -> call.completeExceptionally(Status.UNAVAILABLE
+                .withDescription("the daemon stopped before this job was done; send it again")
+                .asRuntimeException());
+        sealingCalls.add(dismiss);
+        afterwards(call, () -> sealingCalls.remove(dismiss));
         if (dismissed) {
-            dismissSealing();
+            dismiss.run();
         }
     }
 
     private CompletableFuture<SubmitProofResponse> submit(SubmitProofRequest message) {
         ProofRequest request = toRequest(message);
         Ticket ticket = engine.submit(message.getRequestId(), priority(message, request), request);
-        ticket.result().thenRun(ticket::close);
+        afterwards(ticket.result(), ticket::close);
         Upload.CURRENT.get().usedUntil(failedRequests.watch(message, ticket, ticket.result()));
         SubmitProofResponse accepted = SubmitProofResponse.newBuilder()
                 .setJobId(ticket.jobId())
@@ -141,7 +145,7 @@ public final class ProvingService implements BindableService {
                     .build();
             answer.completeOnTimeout(timeout, call.getTimeoutMs(), TimeUnit.MILLISECONDS);
         }
-        answer.whenComplete((_, _) -> ticket.close());
+        afterwards(answer, ticket::close);
         return answer;
     }
 
@@ -184,13 +188,13 @@ public final class ProvingService implements BindableService {
     }
 
     private static boolean isShutdown(JobResult result) {
-        return result.failure() instanceof Failure failure && failure.cause() == Failure.Cause.SHUTDOWN;
+        return result.failure() != null && result.failure().cause() == Failure.Cause.SHUTDOWN;
     }
 
     /** As in cuzk, a failed job is an ordinary answer. One that the daemon turned away is a gRPC error. */
     private static CompletableFuture<AwaitProofResponse> response(JobResult result) {
-        if (result.failure() instanceof Failure failure
-                && (isShutdown(result) || failure.cause() == Failure.Cause.OVERLOADED)) {
+        Failure failure = result.failure();
+        if (failure != null && (isShutdown(result) || failure.cause() == Failure.Cause.OVERLOADED)) {
             return failedFuture(status(failure).asRuntimeException());
         }
         return completedFuture(Messages.toResponse(result));

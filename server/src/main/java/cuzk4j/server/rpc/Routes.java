@@ -1,5 +1,7 @@
 package cuzk4j.server.rpc;
 
+import static cuzk4j.server.rpc.Futures.afterwards;
+
 import com.google.protobuf.Message;
 import cuzk.v1.ProvingEngineGrpc;
 import cuzk4j.engine.EngineException;
@@ -16,7 +18,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -56,12 +57,12 @@ final class Routes {
     private static <A> void answer(ServerCallStreamObserver<A> caller, Supplier<CompletableFuture<A>> handler) {
         CompletableFuture<A> answer = attempt(handler);
         caller.setOnCancelHandler(() -> answer.cancel(false));
-        answer.whenComplete((response, error) -> {
-            if (error == null) {
-                caller.onNext(response);
+        afterwards(answer, () -> {
+            if (!answer.isCompletedExceptionally()) {
+                caller.onNext(answer.resultNow());
                 caller.onCompleted();
             } else if (!answer.isCancelled()) {
-                caller.onError(status(error).asRuntimeException());
+                caller.onError(status(answer.exceptionNow()).asRuntimeException());
             }
         });
     }
@@ -76,7 +77,6 @@ final class Routes {
 
     private static Status status(Throwable error) {
         return switch (error) {
-            case CompletionException wrapper -> status(Objects.requireNonNull(wrapper.getCause()));
             case StatusRuntimeException e -> e.getStatus();
             case EngineException e -> ProvingService.status(e.failure());
             case IllegalArgumentException e -> Status.INVALID_ARGUMENT.withDescription(e.getMessage());

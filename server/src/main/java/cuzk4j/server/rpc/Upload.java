@@ -1,5 +1,7 @@
 package cuzk4j.server.rpc;
 
+import static cuzk4j.server.rpc.Futures.afterwards;
+
 import io.grpc.Context;
 import io.netty.buffer.ByteBuf;
 import java.nio.ByteBuffer;
@@ -47,7 +49,7 @@ final class Upload {
 
     void onClosed() {
         closed.complete(null);
-        inUse.whenComplete((_, _) -> unused.complete(null));
+        afterwards(inUse, () -> unused.complete(null));
     }
 
     /** The first bytes of the call, once there are enough for a {@link RequestHead} or no more will come. */
@@ -62,7 +64,7 @@ final class Upload {
 
     void usedUntil(CompletableFuture<?> end) {
         inUse = end;
-        end.whenComplete((_, _) -> unused.complete(null));
+        afterwards(end, () -> unused.complete(null));
     }
 
     /** Runs the action if a whole period passes with no byte of an unfinished request. */
@@ -81,7 +83,7 @@ final class Upload {
         };
         if (!whole) {
             Future<?> timer = eventLoop.schedule(check, period.toNanos(), TimeUnit.NANOSECONDS);
-            closed.thenRun(() -> timer.cancel(false));
+            afterwards(closed, () -> timer.cancel(false));
         }
     }
 }

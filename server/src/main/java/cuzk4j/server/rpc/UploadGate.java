@@ -1,5 +1,7 @@
 package cuzk4j.server.rpc;
 
+import static cuzk4j.server.rpc.Futures.afterwards;
+
 import cuzk.v1.ProvingEngineGrpc;
 import cuzk4j.engine.model.Treatment;
 import cuzk4j.server.config.TransportConfig;
@@ -10,7 +12,6 @@ import io.grpc.ServerCall;
 import io.grpc.ServerCallHandler;
 import io.grpc.ServerInterceptor;
 import io.grpc.Status;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
@@ -54,18 +55,18 @@ public final class UploadGate implements ServerInterceptor, Uploads {
         ServerCall<Q, A> gated = new SimpleForwardingServerCall<>(call) {
             @Override
             public void request(int messages) {
-                admitted.thenRun(() -> call.request(messages));
+                afterwards(admitted, () -> call.request(messages));
             }
         };
         ServerCall.Listener<Q> listener = next.startCall(gated, headers);
         Upload upload = Upload.CURRENT.get();
-        upload.start().thenAccept(start -> decide(call, upload, start, () -> admitted.complete(null)));
+        afterwards(upload.start(), () -> decide(call, upload, () -> admitted.complete(null)));
         return listener;
     }
 
-    private void decide(ServerCall<?, ?> call, Upload upload, ByteBuffer start, Runnable admit) {
+    private void decide(ServerCall<?, ?> call, Upload upload, Runnable admit) {
         String method = call.getMethodDescriptor().getFullMethodName();
-        RequestHead head = RequestHead.of(start, method.equals(PROVE));
+        RequestHead head = RequestHead.of(upload.start().join(), method.equals(PROVE));
         boolean carriesProofs = method.equals(PROVE) || method.equals(SUBMIT);
         int limit = carriesProofs ? TransportConfig.MAX_MESSAGE_BYTES : TransportConfig.WINDOW_BYTES;
         if (head.bytes() > limit) {
@@ -90,7 +91,7 @@ public final class UploadGate implements ServerInterceptor, Uploads {
         };
         room.join(head.bytes(), head.priority(), enter)
                 .ifPresentOrElse(
-                        place -> upload.unused().thenRun(() -> room.leave(place)),
+                        place -> afterwards(upload.unused(), () -> room.leave(place)),
                         () -> refuse(
                                 call,
                                 Status.RESOURCE_EXHAUSTED,

@@ -1,5 +1,7 @@
 package cuzk4j.server.watch;
 
+import static cuzk4j.server.rpc.Futures.afterwards;
+
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.engine.Ticket;
 import cuzk4j.engine.model.Failure;
@@ -63,20 +65,21 @@ public final class FailedRequests implements AutoCloseable {
         if (!keptBytes.tryAcquire(bytes)) {
             return ticket.released().thenRunAsync(() -> saveIfFailed(into, message, ticket), writer);
         }
-        answered.handleAsync(
-                        (_, _) -> {
-                            saveIfFailed(into, message, ticket);
-                            return bytes;
-                        },
-                        writer)
-                .whenComplete((_, _) -> keptBytes.release(bytes));
+        afterwards(
+                answered,
+                () -> writer.execute(() -> {
+                    try {
+                        saveIfFailed(into, message, ticket);
+                    } finally {
+                        keptBytes.release(bytes);
+                    }
+                }));
         return ticket.released();
     }
 
     private void saveIfFailed(Path into, SubmitProofRequest message, Ticket ticket) {
-        if (ticket.result().isDone()
-                && ticket.result().join().failure() instanceof Failure failure
-                && !NOT_TRIED.contains(failure.cause())) {
+        Failure failure = ticket.result().isDone() ? ticket.result().join().failure() : null;
+        if (failure != null && !NOT_TRIED.contains(failure.cause())) {
             try {
                 LOG.info("saved the request of job {} as {}", ticket.jobId(), save(into, message));
             } catch (IOException e) {
