@@ -62,7 +62,9 @@ public final class RequestFiles {
     /** Protobuf's parser would ignore a second request, and take the last of two equal keys. */
     private static void requireOneJsonValue(Path file, byte[] content) throws IOException {
         try (JsonParser json = new JsonFactory().createParser(content)) {
-            json.enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION).nextToken();
+            if (json.enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION).nextToken() == null) {
+                throw new IOException(file + " is not a request: it is empty");
+            }
             if (json.skipChildren().nextToken() != null) {
                 throw new JsonParseException(json, "more follows the request");
             }

@@ -53,6 +53,7 @@ class RequestFilesTest {
             {"proofKind": "POREP"}    | POREP
             {"vanillaProof": "AAAA    | line 1
             {} {}                     | line 1
+            ''                        | empty
             [1]                       | object
             """)
     void badContentIsNamed(String content, String cause) {
