@@ -1,6 +1,9 @@
 package cuzk4j.cli.terminal;
 
+import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -18,7 +21,7 @@ public final class Progress implements AutoCloseable {
 
     private final PrintWriter err;
     private final String title;
-    private final boolean terminal = System.console() != null;
+    private final boolean terminal = isErrorATerminal();
     private final long start = System.nanoTime();
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(
             Thread.ofPlatform().name("progress").daemon().factory());
@@ -28,6 +31,15 @@ public final class Progress implements AutoCloseable {
     private Progress(PrintWriter err, String title) {
         this.err = err;
         this.title = title;
+    }
+
+    /** {@link System#console} would tell of standard input and output instead. */
+    private static boolean isErrorATerminal() {
+        try {
+            return Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString().matches("/dev/(pts/|tty).*");
+        } catch (IOException _) {
+            return false;
+        }
     }
 
     public static Progress start(PrintWriter err, String title) {

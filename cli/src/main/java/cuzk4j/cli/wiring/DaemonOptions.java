@@ -56,7 +56,7 @@ public final class DaemonOptions {
         return backend == null ? otherwise : backend;
     }
 
-    /** @param settings configuration keys for a daemon in this process */
+    /** Connects, or starts a daemon with these configuration keys fixed. */
     public Session open(Map<String, String> settings) throws IOException {
         CommandLine line = command.commandLine();
         if (isRemote()) {
