@@ -17,7 +17,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The timeline in Chrome's trace event format, which Perfetto opens even while the closing bracket is missing. Each
+ * The timeline in Chrome's trace event format, in which the closing bracket is optional, so a crash leaves it whole. Each
  * job is a process with a thread for each partition, and the cards have a process of their own.
  */
 final class TraceFile implements EngineListener, AutoCloseable {
