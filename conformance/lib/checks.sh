@@ -133,7 +133,7 @@ check_daemon() {
 
   start_daemon "unix://$work/cuzk.sock"
   served_cases
-  is_full || served "seal porep 10" in_gos_order
+  is_full || served "seal porep 10" in_sorted_key_order
   is_full || served "seal snap 0"
   stop_daemon
 }
@@ -149,7 +149,7 @@ served_cases() {
   served "seal porep 5"
   served "seal porep 6"
   served "seal porep 10"
-  served "seal porep 5" in_gos_order
+  served "seal porep 5" in_sorted_key_order
 }
 
 served() {
@@ -171,7 +171,7 @@ proved_by_daemon() {
 }
 
 # Go sorts the top-level keys of the C1 JSON, which puts the proofs after the commitments.
-in_gos_order() {
+in_sorted_key_order() {
   jq '.vanillaProof |= (@base64d | fromjson
     | .Phase1Out |= (@base64d | fromjson | to_entries | sort_by(.key) | from_entries | tojson | @base64)
     | tojson | @base64)'
