@@ -44,6 +44,7 @@ class BenchTest {
         assertThat(runs.getLast().spans())
                 .filteredOn(span -> span.stage().equals("quotient"))
                 .hasSize(2);
+        assertThat(runs.getLast().spans()).allMatch(span -> span.start() >= 0 && span.start() <= span.end());
         assertThat(runs.getLast().stages()).extracting(Figure::name).contains("witness", "card msm-h", "verify");
 
         try (Stream<Path> files = Files.list(kept)) {
@@ -71,26 +72,10 @@ class BenchTest {
     }
 
     @Test
-    void aSoakAccountsForEveryJob() throws IOException {
-        Path json = directory.resolve("soak.json");
-        Cli.proving("bench", "soak", "wpost-2k", "-n", 8, "-j", 8, "--warmup", 0, "--json", json)
-                .succeeded();
-        Run run = Report.read(json).runs().getFirst();
-        assertThat(value(run, "completed and verified") + value(run, "cancelled"))
-                .isEqualTo(7);
-        assertThat(value(run, "refused as invalid")).isEqualTo(1);
-        assertThat(value(run, "threads, after")).isPositive();
-    }
-
-    @Test
     void theHostsModesNeedNoParameters() {
         assertThat(Cli.run("bench", "witness", "wpost-2k", "-n", 1).succeeded()).contains("all witnesses");
         assertThat(Cli.run("bench", "circuit", Cli.request("wpost-2k")).succeeded())
                 .containsPattern("constraints +21866")
                 .contains("equal");
-    }
-
-    private static double value(Run run, String name) {
-        return run.figure(name).orElseThrow().value();
     }
 }

@@ -84,7 +84,7 @@ class OperatorFilesTest {
     @Test
     void otherFilesAreRefusedByName() throws IOException {
         Cli.run("check", write("{}")).failed(1, "file.json", "proofKind");
-        Cli.run("check", write("")).failed(1, "file.json");
+        Cli.run("check", write("")).failed(1, "file.json is empty");
         Cli.run("check", directory).failed(1, "is a directory");
         Cli.run("check", directory.resolve("absent")).failed(1, "absent: no such file");
         try (RandomAccessFile huge = new RandomAccessFile(write("").toFile(), "rw")) {

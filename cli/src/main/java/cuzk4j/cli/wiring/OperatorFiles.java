@@ -48,6 +48,9 @@ final class OperatorFiles {
     /** A vanilla file does not say what it proves, so it is read only when the user has named its {@code kind}. */
     static SubmitProofRequest read(Path file, @Nullable ProofKind kind) throws IOException {
         byte[] content = contentOf(file);
+        if (content.length == 0) {
+            throw new IOException(file + " is empty");
+        }
         if (kind != null && kind != ProofKind.POREP) {
             return vanilla(kind, vanillaProofs(file, content));
         }
