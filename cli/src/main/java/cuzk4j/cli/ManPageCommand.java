@@ -61,7 +61,8 @@ final class ManPageCommand extends Subcommand {
         out.println(text(command.usageMessage().description()));
         for (List<? extends ArgSpec> group : List.of(command.positionalParameters(), command.options())) {
             group.stream()
-                    .filter(argument -> !argument.hidden() && !argument.inherited())
+                    .filter(argument ->
+                            !(argument instanceof OptionSpec option && (option.usageHelp() || option.versionHelp())))
                     .forEach(argument ->
                             out.println(".TP\n.B " + escape(label(argument)) + "\n" + text(argument.description())));
         }
