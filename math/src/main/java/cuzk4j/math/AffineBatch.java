@@ -45,10 +45,8 @@ final class AffineBatch<P extends Point<P>> {
         return (capacity + 2L) * group.affineBytes();
     }
 
-    /** Looks at both ends first, which also starts to fetch a distant point long before it is needed. */
     boolean isInfinity(long point) {
-        long ends = memory.get(JAVA_LONG, point) | memory.get(JAVA_LONG, point + 2 * width - Long.BYTES);
-        return ends == 0 && isZero(point) && isZero(point + width);
+        return isZero(point + width) && isZero(point);
     }
 
     void negate(long point) {

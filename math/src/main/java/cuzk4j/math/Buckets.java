@@ -1,5 +1,7 @@
 package cuzk4j.math;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -15,6 +17,7 @@ public final class Buckets<P extends Point<P>> {
     /** An inversion costs about as much as eight additions, and a batch should stay in the second-level cache. */
     private static final int SLOTS = 768;
 
+    private static final int CACHE_LINE = 64;
     private static final int IDLE = -1;
     private static final int BUSY = -2;
 
@@ -26,13 +29,17 @@ public final class Buckets<P extends Point<P>> {
     private final int[] state;
 
     private final int[] bucketOfSlot = new int[SLOTS];
+    private final boolean[] negated = new boolean[SLOTS];
     private final boolean[] carriedOver = new boolean[SLOTS];
     private int slots;
+
+    @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the loads in prefetch().
+    private long prefetched;
 
     public Buckets(Group<P> group, int count, Arena arena) {
         pointBytes = group.affineBytes();
         long scratch = (count + (long) SLOTS) * pointBytes;
-        memory = arena.allocate(scratch + AffineBatch.scratchBytes(group, SLOTS), 64);
+        memory = arena.allocate(scratch + AffineBatch.scratchBytes(group, SLOTS), CACHE_LINE);
         batch = new AffineBatch<>(group, memory, scratch, SLOTS);
         state = new int[count];
         Arrays.fill(state, IDLE);
@@ -41,11 +48,9 @@ public final class Buckets<P extends Point<P>> {
     /** Adds one point of an array, or its negative, to a bucket. */
     public void add(int bucket, MemorySegment points, long index, boolean negative) {
         MemorySegment.copy(points, index * pointBytes, memory, slotOffset(slots), pointBytes);
-        if (negative) {
-            batch.negate(slotOffset(slots));
-        }
-        place(bucket);
-        if (slots == SLOTS) {
+        bucketOfSlot[slots] = bucket;
+        negated[slots] = negative;
+        if (++slots == SLOTS) {
             runBatch();
         }
     }
@@ -58,41 +63,58 @@ public final class Buckets<P extends Point<P>> {
         return memory.asSlice(0, state.length * pointBytes);
     }
 
-    /** Decides what becomes of the point in the first free slot. */
-    private void place(int bucket) {
-        long point = slotOffset(slots);
-        long sum = bucket * pointBytes;
-        int waiting = state[bucket];
-        if (batch.isInfinity(point)) {
-            return;
+    private void runBatch() {
+        prefetch();
+        for (int slot = 0; slot < slots; slot++) {
+            carriedOver[slot] = place(slot);
         }
-        if (waiting == IDLE && batch.isInfinity(sum)) {
-            MemorySegment.copy(memory, point, memory, sum, pointBytes);
-            return;
+        batch.run();
+        int kept = 0;
+        for (int slot = 0; slot < slots; slot++) {
+            state[bucketOfSlot[slot]] = IDLE;
+            if (carriedOver[slot]) {
+                MemorySegment.copy(memory, slotOffset(slot), memory, slotOffset(kept), pointBytes);
+                bucketOfSlot[kept] = bucketOfSlot[slot];
+                negated[kept++] = false;
+            }
+        }
+        slots = kept;
+    }
+
+    /** Reads the batch's buckets in a loop so short that their cache misses overlap. */
+    private void prefetch() {
+        long seen = 0;
+        for (int slot = 0; slot < slots; slot++) {
+            long sum = bucketOfSlot[slot] * pointBytes;
+            seen += state[bucketOfSlot[slot]];
+            for (long line = 0; line < pointBytes; line += CACHE_LINE) {
+                seen += memory.get(JAVA_BYTE, sum + line);
+            }
+        }
+        prefetched = seen;
+    }
+
+    /** Decides what a slot's point is added to, and returns true if the slot has to wait for the next batch. */
+    private boolean place(int slot) {
+        int bucket = bucketOfSlot[slot];
+        int waiting = state[bucket];
+        long point = slotOffset(slot);
+        long sum = bucket * pointBytes;
+        if (batch.isInfinity(point)) {
+            return false;
+        }
+        if (negated[slot]) {
+            batch.negate(point);
         }
         if (waiting == BUSY) {
-            state[bucket] = slots;
+            state[bucket] = slot;
+        } else if (waiting == IDLE && batch.isInfinity(sum)) {
+            MemorySegment.copy(memory, point, memory, sum, pointBytes);
         } else {
             batch.add(waiting == IDLE ? sum : slotOffset(waiting), point);
             state[bucket] = BUSY;
         }
-        carriedOver[slots] = waiting == BUSY;
-        bucketOfSlot[slots++] = bucket;
-    }
-
-    private void runBatch() {
-        batch.run();
-        int used = slots;
-        for (int slot = 0; slot < used; slot++) {
-            state[bucketOfSlot[slot]] = IDLE;
-        }
-        slots = 0;
-        for (int slot = 0; slot < used; slot++) {
-            if (carriedOver[slot]) {
-                MemorySegment.copy(memory, slotOffset(slot), memory, slotOffset(slots), pointBytes);
-                place(bucketOfSlot[slot]);
-            }
-        }
+        return waiting == BUSY;
     }
 
     private long slotOffset(int slot) {
