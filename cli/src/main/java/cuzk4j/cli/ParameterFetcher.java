@@ -19,7 +19,7 @@ final class ParameterFetcher {
     private final PrintWriter out;
     private final PrintWriter err;
 
-    /** @param gateway ends in a slash */
+    /** The gateway must end in a slash. */
     ParameterFetcher(URI gateway, List<Path> directories, PrintWriter out, PrintWriter err) {
         this.gateway = gateway;
         this.directories = directories;
@@ -27,7 +27,7 @@ final class ParameterFetcher {
         this.err = err;
     }
 
-    /** @param label a short name for the file, whose own has 150 characters */
+    /** Messages call the file {@code label}, since its own name has 150 characters. */
     void fetch(String label, ParameterManifest.Entry entry) throws IOException, InterruptedException {
         for (Path directory : directories) {
             Path file = directory.resolve(entry.fileName());

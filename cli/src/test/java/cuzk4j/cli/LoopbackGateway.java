@@ -4,6 +4,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.List;
@@ -22,7 +23,8 @@ final class LoopbackGateway implements AutoCloseable {
     LoopbackGateway(Map<String, byte[]> files) {
         this.files = files;
         try {
-            server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0, "/ipfs/", this::answer);
+            server = HttpServer.create(
+                    new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), 0, "/ipfs/", this::answer);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -24,7 +24,7 @@ abstract class HostMeasurement extends Measurement {
     @Mixin
     private WorkloadOptions workloadOptions;
 
-    /** @param arena is closed when the run ends */
+    /** Measures one circuit. The arena is closed when the run ends. */
     protected abstract Run measure(Workload workload, Arena arena);
 
     @Override

@@ -105,9 +105,9 @@ public final class DoctorCommand extends Subcommand {
             Metrics metrics = session.metrics();
             Map<String, Double> cards = metrics.sumsBy("cuzk_card_up", "card");
             List<String> faults = Stream.concat(
-                            cards.keySet().stream()
-                                    .filter(card -> cards.get(card) == 0)
-                                    .map(card -> "card " + card + " is taken out"),
+                            cards.entrySet().stream()
+                                    .filter(up -> up.getValue() == 0)
+                                    .map(up -> "card " + up.getKey() + " is taken out"),
                             circuits.stream()
                                     .filter(id -> metrics.where("circuit", id.toString())
                                                     .sum("cuzk_circuit_unavailable")
