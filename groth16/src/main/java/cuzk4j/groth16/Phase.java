@@ -1,6 +1,5 @@
 package cuzk4j.groth16;
 
-import cuzk4j.math.Workers.RangeBody;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 
@@ -23,6 +22,12 @@ record Phase(String stage, long cost, int items, IntFunction<Item> begin) {
 
         @Override
         default void close() {}
+    }
+
+    /** Work on the indexes from {@code from} up to, but without, {@code to}. */
+    @FunctionalInterface
+    interface RangeBody {
+        void accept(int from, int to);
     }
 
     /** A phase whose items are short enough to run at once. */

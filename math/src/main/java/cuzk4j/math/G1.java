@@ -2,28 +2,15 @@ package cuzk4j.math;
 
 import java.lang.foreign.MemorySegment;
 
-/** A point of BLS12-381's group over the base field. The static methods are short for those of {@link #GROUP}. */
+/** A point of BLS12-381's group over the base field. */
 public final class G1 extends Point<G1> {
     public static final int AFFINE_BYTES = 96;
-    public static final int JACOBIAN_BYTES = 144;
     public static final Group<G1> GROUP = new Group<>(Blst.Curve.P1, AFFINE_BYTES, G1::new);
     public static final G1 GENERATOR = GROUP.generator();
     public static final G1 INFINITY = GROUP.infinity();
 
     private G1(long[] limbs) {
         super(limbs);
-    }
-
-    public static G1 decompress(byte[] encoded) {
-        return GROUP.decompress(encoded);
-    }
-
-    public static G1 deserialize(byte[] encoded) {
-        return GROUP.deserialize(encoded);
-    }
-
-    public static G1 fromJacobian(MemorySegment coordinates) {
-        return GROUP.fromJacobian(coordinates);
     }
 
     public static G1 fromAffine(MemorySegment coordinates) {

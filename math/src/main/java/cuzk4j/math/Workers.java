@@ -25,18 +25,4 @@ public interface Workers {
     static Workers common() {
         return CommonWorkers::forEach;
     }
-
-    /** Cuts 0 to size - 1 into ranges of at most {@code grain}, and runs each as an item. */
-    default void forRanges(int size, int grain, RangeBody body) {
-        forEach(Math.ceilDiv(size, grain), item -> {
-            int from = item * grain;
-            body.accept(from, from + Math.min(grain, size - from));
-        });
-    }
-
-    /** Work on the indexes from {@code from} up to, but without, {@code to}. */
-    @FunctionalInterface
-    interface RangeBody {
-        void accept(int from, int to);
-    }
 }

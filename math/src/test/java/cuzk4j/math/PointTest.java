@@ -75,7 +75,7 @@ class PointTest {
         byte[] xIsFour = new byte[48];
         xIsFour[0] = (byte) 0x80;
         xIsFour[47] = 4;
-        assertThatThrownBy(() -> G1.decompress(xIsFour)).hasMessageContaining("subgroup");
+        assertThatThrownBy(() -> G1.GROUP.decompress(xIsFour)).hasMessageContaining("subgroup");
     }
 
     @ParameterizedTest

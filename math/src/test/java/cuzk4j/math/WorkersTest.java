@@ -15,8 +15,7 @@ class WorkersTest {
     @Test
     void nestedLoopsVisitEveryIndexOnce() {
         AtomicIntegerArray visits = new AtomicIntegerArray(1003);
-        workers.forRanges(
-                1003, 10, (from, to) -> workers.forEach(to - from, item -> visits.incrementAndGet(from + item)));
+        workers.forEach(59, row -> workers.forEach(17, column -> visits.incrementAndGet(17 * row + column)));
         assertThat(IntStream.range(0, 1003).map(visits::get)).containsOnly(1);
     }
 
