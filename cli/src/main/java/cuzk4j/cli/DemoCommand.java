@@ -58,6 +58,9 @@ final class DemoCommand extends Subcommand {
     protected void run() throws IOException {
         Config config = Config.defaults(Session.embeddedSettings());
         BackendKind backend = BackendKind.choose(backendKind, err());
+        if (backendKind == null && backend == BackendKind.CUDA && isTooSmall(config)) {
+            backend = BackendKind.CPU;
+        }
         CircuitId id = wanted != null ? wanted : backend == BackendKind.CUDA && hasRoom(config) ? FULL_SIZE : SMALL;
         err().println("proving a sample of " + id + " with test parameters, whose proofs the chain would refuse");
         CompletableFuture<SubmitProofRequest> sample =
@@ -84,6 +87,15 @@ final class DemoCommand extends Subcommand {
                     .row("proving", Units.seconds(answer.getGpuComputeMs() / 1e3))
                     .row("request to answer", Units.seconds(answer.getTotalMs() / 1e3))
                     .row("proof", answer.getProof().size() + " bytes, verified"));
+        }
+    }
+
+    private boolean isTooSmall(Config config) {
+        try (Backend _ = BackendKind.CUDA.openFirst(config)) {
+            return false;
+        } catch (InsufficientMemoryException e) {
+            err().println("back end: cpu after all. " + e.getMessage());
+            return true;
         }
     }
 
