@@ -2,18 +2,10 @@ package cuzk4j.cuda;
 
 /**
  * Adds bases into buckets, a pass at a time: sorts a list of entries by bucket, halves it by some rounds of batched
- * affine additions, and adds what is left into the buckets. {@code sort.cu}, {@code pairs.cuh} and {@code buckets.cuh}
- * hold the three.
+ * affine additions, and adds what is left into the buckets. {@code pairs.cuh} and {@code buckets.cuh} hold the
+ * last two.
  */
 final class BucketFiller {
-    /** Two levels of the sort reach this many buckets. */
-    static final int MOST_BUCKETS = 1 << 24;
-
-    private static final int ENTRY_BYTES = 8;
-    private static final int SORT_THREADS = 512;
-    private static final int SORT_TILE = SORT_THREADS * 16;
-    /** The bins of one level of the sort, and the counts that one block scans. */
-    private static final int BINS = 4096;
     /** Below this many additions, a thread costs more in merging than it saves. */
     private static final int LEAST_SHARE = 8;
 
@@ -41,12 +33,7 @@ final class BucketFiller {
 
     private final GroupKernels kernels;
     private final AdditionCosts costs;
-    private final Card card;
-    private final Stream stream;
-    private final Region coarseEnds;
-    private final Region blockTotals;
-    private final Region ends;
-    private final Region sorted;
+    private final EntrySort sort;
     private final Region heads;
     private final Region fewerHeads;
     /** Holds the entries until they are sorted, and then the affine rounds' sums. */
@@ -56,28 +43,23 @@ final class BucketFiller {
     BucketFiller(GroupKernels kernels, AdditionCosts costs, Capacity capacity, long extraBytes, Carver room) {
         this.kernels = kernels;
         this.costs = costs;
-        card = kernels.card();
-        stream = card.compute();
-        coarseEnds = room.take((long) Integer.BYTES * BINS);
-        blockTotals = room.take((long) Integer.BYTES * BINS);
-        ends = room.take(Integer.BYTES * capacity.buckets());
-        sorted = room.take(Integer.BYTES * mostPadded(capacity.entries()));
-        long threads = fillThreads(mostPadded(capacity.entries()));
+        sort = new EntrySort(kernels.card(), capacity.entries(), capacity.buckets(), room);
+        long threads = fillThreads(sort.capacity());
         heads = room.take(threads * headBytes());
         fewerHeads = room.take(threads / MERGE_SHARE * headBytes());
-        long least = Math.max(2 * Carver.aligned(ENTRY_BYTES * capacity.entries()), sumBytes(1024));
+        long least = Math.max(EntrySort.workBytes(capacity.entries()), sumBytes(1024));
         work = room.take(Math.max(least, capacity.spareBytes()) + extraBytes);
     }
 
     /** The extra bytes past which nothing is gained. */
     static long usefulExtraBytes(GroupKernels kernels, Capacity capacity) {
         long entries = Math.min(capacity.entries() * 9 / 8, stepEntries(kernels));
-        return Math.max(0, entries * kernels.affineBytes() * 3 / 4 - 2 * ENTRY_BYTES * capacity.entries());
+        return Math.max(0, entries * kernels.affineBytes() * 3 / 4 - EntrySort.workBytes(capacity.entries()));
     }
 
     /** Where a pass's entries go, from entry {@code first} on. */
     Region entries(long first) {
-        return work.from(first * ENTRY_BYTES);
+        return work.from(first * EntrySort.ENTRY_BYTES);
     }
 
     /** Memory that is free between passes. */
@@ -88,14 +70,14 @@ final class BucketFiller {
     /** The entries must be in place when these steps run. */
     void add(Script script, String stage, Pass pass) {
         int rounds = costs.rounds(pass.entries() * pass.density(), pass.buckets());
-        while (padded(pass, rounds) > sorted.bytes() / Integer.BYTES) {
+        while (padded(pass, rounds) > sort.capacity()) {
             rounds--;
         }
         add(script, stage, pass, rounds);
     }
 
     private void add(Script script, String stage, Pass pass, int rounds) {
-        script.add(stage, () -> sort(pass, rounds));
+        script.add(stage, () -> sort.sort(work, pass.entries(), pass.buckets(), rounds));
         long groups = Math.ceilDiv(padded(pass, rounds), 1 << rounds);
         int slices = slices(groups, rounds);
         for (int i = 0; i < slices; i++) {
@@ -115,43 +97,6 @@ final class BucketFiller {
         return slices;
     }
 
-    private void sort(Pass pass, int rounds) {
-        long count = pass.entries();
-        long tiles = Math.ceilDiv(count, SORT_TILE);
-        Region entries = work;
-        Region kept = Region.NONE;
-        int shift = 0;
-        if (pass.buckets() > BINS) {
-            shift = (Integer.SIZE - Integer.numberOfLeadingZeros(pass.buckets() - 1) + 1) / 2;
-            int bins = ((pass.buckets() - 1) >> shift) + 1;
-            Region grouped = work.from(Carver.aligned(ENTRY_BYTES * count));
-            stream.fill(coarseEnds, 0);
-            stream.launchBlocks(sortKernel("countBins"), tiles, entries, count, Region.NONE, shift, 0, coarseEnds);
-            scan(coarseEnds, bins, 0);
-            stream.launchBlocks(sortKernel("scatterEntries"), tiles, entries, count, shift, coarseEnds, grouped);
-            entries = grouped;
-            kept = coarseEnds.from((bins - 1L) * Integer.BYTES);
-        }
-        stream.fill(ends.first((long) Integer.BYTES * pass.buckets()), 0);
-        stream.launchBlocks(sortKernel("countBins"), tiles, entries, count, kept, 0, shift, ends);
-        scan(ends, pass.buckets(), rounds);
-        stream.launchBlocks(sortKernel("scatterBases"), tiles, entries, count, kept, shift, ends, sorted);
-        if (rounds > 0) {
-            stream.launch(card.kernel("sort", "padRuns", 256), pass.buckets(), ends, pass.buckets(), rounds, sorted);
-        }
-    }
-
-    /** Turns counts into the starts of their padded runs. */
-    private void scan(Region counts, int length, int rounds) {
-        Kernel scanBlocks = card.kernel("sort", "scanBlocks", 256);
-        int blocks = Math.ceilDiv(length, BINS);
-        stream.launchBlocks(scanBlocks, blocks, counts, length, rounds, blockTotals);
-        if (blocks > 1) {
-            stream.launchBlocks(scanBlocks, 1, blockTotals, blocks, 0, Region.NONE);
-            stream.launch(card.kernel("sort", "addBlockStarts", 256), length, counts, length, blockTotals);
-        }
-    }
-
     private void fill(Slice slice) {
         Pass pass = slice.pass();
         long threads = fillThreads(slice.groups());
@@ -160,8 +105,8 @@ final class BucketFiller {
                     "fillFromBases",
                     threads,
                     pass.bases(),
-                    sorted,
-                    ends,
+                    sort.sorted(),
+                    sort.ends(),
                     pass.buckets(),
                     slice.index(),
                     slice.count(),
@@ -172,7 +117,7 @@ final class BucketFiller {
                     "fillFromSums",
                     threads,
                     addPairs(slice),
-                    ends,
+                    sort.ends(),
                     pass.buckets(),
                     slice.rounds(),
                     slice.index(),
@@ -201,8 +146,8 @@ final class BucketFiller {
                 "addBasePairs",
                 pairThreads(slice.groups() << (rounds - 1)),
                 pass.bases(),
-                sorted,
-                ends,
+                sort.sorted(),
+                sort.ends(),
                 pass.buckets(),
                 rounds,
                 slice.index(),
@@ -214,7 +159,7 @@ final class BucketFiller {
                     pairThreads(slice.groups() << left),
                     sums,
                     left,
-                    ends,
+                    sort.ends(),
                     pass.buckets(),
                     rounds,
                     slice.index(),
@@ -230,10 +175,6 @@ final class BucketFiller {
     private long pairThreads(long pairs) {
         long wave = kernels.residentThreads("addSumPairs");
         return Math.clamp(pairs / wave / PAIRS_PER_INVERSION, 1, WAVES) * wave;
-    }
-
-    private Kernel sortKernel(String name) {
-        return card.kernel("sort", name, SORT_THREADS);
     }
 
     /** Whole blocks, since every thread writes a head. */
@@ -263,9 +204,5 @@ final class BucketFiller {
     /** The most that a pass can grow to by padding. */
     private static long padded(Pass pass, int rounds) {
         return pass.entries() + Math.min(pass.entries(), pass.buckets()) * ((1L << rounds) - 1);
-    }
-
-    private static long mostPadded(long entries) {
-        return entries * 3 / 2 + BINS;
     }
 }

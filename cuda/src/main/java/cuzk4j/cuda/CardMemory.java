@@ -42,10 +42,7 @@ final class CardMemory implements AutoCloseable {
         }
     }
 
-    /**
-     * What we may still take. It is negative when other processes have eaten into the headroom by more than the cap
-     * leaves.
-     */
+    /** What we may still take. It is negative once other processes use part of the headroom. */
     long available() {
         return Math.min(limit - reserved, free() - headroom);
     }

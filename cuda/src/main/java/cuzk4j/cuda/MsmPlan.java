@@ -67,7 +67,7 @@ record MsmPlan(Problem problem, List<Chunk> chunks, int[] counts, Windows window
     /** The windows, of all lists, that one pass over a chunk of this many scalars takes. */
     int windowsPerPass(int count) {
         long byEntries = passEntries / Math.max(1, count);
-        long byBuckets = BucketFiller.MOST_BUCKETS >> (windows.width(0) - 1);
+        long byBuckets = EntrySort.MOST_BUCKETS >> (windows.width(0) - 1);
         return Math.clamp(Math.min(byEntries, byBuckets), 1, allWindows());
     }
 

@@ -70,20 +70,7 @@ final class Ntt {
     /** Transforms in place. */
     void run(Region values) {
         if (kind.forward()) {
-            Kernel kernel = card.kernel("ntt", "forwardPass", THREADS);
-            for (Pass pass : passes) {
-                card.compute()
-                        .launchBlocks(
-                                kernel,
-                                blocks(),
-                                values,
-                                1 << logSize,
-                                pass.low(),
-                                pass.bits(),
-                                twiddles,
-                                pass.fine(),
-                                pass.coarse());
-            }
+            passes.forEach(pass -> launch("forwardPass", pass, values, Region.NONE, Region.NONE));
         } else {
             runInverse(values, Region.NONE, Region.NONE);
         }
@@ -91,23 +78,10 @@ final class Ntt {
 
     /** Computes {@code minuend - inverse(values * times)} in place. Either operand may be {@link Region#NONE}. */
     void runInverse(Region values, Region times, Region minuend) {
-        Kernel kernel = card.kernel("ntt", "inversePass", THREADS);
         for (Pass pass : passes.reversed()) {
             Region factor = pass.low() + pass.bits() == logSize ? times : Region.NONE;
             Region from = pass.low() == 0 ? minuend : Region.NONE;
-            card.compute()
-                    .launchBlocks(
-                            kernel,
-                            blocks(),
-                            values,
-                            1 << logSize,
-                            pass.low(),
-                            pass.bits(),
-                            twiddles,
-                            pass.fine(),
-                            pass.coarse(),
-                            factor,
-                            from);
+            launch("inversePass", pass, values, factor, from);
         }
     }
 
@@ -116,8 +90,22 @@ final class Ntt {
         card.compute().launch(card.kernel("ntt", "reverseOrder", 256), 1 << logSize, from, logSize, to);
     }
 
-    private int blocks() {
-        return Math.ceilDiv(1 << logSize, TILE);
+    /** The forward kernel ignores the last two operands. */
+    private void launch(String kernel, Pass pass, Region values, Region times, Region minuend) {
+        int size = 1 << logSize;
+        card.compute()
+                .launchBlocks(
+                        card.kernel("ntt", kernel, THREADS),
+                        Math.ceilDiv(size, TILE),
+                        values,
+                        size,
+                        pass.low(),
+                        pass.bits(),
+                        twiddles,
+                        pass.fine(),
+                        pass.coarse(),
+                        times,
+                        minuend);
     }
 
     private Fr directed(Fr value) {
