@@ -21,9 +21,13 @@ struct Tile {
     firstBin = knownCount == nullptr || count == 0 ? 0 : entries[0].bucket >> orderedFrom << orderedFrom;
   }
 
-  INLINE Entry operator[](u32 step) const {
-    u32 i = step * SORT_THREADS + threadIdx.x;
-    return i < count ? entries[i] : Entry{NONE, NONE};
+  // This thread's entries; those past the end are empty.
+  INLINE void load(Entry (&own)[PER_THREAD]) const {
+#pragma unroll
+    for (u32 step = 0; step < PER_THREAD; step++) {
+      u32 i = step * SORT_THREADS + threadIdx.x;
+      own[step] = i < count ? entries[i] : Entry{NONE, NONE};
+    }
   }
 
   INLINE u32 localBin(Entry entry) const { return (entry.bucket >> shift) - firstBin; }
@@ -40,8 +44,7 @@ countBins(const Entry *entries, u32 limit, const u32 *knownCount, u32 shift, u32
   Tile tile(entries, limit, knownCount, shift, orderedFrom);
   if (tile.count == 0) return;
   Entry own[PER_THREAD];
-#pragma unroll
-  for (u32 step = 0; step < PER_THREAD; step++) own[step] = tile[step];
+  tile.load(own);
   clearBins(bins);
 #pragma unroll
   for (u32 step = 0; step < PER_THREAD; step++) {
@@ -83,8 +86,7 @@ template <class Out> INLINE void scatter(const Tile &tile, u32 *cursors, Out *ou
   __shared__ u32 bins[LOCAL_BINS], staged[SORT_THREADS * PER_THREAD];
   if (tile.count == 0) return;
   Entry own[PER_THREAD];
-#pragma unroll
-  for (u32 step = 0; step < PER_THREAD; step++) own[step] = tile[step];
+  tile.load(own);
   clearBins(bins);
 #pragma unroll
   for (u32 step = 0; step < PER_THREAD; step++) {
