@@ -20,7 +20,7 @@ table_is_the_librarys() {
   # The Poseidon variant of SnapDeals has files, but no registered proof.
   jq --raw-output 'to_entries[] | select(.key | contains("update-poseidon") | not)
     | "\(.value.digest) \(.value.cid) \(.key)"' "${manifest%/*}/parameters.json" >"$work/table"
-  diff <(sort "$work/table") <(grep -v '^#' "$here/../filecoin/src/main/resources/cuzk4j/filecoin/parameters.txt" | sort)
+  diff <(sort "$work/table") <(grep -v '^#' "$here/../filecoin/src/main/resources/cuzk4j/filecoin/params/parameters.txt" | sort)
 }
 
 check_circuits() {

@@ -1,6 +1,6 @@
 package cuzk4j.benchmarks;
 
-import cuzk4j.math.Poseidon;
+import cuzk4j.math.poseidon.Poseidon;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OutputTimeUnit;

@@ -1,10 +1,11 @@
 package cuzk4j.benchmarks;
 
-import cuzk4j.filecoin.CircuitId;
-import cuzk4j.filecoin.ProofRequest;
-import cuzk4j.filecoin.SampleOptions;
 import cuzk4j.filecoin.Samples;
-import cuzk4j.filecoin.Statement;
+import cuzk4j.filecoin.Statements;
+import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.model.ProofRequest;
+import cuzk4j.filecoin.model.SampleOptions;
+import cuzk4j.filecoin.model.Statement;
 import cuzk4j.math.Workers;
 import cuzk4j.r1cs.Circuit;
 import cuzk4j.r1cs.Witness;
@@ -34,14 +35,14 @@ public class RequestBenchmark extends HostBenchmark {
         CircuitId id = CircuitId.parse(circuit);
         SampleOptions options = new SampleOptions(id.sectors(), 1000, 1, 0);
         request = Samples.request(id.kind(), id.defaultRegisteredProof(), options, Workers.common());
-        statement = Statement.decode(request);
+        statement = Statements.decode(request);
         Circuit compiled = id.circuit();
         witness = new Witness(compiled, Arena.global().allocate(Witness.bytes(compiled), Long.BYTES));
     }
 
     @Benchmark
     public Statement decode() {
-        return Statement.decode(request);
+        return Statements.decode(request);
     }
 
     @Benchmark

@@ -2,11 +2,26 @@ package cuzk4j.cli;
 
 import com.google.protobuf.ByteString;
 import cuzk4j.cli.bench.BenchCommand;
+import cuzk4j.cli.commands.CheckCommand;
+import cuzk4j.cli.commands.CircuitCommand;
+import cuzk4j.cli.commands.CompletionCommand;
+import cuzk4j.cli.commands.DemoCommand;
+import cuzk4j.cli.commands.ManPageCommand;
+import cuzk4j.cli.commands.ProveCommand;
+import cuzk4j.cli.commands.Range;
+import cuzk4j.cli.commands.SampleCommand;
+import cuzk4j.cli.commands.ServeCommand;
+import cuzk4j.cli.commands.SetupCommand;
+import cuzk4j.cli.commands.StatusCommand;
+import cuzk4j.cli.commands.VerifyCommand;
+import cuzk4j.cli.commands.Version;
+import cuzk4j.cli.commands.WitnessCommand;
 import cuzk4j.cli.doctor.DoctorCommand;
-import cuzk4j.cli.wiring.Failures;
-import cuzk4j.filecoin.CircuitId;
-import cuzk4j.filecoin.ProofKind;
-import cuzk4j.filecoin.SectorSize;
+import cuzk4j.cli.fetch.FetchParamsCommand;
+import cuzk4j.cli.terminal.FailureText;
+import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.filecoin.model.SectorSize;
 import cuzk4j.server.config.Address;
 import cuzk4j.server.config.Quantities;
 import java.io.FileDescriptor;
@@ -115,7 +130,7 @@ public final class Main {
     }
 
     private static int fail(Throwable failure, PrintWriter err) {
-        err.println("cuzk4j: " + Failures.describe(failure));
+        err.println("cuzk4j: " + FailureText.describe(failure));
         return ExitCode.SOFTWARE;
     }
 

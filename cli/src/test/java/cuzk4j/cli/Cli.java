@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 
 /** One run of the command line, inside the test's process. */
-record Cli(int status, String out, String err) {
+public record Cli(int status, String out, String err) {
     static final Path ROOT = Path.of(System.getProperty("cuzk4j.root"));
     static final Path VECTORS = ROOT.resolve("conformance/vectors");
 
@@ -21,7 +21,7 @@ record Cli(int status, String out, String err) {
         return directory;
     });
 
-    static Cli run(Object... arguments) {
+    public static Cli run(Object... arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         int status = Main.run(
@@ -55,7 +55,7 @@ record Cli(int status, String out, String err) {
     }
 
     /** The message must be one for people, with no stack trace. */
-    void failed(int expected, String... words) {
+    public void failed(int expected, String... words) {
         assertThat(err).contains(words).doesNotContain("\tat ");
         assertThat(status).as(err).isEqualTo(expected);
     }

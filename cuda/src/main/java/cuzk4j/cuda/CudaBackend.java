@@ -1,20 +1,33 @@
 package cuzk4j.cuda;
 
-import cuzk4j.groth16.Backend;
-import cuzk4j.groth16.BackendInfo;
-import cuzk4j.groth16.DeviceException;
-import cuzk4j.groth16.Footprint;
-import cuzk4j.groth16.HostMemory;
-import cuzk4j.groth16.InsufficientMemoryException;
-import cuzk4j.groth16.Lane;
-import cuzk4j.groth16.PointSink;
-import cuzk4j.groth16.ProvingKey;
+import cuzk4j.cuda.driver.Card;
+import cuzk4j.cuda.driver.CardMemory;
+import cuzk4j.cuda.driver.CudaDevice;
+import cuzk4j.cuda.driver.CudaOptions;
+import cuzk4j.cuda.driver.PinnedMemory;
+import cuzk4j.cuda.prover.CardSetup;
+import cuzk4j.cuda.prover.CudaKey;
+import cuzk4j.cuda.prover.KeyLoad;
+import cuzk4j.cuda.prover.MemoryNeeds;
+import cuzk4j.cuda.prover.Placement;
+import cuzk4j.cuda.prover.Planner;
+import cuzk4j.cuda.task.Limits;
+import cuzk4j.cuda.task.Workspace;
 import cuzk4j.groth16.Query;
-import cuzk4j.groth16.SeededSrs;
-import cuzk4j.groth16.SrsSource;
-import cuzk4j.groth16.Task;
 import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.VerifyingKey;
+import cuzk4j.groth16.backend.Backend;
+import cuzk4j.groth16.backend.BackendInfo;
+import cuzk4j.groth16.backend.DeviceException;
+import cuzk4j.groth16.backend.Footprint;
+import cuzk4j.groth16.backend.HostMemory;
+import cuzk4j.groth16.backend.InsufficientMemoryException;
+import cuzk4j.groth16.backend.Lane;
+import cuzk4j.groth16.backend.ProvingKey;
+import cuzk4j.groth16.backend.Task;
+import cuzk4j.groth16.params.PointSink;
+import cuzk4j.groth16.params.SeededSrs;
+import cuzk4j.groth16.params.SrsSource;
 import cuzk4j.r1cs.Circuit;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +40,7 @@ public final class CudaBackend implements Backend {
     private final Planner planner;
     private final Workspace bulk;
     private final Workspace urgent;
-    private final List<CardKey> keys = new ArrayList<>();
+    private final List<CudaKey> keys = new ArrayList<>();
     private volatile long lastFree;
     private boolean closed;
 
@@ -108,7 +121,7 @@ public final class CudaBackend implements Backend {
         if (!closed) {
             closed = true;
             card.enterQuietly();
-            List.copyOf(keys).forEach(CardKey::close);
+            List.copyOf(keys).forEach(CudaKey::close);
             memory.close();
             card.close();
         }
@@ -129,25 +142,25 @@ public final class CudaBackend implements Backend {
 
     private Placement placement(Circuit circuit, Lane lane, List<Query> queries) {
         card.enter();
-        Demand demand = Demand.of(card, limits, circuit);
+        MemoryNeeds demand = MemoryNeeds.of(card, limits, circuit);
         return lane == Lane.URGENT
                 ? planner.urgent(demand, memory.available())
                 : planner.bulk(demand, queries, bulkDemands(), bulk.scratch().bytes(), memory.available());
     }
 
-    private CardKey place(Circuit circuit, SrsSource source, Lane lane, List<Query> queries) {
+    private CudaKey place(Circuit circuit, SrsSource source, Lane lane, List<Query> queries) {
         Placement placement = placement(circuit, lane, queries);
         Workspace workspace = lane == Lane.URGENT ? urgent : bulk;
         workspace.resize(placement.scratchBytes());
-        CardKey key = new CardKey(workspace, memory, limits, placement, source, keys::remove);
+        CudaKey key = new CudaKey(workspace, memory, limits, placement, source, keys::remove);
         keys.add(key);
         return key;
     }
 
-    private List<Demand> bulkDemands() {
+    private List<MemoryNeeds> bulkDemands() {
         return keys.stream()
                 .filter(key -> !key.workspace().isUrgent())
-                .map(CardKey::demand)
+                .map(CudaKey::demand)
                 .toList();
     }
 }

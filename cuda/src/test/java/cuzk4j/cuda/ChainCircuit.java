@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
  * A chain of links with what the real circuits have: bits and field variables, bindings, long rows, and variables that
  * are missing from A or from B. A link takes x, and makes some bits, their packing p, y = (x + 3 p)·x and a copy of y.
  */
-final class ChainCircuit {
+public final class ChainCircuit {
     private static final int BITS = 45;
     private static final int LINK_VARIABLES = BITS + 3;
     private static final int LINK_ROWS = BITS + 3;
@@ -27,10 +27,10 @@ final class ChainCircuit {
     private static final int MINUS_ONE = BITS;
     private static final int THREE = BITS + 1;
 
-    final Circuit circuit;
+    public final Circuit circuit;
     private final int links;
 
-    ChainCircuit(int links) {
+    public ChainCircuit(int links) {
         this.links = links;
         List<Fr> coefficients = new ArrayList<>();
         IntStream.range(0, BITS).forEach(i -> coefficients.add(Fr.of(1L << i)));

@@ -2,6 +2,12 @@ package cuzk4j.cuda;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import cuzk4j.cuda.compile.KernelSources;
+import cuzk4j.cuda.driver.Card;
+import cuzk4j.cuda.driver.CardMemory;
+import cuzk4j.cuda.driver.Cuda;
+import cuzk4j.cuda.driver.CudaOptions;
+import cuzk4j.cuda.task.Limits;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -11,14 +17,14 @@ import java.util.List;
 import java.util.OptionalInt;
 
 /** The first card, real or emulated, for one test. Without either, the test is skipped. */
-final class TestCard implements AutoCloseable {
-    static final String PROBE = "probe";
-    static final CudaOptions NO_HEADROOM = new CudaOptions(0, 0);
+public final class TestCard implements AutoCloseable {
+    public static final String PROBE = "probe";
+    public static final CudaOptions NO_HEADROOM = new CudaOptions(0, 0);
 
-    final Card card;
-    final CardMemory memory;
+    public final Card card;
+    public final CardMemory memory;
 
-    TestCard() {
+    public TestCard() {
         require();
         card = new Card(0);
         memory = new CardMemory(card, NO_HEADROOM);
@@ -34,7 +40,7 @@ final class TestCard implements AutoCloseable {
     }
 
     /** Small blocks, passes and windows, so that small inputs take the paths of large ones. */
-    static Limits cutSmall(long residentBytes, OptionalInt affineRounds) {
+    public static Limits cutSmall(long residentBytes, OptionalInt affineRounds) {
         return new Limits(0, Limits.DEFAULT.urgentBytes(), 192 * 48, residentBytes, 512, 32 * 100, false, affineRounds);
     }
 

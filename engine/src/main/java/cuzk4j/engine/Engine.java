@@ -1,21 +1,35 @@
 package cuzk4j.engine;
 
+import cuzk4j.engine.card.CardRunner;
 import cuzk4j.engine.host.Threads;
 import cuzk4j.engine.host.WorkerPool;
+import cuzk4j.engine.model.CardSpec;
 import cuzk4j.engine.model.EngineConfig;
+import cuzk4j.engine.model.EngineListener;
 import cuzk4j.engine.model.Evicted;
 import cuzk4j.engine.model.Preloaded;
 import cuzk4j.engine.model.Priority;
 import cuzk4j.engine.model.Snapshot;
+import cuzk4j.engine.model.Ticket;
+import cuzk4j.engine.params.ParameterWatch;
+import cuzk4j.engine.params.Parameters;
+import cuzk4j.engine.runtime.Clock;
+import cuzk4j.engine.runtime.HostWork;
+import cuzk4j.engine.runtime.Listeners;
+import cuzk4j.engine.runtime.LockedScheduler;
+import cuzk4j.engine.runtime.Replies;
+import cuzk4j.engine.runtime.Services;
+import cuzk4j.engine.runtime.Timeline;
+import cuzk4j.engine.runtime.Workbench;
 import cuzk4j.engine.scheduler.Command;
 import cuzk4j.engine.scheduler.Event;
 import cuzk4j.engine.scheduler.Readings;
 import cuzk4j.engine.scheduler.Scheduler;
 import cuzk4j.engine.scheduler.Submission.Origin;
-import cuzk4j.filecoin.CircuitId;
-import cuzk4j.filecoin.ParameterStore;
-import cuzk4j.filecoin.ProofRequest;
-import cuzk4j.groth16.BackendInfo;
+import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.model.ProofRequest;
+import cuzk4j.filecoin.params.ParameterStore;
+import cuzk4j.groth16.backend.BackendInfo;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -39,7 +53,7 @@ public final class Engine implements AutoCloseable {
     private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(2, Threads.named("timer"));
     private final WorkerPool pool;
     private final Replies replies;
-    private final Driver driver;
+    private final LockedScheduler driver;
     private final HostWork host;
     private final List<CardRunner> cards;
     private final ParameterWatch watch;
@@ -55,7 +69,7 @@ public final class Engine implements AutoCloseable {
                 new Scheduler(config, specs.stream().map(CardSpec::kinds).toList());
         pool = new WorkerPool(config.threads());
         replies = new Replies(listeners, workbench);
-        driver = new Driver(scheduler, clock, workbench, replies, this::route);
+        driver = new LockedScheduler(scheduler, clock, workbench, replies, this::route);
         Services services = new Services(
                 driver::post, pool, background, workbench, parameters, new Timeline(clock, listeners), listeners);
         cards = IntStream.range(0, specs.size())

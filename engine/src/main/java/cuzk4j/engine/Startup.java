@@ -1,15 +1,19 @@
 package cuzk4j.engine;
 
 import cuzk4j.engine.model.EngineConfig;
+import cuzk4j.engine.model.EngineException;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Priority;
 import cuzk4j.engine.model.Treatment;
+import cuzk4j.engine.params.ParameterWatch;
+import cuzk4j.engine.runtime.Failures;
+import cuzk4j.engine.runtime.LockedScheduler;
 import cuzk4j.engine.scheduler.Event;
 import cuzk4j.engine.scheduler.Submission.Origin;
-import cuzk4j.filecoin.CircuitId;
-import cuzk4j.filecoin.ProofRequest;
-import cuzk4j.filecoin.SampleOptions;
 import cuzk4j.filecoin.Samples;
+import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.model.ProofRequest;
+import cuzk4j.filecoin.model.SampleOptions;
 import cuzk4j.math.Workers;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,11 +31,11 @@ final class Startup {
     private static final SampleOptions WARM_UP = new SampleOptions(1, 1, 1, -1);
 
     private final EngineConfig config;
-    private final Driver driver;
+    private final LockedScheduler driver;
     private final ParameterWatch watch;
     private final Executor background;
 
-    Startup(EngineConfig config, Driver driver, ParameterWatch watch, Executor background) {
+    Startup(EngineConfig config, LockedScheduler driver, ParameterWatch watch, Executor background) {
         this.config = config;
         this.driver = driver;
         this.watch = watch;

@@ -4,10 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import cuzk4j.engine.fake.FakeCard;
 import cuzk4j.engine.model.Snapshot;
-import cuzk4j.filecoin.CircuitId;
-import cuzk4j.filecoin.ParameterStore;
-import cuzk4j.filecoin.ProofRequest;
-import cuzk4j.groth16.Lane;
+import cuzk4j.engine.model.Ticket;
+import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.model.ProofRequest;
+import cuzk4j.filecoin.params.ParameterStore;
+import cuzk4j.groth16.backend.Lane;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,18 +3,22 @@ package cuzk4j.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import cuzk4j.engine.fake.FakeCard;
+import cuzk4j.engine.model.CardSpec;
 import cuzk4j.engine.model.EngineConfig;
+import cuzk4j.engine.model.EngineListener;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Priority;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.engine.model.Span;
-import cuzk4j.filecoin.CircuitId;
-import cuzk4j.filecoin.ParameterStore;
-import cuzk4j.filecoin.ProofRequest;
-import cuzk4j.filecoin.SampleOptions;
+import cuzk4j.engine.model.Ticket;
 import cuzk4j.filecoin.Samples;
-import cuzk4j.filecoin.Statement;
+import cuzk4j.filecoin.Statements;
+import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.model.ProofRequest;
+import cuzk4j.filecoin.model.SampleOptions;
+import cuzk4j.filecoin.model.Statement;
+import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.groth16.Proof;
 import cuzk4j.groth16.Verifier;
 import cuzk4j.math.Workers;
@@ -100,7 +104,7 @@ final class Rig implements EngineListener, AutoCloseable {
     JobResult assertProves(Ticket ticket, ProofRequest request) {
         JobResult result = get(ticket.result());
         assertThat(result.failure()).isNull();
-        Statement statement = Statement.decode(request);
+        Statement statement = Statements.decode(request);
         assertThat(result.proof()).hasSize(Proof.BYTES * statement.partitions());
         Verifier verifier = new Verifier(store.verifyingKey(statement.circuitId()));
         for (int k = 0; k < statement.partitions(); k++) {

@@ -1,5 +1,10 @@
 package cuzk4j.filecoin;
 
+import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.filecoin.model.ProofRequest;
+import cuzk4j.filecoin.model.RegisteredProof;
+import cuzk4j.filecoin.model.SampleOptions;
+import cuzk4j.filecoin.vanilla.InvalidRequestException;
 import cuzk4j.math.Workers;
 
 /**
@@ -21,7 +26,7 @@ public final class Samples {
             if (Long.compareUnsigned(options.sector() + options.sectors() - 1, options.sector()) < 0) {
                 throw new IllegalArgumentException("the last sector's number would not fit 64 bits");
             }
-            return ProofScheme.of(kind).sample(proof, options, workers);
+            return Statements.scheme(kind).sample(proof, options, workers);
         } catch (InvalidRequestException e) {
             throw new IllegalArgumentException(e.getMessage(), e);
         }

@@ -4,6 +4,12 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 
+import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.filecoin.model.ProofRequest;
+import cuzk4j.filecoin.model.SectorSize;
+import cuzk4j.filecoin.model.Statement;
+import cuzk4j.filecoin.porep.Phase1Wrapper;
+import cuzk4j.filecoin.vanilla.InvalidRequestException;
 import cuzk4j.math.Fr;
 import java.nio.ByteBuffer;
 import java.util.Arrays;

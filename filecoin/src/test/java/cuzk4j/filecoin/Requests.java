@@ -2,6 +2,11 @@ package cuzk4j.filecoin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.filecoin.model.ProofRequest;
+import cuzk4j.filecoin.model.SampleOptions;
+import cuzk4j.filecoin.model.Statement;
+import cuzk4j.filecoin.vanilla.InvalidRequestException;
 import cuzk4j.math.Workers;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -13,21 +18,21 @@ import org.assertj.core.api.AbstractThrowableAssert;
 import org.assertj.core.api.Assertions;
 
 /** A valid request whose fields a test can spoil one by one. */
-final class Requests {
+public final class Requests {
     ProofKind kind;
-    long registeredProof;
-    long sectorSize;
-    long sectorNumber;
-    long minerId;
-    byte[] vanillaProof;
-    List<byte[]> entries;
-    byte[] randomness;
-    int partitionIndex;
-    byte[] commROld;
-    byte[] commRNew;
-    byte[] commDNew;
+    public long registeredProof;
+    public long sectorSize;
+    public long sectorNumber;
+    public long minerId;
+    public byte[] vanillaProof;
+    public List<byte[]> entries;
+    public byte[] randomness;
+    public int partitionIndex;
+    public byte[] commROld;
+    public byte[] commRNew;
+    public byte[] commDNew;
 
-    Requests(ProofRequest request) {
+    public Requests(ProofRequest request) {
         kind = request.kind();
         registeredProof = request.registeredProof();
         sectorSize = request.sectorSize();
@@ -44,38 +49,38 @@ final class Requests {
     }
 
     /** A request for sectors that Filecoin's library really sealed, such as {@code porep-2k}. */
-    static Requests sealed(String name) {
+    public static Requests sealed(String name) {
         return new Requests(Vectors.request("requests/" + name + ".json"));
     }
 
     /** Sectors are numbered from 100. */
-    static Requests sample(ProofKind kind, long registeredProof, int sectors) {
+    public static Requests sample(ProofKind kind, long registeredProof, int sectors) {
         return new Requests(
                 Samples.request(kind, registeredProof, new SampleOptions(sectors, 1000, 100, 0), Workers.common()));
     }
 
-    Requests with(Consumer<Requests> change) {
+    public Requests with(Consumer<Requests> change) {
         change.accept(this);
         return this;
     }
 
     /** The C1 JSON of a PoRep. */
-    String phase1() {
+    public String phase1() {
         return new String(Base64.getDecoder().decode(phase1Base64()), UTF_8);
     }
 
-    Requests withPhase1(UnaryOperator<String> change) {
+    public Requests withPhase1(UnaryOperator<String> change) {
         String changed =
                 Base64.getEncoder().encodeToString(change.apply(phase1()).getBytes(UTF_8));
         return withWrapper(wrapper -> wrapper.replace(phase1Base64(), changed));
     }
 
-    Requests withWrapper(UnaryOperator<String> change) {
+    public Requests withWrapper(UnaryOperator<String> change) {
         vanillaProof = change.apply(new String(vanillaProof, UTF_8)).getBytes(UTF_8);
         return this;
     }
 
-    ProofRequest build() {
+    public ProofRequest build() {
         return new ProofRequest(
                 kind,
                 registeredProof,
@@ -91,13 +96,13 @@ final class Requests {
                 buffer(commDNew));
     }
 
-    Statement checked() {
-        Statement statement = Statement.decode(build(), Workers.common());
+    public Statement checked() {
+        Statement statement = Statements.decode(build(), Workers.common());
         statement.check(Workers.common());
         return statement;
     }
 
-    AbstractThrowableAssert<?, ?> assertRefused() {
+    public AbstractThrowableAssert<?, ?> assertRefused() {
         return Assertions.assertThatThrownBy(this::checked).isInstanceOf(InvalidRequestException.class);
     }
 
@@ -108,7 +113,7 @@ final class Requests {
         return wrapper.substring(start, wrapper.indexOf('"', start));
     }
 
-    static byte[] bytes(ByteBuffer buffer) {
+    public static byte[] bytes(ByteBuffer buffer) {
         byte[] bytes = new byte[buffer.remaining()];
         buffer.duplicate().get(bytes);
         return bytes;

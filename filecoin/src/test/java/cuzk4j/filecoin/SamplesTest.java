@@ -4,6 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.filecoin.model.ProofRequest;
+import cuzk4j.filecoin.model.SampleOptions;
+import cuzk4j.filecoin.model.SectorSize;
+import cuzk4j.filecoin.model.Statement;
 import cuzk4j.math.Workers;
 import java.util.List;
 import org.junit.jupiter.api.Test;

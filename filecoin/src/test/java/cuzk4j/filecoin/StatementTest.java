@@ -3,6 +3,10 @@ package cuzk4j.filecoin;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import cuzk4j.filecoin.merkle.Sha256;
+import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.filecoin.model.ProofRequest;
+import cuzk4j.filecoin.model.Statement;
 import cuzk4j.math.Fr;
 import cuzk4j.math.Workers;
 import java.security.MessageDigest;
@@ -39,7 +43,7 @@ class StatementTest {
     void decodingLeavesTheRequestAsItWas(String name) {
         ProofRequest request = Requests.sealed(name).build();
 
-        Statement statement = Statement.decode(request, Workers.common());
+        Statement statement = Statements.decode(request, Workers.common());
         request.contentDigest();
 
         assertThat(request).isEqualTo(Requests.sealed(name).build());

@@ -1,9 +1,9 @@
 package cuzk4j.groth16;
 
-import cuzk4j.math.G1;
-import cuzk4j.math.G2;
-import cuzk4j.math.Group;
-import cuzk4j.math.Point;
+import cuzk4j.math.curve.G1;
+import cuzk4j.math.curve.G2;
+import cuzk4j.math.curve.Group;
+import cuzk4j.math.curve.Point;
 import java.nio.ByteBuffer;
 
 /** The proof of one partition. */

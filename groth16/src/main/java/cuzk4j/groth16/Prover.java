@@ -1,7 +1,7 @@
 package cuzk4j.groth16;
 
 import cuzk4j.math.Fr;
-import cuzk4j.math.G1;
+import cuzk4j.math.curve.G1;
 import java.util.random.RandomGenerator;
 
 /**

@@ -1,8 +1,8 @@
 package cuzk4j.groth16;
 
 import cuzk4j.math.Fr;
-import cuzk4j.math.G1;
-import cuzk4j.math.G2;
+import cuzk4j.math.curve.G1;
+import cuzk4j.math.curve.G2;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;

@@ -1,8 +1,8 @@
 package cuzk4j.groth16;
 
 import cuzk4j.math.Fr;
-import cuzk4j.math.G1;
-import cuzk4j.math.Pairing;
+import cuzk4j.math.curve.G1;
+import cuzk4j.math.curve.Pairing;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;

@@ -1,12 +1,9 @@
 package cuzk4j.groth16;
 
-import cuzk4j.math.G1;
-import cuzk4j.math.G2;
-import cuzk4j.math.Group;
-import cuzk4j.math.Point;
+import cuzk4j.math.curve.G1;
+import cuzk4j.math.curve.G2;
+import cuzk4j.math.curve.Point;
 import java.nio.ByteBuffer;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -18,38 +15,12 @@ public record VerifyingKey(G1 alpha, G1 betaG1, G2 betaG2, G2 gamma, G1 deltaG1,
     /** The six points, which the count of the inputs follows. */
     private static final int POINTS_BYTES = 3 * G1.AFFINE_BYTES + 3 * G2.AFFINE_BYTES;
 
-    /** Forty times what Filecoin's largest circuit has. It keeps a damaged count from filling the heap. */
-    private static final int MAX_INPUTS = 1 << 20;
-
     public VerifyingKey {
         inputs = List.copyOf(inputs);
     }
 
-    /**
-     * Reads the key at the start of a {@code .vk} or {@code .params} file.
-     *
-     * @throws ParameterException if there is none
-     */
-    public static VerifyingKey read(Path path) {
-        try (ParameterChannel file = ParameterChannel.open(path)) {
-            return read(file);
-        }
-    }
-
-    static VerifyingKey read(ParameterChannel file) {
-        file.requireBinary();
-        ByteBuffer head = file.read(0, (int) bytes(0), "the verifying key");
-        G1 alpha = point(file, head, G1.GROUP, "alpha");
-        G1 betaG1 = point(file, head, G1.GROUP, "beta in G1");
-        G2 betaG2 = point(file, head, G2.GROUP, "beta in G2");
-        G2 gamma = point(file, head, G2.GROUP, "gamma");
-        G1 deltaG1 = point(file, head, G1.GROUP, "delta in G1");
-        G2 deltaG2 = point(file, head, G2.GROUP, "delta in G2");
-        return new VerifyingKey(alpha, betaG1, betaG2, gamma, deltaG1, deltaG2, inputs(file, head.getInt()));
-    }
-
     /** The length of the encoding of a key with so many inputs. */
-    static long bytes(int inputs) {
+    public static long bytes(int inputs) {
         return POINTS_BYTES + Integer.BYTES + (long) inputs * G1.AFFINE_BYTES;
     }
 
@@ -60,33 +31,5 @@ public record VerifyingKey(G1 alpha, G1 betaG1, G2 betaG2, G2 gamma, G1 deltaG1,
         out.putInt(inputs.size());
         inputs.forEach(point -> out.put(point.serialize()));
         return out.array();
-    }
-
-    private static List<G1> inputs(ParameterChannel file, int count) {
-        if (count < 1 || count > MAX_INPUTS) {
-            throw file.problem("is damaged: its verifying key claims " + Integer.toUnsignedString(count) + " inputs");
-        }
-        ByteBuffer encoded = file.read(bytes(0), count * G1.AFFINE_BYTES, "the verifying key");
-        List<G1> inputs = new ArrayList<>(count);
-        for (int i = 0; i < count; i++) {
-            inputs.add(point(file, encoded, G1.GROUP, "input " + i));
-        }
-        return inputs;
-    }
-
-    private static <P extends Point<P>> P point(ParameterChannel file, ByteBuffer from, Group<P> group, String name) {
-        byte[] encoded = new byte[group.affineBytes()];
-        from.get(encoded);
-        String place = "is damaged or is no parameter file: " + name + " of its verifying key is ";
-        P point;
-        try {
-            point = group.deserialize(encoded);
-        } catch (IllegalArgumentException e) {
-            throw file.problem(place + e.getMessage());
-        }
-        if (point.isInfinity()) {
-            throw file.problem(place + "the point at infinity");
-        }
-        return point;
     }
 }

@@ -1,5 +1,6 @@
 package cuzk4j.groth16;
 
+import cuzk4j.groth16.backend.ProvingKey;
 import cuzk4j.math.Fr;
 import cuzk4j.r1cs.Circuit;
 import cuzk4j.r1cs.Instance;
@@ -16,7 +17,7 @@ import java.util.Random;
  * A circuit of any length with bits and field elements, not all of them in A or B. Each link owns a bit p and a value
  * y, and reads the value x before it, which is the input at first: (1 - p)·p = 0, and (x + 5p)·(1 + p) = y.
  */
-record Chain(Circuit circuit) {
+public record Chain(Circuit circuit) {
     private static final int INPUTS = 2;
     private static final List<Fr> COEFFICIENTS = List.of(Fr.ONE, Fr.of(-1), Fr.of(5));
     private static final Template LINK = new Template(
@@ -31,7 +32,7 @@ record Chain(Circuit circuit) {
     private static final Template SQUARING_LINK =
             new Template(1, 2, 2, LINK.a(), new Matrix(new int[] {0, 1, 2}, new int[] {2, 1}, new int[2]), LINK.c());
 
-    static Chain of(int links) {
+    public static Chain of(int links) {
         int variables = INPUTS + 2 * links;
         long[] fields = new long[VariableSet.wordsFor(variables)];
         fields[0] = (1 << INPUTS) - 1;
@@ -46,7 +47,7 @@ record Chain(Circuit circuit) {
                 Circuit.of(INPUTS, 2 * links, COEFFICIENTS, templates, instances, VariableSet.of(fields, variables)));
     }
 
-    Witness witness(Fr input) {
+    public Witness witness(Fr input) {
         Random random = new Random(input.hashCode());
         Witness witness = new Witness(circuit, Arena.ofAuto().allocate(Witness.bytes(circuit), 8));
         witness.set(0, Fr.ONE);
@@ -61,7 +62,7 @@ record Chain(Circuit circuit) {
         return witness;
     }
 
-    Proof prove(ProvingKey key, Fr input) {
+    public Proof prove(ProvingKey key, Fr input) {
         Witness witness = witness(input);
         WitnessSums sums = key.sums(List.of(witness)).run().getFirst();
         return Prover.assemble(key.verifyingKey(), key.quotient(witness).run(), sums);

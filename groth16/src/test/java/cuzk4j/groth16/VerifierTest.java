@@ -4,9 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import cuzk4j.groth16.params.VerifyingKeyFile;
 import cuzk4j.math.Fr;
-import cuzk4j.math.G1;
-import cuzk4j.math.G2;
+import cuzk4j.math.curve.G1;
+import cuzk4j.math.curve.G2;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -80,7 +81,7 @@ class VerifierTest {
 
     private Verifier verifier(ByteBuffer file, long inputs) throws IOException {
         byte[] encoded = take(file, (int) (868 + 96 * (inputs + 1)));
-        VerifyingKey key = VerifyingKey.read(Files.write(directory.resolve("real.vk"), encoded));
+        VerifyingKey key = VerifyingKeyFile.read(Files.write(directory.resolve("real.vk"), encoded));
         assertThat(key.toBytes()).isEqualTo(encoded);
         return new Verifier(key);
     }

@@ -105,7 +105,7 @@ public final class FrArrays {
     }
 
     /** As {@link #dot}, but with plain weights, which must not be negative and must sum to less than 2^29. */
-    static void weightedSum(long[] out, int o, int[] weights, long[] b) {
+    public static void weightedSum(long[] out, int o, int[] weights, long[] b) {
         long sum0 = 0, sum1 = 0, sum2 = 0, sum3 = 0, upper0 = 0, upper1 = 0, upper2 = 0, upper3 = 0;
         for (int k = 0; k < weights.length; k++) {
             long weight = weights[k];

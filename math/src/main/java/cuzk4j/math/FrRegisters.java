@@ -2,6 +2,7 @@ package cuzk4j.math;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
+import cuzk4j.math.ffi.Blst;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 

@@ -1,5 +1,6 @@
 package cuzk4j.math;
 
+import cuzk4j.math.ffi.Blst;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;

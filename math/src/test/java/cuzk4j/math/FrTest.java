@@ -116,7 +116,7 @@ class FrTest {
     void transformEvaluatesThePolynomial() {
         List<Fr> coefficients =
                 Stream.generate(() -> Fr.random(random)).limit(16).toList();
-        List<Fr> values = Ntt.forward(coefficients);
+        List<Fr> values = TextbookNtt.forward(coefficients);
         for (int i = 0; i < 16; i++) {
             Fr x = Fr.rootOfUnity(4).pow(i);
             Fr horner = Fr.ZERO;
@@ -125,7 +125,7 @@ class FrTest {
             }
             assertThat(values.get(i)).isEqualTo(horner);
         }
-        assertThat(Ntt.inverse(values)).isEqualTo(coefficients);
+        assertThat(TextbookNtt.inverse(values)).isEqualTo(coefficients);
     }
 
     /** Edges, both as numbers and as Montgomery limbs, and some random values. */

@@ -1,14 +1,14 @@
 package cuzk4j.server;
 
 import cuzk4j.engine.Engine;
-import cuzk4j.engine.EngineListener;
+import cuzk4j.engine.model.EngineListener;
 import cuzk4j.server.config.Address;
 import cuzk4j.server.config.Config;
-import cuzk4j.server.rpc.ListeningSocket;
-import cuzk4j.server.rpc.ProvingService;
+import cuzk4j.server.monitor.Watch;
 import cuzk4j.server.rpc.RpcServer;
-import cuzk4j.server.rpc.UploadGate;
-import cuzk4j.server.watch.Watch;
+import cuzk4j.server.service.ProvingService;
+import cuzk4j.server.socket.ListeningSocket;
+import cuzk4j.server.upload.UploadGate;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;

@@ -1,10 +1,11 @@
 package cuzk4j.server;
 
-import static cuzk4j.server.rpc.Futures.afterwards;
+import static cuzk4j.server.log.Futures.afterwards;
 
 import cuzk4j.engine.Engine;
 import cuzk4j.server.config.Config;
-import cuzk4j.server.rpc.ListeningSocket;
+import cuzk4j.server.log.Logging;
+import cuzk4j.server.socket.ListeningSocket;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;

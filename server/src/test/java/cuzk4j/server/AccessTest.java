@@ -1,11 +1,13 @@
 package cuzk4j.server;
 
-import static cuzk4j.server.Requests.window;
 import static cuzk4j.server.Waiting.assertRefused;
+import static cuzk4j.server.WireRequests.window;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import cuzk4j.server.client.DaemonClient;
+import cuzk4j.server.client.DaemonException;
 import cuzk4j.server.config.TlsFiles;
 import io.grpc.Status.Code;
 import java.io.IOException;
@@ -91,7 +93,7 @@ class AccessTest {
                 TestDaemon unlisted = TestDaemon.ready(directory, Map.of("daemon.allow", "['127.0.0.2']"))) {
             listed.assertProves(window(1));
             assertRefused(
-                    () -> unlisted.client.prove(Requests.padded(window(1), 3 * Requests.MIB)),
+                    () -> unlisted.client.prove(WireRequests.padded(window(1), 3 * WireRequests.MIB)),
                     Code.PERMISSION_DENIED,
                     "127.0.0.1 is not in the daemon's allow-list");
             assertRefused(unlisted.client::status, Code.PERMISSION_DENIED, "daemon.allow");
@@ -121,7 +123,7 @@ class AccessTest {
                         DaemonClient.connect(daemon.daemon.address().toString(), curio);
                 DaemonClient unknown =
                         DaemonClient.connect(daemon.daemon.address().toString(), stranger)) {
-            daemon.assertProves(known.prove(Requests.padded(window(1), 2 * Requests.MIB)), window(1));
+            daemon.assertProves(known.prove(WireRequests.padded(window(1), 2 * WireRequests.MIB)), window(1));
             assertThatThrownBy(unknown::status).isInstanceOf(DaemonException.class);
             assertThatThrownBy(daemon.client::status).isInstanceOf(DaemonException.class);
         }

@@ -1,16 +1,17 @@
 package cuzk4j.server;
 
-import static cuzk4j.server.Requests.snap;
-import static cuzk4j.server.Requests.window;
 import static cuzk4j.server.Waiting.get;
 import static cuzk4j.server.Waiting.until;
+import static cuzk4j.server.WireRequests.snap;
+import static cuzk4j.server.WireRequests.window;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import cuzk.v1.AwaitProofResponse;
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.engine.fake.FakeCard;
-import cuzk4j.groth16.Lane;
+import cuzk4j.groth16.backend.Lane;
+import cuzk4j.server.client.DaemonClient;
 import cuzk4j.server.config.Address;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -67,7 +68,7 @@ class BalancerTest {
                 DaemonClient curio = DaemonClient.connect(frontend().toString())) {
             first.card.hold(Lane.BULK);
             second.card.hold(Lane.BULK);
-            List<SubmitProofRequest> requests = List.of(Requests.padded(snap(1), 5 * Requests.MIB), snap(2));
+            List<SubmitProofRequest> requests = List.of(WireRequests.padded(snap(1), 5 * WireRequests.MIB), snap(2));
             Future<AwaitProofResponse> large = curio.proveAsync(requests.get(0));
             until(() -> isRunning(first.client) || isRunning(second.client));
             List<Future<AwaitProofResponse>> answers = List.of(large, curio.proveAsync(requests.get(1)));
@@ -135,11 +136,11 @@ class BalancerTest {
         try (TestDaemon daemon = TestDaemon.ready(directory);
                 Tool _ = balance(new Ports(daemon), new Ports(daemon));
                 DaemonClient curio = DaemonClient.connect(frontend().toString());
-                RawCaller _ = daemon.occupy(256 * Requests.MIB)) {
-            Future<AwaitProofResponse> waiting = curio.proveAsync(Requests.padded(snap(1), 51 * Requests.MIB));
+                RawCaller _ = daemon.occupy(256 * WireRequests.MIB)) {
+            Future<AwaitProofResponse> waiting = curio.proveAsync(WireRequests.padded(snap(1), 51 * WireRequests.MIB));
             daemon.awaitMetric("cuzk_uploads_waiting", 1);
 
-            daemon.assertProves(get(curio.proveAsync(Requests.winning(1))), Requests.winning(1));
+            daemon.assertProves(get(curio.proveAsync(WireRequests.winning(1))), WireRequests.winning(1));
             assertThat(waiting).isNotDone();
         }
     }

@@ -1,8 +1,9 @@
 package cuzk4j.server;
 
 import cuzk4j.engine.fake.FakeCard;
-import cuzk4j.groth16.Lane;
+import cuzk4j.groth16.backend.Lane;
 import cuzk4j.server.config.Config;
+import cuzk4j.server.log.Logging;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,16 +1,16 @@
 package cuzk4j.server;
 
-import static cuzk4j.server.Requests.snap;
-import static cuzk4j.server.Requests.window;
-import static cuzk4j.server.Requests.winning;
 import static cuzk4j.server.Waiting.assertRefused;
 import static cuzk4j.server.Waiting.get;
 import static cuzk4j.server.Waiting.until;
+import static cuzk4j.server.WireRequests.snap;
+import static cuzk4j.server.WireRequests.window;
+import static cuzk4j.server.WireRequests.winning;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import cuzk.v1.AwaitProofResponse;
 import cuzk4j.engine.fake.FakeCard;
-import cuzk4j.groth16.Lane;
+import cuzk4j.groth16.backend.Lane;
 import io.grpc.Status.Code;
 import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
 import java.io.IOException;

@@ -1,19 +1,20 @@
 package cuzk4j.server;
 
-import static cuzk4j.server.Requests.MIB;
-import static cuzk4j.server.Requests.padded;
-import static cuzk4j.server.Requests.snap;
-import static cuzk4j.server.Requests.window;
-import static cuzk4j.server.Requests.winning;
 import static cuzk4j.server.Waiting.assertRefused;
 import static cuzk4j.server.Waiting.get;
+import static cuzk4j.server.WireRequests.MIB;
+import static cuzk4j.server.WireRequests.padded;
+import static cuzk4j.server.WireRequests.snap;
+import static cuzk4j.server.WireRequests.window;
+import static cuzk4j.server.WireRequests.winning;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnknownFieldSet;
 import cuzk.v1.AwaitProofResponse;
 import cuzk.v1.SubmitProofRequest;
-import cuzk4j.groth16.Lane;
+import cuzk4j.groth16.backend.Lane;
+import cuzk4j.server.client.DaemonClient;
 import io.grpc.Status.Code;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -40,7 +41,7 @@ class LoadTest {
     @Test
     void postGetsThroughOnAConnectionWhoseTenPorepsWait() throws IOException {
         try (TestDaemon daemon = TestDaemon.ready(directory, Map.of("daemon.receive_buffer", "12MiB"))) {
-            SubmitProofRequest porep = padded(Requests.porep(1), 5 * MIB);
+            SubmitProofRequest porep = padded(WireRequests.porep(1), 5 * MIB);
             List<Future<AwaitProofResponse>> poreps;
             try (RawCaller _ = daemon.occupy(12 * MIB)) {
                 poreps = send(daemon.client, 10, porep);
@@ -85,7 +86,7 @@ class LoadTest {
         Map<String, String> small = Map.of("daemon.receive_buffer", "2MiB", "daemon.max_waiting_uploads", "1");
         try (TestDaemon daemon = TestDaemon.ready(directory, small);
                 RawCaller _ = daemon.occupy(2 * MIB)) {
-            Future<?> waiting = daemon.futureStub().prove(Requests.prove(padded(snap(1), 2 * MIB)));
+            Future<?> waiting = daemon.futureStub().prove(WireRequests.prove(padded(snap(1), 2 * MIB)));
             daemon.awaitMetric("cuzk_uploads_waiting", 1);
 
             assertRefused(

@@ -1,13 +1,14 @@
 package cuzk4j.server;
 
-import static cuzk4j.server.Requests.window;
 import static cuzk4j.server.Waiting.get;
 import static cuzk4j.server.Waiting.until;
+import static cuzk4j.server.WireRequests.window;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import cuzk.v1.AwaitProofResponse;
 import cuzk4j.server.FakeDaemonMain.Card;
+import cuzk4j.server.client.DaemonClient;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,7 +37,7 @@ class ProcessTest {
         try (Tool daemon = new Tool(directory, Map.of("RUST_LOG", "error"), command);
                 DaemonClient client = DaemonClient.connect(socket().toString())) {
             daemon.awaitOutput(READY + "unix://" + socket() + " (cuzk4j 1.2.3, pid " + daemon.process.pid() + ")");
-            Requests.assertProves(client.prove(window(1)), window(1), directory);
+            WireRequests.assertProves(client.prove(window(1)), window(1), directory);
             daemon.awaitOutput(",GPU_END,wpost-1,");
 
             daemon.process.destroy();

@@ -54,7 +54,7 @@ final class RawCaller implements AutoCloseable {
             }
         }
         frame(HEADERS, END_HEADERS, 1, headers.toByteArray());
-        byte[] start = Arrays.copyOf(Requests.prove(Requests.snap(0)).toByteArray(), 2048);
+        byte[] start = Arrays.copyOf(WireRequests.prove(WireRequests.snap(0)).toByteArray(), 2048);
         frame(
                 DATA,
                 0,

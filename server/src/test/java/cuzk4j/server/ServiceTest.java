@@ -1,11 +1,11 @@
 package cuzk4j.server;
 
-import static cuzk4j.server.Requests.named;
-import static cuzk4j.server.Requests.window;
-import static cuzk4j.server.Requests.winning;
 import static cuzk4j.server.Waiting.assertRefused;
 import static cuzk4j.server.Waiting.get;
 import static cuzk4j.server.Waiting.until;
+import static cuzk4j.server.WireRequests.named;
+import static cuzk4j.server.WireRequests.window;
+import static cuzk4j.server.WireRequests.winning;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
@@ -18,7 +18,8 @@ import cuzk.v1.QueueStatus;
 import cuzk.v1.SRSStatus;
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.engine.fake.FakeCard;
-import cuzk4j.groth16.Lane;
+import cuzk4j.groth16.backend.Lane;
+import cuzk4j.server.client.DaemonClient;
 import io.grpc.Status.Code;
 import io.grpc.reflection.v1.ServerReflectionGrpc;
 import io.grpc.reflection.v1.ServerReflectionRequest;
@@ -48,7 +49,8 @@ class ServiceTest {
     @Test
     void provesEveryKindOverAUnixSocket() throws IOException {
         try (TestDaemon daemon = TestDaemon.ready(directory, Map.of("daemon.listen", directory + "/run/cuzk.sock"))) {
-            List.of(Requests.porep(1), Requests.snap(1), window(1), winning(1)).forEach(daemon::assertProves);
+            List.of(WireRequests.porep(1), WireRequests.snap(1), window(1), winning(1))
+                    .forEach(daemon::assertProves);
 
             assertThat(daemon.client.prove(window(1)).getJobId()).isEqualTo("wpost-1");
             assertThat(daemon.client.prove(named("", window(2))).getJobId()).isNotEmpty();
@@ -110,7 +112,7 @@ class ServiceTest {
     void aRetryWithinTheGraceTimeRejoinsTheJob() throws IOException {
         try (TestDaemon daemon = TestDaemon.ready(directory)) {
             daemon.card.hold(Lane.BULK);
-            Future<ProveResponse> dropped = daemon.futureStub().prove(Requests.prove(window(1)));
+            Future<ProveResponse> dropped = daemon.futureStub().prove(WireRequests.prove(window(1)));
             daemon.awaitMetric("cuzk_running_jobs", 1);
             dropped.cancel(true);
             Future<AwaitProofResponse> retry = daemon.client.proveAsync(window(1));

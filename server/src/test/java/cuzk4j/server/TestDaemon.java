@@ -7,7 +7,8 @@ import cuzk.v1.ProvingEngineGrpc.ProvingEngineFutureStub;
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.engine.Engine;
 import cuzk4j.engine.fake.FakeCard;
-import cuzk4j.filecoin.ParameterStore;
+import cuzk4j.filecoin.params.ParameterStore;
+import cuzk4j.server.client.DaemonClient;
 import cuzk4j.server.config.Config;
 import io.grpc.health.v1.HealthCheckRequest;
 import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
@@ -73,7 +74,7 @@ final class TestDaemon implements AutoCloseable {
     }
 
     void assertProves(AwaitProofResponse answer, SubmitProofRequest request) {
-        Requests.assertProves(answer, request, directory);
+        WireRequests.assertProves(answer, request, directory);
     }
 
     /** The sum of the series that start with this text. */

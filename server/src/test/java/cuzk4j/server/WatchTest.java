@@ -1,9 +1,9 @@
 package cuzk4j.server;
 
-import static cuzk4j.server.Requests.damagedWindow;
-import static cuzk4j.server.Requests.named;
-import static cuzk4j.server.Requests.window;
 import static cuzk4j.server.Waiting.until;
+import static cuzk4j.server.WireRequests.damagedWindow;
+import static cuzk4j.server.WireRequests.named;
+import static cuzk4j.server.WireRequests.window;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -12,6 +12,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.security.auth.module.UnixSystem;
 import cuzk.v1.SubmitProofRequest;
+import cuzk4j.server.wire.RequestFiles;
 import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;

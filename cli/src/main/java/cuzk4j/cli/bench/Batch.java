@@ -5,9 +5,9 @@ import com.google.common.hash.Hashing;
 import cuzk.v1.AwaitProofResponse;
 import cuzk4j.cli.report.Figure;
 import cuzk4j.cli.report.Run;
+import cuzk4j.cli.session.MetricsReading;
+import cuzk4j.cli.session.Session;
 import cuzk4j.cli.terminal.Progress;
-import cuzk4j.cli.wiring.Metrics;
-import cuzk4j.cli.wiring.Session;
 import cuzk4j.engine.model.Span;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -27,7 +27,7 @@ record Batch(List<Call> calls, Reading before, Reading atFirstAnswer, Reading af
     private static final String RETRIES = "cuzk_retries_total";
 
     /** The metrics at a {@link System#nanoTime}. */
-    record Reading(Metrics metrics, long time) {
+    record Reading(MetricsReading metrics, long time) {
         static Reading of(Session session) {
             long asked = System.nanoTime();
             return new Reading(session.metrics(), asked);
@@ -38,7 +38,7 @@ record Batch(List<Call> calls, Reading before, Reading atFirstAnswer, Reading af
         Call[] calls = new Call[count];
         CompletableFuture<Void> firstAnswer = new CompletableFuture<>();
         Reading before = Reading.of(session);
-        Callers callers = new Callers(count, concurrency, number -> {
+        CallLoop callers = new CallLoop(count, concurrency, number -> {
             calls[number] =
                     Call.send(session.client(), number, workload.job(number)).join();
             Session.completed(calls[number].answer());
@@ -81,7 +81,7 @@ record Batch(List<Call> calls, Reading before, Reading atFirstAnswer, Reading af
     }
 
     /** Per job, and summed over its partitions. The stages overlap. */
-    List<Figure> stages(Timeline timeline) {
+    List<Figure> stages(JobSpans timeline) {
         List<Figure> stages = new ArrayList<>();
         timeline.meanSeconds(calls, Span.Stage.DECODE).ifPresent(mean -> stages.add(Figure.seconds("decode", mean)));
         stages.add(Figure.seconds("queued", meanSeconds(AwaitProofResponse::getQueueWaitMs)));

@@ -1,13 +1,13 @@
 package cuzk4j.cli.bench;
 
+import cuzk4j.cli.options.CircuitIds;
 import cuzk4j.cli.report.Comparison;
 import cuzk4j.cli.report.Figure;
 import cuzk4j.cli.report.Report;
 import cuzk4j.cli.report.Run;
-import cuzk4j.cli.wiring.CircuitIds;
-import cuzk4j.cli.wiring.Metrics;
-import cuzk4j.cli.wiring.Session;
-import cuzk4j.filecoin.CircuitId;
+import cuzk4j.cli.session.MetricsReading;
+import cuzk4j.cli.session.Session;
+import cuzk4j.filecoin.model.CircuitId;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -129,7 +129,7 @@ public final class BenchCommand extends DaemonMeasurement {
     }
 
     private List<Figure> figures(CircuitId id, Batch batch, double loading) {
-        Metrics metrics = batch.after().metrics();
+        MetricsReading metrics = batch.after().metrics();
         List<Figure> figures = new ArrayList<>(batch.figures());
         figures.add(Figure.seconds("loading parameters", loading));
         figures.add(Figure.bytes("bases on the cards", metrics.residentBytes(id.toString())));

@@ -2,7 +2,7 @@ package cuzk4j.cli.bench;
 
 import cuzk.v1.AwaitProofResponse;
 import cuzk.v1.SubmitProofRequest;
-import cuzk4j.server.DaemonClient;
+import cuzk4j.server.client.DaemonClient;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 

@@ -1,10 +1,10 @@
 package cuzk4j.cli.bench;
 
+import cuzk4j.cli.options.CircuitIds;
+import cuzk4j.cli.options.DaemonOptions;
+import cuzk4j.cli.session.Session;
 import cuzk4j.cli.terminal.Units;
-import cuzk4j.cli.wiring.CircuitIds;
-import cuzk4j.cli.wiring.DaemonOptions;
-import cuzk4j.cli.wiring.Session;
-import cuzk4j.filecoin.CircuitId;
+import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.server.config.Quantities;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -28,7 +28,7 @@ abstract class DaemonMeasurement extends Measurement {
      */
     record Trial(
             Session session,
-            Timeline timeline,
+            JobSpans timeline,
             String conditions,
             Map<CircuitId, CompletableFuture<Workload>> workloads) {}
 
@@ -86,7 +86,7 @@ abstract class DaemonMeasurement extends Measurement {
             attempt("bench" + conditions.title(), () -> {
                 try (Session session = daemon.open(conditions.settings())) {
                     preloads.forEach(id -> load(session, id));
-                    measure(new Trial(session, Timeline.of(session), conditions.title(), workloads));
+                    measure(new Trial(session, JobSpans.of(session), conditions.title(), workloads));
                 }
             });
         }

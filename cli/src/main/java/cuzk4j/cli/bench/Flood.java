@@ -2,8 +2,8 @@ package cuzk4j.cli.bench;
 
 import cuzk.v1.AwaitProofResponse;
 import cuzk.v1.SubmitProofRequest;
-import cuzk4j.cli.wiring.Session;
-import cuzk4j.server.DaemonClient;
+import cuzk4j.cli.session.Session;
+import cuzk4j.server.client.DaemonClient;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -17,12 +17,12 @@ final class Flood implements AutoCloseable {
     private final Workload workload;
     private final Queue<Call> completed = new ConcurrentLinkedQueue<>();
     private final CompletableFuture<Void> closing = new CompletableFuture<>();
-    private final Callers callers;
+    private final CallLoop callers;
 
     Flood(DaemonClient client, Workload workload, int concurrency) {
         this.client = client;
         this.workload = workload;
-        callers = new Callers(Integer.MAX_VALUE, concurrency, this::call);
+        callers = new CallLoop(Integer.MAX_VALUE, concurrency, this::call);
     }
 
     private void call(int number) {

@@ -1,8 +1,8 @@
 package cuzk4j.cli.bench;
 
+import cuzk4j.cli.options.CircuitIds;
 import cuzk4j.cli.report.Run;
 import cuzk4j.cli.terminal.Progress;
-import cuzk4j.cli.wiring.CircuitIds;
 import cuzk4j.r1cs.Circuit;
 import cuzk4j.r1cs.Witness;
 import java.io.IOException;

@@ -1,11 +1,11 @@
 package cuzk4j.cli.bench;
 
-import cuzk4j.filecoin.CircuitId;
-import cuzk4j.filecoin.ParameterStore;
+import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.groth16.ParameterException;
-import cuzk4j.groth16.ParameterWriter;
+import cuzk4j.groth16.params.ParameterWriter;
 import cuzk4j.math.Workers;
-import cuzk4j.server.RequestFiles;
+import cuzk4j.server.wire.RequestFiles;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;

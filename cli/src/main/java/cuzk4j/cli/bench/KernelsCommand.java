@@ -1,11 +1,11 @@
 package cuzk4j.cli.bench;
 
 import cuzk4j.cli.report.Run;
-import cuzk4j.cli.wiring.BackendKind;
-import cuzk4j.cli.wiring.CommandFailure;
-import cuzk4j.cuda.Cuda;
-import cuzk4j.cuda.CudaDevice;
-import cuzk4j.cuda.KernelBenchmark;
+import cuzk4j.cli.session.BackendKind;
+import cuzk4j.cli.terminal.CommandFailure;
+import cuzk4j.cuda.bench.KernelBenchmark;
+import cuzk4j.cuda.driver.Cuda;
+import cuzk4j.cuda.driver.CudaDevice;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

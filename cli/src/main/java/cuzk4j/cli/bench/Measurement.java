@@ -1,13 +1,13 @@
 package cuzk4j.cli.bench;
 
+import cuzk4j.cli.files.OutputFiles;
 import cuzk4j.cli.report.Figure;
 import cuzk4j.cli.report.Report;
 import cuzk4j.cli.report.Run;
+import cuzk4j.cli.terminal.CommandFailure;
+import cuzk4j.cli.terminal.FailureText;
+import cuzk4j.cli.terminal.Subcommand;
 import cuzk4j.cli.terminal.Units;
-import cuzk4j.cli.wiring.CommandFailure;
-import cuzk4j.cli.wiring.Failures;
-import cuzk4j.cli.wiring.OutputFiles;
-import cuzk4j.cli.wiring.Subcommand;
 import cuzk4j.engine.host.HostLimits;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -64,7 +64,7 @@ abstract class Measurement extends Subcommand {
             throw wrongUsage;
         } catch (IOException | RuntimeException e) {
             failures++;
-            err().println(what + " failed: " + Failures.describe(e));
+            err().println(what + " failed: " + FailureText.describe(e));
         }
     }
 

@@ -2,7 +2,6 @@ package cuzk4j.cli.bench;
 
 import cuzk4j.cli.report.Figure;
 import cuzk4j.cli.report.Report.MemorySample;
-import cuzk4j.cli.wiring.ProcessStatus;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executors;

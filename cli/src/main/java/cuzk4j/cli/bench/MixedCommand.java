@@ -1,13 +1,13 @@
 package cuzk4j.cli.bench;
 
+import cuzk4j.cli.options.CircuitIds;
 import cuzk4j.cli.report.Figure;
 import cuzk4j.cli.report.Run;
+import cuzk4j.cli.session.Session;
 import cuzk4j.cli.terminal.Progress;
-import cuzk4j.cli.wiring.CircuitIds;
-import cuzk4j.cli.wiring.Session;
 import cuzk4j.engine.model.Span;
 import cuzk4j.engine.model.Treatment;
-import cuzk4j.filecoin.CircuitId;
+import cuzk4j.filecoin.model.CircuitId;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -129,7 +129,7 @@ final class MixedCommand extends DaemonMeasurement {
         return calls;
     }
 
-    private List<Figure> figures(List<Call> calls, Timeline timeline, int flooded) {
+    private List<Figure> figures(List<Call> calls, JobSpans timeline, int flooded) {
         List<Figure> figures = new ArrayList<>();
         figures.add(Figure.count("jobs", calls.size()));
         figures.addAll(Spread.of("latency", calls.stream().mapToDouble(Call::seconds)));
@@ -145,7 +145,7 @@ final class MixedCommand extends DaemonMeasurement {
         return figures;
     }
 
-    private static DoubleStream delays(List<Call> calls, Timeline timeline, Span.Stage... stages) {
+    private static DoubleStream delays(List<Call> calls, JobSpans timeline, Span.Stage... stages) {
         return calls.stream().map(call -> timeline.secondsUntil(call, stages)).flatMapToDouble(OptionalDouble::stream);
     }
 

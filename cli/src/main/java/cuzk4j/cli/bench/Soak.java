@@ -3,13 +3,13 @@ package cuzk4j.cli.bench;
 import com.google.protobuf.ByteString;
 import cuzk.v1.AwaitProofResponse;
 import cuzk.v1.SubmitProofRequest;
+import cuzk4j.cli.session.ProofCheck;
 import cuzk4j.cli.terminal.Progress;
-import cuzk4j.cli.wiring.ProofCheck;
-import cuzk4j.filecoin.CircuitId;
-import cuzk4j.filecoin.ParameterStore;
-import cuzk4j.filecoin.ProofKind;
+import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.groth16.Verifier;
-import cuzk4j.server.DaemonClient;
+import cuzk4j.server.client.DaemonClient;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +46,7 @@ final class Soak {
     /** A job's number decides its kind and its fate, so every soak sends the same jobs. */
     List<Outcome> run(int count, int concurrency, String title, PrintWriter err) {
         Queue<Outcome> outcomes = new ConcurrentLinkedQueue<>();
-        Callers callers = new Callers(count, concurrency, number -> outcomes.add(send(number)));
+        CallLoop callers = new CallLoop(count, concurrency, number -> outcomes.add(send(number)));
         try (Progress progress = Progress.start(err, title)) {
             progress.following(() -> callers.finished() + " of " + count + " jobs");
             callers.done().join();

@@ -1,13 +1,12 @@
 package cuzk4j.cli.bench;
 
 import cuzk.v1.AwaitProofResponse.Status;
+import cuzk4j.cli.options.CircuitIds;
 import cuzk4j.cli.report.Figure;
 import cuzk4j.cli.report.Run;
-import cuzk4j.cli.wiring.CircuitIds;
-import cuzk4j.cli.wiring.CommandFailure;
-import cuzk4j.cli.wiring.Metrics;
-import cuzk4j.cli.wiring.ProcessStatus;
-import cuzk4j.cli.wiring.Session;
+import cuzk4j.cli.session.MetricsReading;
+import cuzk4j.cli.session.Session;
+import cuzk4j.cli.terminal.CommandFailure;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -129,7 +128,7 @@ final class SoakCommand extends DaemonMeasurement {
     private List<Figure> levels(Session session, String when) throws InterruptedException {
         long heap = liveHeapBytes();
         Thread.sleep(SETTLE_MILLIS);
-        Metrics metrics = session.metrics();
+        MetricsReading metrics = session.metrics();
         List<Figure> levels = new ArrayList<>();
         for (Map.Entry<String, String> part :
                 List.of(Map.entry("ours", "card memory, "), Map.entry("free", "free card memory, "))) {

@@ -2,7 +2,7 @@ package cuzk4j.cli.bench;
 
 import cuzk4j.cli.report.Figure;
 import cuzk4j.cli.report.Run;
-import cuzk4j.filecoin.Statement;
+import cuzk4j.filecoin.model.Statement;
 import cuzk4j.math.Workers;
 import cuzk4j.r1cs.Witness;
 import java.io.IOException;

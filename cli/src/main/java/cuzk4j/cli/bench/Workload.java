@@ -3,11 +3,12 @@ package cuzk4j.cli.bench;
 import com.google.common.primitives.Longs;
 import com.google.protobuf.ByteString;
 import cuzk.v1.SubmitProofRequest;
-import cuzk4j.filecoin.CircuitId;
-import cuzk4j.filecoin.ProofKind;
-import cuzk4j.filecoin.Statement;
+import cuzk4j.filecoin.Statements;
+import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.filecoin.model.Statement;
 import cuzk4j.math.Workers;
-import cuzk4j.server.RequestFiles;
+import cuzk4j.server.wire.RequestFiles;
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -36,7 +37,7 @@ record Workload(CircuitId id, List<SubmitProofRequest> requests) {
     }
 
     Statement decode(int number) {
-        return Statement.decode(RequestFiles.toRequest(requests.get(requestOf(number))), Workers.common());
+        return Statements.decode(RequestFiles.toRequest(requests.get(requestOf(number))), Workers.common());
     }
 
     private boolean isPost() {

@@ -1,13 +1,13 @@
 package cuzk4j.cli.bench;
 
 import cuzk.v1.SubmitProofRequest;
-import cuzk4j.cli.wiring.CommandFailure;
-import cuzk4j.cli.wiring.RequestOptions;
-import cuzk4j.cli.wiring.SampleRequests;
-import cuzk4j.filecoin.CircuitId;
-import cuzk4j.filecoin.Statement;
+import cuzk4j.cli.options.RequestOptions;
+import cuzk4j.cli.session.SampleRequests;
+import cuzk4j.cli.terminal.CommandFailure;
+import cuzk4j.filecoin.Statements;
+import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.math.Workers;
-import cuzk4j.server.RequestFiles;
+import cuzk4j.server.wire.RequestFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -73,7 +73,7 @@ final class WorkloadOptions {
         for (String source : sources) {
             if (Files.exists(Path.of(source)) && !Files.isDirectory(Path.of(source))) {
                 SubmitProofRequest request = requestOptions.read(Path.of(source));
-                CircuitId id = Statement.decode(RequestFiles.toRequest(request), Workers.common())
+                CircuitId id = Statements.decode(RequestFiles.toRequest(request), Workers.common())
                         .circuitId();
                 groups.computeIfAbsent(id, _ -> new ArrayList<>()).add(request);
             } else {

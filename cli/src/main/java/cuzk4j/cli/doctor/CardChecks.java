@@ -1,16 +1,16 @@
 package cuzk4j.cli.doctor;
 
+import cuzk4j.cli.session.BackendKind;
+import cuzk4j.cli.terminal.CommandFailure;
 import cuzk4j.cli.terminal.Units;
-import cuzk4j.cli.wiring.BackendKind;
-import cuzk4j.cli.wiring.CommandFailure;
-import cuzk4j.cuda.Cuda;
-import cuzk4j.engine.CardSpec;
-import cuzk4j.engine.KnownAnswerTest;
+import cuzk4j.cuda.driver.Cuda;
+import cuzk4j.engine.card.KnownAnswerTest;
+import cuzk4j.engine.model.CardSpec;
 import cuzk4j.engine.model.Treatment;
-import cuzk4j.filecoin.CircuitId;
-import cuzk4j.groth16.Backend;
-import cuzk4j.groth16.BackendInfo;
-import cuzk4j.groth16.Footprint;
+import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.groth16.backend.Backend;
+import cuzk4j.groth16.backend.BackendInfo;
+import cuzk4j.groth16.backend.Footprint;
 import cuzk4j.math.Workers;
 import cuzk4j.r1cs.Witness;
 import cuzk4j.server.config.Config;

@@ -2,20 +2,20 @@ package cuzk4j.cli.doctor;
 
 import cuzk.v1.AwaitProofResponse;
 import cuzk.v1.SubmitProofRequest;
+import cuzk4j.cli.options.DaemonOptions;
+import cuzk4j.cli.options.KindOptions;
+import cuzk4j.cli.session.BackendKind;
+import cuzk4j.cli.session.MetricsReading;
+import cuzk4j.cli.session.ProofCheck;
+import cuzk4j.cli.session.SampleRequests;
+import cuzk4j.cli.session.Session;
+import cuzk4j.cli.terminal.CommandFailure;
 import cuzk4j.cli.terminal.Progress;
+import cuzk4j.cli.terminal.Subcommand;
 import cuzk4j.cli.terminal.Units;
-import cuzk4j.cli.wiring.BackendKind;
-import cuzk4j.cli.wiring.CommandFailure;
-import cuzk4j.cli.wiring.DaemonOptions;
-import cuzk4j.cli.wiring.KindOptions;
-import cuzk4j.cli.wiring.Metrics;
-import cuzk4j.cli.wiring.ProofCheck;
-import cuzk4j.cli.wiring.SampleRequests;
-import cuzk4j.cli.wiring.Session;
-import cuzk4j.cli.wiring.Subcommand;
-import cuzk4j.filecoin.CircuitId;
-import cuzk4j.filecoin.ParameterStore;
-import cuzk4j.filecoin.SectorSize;
+import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.model.SectorSize;
+import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.groth16.Verifier;
 import cuzk4j.server.config.Config;
 import java.io.IOException;
@@ -102,7 +102,7 @@ public final class DoctorCommand extends Subcommand {
 
     private String askDaemon(List<CircuitId> circuits) throws IOException {
         try (Session session = daemon.open(Map.of())) {
-            Metrics metrics = session.metrics();
+            MetricsReading metrics = session.metrics();
             Map<String, Double> cards = metrics.sumsBy("cuzk_card_up", "card");
             List<String> faults = Stream.concat(
                             cards.entrySet().stream()

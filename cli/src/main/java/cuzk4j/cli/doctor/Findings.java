@@ -1,6 +1,6 @@
 package cuzk4j.cli.doctor;
 
-import cuzk4j.cli.wiring.Failures;
+import cuzk4j.cli.terminal.FailureText;
 import java.io.IOException;
 import java.io.PrintWriter;
 import picocli.CommandLine.ParameterException;
@@ -27,7 +27,7 @@ final class Findings {
         } catch (ParameterException wrongUsage) {
             throw wrongUsage;
         } catch (IOException | RuntimeException | LinkageError e) {
-            fault(subject, Failures.describe(e), remedy);
+            fault(subject, FailureText.describe(e), remedy);
             return false;
         }
     }

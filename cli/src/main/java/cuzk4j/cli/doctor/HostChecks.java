@@ -1,10 +1,10 @@
 package cuzk4j.cli.doctor;
 
+import cuzk4j.cli.terminal.CommandFailure;
 import cuzk4j.cli.terminal.Units;
-import cuzk4j.cli.wiring.CommandFailure;
 import cuzk4j.engine.host.HostLimits;
 import cuzk4j.engine.model.EngineConfig;
-import cuzk4j.math.G1;
+import cuzk4j.math.curve.G1;
 import cuzk4j.server.config.Address;
 import cuzk4j.server.config.Config;
 import io.netty.channel.epoll.Epoll;

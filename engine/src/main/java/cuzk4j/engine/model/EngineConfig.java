@@ -1,6 +1,6 @@
 package cuzk4j.engine.model;
 
-import cuzk4j.filecoin.CircuitId;
+import cuzk4j.filecoin.model.CircuitId;
 import java.time.Duration;
 import java.util.List;
 

@@ -1,7 +1,7 @@
 package cuzk4j.engine.model;
 
-import cuzk4j.filecoin.CircuitId;
-import cuzk4j.filecoin.ProofKind;
+import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.model.ProofKind;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package cuzk4j.engine.model;
 
-import cuzk4j.filecoin.ProofKind;
+import cuzk4j.filecoin.model.ProofKind;
 
 /** How urgent a job is, from least to most. Equal priorities are served in order of arrival. */
 public enum Priority {

@@ -1,9 +1,9 @@
 package cuzk4j.engine.model;
 
-import cuzk4j.filecoin.CircuitId;
-import cuzk4j.filecoin.ProofKind;
-import cuzk4j.groth16.BackendInfo;
-import cuzk4j.groth16.Footprint;
+import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.groth16.backend.BackendInfo;
+import cuzk4j.groth16.backend.Footprint;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package cuzk4j.engine.model;
 
-import cuzk4j.filecoin.ProofKind;
+import cuzk4j.filecoin.model.ProofKind;
 import java.util.Map;
 
 /**

@@ -1,7 +1,7 @@
 package cuzk4j.engine.model;
 
-import cuzk4j.filecoin.ProofKind;
-import cuzk4j.groth16.Lane;
+import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.groth16.backend.Lane;
 
 /**
  * All that the engine knows about a proof kind.

@@ -23,10 +23,15 @@ final class Blame {
     private final Context context;
     private final WorkQueue queue;
     private final History history;
-    private final List<Card> cards;
-    private final BiConsumer<Card, String> takeOut;
+    private final List<ScheduledCard> cards;
+    private final BiConsumer<ScheduledCard, String> takeOut;
 
-    Blame(Context context, WorkQueue queue, History history, List<Card> cards, BiConsumer<Card, String> takeOut) {
+    Blame(
+            Context context,
+            WorkQueue queue,
+            History history,
+            List<ScheduledCard> cards,
+            BiConsumer<ScheduledCard, String> takeOut) {
         this.context = context;
         this.queue = queue;
         this.history = history;
@@ -94,7 +99,7 @@ final class Blame {
         for (Job job : queue.jobs()) {
             if (job.retries > 0) {
                 for (Partition partition : job.partitions) {
-                    Card card = partition.onlyCard;
+                    ScheduledCard card = partition.onlyCard;
                     if (card != null
                             && (card.silent || !requireNonNull(job.circuit).servedBy(card))) {
                         partition.onlyCard = null;
@@ -108,7 +113,7 @@ final class Blame {
         return queue.job(job).map(found -> found.partitions.get(index));
     }
 
-    private void suspect(Card card) {
+    private void suspect(ScheduledCard card) {
         card.faults++;
         if (!card.out()) {
             context.emit(new Command.Examine(card.index));
@@ -136,11 +141,11 @@ final class Blame {
     }
 
     /** Among equally suspect cards, one that has the key already. */
-    private Optional<Card> leastSuspect(Partition partition) {
+    private Optional<ScheduledCard> leastSuspect(Partition partition) {
         CircuitState circuit = requireNonNull(partition.job.circuit);
         return cards.stream()
                 .filter(circuit::servedBy)
-                .min(Comparator.<Card>comparingLong(card -> partition.failedAttempts.stream()
+                .min(Comparator.<ScheduledCard>comparingLong(card -> partition.failedAttempts.stream()
                                 .filter(attempt -> attempt.contains(card))
                                 .count())
                         .thenComparing(card -> circuit.readyKey(card) == null));
@@ -173,14 +178,14 @@ final class Blame {
             return;
         }
         giveUp(partition, new Failure(Cause.CARD, "its proof does not verify, and " + event.detail()));
-        List<Card> suspects = suspects(partition);
+        List<ScheduledCard> suspects = suspects(partition);
         if (suspects.size() == 1) {
             takeOut.accept(suspects.getFirst(), "it made %d wrong proofs of one partition".formatted(ATTEMPTS));
         }
     }
 
     /** The last card of a kind stays in, since its mistakes are caught and made good. */
-    private void strike(Card card, Job job) {
+    private void strike(ScheduledCard card, Job job) {
         card.strikes.put(job.id, context.now);
         card.strikes.values().removeIf(at -> context.passed(STRIKE_LIFETIME, at));
         boolean replaceable = card.kinds.stream()
@@ -195,7 +200,7 @@ final class Blame {
                 .formatted(partition.index, partition.failedAttempts.size(), suspects(partition));
     }
 
-    private static List<Card> suspects(Partition partition) {
+    private static List<ScheduledCard> suspects(Partition partition) {
         return partition.failedAttempts.stream()
                 .flatMap(List::stream)
                 .distinct()

@@ -19,7 +19,7 @@ final class Buffer {
     final CircuitState circuit;
 
     /** The card whose back end allocates it. */
-    final Card card;
+    final ScheduledCard card;
 
     State state = State.ALLOCATING;
 
@@ -31,7 +31,7 @@ final class Buffer {
     /** The running passes that read it. */
     int readers;
 
-    Buffer(long id, CircuitState circuit, Card card) {
+    Buffer(long id, CircuitState circuit, ScheduledCard card) {
         this.id = id;
         this.circuit = circuit;
         this.card = card;

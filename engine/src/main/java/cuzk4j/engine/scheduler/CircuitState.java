@@ -2,7 +2,7 @@ package cuzk4j.engine.scheduler;
 
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Treatment;
-import cuzk4j.filecoin.CircuitId;
+import cuzk4j.filecoin.model.CircuitId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,8 +16,8 @@ final class CircuitState {
 
     final CircuitId id;
     final Treatment treatment;
-    final Map<Card, Key> keys = new LinkedHashMap<>();
-    final Map<Card, Refusal> refusals = new LinkedHashMap<>();
+    final Map<ScheduledCard, Key> keys = new LinkedHashMap<>();
+    final Map<ScheduledCard, Refusal> refusals = new LinkedHashMap<>();
     final List<Buffer> buffers = new ArrayList<>();
 
     /** Compiled, and its parameters were there when the present run of demand began. */
@@ -37,12 +37,12 @@ final class CircuitState {
         this.treatment = Treatment.of(id.kind());
     }
 
-    boolean servedBy(Card card) {
+    boolean servedBy(ScheduledCard card) {
         return card.serves(id.kind()) && !refusals.containsKey(card);
     }
 
     @Nullable
-    Key readyKey(Card card) {
+    Key readyKey(ScheduledCard card) {
         Key key = keys.get(card);
         return key != null && key.state == Key.State.READY && !key.retiring ? key : null;
     }

@@ -1,6 +1,6 @@
 package cuzk4j.engine.scheduler;
 
-import cuzk4j.filecoin.CircuitId;
+import cuzk4j.filecoin.model.CircuitId;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;

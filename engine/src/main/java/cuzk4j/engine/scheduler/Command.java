@@ -6,7 +6,7 @@ import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Preloaded;
 import cuzk4j.engine.model.Rank;
 import cuzk4j.engine.model.Span.Stage;
-import cuzk4j.filecoin.CircuitId;
+import cuzk4j.filecoin.model.CircuitId;
 import java.util.List;
 
 /** What the scheduler wants done. Jobs, buffers, keys, passes and tickets are named by numbers that never repeat. */

@@ -2,7 +2,7 @@ package cuzk4j.engine.scheduler;
 
 import cuzk4j.engine.model.Rank;
 import cuzk4j.engine.model.Treatment;
-import cuzk4j.filecoin.ProofKind;
+import cuzk4j.filecoin.model.ProofKind;
 import org.jspecify.annotations.Nullable;
 
 /** Something in the queue that needs a circuit's key on a card. */
@@ -28,10 +28,10 @@ abstract sealed class Demand permits Job, Preload {
     }
 
     /** Whether anything is left that this card could be given, now or later. */
-    abstract boolean wants(Card card);
+    abstract boolean wants(ScheduledCard card);
 
     /** Whether no other card can stand in for this one. */
-    abstract boolean insistsOn(Card card);
+    abstract boolean insistsOn(ScheduledCard card);
 
     /** How many cards it could keep busy. */
     abstract int width();

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Dispatcher {
     private final WorkQueue queue;
-    private final List<Card> cards;
+    private final List<ScheduledCard> cards;
     private final Budget budget;
     private final Residency residency;
     private final Witnesses witnesses;
@@ -28,7 +28,7 @@ final class Dispatcher {
 
     Dispatcher(
             WorkQueue queue,
-            List<Card> cards,
+            List<ScheduledCard> cards,
             Budget budget,
             Residency residency,
             Witnesses witnesses,
@@ -55,8 +55,8 @@ final class Dispatcher {
 
     /** One walk, and what it has given out so far. */
     private final class Round {
-        private final Set<Card.Track> loading = new HashSet<>();
-        private final Map<Card.Track, Priority> held = new HashMap<>();
+        private final Set<ScheduledCard.Track> loading = new HashSet<>();
+        private final Map<ScheduledCard.Track, Priority> held = new HashMap<>();
         private final Set<CircuitState> outOfBuffers = new HashSet<>();
 
         /** By circuit, how many cards the demands so far could keep busy. */
@@ -73,8 +73,8 @@ final class Dispatcher {
                 }
                 width.compute(circuit, (_, sum) -> sum == null ? demand.width() : widen(sum, demand));
             }
-            for (Card card : cards) {
-                Card.Track track = card.track(demand.treatment.lane());
+            for (ScheduledCard card : cards) {
+                ScheduledCard.Track track = card.track(demand.treatment.lane());
                 if (open(track, demand) && eligible(card, demand) && !offer(demand, card, track)) {
                     held.put(track, demand.rank.priority());
                 }
@@ -92,11 +92,11 @@ final class Dispatcher {
             return sum >= cards.size() ? sum : sum + demand.width();
         }
 
-        private boolean open(Card.Track track, Demand demand) {
+        private boolean open(ScheduledCard.Track track, Demand demand) {
             return track.pass == null && !loading.contains(track) && held.get(track) != demand.rank.priority();
         }
 
-        private boolean eligible(Card card, Demand demand) {
+        private boolean eligible(ScheduledCard card, Demand demand) {
             CircuitState circuit = demand.circuit;
             return card.tested
                     && !card.silent
@@ -105,7 +105,7 @@ final class Dispatcher {
         }
 
         /** Returns false if the demand wants the lane but cannot use it yet. */
-        private boolean offer(Demand demand, Card card, Card.Track track) {
+        private boolean offer(Demand demand, ScheduledCard card, ScheduledCard.Track track) {
             CircuitState circuit = demand.circuit;
             if (circuit == null || !circuit.prepared) {
                 return false;

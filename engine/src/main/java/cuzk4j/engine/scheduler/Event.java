@@ -1,8 +1,8 @@
 package cuzk4j.engine.scheduler;
 
 import cuzk4j.engine.model.Failure;
-import cuzk4j.filecoin.CircuitId;
-import cuzk4j.groth16.Footprint;
+import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.groth16.backend.Footprint;
 import java.util.Map;
 import java.util.Set;
 

@@ -3,7 +3,7 @@ package cuzk4j.engine.scheduler;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Snapshot;
-import cuzk4j.filecoin.ProofKind;
+import cuzk4j.filecoin.model.ProofKind;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.EnumMap;

@@ -67,13 +67,13 @@ final class Job extends Demand {
     }
 
     @Override
-    boolean wants(Card card) {
+    boolean wants(ScheduledCard card) {
         return circuit == null
                 || partitions.stream().anyMatch(partition -> partition.needsCard() && partition.mayRunOn(card));
     }
 
     @Override
-    boolean insistsOn(Card card) {
+    boolean insistsOn(ScheduledCard card) {
         return partitions.stream().anyMatch(partition -> partition.needsCard() && partition.onlyCard == card);
     }
 

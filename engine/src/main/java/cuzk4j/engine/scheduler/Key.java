@@ -1,7 +1,7 @@
 package cuzk4j.engine.scheduler;
 
 import cuzk4j.engine.model.Failure;
-import cuzk4j.groth16.Footprint;
+import cuzk4j.groth16.backend.Footprint;
 import org.jspecify.annotations.Nullable;
 
 /** One circuit's parameters on one card, from the first plan until they are unloaded. */
@@ -15,7 +15,7 @@ final class Key {
 
     final long id;
     final CircuitState circuit;
-    final Card card;
+    final ScheduledCard card;
     final long createdAt;
     State state = State.PLANNING;
 
@@ -36,7 +36,7 @@ final class Key {
 
     boolean unloading;
 
-    Key(long id, CircuitState circuit, Card card, long now) {
+    Key(long id, CircuitState circuit, ScheduledCard card, long now) {
         this.id = id;
         this.circuit = circuit;
         this.card = card;
@@ -44,7 +44,7 @@ final class Key {
         this.lastUsed = now;
     }
 
-    Card.Track track() {
+    ScheduledCard.Track track() {
         return card.track(circuit.treatment.lane());
     }
 

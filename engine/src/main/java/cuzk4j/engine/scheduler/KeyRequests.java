@@ -18,10 +18,10 @@ final class KeyRequests {
 
     private final Context context;
     private final WorkQueue queue;
-    private final List<Card> cards;
+    private final List<ScheduledCard> cards;
     private final List<Eviction> evictions = new ArrayList<>();
 
-    KeyRequests(Context context, WorkQueue queue, List<Card> cards) {
+    KeyRequests(Context context, WorkQueue queue, List<ScheduledCard> cards) {
         this.context = context;
         this.queue = queue;
         this.cards = cards;
@@ -72,7 +72,7 @@ final class KeyRequests {
 
     /** It is done when every card has the key or has refused it, and the first witness buffer is there. */
     private void answerIfLoaded(Preload preload, CircuitState circuit) {
-        List<Card> serving = cards.stream().filter(circuit::servedBy).toList();
+        List<ScheduledCard> serving = cards.stream().filter(circuit::servedBy).toList();
         boolean allocating = circuit.buffers.size() == 1 && circuit.buffers.getFirst().state == Buffer.State.ALLOCATING;
         if (serving.isEmpty() || serving.stream().anyMatch(preload::wants) || allocating) {
             preload.waited = true;

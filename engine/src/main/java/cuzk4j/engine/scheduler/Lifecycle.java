@@ -6,7 +6,7 @@ import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Failure.Cause;
 import cuzk4j.engine.model.Snapshot.Phase;
 import cuzk4j.engine.model.Treatment;
-import cuzk4j.filecoin.ProofKind;
+import cuzk4j.filecoin.model.ProofKind;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -19,14 +19,14 @@ final class Lifecycle {
     private final Context context;
     private final WorkQueue queue;
     private final Circuits circuits;
-    private final List<Card> cards;
+    private final List<ScheduledCard> cards;
     private final Set<Command> announced = new HashSet<>();
     private Phase phase = Phase.STARTING;
     private Failure stopReason = SHUTDOWN;
     private boolean warm;
     private long drainedFrom;
 
-    Lifecycle(Context context, WorkQueue queue, Circuits circuits, List<Card> cards) {
+    Lifecycle(Context context, WorkQueue queue, Circuits circuits, List<ScheduledCard> cards) {
         this.context = context;
         this.queue = queue;
         this.circuits = circuits;
@@ -73,7 +73,7 @@ final class Lifecycle {
     }
 
     /** A daemon that cannot serve a kind that it was set up for must not stay up. */
-    void cardLost(Card lost) {
+    void cardLost(ScheduledCard lost) {
         for (ProofKind kind : ProofKind.values()) {
             if (phase != Phase.STOPPED
                     && lost.kinds.contains(kind)

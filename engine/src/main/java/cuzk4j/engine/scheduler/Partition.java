@@ -19,7 +19,7 @@ final class Partition {
     final Map<Stage, Pass> passes = new EnumMap<>(Stage.class);
 
     /** For each failed attempt, the cards that took part. */
-    final List<List<Card>> failedAttempts = new ArrayList<>();
+    final List<List<ScheduledCard>> failedAttempts = new ArrayList<>();
 
     /** Holds its witness until both passes have begun. */
     @Nullable
@@ -27,7 +27,7 @@ final class Partition {
 
     /** A repeated attempt stays on one card, so that another failure has one suspect. */
     @Nullable
-    Card onlyCard;
+    ScheduledCard onlyCard;
 
     boolean awaitsDiagnosis;
     byte @Nullable [] proof;
@@ -55,7 +55,7 @@ final class Partition {
         return buffer != null && !buffer.writing;
     }
 
-    boolean mayRunOn(Card card) {
+    boolean mayRunOn(ScheduledCard card) {
         return onlyCard == null || onlyCard == card;
     }
 

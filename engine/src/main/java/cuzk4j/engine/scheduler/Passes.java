@@ -11,9 +11,9 @@ import java.util.Optional;
 /** Starts and ends passes, and sends each partition to be verified once both of its own are done. */
 final class Passes {
     private final Context context;
-    private final List<Card> cards;
+    private final List<ScheduledCard> cards;
 
-    Passes(Context context, List<Card> cards) {
+    Passes(Context context, List<ScheduledCard> cards) {
         this.context = context;
         this.cards = cards;
     }
@@ -85,7 +85,7 @@ final class Passes {
     }
 
     /** Puts a lost card's passes back for the others. */
-    void writeOff(Card card) {
+    void writeOff(ScheduledCard card) {
         for (Pass pass : running()) {
             if (pass.key.card == card) {
                 stop(pass.id);

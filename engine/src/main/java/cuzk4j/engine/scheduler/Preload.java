@@ -13,12 +13,12 @@ final class Preload extends Demand {
     }
 
     @Override
-    boolean wants(Card card) {
+    boolean wants(ScheduledCard card) {
         return circuit != null && circuit.readyKey(card) == null;
     }
 
     @Override
-    boolean insistsOn(Card card) {
+    boolean insistsOn(ScheduledCard card) {
         return true;
     }
 

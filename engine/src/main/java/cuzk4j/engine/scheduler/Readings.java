@@ -1,7 +1,7 @@
 package cuzk4j.engine.scheduler;
 
-import cuzk4j.filecoin.CircuitId;
-import cuzk4j.groth16.BackendInfo;
+import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.groth16.backend.BackendInfo;
 import java.util.Map;
 
 /**

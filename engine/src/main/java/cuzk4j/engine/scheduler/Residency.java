@@ -32,7 +32,7 @@ final class Residency {
      * @param mayTakeMemory false while an earlier demand is waiting for memory
      * @return whether the lane is now loading the key
      */
-    boolean pursue(CircuitState circuit, Card card, Rank rank, boolean mayTakeMemory) {
+    boolean pursue(CircuitState circuit, ScheduledCard card, Rank rank, boolean mayTakeMemory) {
         Key key = circuit.keys.get(card);
         if (key == null) {
             key = new Key(context.nextId(), circuit, card, context.now);
@@ -55,7 +55,7 @@ final class Residency {
     }
 
     /** Goes on with a load whose demand has gone, in a lane that has nothing else to do. */
-    void resumeAny(Card.Track track) {
+    void resumeAny(ScheduledCard.Track track) {
         if (track.pass == null && track.loading == null) {
             circuits.keys().stream()
                     .filter(key -> key.track() == track && key.state == Key.State.LOADING && !key.retiring)
@@ -141,7 +141,7 @@ final class Residency {
         });
     }
 
-    void writeOff(Card card) {
+    void writeOff(ScheduledCard card) {
         card.tracks.forEach(track -> track.loading = null);
         circuits.all().forEach(circuit -> circuit.keys.remove(card));
     }

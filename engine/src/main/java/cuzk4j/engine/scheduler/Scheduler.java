@@ -3,8 +3,8 @@ package cuzk4j.engine.scheduler;
 import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.Priority;
 import cuzk4j.engine.model.Snapshot;
-import cuzk4j.filecoin.CircuitId;
-import cuzk4j.filecoin.ProofKind;
+import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.model.ProofKind;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
  */
 public final class Scheduler {
     private final Context context;
-    private final List<Card> cards;
+    private final List<ScheduledCard> cards;
     private final Circuits circuits = new Circuits();
     private final WorkQueue queue;
     private final Callers callers;
@@ -36,7 +36,7 @@ public final class Scheduler {
     public Scheduler(EngineConfig config, List<Set<ProofKind>> kinds) {
         context = new Context(config);
         cards = IntStream.range(0, kinds.size())
-                .mapToObj(index -> new Card(index, kinds.get(index)))
+                .mapToObj(index -> new ScheduledCard(index, kinds.get(index)))
                 .toList();
         History history = new History(context);
         queue = new WorkQueue(context, history);
@@ -155,7 +155,7 @@ public final class Scheduler {
         }
     }
 
-    private void takeOut(Card card, String reason) {
+    private void takeOut(ScheduledCard card, String reason) {
         if (!card.out()) {
             card.problem = reason;
             context.emit(new Command.Retire(card.index));

@@ -3,8 +3,8 @@ package cuzk4j.engine.scheduler;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.engine.model.Snapshot.CardState;
 import cuzk4j.engine.model.Snapshot.PartitionState;
-import cuzk4j.filecoin.CircuitId;
-import cuzk4j.filecoin.ProofKind;
+import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.model.ProofKind;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** Describes the scheduler's state, and changes nothing. */
-record StatusReport(Context context, WorkQueue queue, Circuits circuits, List<Card> cards, History history) {
+record StatusReport(Context context, WorkQueue queue, Circuits circuits, List<ScheduledCard> cards, History history) {
     Snapshot snapshot(Snapshot.Phase phase, Readings readings) {
         List<Job> jobs = queue.jobs().stream().filter(Job::counted).toList();
         return new Snapshot(
@@ -75,7 +75,7 @@ record StatusReport(Context context, WorkQueue queue, Circuits circuits, List<Ca
                 circuits.all().stream().mapToLong(CircuitState::parameterBytes).sum());
     }
 
-    private Snapshot.CardStatus card(Card card, Readings readings) {
+    private Snapshot.CardStatus card(ScheduledCard card, Readings readings) {
         Pass pass = card.urgent.pass != null ? card.urgent.pass : card.bulk.pass;
         return new Snapshot.CardStatus(
                 card.index,
@@ -88,7 +88,7 @@ record StatusReport(Context context, WorkQueue queue, Circuits circuits, List<Ca
                 card.faults);
     }
 
-    private static CardState state(Card card) {
+    private static CardState state(ScheduledCard card) {
         if (card.out()) {
             return CardState.OUT;
         }

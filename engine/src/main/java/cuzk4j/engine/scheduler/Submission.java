@@ -1,7 +1,7 @@
 package cuzk4j.engine.scheduler;
 
 import cuzk4j.engine.model.Priority;
-import cuzk4j.filecoin.ProofKind;
+import cuzk4j.filecoin.model.ProofKind;
 
 /**
  * A request, without its bytes.

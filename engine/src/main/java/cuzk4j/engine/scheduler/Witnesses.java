@@ -95,7 +95,7 @@ final class Witnesses {
     }
 
     /** An allocation through a lost card may never return, so nothing waits for it. */
-    void writeOff(Card card) {
+    void writeOff(ScheduledCard card) {
         for (CircuitState circuit : circuits.all()) {
             circuit.buffers.removeIf(buffer -> buffer.card == card && buffer.state == Buffer.State.ALLOCATING);
         }
@@ -137,7 +137,7 @@ final class Witnesses {
         return (int) Math.min(LARGEST_GROUP, group) + 2 * cards - 1;
     }
 
-    private void allocate(CircuitState circuit, Card card) {
+    private void allocate(CircuitState circuit, ScheduledCard card) {
         Buffer buffer = new Buffer(context.nextId(), circuit, card);
         circuit.buffers.add(buffer);
         context.emit(new Command.Allocate(buffer.id, card.index, circuit.witnessBytes));

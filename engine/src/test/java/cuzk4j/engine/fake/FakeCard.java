@@ -1,9 +1,9 @@
 package cuzk4j.engine.fake;
 
-import cuzk4j.engine.CardSpec;
-import cuzk4j.filecoin.ProofKind;
-import cuzk4j.groth16.Footprint;
-import cuzk4j.groth16.Lane;
+import cuzk4j.engine.model.CardSpec;
+import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.groth16.backend.Footprint;
+import cuzk4j.groth16.backend.Lane;
 import java.time.Duration;
 import java.util.List;
 import java.util.Queue;

@@ -1,11 +1,11 @@
 package cuzk4j.engine.fake;
 
-import cuzk4j.filecoin.CircuitId;
-import cuzk4j.filecoin.ParameterManifest;
-import cuzk4j.groth16.ParameterFile;
+import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.params.ParameterManifest;
 import cuzk4j.groth16.Query;
 import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.VerifyingKey;
+import cuzk4j.groth16.params.ParameterFile;
 import cuzk4j.r1cs.Circuit;
 import java.io.IOException;
 import java.io.RandomAccessFile;

@@ -1,6 +1,6 @@
 package cuzk4j.engine.fake;
 
-import cuzk4j.groth16.Task;
+import cuzk4j.groth16.backend.Task;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;

@@ -1,10 +1,10 @@
 package cuzk4j.engine.scheduler;
 
 import static cuzk4j.engine.scheduler.World.config;
-import static cuzk4j.filecoin.ProofKind.POREP;
-import static cuzk4j.filecoin.ProofKind.SNAP;
-import static cuzk4j.filecoin.ProofKind.WINDOW_POST;
-import static cuzk4j.filecoin.ProofKind.WINNING_POST;
+import static cuzk4j.filecoin.model.ProofKind.POREP;
+import static cuzk4j.filecoin.model.ProofKind.SNAP;
+import static cuzk4j.filecoin.model.ProofKind.WINDOW_POST;
+import static cuzk4j.filecoin.model.ProofKind.WINNING_POST;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,9 +1,9 @@
 package cuzk4j.engine.scheduler;
 
 import static cuzk4j.engine.scheduler.World.config;
-import static cuzk4j.filecoin.ProofKind.POREP;
-import static cuzk4j.filecoin.ProofKind.WINDOW_POST;
-import static cuzk4j.filecoin.ProofKind.WINNING_POST;
+import static cuzk4j.filecoin.model.ProofKind.POREP;
+import static cuzk4j.filecoin.model.ProofKind.WINDOW_POST;
+import static cuzk4j.filecoin.model.ProofKind.WINNING_POST;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import cuzk4j.engine.model.EngineConfig;
@@ -12,7 +12,7 @@ import cuzk4j.engine.model.Priority;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.engine.scheduler.Submission.Origin;
 import cuzk4j.engine.scheduler.World.Call;
-import cuzk4j.filecoin.ProofKind;
+import cuzk4j.filecoin.model.ProofKind;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;

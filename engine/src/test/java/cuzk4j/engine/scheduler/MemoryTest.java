@@ -1,10 +1,10 @@
 package cuzk4j.engine.scheduler;
 
 import static cuzk4j.engine.scheduler.World.config;
-import static cuzk4j.filecoin.ProofKind.POREP;
-import static cuzk4j.filecoin.ProofKind.SNAP;
-import static cuzk4j.filecoin.ProofKind.WINDOW_POST;
-import static cuzk4j.filecoin.ProofKind.WINNING_POST;
+import static cuzk4j.filecoin.model.ProofKind.POREP;
+import static cuzk4j.filecoin.model.ProofKind.SNAP;
+import static cuzk4j.filecoin.model.ProofKind.WINDOW_POST;
+import static cuzk4j.filecoin.model.ProofKind.WINNING_POST;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import cuzk4j.engine.model.EngineConfig;
@@ -12,7 +12,7 @@ import cuzk4j.engine.model.Evicted;
 import cuzk4j.engine.model.Failure.Cause;
 import cuzk4j.engine.model.Span.Stage;
 import cuzk4j.engine.scheduler.World.Call;
-import cuzk4j.filecoin.ProofKind;
+import cuzk4j.filecoin.model.ProofKind;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,10 +2,10 @@ package cuzk4j.engine.scheduler;
 
 import static cuzk4j.engine.scheduler.World.config;
 import static cuzk4j.engine.scheduler.World.digest;
-import static cuzk4j.filecoin.ProofKind.POREP;
-import static cuzk4j.filecoin.ProofKind.SNAP;
-import static cuzk4j.filecoin.ProofKind.WINDOW_POST;
-import static cuzk4j.filecoin.ProofKind.WINNING_POST;
+import static cuzk4j.filecoin.model.ProofKind.POREP;
+import static cuzk4j.filecoin.model.ProofKind.SNAP;
+import static cuzk4j.filecoin.model.ProofKind.WINDOW_POST;
+import static cuzk4j.filecoin.model.ProofKind.WINNING_POST;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,7 +15,7 @@ import cuzk4j.engine.model.Priority;
 import cuzk4j.engine.model.Span.Stage;
 import cuzk4j.engine.scheduler.Submission.Origin;
 import cuzk4j.engine.scheduler.World.Call;
-import cuzk4j.filecoin.ProofKind;
+import cuzk4j.filecoin.model.ProofKind;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,8 @@
 package cuzk4j.engine.scheduler;
 
-import cuzk4j.filecoin.CircuitId;
-import cuzk4j.filecoin.ProofKind;
-import cuzk4j.filecoin.SectorSize;
+import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.filecoin.model.SectorSize;
 import java.util.HashSet;
 import java.util.Random;
 import java.util.Set;

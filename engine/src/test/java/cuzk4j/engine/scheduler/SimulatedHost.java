@@ -8,7 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Failure.Cause;
-import cuzk4j.filecoin.CircuitId;
+import cuzk4j.filecoin.model.CircuitId;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;

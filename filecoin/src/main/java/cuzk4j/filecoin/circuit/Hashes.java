@@ -2,11 +2,11 @@ package cuzk4j.filecoin.circuit;
 
 import cuzk4j.filecoin.vanilla.TreeShape.Hasher;
 import cuzk4j.math.Fr;
-import cuzk4j.math.Poseidon;
+import cuzk4j.math.poseidon.Poseidon;
 import cuzk4j.r1cs.synthesis.Bits;
 import cuzk4j.r1cs.synthesis.ConstraintSystem;
 import cuzk4j.r1cs.synthesis.Numbers;
-import cuzk4j.r1cs.synthesis.Sha256;
+import cuzk4j.r1cs.synthesis.Sha256Gadget;
 import cuzk4j.r1cs.synthesis.Wire;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +30,7 @@ final class Hashes {
     /** The digest as a little-endian number, cut to 254 bits. */
     static Wire sha256(ConstraintSystem cs, Bits message) {
         return Numbers.pack(
-                cs, Sha256.digest(cs, message).reverseEach(Byte.SIZE).slice(0, Numbers.CAPACITY));
+                cs, Sha256Gadget.digest(cs, message).reverseEach(Byte.SIZE).slice(0, Numbers.CAPACITY));
     }
 
     /** A number's 32 little-endian bytes, as part of a message for SHA-256. */

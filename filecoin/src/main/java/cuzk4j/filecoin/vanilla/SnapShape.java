@@ -1,7 +1,7 @@
 package cuzk4j.filecoin.vanilla;
 
 import cuzk4j.math.Fr;
-import cuzk4j.math.Poseidon;
+import cuzk4j.math.poseidon.Poseidon;
 import java.util.List;
 
 /**

@@ -3,8 +3,8 @@ package cuzk4j.filecoin.circuit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import cuzk4j.filecoin.CircuitId;
 import cuzk4j.filecoin.Vectors;
+import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.r1cs.Circuit;
 import cuzk4j.r1cs.CircuitDigest;
 import java.util.List;

@@ -3,11 +3,12 @@ package cuzk4j.filecoin.circuit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import cuzk4j.filecoin.CircuitId;
-import cuzk4j.filecoin.SampleOptions;
 import cuzk4j.filecoin.Samples;
-import cuzk4j.filecoin.Statement;
+import cuzk4j.filecoin.Statements;
 import cuzk4j.filecoin.Vectors;
+import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.model.SampleOptions;
+import cuzk4j.filecoin.model.Statement;
 import cuzk4j.math.Fr;
 import cuzk4j.math.Workers;
 import cuzk4j.r1cs.Circuit;
@@ -34,7 +35,7 @@ class WitnessTest {
     @MethodSource("vectors")
     void hasTheLibrarysDigest(JsonNode expected) {
         Statement statement =
-                Statement.decode(Vectors.request(expected.get("request").asText()));
+                Statements.decode(Vectors.request(expected.get("request").asText()));
 
         assertThat(WitnessDigest.of(fill(statement, expected.get("partition").asInt())))
                 .isEqualTo(new WitnessDigest(
@@ -64,7 +65,7 @@ class WitnessTest {
         CircuitId id = CircuitId.parse(name);
         SampleOptions options = new SampleOptions(1, 1000, 1, 0);
         Statement statement =
-                Statement.decode(Samples.request(id.kind(), id.defaultRegisteredProof(), options, Workers.common()));
+                Statements.decode(Samples.request(id.kind(), id.defaultRegisteredProof(), options, Workers.common()));
 
         Witness witness = fill(statement, partition);
 
@@ -109,7 +110,7 @@ class WitnessTest {
     }
 
     private static Statement sealed(String name) {
-        return Statement.decode(Vectors.request("requests/" + name + ".json"));
+        return Statements.decode(Vectors.request("requests/" + name + ".json"));
     }
 
     private static Witness fill(Statement statement, int partition) {

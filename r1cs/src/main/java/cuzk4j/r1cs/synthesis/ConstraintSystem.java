@@ -1,7 +1,7 @@
 package cuzk4j.r1cs.synthesis;
 
 import cuzk4j.math.Fr;
-import cuzk4j.math.Poseidon;
+import cuzk4j.math.poseidon.Poseidon;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.ObjIntConsumer;

@@ -3,8 +3,8 @@ package cuzk4j.r1cs.synthesis;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import cuzk4j.math.Fr;
-import cuzk4j.math.Poseidon;
 import cuzk4j.math.Workers;
+import cuzk4j.math.poseidon.Poseidon;
 import cuzk4j.r1cs.Circuit;
 import cuzk4j.r1cs.VariableSet;
 import cuzk4j.r1cs.Witness;
@@ -136,7 +136,7 @@ public final class FastFiller extends Numbering {
         BlockLayout layout = BlockLayout.of(stateAndBlock);
         int before = nextVariable - 1;
         bits.start(nextVariable);
-        Sha256.compress(new WordValues(layout, bits), input);
+        Sha256Gadget.compress(new WordValues(layout, bits), input);
         nextVariable = bits.finish();
         return layout.state().rename(variable -> before + variable);
     }

@@ -1,7 +1,7 @@
 package cuzk4j.r1cs.synthesis;
 
 import cuzk4j.math.Fr;
-import cuzk4j.math.Poseidon;
+import cuzk4j.math.poseidon.Poseidon;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;

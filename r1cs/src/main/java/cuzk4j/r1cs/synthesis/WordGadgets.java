@@ -24,7 +24,7 @@ class WordGadgets implements Words {
                 i -> keep(stateAndBlock
                         .slice(i * Integer.SIZE, (i + 1) * Integer.SIZE)
                         .reverse()));
-        int[] state = Sha256.compress(this, input);
+        int[] state = Sha256Gadget.compress(this, input);
         additions.flush();
         return Bits.concat(bits(state)).reverseEach(Integer.SIZE);
     }

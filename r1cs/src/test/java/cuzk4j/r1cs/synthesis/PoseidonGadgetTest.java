@@ -3,7 +3,7 @@ package cuzk4j.r1cs.synthesis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import cuzk4j.math.Fr;
-import cuzk4j.math.Poseidon;
+import cuzk4j.math.poseidon.Poseidon;
 import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.params.ParameterizedTest;

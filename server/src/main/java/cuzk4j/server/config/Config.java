@@ -1,10 +1,10 @@
 package cuzk4j.server.config;
 
-import cuzk4j.engine.CardSpec;
 import cuzk4j.engine.host.HostLimits;
+import cuzk4j.engine.model.CardSpec;
 import cuzk4j.engine.model.EngineConfig;
-import cuzk4j.filecoin.ProofKind;
-import cuzk4j.groth16.Backend;
+import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.groth16.backend.Backend;
 import cuzk4j.math.Workers;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -71,26 +71,26 @@ public final class Config {
     }
 
     public Address listen() {
-        return settings.get(Keys.LISTEN).orElse(new Address.Unix(Path.of("/run/curio/cuzk.sock")));
+        return settings.get(ConfigKeys.LISTEN).orElse(new Address.Unix(Path.of("/run/curio/cuzk.sock")));
     }
 
     public Optional<Path> paramCache() {
-        return settings.get(Keys.PARAM_CACHE);
+        return settings.get(ConfigKeys.PARAM_CACHE);
     }
 
     /** The cards to use, by ordinal; empty means all. */
     public List<Integer> devices() {
-        return settings.get(Keys.DEVICES).orElse(List.of());
+        return settings.get(ConfigKeys.DEVICES).orElse(List.of());
     }
 
     /** The most to take of a card, or 0 for no cap. */
     public long cardCapBytes() {
-        return settings.get(Keys.MEMORY_CAP).orElse(0L);
+        return settings.get(ConfigKeys.MEMORY_CAP).orElse(0L);
     }
 
     /** What to leave free on a card for other processes. */
     public long cardHeadroomBytes() {
-        return settings.get(Keys.HEADROOM).orElse(2 * GIB);
+        return settings.get(ConfigKeys.HEADROOM).orElse(2 * GIB);
     }
 
     /**
@@ -101,11 +101,12 @@ public final class Config {
      */
     public List<CardSpec> cards(List<Integer> present, BiFunction<Integer, Workers, Backend> open) {
         List<Integer> chosen = devices().isEmpty() ? present : devices();
-        Map<Integer, Set<ProofKind>> kinds = settings.get(Keys.KINDS).orElse(Map.of());
+        Map<Integer, Set<ProofKind>> kinds = settings.get(ConfigKeys.KINDS).orElse(Map.of());
         if (!present.containsAll(chosen)) {
-            settings.reject(Keys.DEVICES, "it lists " + chosen + ", but the visible cards are " + present);
+            settings.reject(ConfigKeys.DEVICES, "it lists " + chosen + ", but the visible cards are " + present);
         } else if (!chosen.containsAll(kinds.keySet())) {
-            settings.reject(Keys.KINDS, "it names the cards " + kinds.keySet() + ", but those in use are " + chosen);
+            settings.reject(
+                    ConfigKeys.KINDS, "it names the cards " + kinds.keySet() + ", but those in use are " + chosen);
         }
         settings.requireValid();
         return chosen.stream()
@@ -122,20 +123,21 @@ public final class Config {
     /** For the switches that no file may set. */
     public EngineConfig.Builder engineBuilder() {
         EngineConfig.Builder engine = EngineConfig.builder(
-                        memoryBudget(), host.threads(settings.get(Keys.THREADS).orElse(0)))
+                        memoryBudget(),
+                        host.threads(settings.get(ConfigKeys.THREADS).orElse(0)))
                 .transportBytes(transport().heldBytes() + watch().keptRequestBytes());
-        settings.get(Keys.QUEUE_BUDGET).ifPresent(engine::queueBytes);
-        settings.get(Keys.EVICTION_MIN_IDLE).ifPresent(engine::evictionMinIdle);
-        settings.get(Keys.PRELOAD).ifPresent(engine::preload);
-        settings.get(Keys.RELEASE_AFTER).ifPresent(engine::releaseCardAfter);
-        settings.get(Keys.STALL_TIMEOUT).ifPresent(engine::stallTimeout);
-        settings.get(Keys.MAX_BATCH_SIZE).map(size -> Math.max(size, 1)).ifPresent(engine::maxBatchSize);
-        settings.get(Keys.MAX_BATCH_WAIT_MS).map(Duration::ofMillis).ifPresent(engine::maxBatchWait);
-        settings.get(Keys.MAX_QUEUED_JOBS).ifPresent(engine::maxQueuedJobs);
-        settings.get(Keys.CANCEL_GRACE).ifPresent(engine::cancelGrace);
-        settings.get(Keys.RESULT_LIFETIME).ifPresent(engine::resultLifetime);
-        settings.get(Keys.MAX_KEPT_RESULTS).ifPresent(engine::maxKeptResults);
-        settings.get(Keys.DRAIN_TIMEOUT).ifPresent(engine::drainTimeout);
+        settings.get(ConfigKeys.QUEUE_BUDGET).ifPresent(engine::queueBytes);
+        settings.get(ConfigKeys.EVICTION_MIN_IDLE).ifPresent(engine::evictionMinIdle);
+        settings.get(ConfigKeys.PRELOAD).ifPresent(engine::preload);
+        settings.get(ConfigKeys.RELEASE_AFTER).ifPresent(engine::releaseCardAfter);
+        settings.get(ConfigKeys.STALL_TIMEOUT).ifPresent(engine::stallTimeout);
+        settings.get(ConfigKeys.MAX_BATCH_SIZE).map(size -> Math.max(size, 1)).ifPresent(engine::maxBatchSize);
+        settings.get(ConfigKeys.MAX_BATCH_WAIT_MS).map(Duration::ofMillis).ifPresent(engine::maxBatchWait);
+        settings.get(ConfigKeys.MAX_QUEUED_JOBS).ifPresent(engine::maxQueuedJobs);
+        settings.get(ConfigKeys.CANCEL_GRACE).ifPresent(engine::cancelGrace);
+        settings.get(ConfigKeys.RESULT_LIFETIME).ifPresent(engine::resultLifetime);
+        settings.get(ConfigKeys.MAX_KEPT_RESULTS).ifPresent(engine::maxKeptResults);
+        settings.get(ConfigKeys.DRAIN_TIMEOUT).ifPresent(engine::drainTimeout);
         return engine;
     }
 
@@ -143,35 +145,35 @@ public final class Config {
         // A small budget shrinks the defaults, so that the transport never takes more than a quarter of it.
         long room = Math.min(TransportConfig.MAX_MESSAGE_BYTES, memoryBudget() / 16);
         return new TransportConfig(
-                settings.get(Keys.ALLOW).orElse(List.of()),
+                settings.get(ConfigKeys.ALLOW).orElse(List.of()),
                 tls(),
-                settings.get(Keys.KEEPALIVE).orElse(Duration.ofSeconds(30)),
-                settings.get(Keys.RECEIVE_BUFFER).orElse(room),
-                settings.get(Keys.MAX_WAITING_UPLOADS).orElse((int) (2 * room / TransportConfig.WINDOW_BYTES)));
+                settings.get(ConfigKeys.KEEPALIVE).orElse(Duration.ofSeconds(30)),
+                settings.get(ConfigKeys.RECEIVE_BUFFER).orElse(room),
+                settings.get(ConfigKeys.MAX_WAITING_UPLOADS).orElse((int) (2 * room / TransportConfig.WINDOW_BYTES)));
     }
 
     public WatchConfig watch() {
         return new WatchConfig(
-                settings.get(Keys.STATUS_LISTEN).orElse(null),
-                settings.get(Keys.TIMELINE).orElse(false),
-                settings.get(Keys.TRACE_FILE).orElse(null),
-                settings.get(Keys.FAILED_REQUESTS).orElse(null),
-                settings.get(Keys.FAILED_REQUESTS_LIMIT).orElse(GIB));
+                settings.get(ConfigKeys.STATUS_LISTEN).orElse(null),
+                settings.get(ConfigKeys.TIMELINE).orElse(false),
+                settings.get(ConfigKeys.TRACE_FILE).orElse(null),
+                settings.get(ConfigKeys.FAILED_REQUESTS).orElse(null),
+                settings.get(ConfigKeys.FAILED_REQUESTS_LIMIT).orElse(GIB));
     }
 
     public LogFilter logFilter() {
-        return settings.get(Keys.LOG_LEVEL).orElseGet(() -> LogFilter.parse("info"));
+        return settings.get(ConfigKeys.LOG_LEVEL).orElseGet(() -> LogFilter.parse("info"));
     }
 
     public boolean logsJson() {
-        return settings.get(Keys.LOG_JSON).orElse(false);
+        return settings.get(ConfigKeys.LOG_JSON).orElse(false);
     }
 
     private long memoryBudget() {
-        return settings.get(Keys.TOTAL_BUDGET)
+        return settings.get(ConfigKeys.TOTAL_BUDGET)
                 .orElse(OptionalLong.empty())
-                .orElseGet(
-                        () -> host.autoBudget(settings.get(Keys.SAFETY_MARGIN).orElse(5 * GIB)));
+                .orElseGet(() ->
+                        host.autoBudget(settings.get(ConfigKeys.SAFETY_MARGIN).orElse(5 * GIB)));
     }
 
     private @Nullable TlsFiles tls() {
@@ -180,13 +182,13 @@ public final class Config {
         return files.size() == tlsKeys().size() ? new TlsFiles(files.get(0), files.get(1), files.get(2)) : null;
     }
 
-    private static List<Key<Path>> tlsKeys() {
-        return List.of(Keys.TLS_CERTIFICATE, Keys.TLS_KEY, Keys.TLS_CLIENT_CA);
+    private static List<ConfigKey<Path>> tlsKeys() {
+        return List.of(ConfigKeys.TLS_CERTIFICATE, ConfigKeys.TLS_KEY, ConfigKeys.TLS_CLIENT_CA);
     }
 
     /** Half a TLS set-up must not silently mean plain text. */
     private void checkTls() {
-        for (Key<Path> key : tlsKeys()) {
+        for (ConfigKey<Path> key : tlsKeys()) {
             if (settings.get(key).isPresent() && tls() == null) {
                 settings.reject(key, "mutual TLS needs all of tls_certificate, tls_key and tls_client_ca");
                 return;
@@ -201,10 +203,11 @@ public final class Config {
                         .formatted(memoryBudget(), host.memoryBytes()));
             }
         } catch (IllegalArgumentException e) {
-            Key<?> culprit = Stream.<Key<?>>of(Keys.QUEUE_BUDGET, Keys.RECEIVE_BUFFER, Keys.MAX_WAITING_UPLOADS)
+            ConfigKey<?> culprit = Stream.<ConfigKey<?>>of(
+                            ConfigKeys.QUEUE_BUDGET, ConfigKeys.RECEIVE_BUFFER, ConfigKeys.MAX_WAITING_UPLOADS)
                     .filter(key -> settings.get(key).isPresent())
                     .findFirst()
-                    .orElse(Keys.TOTAL_BUDGET);
+                    .orElse(ConfigKeys.TOTAL_BUDGET);
             settings.reject(culprit, String.valueOf(e.getMessage()));
         }
     }

@@ -20,7 +20,7 @@ import org.tomlj.TomlTable;
 final class Settings {
     private record Entry(Object value, String place) {}
 
-    private final Map<Key<?>, Entry> entries = new HashMap<>();
+    private final Map<ConfigKey<?>, Entry> entries = new HashMap<>();
     private final List<Config.Note> notes = new ArrayList<>();
     private final List<String> problems = new ArrayList<>();
 
@@ -36,7 +36,7 @@ final class Settings {
 
     /** A value from the command line has no quotes, so it is text if the key takes that, and otherwise TOML. */
     void override(String name, String text) {
-        Key<?> key = Keys.byName().get(name);
+        ConfigKey<?> key = ConfigKeys.byName().get(name);
         if (key == null) {
             problems.add("command line: unknown key " + name + suggestion(name));
             return;
@@ -56,7 +56,7 @@ final class Settings {
     }
 
     /** Records a problem that lies between keys, at the place of one of them. */
-    void reject(Key<?> key, String problem) {
+    void reject(ConfigKey<?> key, String problem) {
         Entry entry = entries.get(key);
         problems.add((entry == null ? "" : entry.place() + ": ") + key.name() + ": " + problem);
     }
@@ -68,7 +68,7 @@ final class Settings {
         }
     }
 
-    <T> Optional<T> get(Key<T> key) {
+    <T> Optional<T> get(ConfigKey<T> key) {
         return Optional.ofNullable(entries.get(key)).map(entry -> key.reader().apply(entry.value()));
     }
 
@@ -94,7 +94,7 @@ final class Settings {
             String name = prefix + leaf;
             String place = file + ":" + line(table, leaf);
             Object value = Objects.requireNonNull(table.get(List.of(leaf)));
-            Key<?> key = Keys.byName().get(name);
+            ConfigKey<?> key = ConfigKeys.byName().get(name);
             if (key != null) {
                 accept(key, value, place);
             } else if (value instanceof TomlTable section) {
@@ -106,15 +106,15 @@ final class Settings {
     }
 
     private static String suggestion(String unknown) {
-        return "; did you mean " + Spelling.nearest(unknown, Keys.byName().keySet()) + "?";
+        return "; did you mean " + Spelling.nearest(unknown, ConfigKeys.byName().keySet()) + "?";
     }
 
     private static int line(TomlTable table, String name) {
         return Objects.requireNonNull(table.inputPositionOf(List.of(name))).line();
     }
 
-    private void accept(Key<?> key, Object value, String place) {
-        if (value instanceof String text && text.isBlank() && Keys.BLANK_IS_UNSET.contains(key)) {
+    private void accept(ConfigKey<?> key, Object value, String place) {
+        if (value instanceof String text && text.isBlank() && ConfigKeys.BLANK_IS_UNSET.contains(key)) {
             entries.remove(key);
             return;
         }
@@ -125,7 +125,7 @@ final class Settings {
             return;
         }
         entries.put(key, new Entry(value, place));
-        String reason = Keys.needless().get(key);
+        String reason = ConfigKeys.needless().get(key);
         if (reason != null) {
             notes.add(new Config.Note(false, place + ": " + key.name() + " is not needed: " + reason));
         }

@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record TransportConfig(
         List<Subnet> allowed, @Nullable TlsFiles tls, Duration keepalive, long receiveBytes, int maxWaitingUploads) {
+    /** Ids are kept with results and appear in logs. Curio's have under 100 bytes. */
+    public static final int MAX_ID_BYTES = 1024;
+
     /** As in Curio's client. */
     public static final int MAX_MESSAGE_BYTES = 256 << 20;
 

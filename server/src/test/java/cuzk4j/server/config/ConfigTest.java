@@ -3,12 +3,12 @@ package cuzk4j.server.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import cuzk4j.engine.CardSpec;
 import cuzk4j.engine.host.HostLimits;
+import cuzk4j.engine.model.CardSpec;
 import cuzk4j.engine.model.EngineConfig;
-import cuzk4j.filecoin.CircuitId;
-import cuzk4j.filecoin.ProofKind;
-import cuzk4j.groth16.CpuBackend;
+import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.groth16.cpu.CpuBackend;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -226,7 +226,7 @@ class ConfigTest {
     @Test
     void theManualNamesEveryKey() throws IOException {
         assertThat(Files.readString(ROOT.resolve("docs/configuration.md")))
-                .contains(Keys.byName().keySet().stream()
+                .contains(ConfigKeys.byName().keySet().stream()
                         .map(name -> "`" + name + "`")
                         .toList());
     }

@@ -1,0 +1,51 @@
+package cuzk4j.cli.commands;
+
+import cuzk4j.cli.options.ConfigOptions;
+import cuzk4j.cli.options.ParameterOptions;
+import cuzk4j.cli.options.RequestOptions;
+import cuzk4j.cli.session.ProofCheck;
+import cuzk4j.cli.terminal.CommandFailure;
+import cuzk4j.cli.terminal.Subcommand;
+import cuzk4j.filecoin.model.Statement;
+import cuzk4j.groth16.Proof;
+import cuzk4j.groth16.Verifier;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "verify", description = "Verify a proof as the chain does. It needs only the .vk file.")
+public final class VerifyCommand extends Subcommand {
+    @Parameters(index = "0", paramLabel = "REQUEST", description = "A request, a c1.json or a vanilla file.")
+    private Path request;
+
+    @Parameters(index = "1", paramLabel = "PROOF", description = "The proof's raw bytes.")
+    private Path proof;
+
+    @Mixin
+    private ParameterOptions parameters;
+
+    @Mixin
+    private ConfigOptions config;
+
+    @Mixin
+    private RequestOptions requestOptions;
+
+    @Override
+    protected void run() throws IOException {
+        Statement statement = requestOptions.decode(request);
+        Verifier verifier = new Verifier(parameters.store(config.load()).verifyingKey(statement.circuitId()));
+        Optional<String> fault;
+        try (InputStream in = Files.newInputStream(proof)) {
+            fault = ProofCheck.fault(statement, in.readNBytes(statement.partitions() * Proof.BYTES + 1), verifier);
+        }
+        out().println(fault.isEmpty() ? "valid" : "invalid");
+        if (fault.isPresent()) {
+            throw new CommandFailure(proof + ": " + fault.get());
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package cuzk4j.cli.files;
+
+import com.google.common.base.Supplier;
+import com.google.common.base.Suppliers;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import cuzk4j.cli.terminal.CommandFailure;
+import cuzk4j.cli.terminal.FailureText;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** Where commands put files that the user did not place. */
+public final class Directories {
+    private static final Supplier<Path> SCRATCH = Suppliers.memoize(Directories::makeScratch);
+
+    private Directories() {}
+
+    /** A directory that only this user can enter, and that goes when the process ends. */
+    public static Path scratch() {
+        return SCRATCH.get();
+    }
+
+    /** A directory in the user's cache, made if need be; empty for a user who has no writable cache. */
+    public static Optional<Path> cache(String name) {
+        return variable("XDG_CACHE_HOME")
+                .or(() -> variable("HOME").filter(Files::isDirectory).map(home -> home.resolve(".cache")))
+                .map(cache -> cache.resolve("cuzk4j").resolve(name))
+                .filter(Directories::makeWritable);
+    }
+
+    private static Optional<Path> variable(String name) {
+        return Optional.ofNullable(System.getenv(name)).map(Path::of).filter(Path::isAbsolute);
+    }
+
+    private static boolean makeWritable(Path directory) {
+        try {
+            return Files.isWritable(Files.createDirectories(directory));
+        } catch (IOException _) {
+            return false;
+        }
+    }
+
+    private static Path makeScratch() {
+        try {
+            Path directory = Files.createTempDirectory("cuzk4j-");
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> delete(directory), "scratch"));
+            return directory;
+        } catch (IOException e) {
+            throw new CommandFailure(
+                    "cannot make a temporary directory (TMPDIR chooses where): " + FailureText.describe(e), e);
+        }
+    }
+
+    private static void delete(Path directory) {
+        try {
+            MoreFiles.deleteRecursively(directory, RecursiveDeleteOption.ALLOW_INSECURE);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package cuzk4j.cli.options;
+
+import cuzk4j.server.config.Config;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The configuration file, and keys that override it. */
+public final class ConfigOptions {
+    @Option(
+            names = {"-c", "--config"},
+            paramLabel = "FILE",
+            description = "The configuration (default: /data/zk/cuzk.toml, if it exists).")
+    private @Nullable Path file;
+
+    @Option(
+            names = "--set",
+            paramLabel = "KEY=VALUE",
+            description = "Override a key of the configuration, as in --set gpus.devices=[0,1].")
+    private Map<String, String> settings = Map.of();
+
+    /** Later ones win: the file, the command's defaults, {@code --set}, and what the command fixes. */
+    public Config load(Map<String, String> defaults, Map<String, String> fixed) {
+        Map<String, String> overrides = new LinkedHashMap<>(defaults);
+        overrides.putAll(settings);
+        overrides.putAll(fixed);
+        return Config.load(file, overrides);
+    }
+
+    public Config load() {
+        return load(Map.of(), Map.of());
+    }
+}

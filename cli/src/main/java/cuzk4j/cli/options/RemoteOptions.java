@@ -1,0 +1,50 @@
+package cuzk4j.cli.options;
+
+import cuzk4j.server.client.DaemonClient;
+import cuzk4j.server.config.Address;
+import cuzk4j.server.config.TlsFiles;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** How to reach a running daemon. */
+public final class RemoteOptions {
+    @Spec
+    private CommandSpec command;
+
+    @Option(
+            names = {"-a", "--addr"},
+            paramLabel = "ADDR",
+            description = "A running daemon: HOST:PORT or unix:///PATH.")
+    private @Nullable Address address;
+
+    @Option(
+            names = "--tls-ca",
+            paramLabel = "PEM",
+            description = "For mutual TLS: who signed the daemon's certificate.")
+    private @Nullable Path authority;
+
+    @Option(names = "--tls-cert", paramLabel = "PEM", description = "For mutual TLS: this client's certificate.")
+    private @Nullable Path certificate;
+
+    @Option(names = "--tls-key", paramLabel = "PEM", description = "For mutual TLS: this client's key.")
+    private @Nullable Path key;
+
+    public Optional<Address> address() {
+        return Optional.ofNullable(address);
+    }
+
+    public DaemonClient connect(Address daemon) {
+        if (authority != null && certificate != null && key != null) {
+            return DaemonClient.connect(daemon.toString(), new TlsFiles(certificate, key, authority));
+        }
+        if (authority != null || certificate != null || key != null) {
+            throw new ParameterException(command.commandLine(), "--tls-ca, --tls-cert and --tls-key go together");
+        }
+        return DaemonClient.connect(daemon.toString());
+    }
+}

@@ -1,0 +1,36 @@
+package cuzk4j.cli.terminal;
+
+import com.google.common.base.Throwables;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+
+/** Turns an exception into what the user should read. */
+public final class FailureText {
+    private FailureText() {}
+
+    /** One sentence for a failure that the product foresees, and the stack trace for a defect. */
+    public static String describe(Throwable failure) {
+        Throwable cause = failure.getCause();
+        return switch (failure) {
+            case CompletionException _, ExecutionException _, UncheckedIOException _, ExceptionInInitializerError _
+            when cause != null -> describe(cause);
+            case NoSuchFileException e -> e.getFile() + ": no such file or directory";
+            case AccessDeniedException e -> e.getFile() + ": permission denied";
+            case FileAlreadyExistsException e -> e.getFile() + " is in the way";
+            default ->
+                isForeseen(failure) ? String.valueOf(failure.getMessage()) : Throwables.getStackTraceAsString(failure);
+        };
+    }
+
+    private static boolean isForeseen(Throwable failure) {
+        return failure.getMessage() != null
+                && (failure instanceof IOException
+                        || failure instanceof LinkageError
+                        || failure.getClass().getPackageName().startsWith("cuzk4j."));
+    }
+}

@@ -1,9 +1,0 @@
-package cuzk4j.cuda;
-
-/**
- * A loaded kernel.
- *
- * @param threads in each block, as its source declares
- * @param blocksEach how many blocks one multiprocessor runs at once
- */
-record Kernel(long handle, int threads, int blocksEach) {}

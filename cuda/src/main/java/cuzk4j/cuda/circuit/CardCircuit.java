@@ -1,0 +1,200 @@
+package cuzk4j.cuda.circuit;
+
+import cuzk4j.cuda.driver.Card;
+import cuzk4j.cuda.driver.Carver;
+import cuzk4j.cuda.driver.Region;
+import cuzk4j.cuda.ntt.Domain;
+import cuzk4j.cuda.task.Script;
+import cuzk4j.groth16.Query;
+import cuzk4j.math.Fr;
+import cuzk4j.r1cs.Circuit;
+import cuzk4j.r1cs.Instance;
+import cuzk4j.r1cs.Matrix;
+import cuzk4j.r1cs.Template;
+import cuzk4j.r1cs.VariableSet;
+import java.lang.foreign.MemorySegment;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** A compiled circuit and its domain on the card. {@code circuit.cuh} declares the layout. */
+public final class CardCircuit {
+    public enum Side {
+        A,
+        B,
+        C;
+
+        Matrix of(Template template) {
+            return switch (this) {
+                case A -> template.a();
+                case B -> template.b();
+                case C -> template.c();
+            };
+        }
+    }
+
+    private static final int ROWS_PER_HINT = 256;
+    private static final int INSTANCE_WORDS = 4;
+    private static final int MATRIX_POINTERS = 7;
+
+    private record Sparse(Region descriptor, Region rowStarts, Region terms) {}
+
+    private final Card card;
+    private final Circuit circuit;
+    private final Domain domain;
+    private final Region instances;
+    private final Region hints;
+    private final Region bindings;
+    private final Region coefficients;
+    private final Region fields;
+    private final Region inA;
+    private final Region inB;
+    private final Map<Side, Sparse> sides = new EnumMap<>(Side.class);
+
+    /** Only lays the tables out; {@link #upload} fills them. */
+    public CardCircuit(Card card, Circuit circuit, Carver tables) {
+        this.card = card;
+        this.circuit = circuit;
+        domain = Domain.layOut(card, circuit.logDomain(), tables);
+        List<Instance> all = circuit.instances();
+        instances = takeInts(tables, (all.size() + 1L) * INSTANCE_WORDS);
+        hints = takeInts(tables, Math.ceilDiv(circuit.rows(), ROWS_PER_HINT));
+        bindings = takeInts(
+                tables, all.stream().mapToLong(i -> i.bindings().length).sum());
+        coefficients = tables.take((long) Fr.BYTES * circuit.coefficients().size());
+        long setInts = 4L * VariableSet.wordsFor(circuit.variables());
+        fields = takeInts(tables, setInts);
+        inA = takeInts(tables, setInts);
+        inB = takeInts(tables, setInts);
+        long rows = circuit.templates().stream().mapToLong(Template::rows).sum();
+        for (Side side : Side.values()) {
+            long terms = circuit.templates().stream()
+                    .mapToLong(t -> side.of(t).rowStart()[t.rows()])
+                    .sum();
+            Region descriptor = tables.take(MATRIX_POINTERS * Long.BYTES);
+            sides.put(side, new Sparse(descriptor, takeInts(tables, rows + 1), takeInts(tables, 2 * terms)));
+        }
+    }
+
+    public static long bytes(Card card, Circuit circuit) {
+        return Carver.measure(tables -> new CardCircuit(card, circuit, tables));
+    }
+
+    public void upload(Script script, String stage) {
+        script.add(stage, domain::prepare);
+        script.add(stage, this::writeInstances);
+        script.add(stage, () -> writeSet(circuit.fields(), fields));
+        script.add(stage, () -> writeSet(circuit.inA(), inA));
+        script.add(stage, () -> writeSet(circuit.inB(), inB));
+        script.add(stage, () -> card.compute().write(circuit.coefficients(), coefficients));
+        sides.forEach((side, sparse) -> script.add(stage, () -> writeMatrix(side, sparse)));
+    }
+
+    Circuit circuit() {
+        return circuit;
+    }
+
+    public Domain domain() {
+        return domain;
+    }
+
+    /** The kernels' {@code Matrix}. */
+    public Region matrix(Side side) {
+        return Objects.requireNonNull(sides.get(side)).descriptor();
+    }
+
+    Region fields() {
+        return fields;
+    }
+
+    /** The set that a {@link BaseRange} of this query refers to. */
+    public Region members(Query query) {
+        return switch (query) {
+            case A -> inA;
+            case B_G1, B_G2 -> inB;
+            case H, L -> Region.NONE;
+        };
+    }
+
+    private void writeInstances() {
+        int[] templateRows = new int[circuit.templates().size()];
+        for (int t = 1; t < templateRows.length; t++) {
+            templateRows[t] =
+                    templateRows[t - 1] + circuit.templates().get(t - 1).rows();
+        }
+        int[] placed = ints(instances);
+        int[] hinted = ints(hints);
+        int[] bound = ints(bindings);
+        int word = 0;
+        int firstBinding = 0;
+        for (Instance instance : circuit.instances()) {
+            int end = instance.firstRow()
+                    + circuit.templates().get(instance.template()).rows();
+            for (int hint = Math.ceilDiv(instance.firstRow(), ROWS_PER_HINT); hint * ROWS_PER_HINT < end; hint++) {
+                hinted[hint] = word / INSTANCE_WORDS;
+            }
+            placed[word++] = instance.firstRow();
+            placed[word++] = templateRows[instance.template()];
+            placed[word++] = instance.firstVariable();
+            placed[word++] = firstBinding;
+            System.arraycopy(instance.bindings(), 0, bound, firstBinding, instance.bindings().length);
+            firstBinding += instance.bindings().length;
+        }
+        placed[word] = circuit.rows();
+        placed[word + INSTANCE_WORDS - 1] = firstBinding;
+        write(placed, instances);
+        write(hinted, hints);
+        write(bound, bindings);
+    }
+
+    private void writeMatrix(Side side, Sparse sparse) {
+        int[] rowStarts = ints(sparse.rowStarts());
+        int[] terms = ints(sparse.terms());
+        int row = 0;
+        int term = 0;
+        for (Template template : circuit.templates()) {
+            Matrix matrix = side.of(template);
+            for (int i = 1; i <= template.rows(); i++) {
+                rowStarts[++row] = term + matrix.rowStart()[i];
+            }
+            for (int i = 0; term < rowStarts[row]; i++, term++) {
+                terms[2 * term] = matrix.variable()[i];
+                terms[2 * term + 1] = matrix.coefficient()[i];
+            }
+        }
+        write(rowStarts, sparse.rowStarts());
+        write(terms, sparse.terms());
+        long[] pointers =
+                List.of(instances, hints, bindings, coefficients, fields, sparse.rowStarts(), sparse.terms()).stream()
+                        .mapToLong(Region::address)
+                        .toArray();
+        card.compute().write(MemorySegment.ofArray(pointers), sparse.descriptor());
+    }
+
+    /** Each 32 variables are followed by the number of members before them. */
+    private void writeSet(VariableSet set, Region region) {
+        int[] ranked = ints(region);
+        long[] words = set.words();
+        int before = 0;
+        for (int half = 0; half < ranked.length / 2; half++) {
+            int members = (int) (words[half / 2] >>> (half % 2 * Integer.SIZE));
+            ranked[2 * half] = members;
+            ranked[2 * half + 1] = before;
+            before += Integer.bitCount(members);
+        }
+        write(ranked, region);
+    }
+
+    private void write(int[] values, Region region) {
+        card.compute().write(MemorySegment.ofArray(values), region);
+    }
+
+    private static int[] ints(Region region) {
+        return new int[Math.toIntExact(region.bytes() / Integer.BYTES)];
+    }
+
+    private static Region takeInts(Carver tables, long count) {
+        return tables.take(count * Integer.BYTES);
+    }
+}

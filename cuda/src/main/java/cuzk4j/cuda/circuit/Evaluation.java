@@ -1,0 +1,118 @@
+package cuzk4j.cuda.circuit;
+
+import cuzk4j.cuda.circuit.CardCircuit.Side;
+import cuzk4j.cuda.driver.Card;
+import cuzk4j.cuda.driver.Carver;
+import cuzk4j.cuda.driver.Region;
+import cuzk4j.cuda.task.Script;
+import cuzk4j.groth16.backend.UnsatisfiedException;
+import cuzk4j.math.Fr;
+import cuzk4j.r1cs.Circuit;
+import cuzk4j.r1cs.VariableSet;
+import cuzk4j.r1cs.Witness;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Multiplies the circuit's matrices by a witness, which is uploaded a window at a time. */
+public final class Evaluation {
+    public static final String STAGE = "evaluate";
+
+    private record Buffers(Region firstBad, Region bits, Region values) {
+        static Buffers layOut(Circuit circuit, List<WitnessWindow> windows, Carver room) {
+            long widest = windows.stream().mapToLong(WitnessWindow::bytes).max().orElseThrow();
+            return new Buffers(
+                    room.take(Integer.BYTES),
+                    room.take((long) Long.BYTES * VariableSet.wordsFor(circuit.variables())),
+                    room.take((long) Fr.BYTES * circuit.inputs() + widest));
+        }
+    }
+
+    private final Card card;
+    private final CardCircuit tables;
+    private final Witness witness;
+    private final List<WitnessWindow> windows;
+    private final Buffers buffers;
+    private @Nullable WitnessWindow uploaded;
+
+    public Evaluation(Card card, CardCircuit tables, Witness witness, List<WitnessWindow> windows, Carver room) {
+        this.card = card;
+        this.tables = tables;
+        this.witness = witness;
+        this.windows = windows;
+        buffers = Buffers.layOut(tables.circuit(), windows, room);
+    }
+
+    public static long bytes(Circuit circuit, List<WitnessWindow> windows) {
+        return Carver.measure(room -> Buffers.layOut(circuit, windows, room));
+    }
+
+    /** Fills two vectors with A·w and B·w, and stops the task if their product is not C·w. */
+    public void factors(Script script, Region a, Region b) {
+        script.add(STAGE, () -> {
+            card.compute().fill(buffers.firstBad(), 0xff);
+            card.compute().upload(witness.bits().asSlice(0, buffers.bits().bytes()), buffers.bits());
+            card.compute().upload(witness.fields().asSlice(0, inputBytes()), buffers.values());
+            clearPadding(a);
+            clearPadding(b);
+        });
+        for (WitnessWindow window : windows) {
+            script.add(STAGE, () -> {
+                evaluate(Side.A, window, a);
+                evaluate(Side.B, window, b);
+                launch("checkRows", Side.C, window, a, b, buffers.firstBad());
+            });
+        }
+        script.add(STAGE, () -> {
+            int row = card.compute().readInt(buffers.firstBad());
+            if (row >= 0) {
+                throw new UnsatisfiedException(row);
+            }
+        });
+    }
+
+    /** Fills a vector with C·w. It must come after {@link #factors}. */
+    public void product(Script script, Region c) {
+        script.add(STAGE, () -> clearPadding(c));
+        for (WitnessWindow window : windows.reversed()) {
+            script.add(STAGE, () -> evaluate(Side.C, window, c));
+        }
+    }
+
+    private void evaluate(Side side, WitnessWindow window, Region out) {
+        launch("evaluate", side, window, out, Region.NONE, Region.NONE);
+    }
+
+    private void launch(String kernel, Side side, WitnessWindow window, Region first, Region second, Region third) {
+        if (!window.equals(uploaded)) {
+            long offset = (long) Fr.BYTES * window.firstField();
+            card.compute()
+                    .upload(
+                            witness.fields().asSlice(offset, window.bytes()),
+                            buffers.values().from(inputBytes()));
+            uploaded = window;
+        }
+        int inputs = tables.circuit().inputs();
+        card.compute()
+                .launch(
+                        card.kernel("evaluate", kernel, 256),
+                        window.endRow() - window.firstRow(),
+                        tables.matrix(side),
+                        buffers.bits(),
+                        buffers.values(),
+                        inputs,
+                        window.firstField() - inputs,
+                        window.firstRow(),
+                        window.endRow(),
+                        first,
+                        second,
+                        third);
+    }
+
+    private void clearPadding(Region vector) {
+        card.compute().fill(vector.from((long) Fr.BYTES * tables.circuit().rows()), 0);
+    }
+
+    private long inputBytes() {
+        return (long) Fr.BYTES * tables.circuit().inputs();
+    }
+}

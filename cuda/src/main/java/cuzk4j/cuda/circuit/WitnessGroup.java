@@ -1,0 +1,74 @@
+package cuzk4j.cuda.circuit;
+
+import cuzk4j.cuda.driver.Carver;
+import cuzk4j.cuda.driver.Region;
+import cuzk4j.cuda.driver.Stream;
+import cuzk4j.math.Fr;
+import cuzk4j.r1cs.Circuit;
+import cuzk4j.r1cs.VariableSet;
+import cuzk4j.r1cs.Witness;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+
+/** Witnesses that share a pass over the bases. Their bits are on the card, and their field variables if they fit. */
+public final class WitnessGroup {
+    private final List<Witness> witnesses;
+    private final int size;
+    private final long bitBytes;
+    private final long fieldBytes;
+    private final boolean holdsFields;
+    private final Region bits;
+    private final Region fields;
+
+    /** For planning, {@code witnesses} may be empty. */
+    public WitnessGroup(Circuit circuit, List<Witness> witnesses, int size, boolean holdsFields, Carver room) {
+        this.witnesses = witnesses;
+        this.size = size;
+        this.holdsFields = holdsFields;
+        bitBytes = (long) Long.BYTES * VariableSet.wordsFor(circuit.variables());
+        fieldBytes = fieldBytes(circuit);
+        bits = room.take(bitBytes * size);
+        fields = room.take(holdsFields ? fieldBytes * size : 0);
+    }
+
+    public static long fieldBytes(Circuit circuit) {
+        return (long) Fr.BYTES * circuit.fields().size();
+    }
+
+    public int size() {
+        return size;
+    }
+
+    boolean holdsFields() {
+        return holdsFields;
+    }
+
+    public void upload(Stream stream) {
+        for (int i = 0; i < size; i++) {
+            stream.upload(witnesses.get(i).bits().asSlice(0, bitBytes), bits.from(i * bitBytes));
+            if (holdsFields) {
+                stream.upload(witnesses.get(i).fields().asSlice(0, fieldBytes), fields.from(i * fieldBytes));
+            }
+        }
+    }
+
+    /** Each witness's bits, {@link #bitWords} 32-bit words after the last's. */
+    Region bits() {
+        return bits;
+    }
+
+    long bitWords() {
+        return bitBytes / Integer.BYTES;
+    }
+
+    Region fieldsOnCard(int witness, BaseRange range) {
+        return fields.from(witness * fieldBytes + (long) Fr.BYTES * range.firstField());
+    }
+
+    MemorySegment fieldsOnHost(int witness, BaseRange range) {
+        return witnesses
+                .get(witness)
+                .fields()
+                .asSlice((long) Fr.BYTES * range.firstField(), (long) Fr.BYTES * range.fields());
+    }
+}

@@ -1,0 +1,153 @@
+package cuzk4j.cuda.driver;
+
+import cuzk4j.cuda.compile.KernelCache;
+import cuzk4j.cuda.compile.KernelSources;
+import cuzk4j.groth16.backend.DeviceException;
+import cuzk4j.math.Workers;
+import java.lang.foreign.Arena;
+import java.lang.foreign.ValueLayout;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** An open card: its context, its kernels and the two streams that prove. */
+public final class Card implements AutoCloseable {
+    private static final int OLDEST_ARCHITECTURE = 75;
+    private static final int CLOCK_KHZ = 13;
+    private static final int MULTIPROCESSORS = 16;
+    private static final int MEMORY_CLOCK_KHZ = 36;
+    private static final int MEMORY_BUS_BITS = 37;
+    private static final int THREADS_EACH = 39;
+    private static final int STACK_LIMIT = 0;
+
+    /** The deepest kernel's stack. It is reserved at the start, or the driver would allocate it at the first launch. */
+    private static final int STACK_BYTES = 1536;
+    /** What the driver holds for a context beside the stacks. */
+    private static final long DRIVER_BYTES = 288L << 20;
+
+    private final CudaDevice device;
+    private final long context;
+    private final int multiprocessors;
+    private final Map<String, Long> modules = new HashMap<>();
+    private final Map<String, Kernel> kernels = new ConcurrentHashMap<>();
+    private final List<Stream> streams = new ArrayList<>();
+
+    public Card(int ordinal) {
+        device = find(ordinal);
+        multiprocessors = Cuda.attribute(ordinal, MULTIPROCESSORS);
+        context = Driver.result("cuDevicePrimaryCtxRetain", Cuda.handle(ordinal));
+        try {
+            enter();
+            Driver.call("cuCtxSetLimit", STACK_LIMIT, STACK_BYTES);
+            load(KernelSources.MODULES);
+            streams.add(new Stream());
+            streams.add(new Stream());
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    public CudaDevice device() {
+        return device;
+    }
+
+    /** Directs this thread's driver calls to this card. */
+    public void enter() {
+        Driver.call("cuCtxSetCurrent", context);
+    }
+
+    /** The same for cleaning up, which must go on after the context is lost. */
+    public void enterQuietly() {
+        Driver.status("cuCtxSetCurrent", context);
+    }
+
+    /** All kernels of a proof run here, in order. */
+    public Stream compute() {
+        return streams.get(0);
+    }
+
+    /** Streamed bases arrive here, behind the kernels. */
+    public Stream copy() {
+        return streams.get(1);
+    }
+
+    public int multiprocessors() {
+        return multiprocessors;
+    }
+
+    /** An estimate of the card memory that goes to the context. The driver does not report it. */
+    public long contextBytes() {
+        return DRIVER_BYTES + (long) STACK_BYTES * multiprocessors * Cuda.attribute(device.ordinal(), THREADS_EACH);
+    }
+
+    /** Memory bandwidth for each multiprocessor and clock cycle: about 13 on an H100, and 3 on an RTX 4090. */
+    public double bytesPerCycle() {
+        int ordinal = device.ordinal();
+        double bytesPerMilli =
+                2.0 * Cuda.attribute(ordinal, MEMORY_CLOCK_KHZ) * Cuda.attribute(ordinal, MEMORY_BUS_BITS) / Byte.SIZE;
+        return bytesPerMilli / Math.max(1, Cuda.attribute(ordinal, CLOCK_KHZ)) / multiprocessors;
+    }
+
+    /** {@code threads} must be the block size in the kernel's declaration. */
+    public Kernel kernel(String module, String name, int threads) {
+        return kernels.computeIfAbsent(name, _ -> {
+            try (Arena arena = Arena.ofConfined()) {
+                long handle = Driver.result(
+                        "cuModuleGetFunction",
+                        Objects.requireNonNull(modules.get(module)),
+                        arena.allocateFrom(name).address());
+                long blocks = Driver.result("cuOccupancyMaxActiveBlocksPerMultiprocessor", handle, threads, 0);
+                return new Kernel(handle, threads, (int) blocks);
+            }
+        });
+    }
+
+    @Override
+    public void close() {
+        enterQuietly();
+        streams.forEach(Stream::close);
+        modules.values().forEach(module -> Driver.status("cuModuleUnload", module));
+        Driver.status("cuDevicePrimaryCtxRelease_v2", Cuda.handle(device.ordinal()));
+    }
+
+    /** Adds modules of kernels, and compiles at once those that no cache holds. */
+    void load(List<String> names) {
+        byte[][] cubins = new byte[names.size()][];
+        Workers.common()
+                .forEach(
+                        names.size(),
+                        i -> cubins[i] = KernelCache.cubin(KernelSources.of(names.get(i)), device.architecture()));
+        for (int i = 0; i < cubins.length; i++) {
+            try (Arena arena = Arena.ofConfined()) {
+                long image =
+                        arena.allocateFrom(ValueLayout.JAVA_BYTE, cubins[i]).address();
+                modules.put(names.get(i), Driver.result("cuModuleLoadData", image));
+            } catch (DeviceException e) {
+                throw new DeviceException(
+                        "Cannot load " + names.get(i) + ".cu (" + e.getMessage() + "). The driver runs CUDA "
+                                + Cuda.driverVersion() + "; kernels built with a later major version need a newer one",
+                        true);
+            }
+        }
+    }
+
+    private static CudaDevice find(int ordinal) {
+        List<CudaDevice> devices = Cuda.devices();
+        if (ordinal < 0 || ordinal >= devices.size()) {
+            String reason = Cuda.unavailableReason().orElse("the driver shows " + devices.size());
+            throw new DeviceException("There is no card " + ordinal + ": " + reason, true);
+        }
+        CudaDevice device = devices.get(ordinal);
+        if (device.architecture() < OLDEST_ARCHITECTURE) {
+            throw new DeviceException(
+                    device.name() + " is sm_" + device.architecture() + ", and the kernels need sm_"
+                            + OLDEST_ARCHITECTURE + " or later",
+                    true);
+        }
+        return device;
+    }
+}

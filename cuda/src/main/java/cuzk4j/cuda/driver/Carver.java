@@ -1,0 +1,37 @@
+package cuzk4j.cuda.driver;
+
+import java.util.function.Consumer;
+
+/** Cuts a region into buffers, from the front. */
+public final class Carver {
+    public static final int ALIGNMENT = 256;
+
+    private final Region whole;
+    private long used;
+
+    public Carver(Region whole) {
+        this.whole = whole;
+    }
+
+    /** The bytes that a layout takes. The code that sizes a buffer is then the code that cuts it. */
+    public static long measure(Consumer<Carver> layout) {
+        Carver carver = new Carver(new Region(0, Long.MAX_VALUE));
+        layout.accept(carver);
+        return carver.used;
+    }
+
+    public static long aligned(long bytes) {
+        return Math.ceilDiv(bytes, ALIGNMENT) * ALIGNMENT;
+    }
+
+    public Region take(long bytes) {
+        Region taken = whole.slice(used, bytes);
+        used = Math.min(used + aligned(bytes), whole.bytes());
+        return taken;
+    }
+
+    /** What has not been taken. */
+    public Region rest() {
+        return whole.from(used);
+    }
+}

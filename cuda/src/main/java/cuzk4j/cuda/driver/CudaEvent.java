@@ -1,0 +1,27 @@
+package cuzk4j.cuda.driver;
+
+/** A point in a stream. Waiting for it sleeps, and leaves the core to the witnesses. */
+public final class CudaEvent implements AutoCloseable {
+    private static final int BLOCKING_SYNC = 1;
+
+    private final long handle = Driver.result("cuEventCreate", BLOCKING_SYNC);
+
+    long handle() {
+        return handle;
+    }
+
+    public void await() {
+        Driver.call("cuEventSynchronize", handle);
+    }
+
+    /** By the card's clock. Both events must have passed. */
+    public long nanosSince(CudaEvent start) {
+        float millis = Float.intBitsToFloat((int) Driver.result("cuEventElapsedTime", start.handle, handle));
+        return (long) (millis * 1e6);
+    }
+
+    @Override
+    public void close() {
+        Driver.status("cuEventDestroy_v2", handle);
+    }
+}

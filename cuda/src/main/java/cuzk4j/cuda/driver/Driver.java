@@ -1,0 +1,89 @@
+package cuzk4j.cuda.driver;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import cuzk4j.groth16.backend.DeviceException;
+import cuzk4j.math.ffi.NativeLibrary;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The one door to NVIDIA's driver. Every status is checked, and a failure names the call. */
+final class Driver {
+    static final int OUT_OF_MEMORY = 2;
+    private static final int NO_DEVICE = 100;
+
+    private static final String LIBRARY = System.getProperty("cuzk4j.cuda.library", "libcuda.so.1");
+    private static final Loaded LOADED = load();
+
+    private record Loaded(@Nullable NativeLibrary library, Optional<String> problem) {}
+
+    private Driver() {}
+
+    /** Why no card can be used, if none can. */
+    static Optional<String> problem() {
+        return LOADED.problem();
+    }
+
+    static void call(String function, long... arguments) {
+        check(function, status(function, arguments));
+    }
+
+    /** Calls a function whose first parameter receives a result of at most eight bytes. */
+    static long result(String function, long... arguments) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment result = arena.allocate(JAVA_LONG);
+            long[] all = new long[arguments.length + 1];
+            all[0] = result.address();
+            System.arraycopy(arguments, 0, all, 1, arguments.length);
+            call(function, all);
+            return result.get(JAVA_LONG, 0);
+        }
+    }
+
+    /** For callers that handle some statuses themselves, and {@link #check} the rest. */
+    static int status(String function, long... arguments) {
+        NativeLibrary library = LOADED.library();
+        if (library == null) {
+            throw new DeviceException(problem().orElseThrow(), true);
+        }
+        return (int) library.call(function, arguments);
+    }
+
+    /** Only a lack of memory leaves the context usable for certain. */
+    static void check(String function, int status) {
+        if (status != 0) {
+            String name = errorName(Objects.requireNonNull(LOADED.library()), status);
+            throw new DeviceException(function + " failed: " + name, status != OUT_OF_MEMORY);
+        }
+    }
+
+    private static String errorName(NativeLibrary library, int status) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment name = arena.allocate(JAVA_LONG);
+            boolean known = (int) library.call("cuGetErrorName", status, name.address()) == 0;
+            return known ? NativeLibrary.string(name.get(JAVA_LONG, 0)) : "CUDA error " + status;
+        }
+    }
+
+    private static Loaded load() {
+        NativeLibrary library;
+        try {
+            library = NativeLibrary.open(LIBRARY);
+        } catch (IllegalArgumentException e) {
+            return unusable("the NVIDIA driver is not installed (" + LIBRARY + " cannot be loaded)");
+        }
+        int status = (int) library.call("cuInit", 0);
+        return switch (status) {
+            case 0 -> new Loaded(library, Optional.empty());
+            case NO_DEVICE -> unusable("the NVIDIA driver sees no card (is CUDA_VISIBLE_DEVICES set?)");
+            default -> unusable("the NVIDIA driver did not start: " + errorName(library, status));
+        };
+    }
+
+    private static Loaded unusable(String problem) {
+        return new Loaded(null, Optional.of(problem));
+    }
+}

@@ -1,0 +1,67 @@
+package cuzk4j.cuda.msm;
+
+import cuzk4j.cuda.driver.GroupKernels;
+import cuzk4j.cuda.task.Limits;
+import java.util.OptionalInt;
+
+/**
+ * What the parts of an MSM cost on one card and in one group, counted in that group's field multiplications. The
+ * planner only compares these, so they need not be exact; they were fitted on an H100.
+ *
+ * @param affine a batched affine addition: its arithmetic, or more where memory cannot keep up
+ * @param perEntry making and sorting one entry
+ * @param perRound the inversions and the launch of one affine round
+ */
+record AdditionCosts(double affine, double perEntry, double perRound, OptionalInt fixedRounds) {
+    /** Clearing a bucket, and the two full additions that sum it. */
+    static final double PER_BUCKET = 32;
+
+    /** Waiting for one base to cross the bus. */
+    static final double PER_EXPOSED_BASE = 40;
+
+    private static final int MOST_ROUNDS = 5;
+    private static final double MIXED = 10.1;
+    private static final double AFFINE_ARITHMETIC = 6.6;
+    private static final double INVERSION = 40;
+    /** Loading and storing a bucket. */
+    private static final double PER_VISIT = 2;
+    /** The bandwidth, in bytes for each multiprocessor and cycle, that G1's affine additions need at full speed. */
+    private static final double AFFINE_BANDWIDTH = 14.5;
+
+    static AdditionCosts of(GroupKernels kernels, Limits limits) {
+        // A multiplication in G2 takes over three times as long, on twice the bytes.
+        double slowness = kernels.isG2() ? 3.3 : 1;
+        double bandwidth = AFFINE_BANDWIDTH * (kernels.isG2() ? 2 : 1) / slowness;
+        double affine =
+                AFFINE_ARITHMETIC * Math.max(1, bandwidth / kernels.card().bytesPerCycle());
+        double perRound = 2 * INVERSION * kernels.residentThreads("addSumPairs") / slowness;
+        return new AdditionCosts(affine, 1 / slowness, perRound, limits.affineRounds());
+    }
+
+    /** The number of affine rounds that makes a pass cheapest. */
+    int rounds(double entries, double buckets) {
+        int best = 0;
+        for (int rounds = 1; rounds <= MOST_ROUNDS; rounds++) {
+            if (pass(entries, buckets, rounds) < pass(entries, buckets, best)) {
+                best = rounds;
+            }
+        }
+        return fixedRounds.orElse(best);
+    }
+
+    /** Sorting entries and adding them into buckets. */
+    double pass(double entries, double buckets) {
+        return pass(entries, buckets, rounds(entries, buckets));
+    }
+
+    private double pass(double entries, double buckets, int rounds) {
+        double visited = Math.min(entries, buckets);
+        double padded = entries + visited * ((1 << rounds) - 1) / 2;
+        double groups = Math.max(visited, padded / (1 << rounds));
+        return entries * perEntry
+                + groups * ((1 << rounds) - 1) * affine
+                + groups * MIXED
+                + visited * PER_VISIT
+                + (rounds + 1) * perRound;
+    }
+}

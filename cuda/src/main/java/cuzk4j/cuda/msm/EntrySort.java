@@ -1,0 +1,96 @@
+package cuzk4j.cuda.msm;
+
+import cuzk4j.cuda.driver.Card;
+import cuzk4j.cuda.driver.Carver;
+import cuzk4j.cuda.driver.Kernel;
+import cuzk4j.cuda.driver.Region;
+import cuzk4j.cuda.driver.Stream;
+
+/** Sorts entries by bucket, into runs of base indexes that are padded for the affine rounds. See {@code sort.cu}. */
+final class EntrySort {
+    static final int ENTRY_BYTES = 8;
+    /** Two levels reach this many buckets. */
+    static final int MOST_BUCKETS = 1 << 24;
+
+    private static final int THREADS = 512;
+    private static final int TILE = THREADS * 16;
+    /** The bins of one level, and the counts that one block scans. */
+    private static final int BINS = 4096;
+
+    private final Card card;
+    private final Stream stream;
+    private final Region coarseEnds;
+    private final Region blockTotals;
+    private final Region ends;
+    private final Region sorted;
+
+    /** Leaves room for padding of half the entries. */
+    EntrySort(Card card, long mostEntries, long mostBuckets, Carver room) {
+        this.card = card;
+        stream = card.compute();
+        coarseEnds = room.take((long) Integer.BYTES * BINS);
+        blockTotals = room.take((long) Integer.BYTES * BINS);
+        ends = room.take(Integer.BYTES * mostBuckets);
+        sorted = room.take(Integer.BYTES * (mostEntries * 3 / 2 + BINS));
+    }
+
+    /** The memory that holds this many entries, and their copy between the two levels. */
+    static long workBytes(long entries) {
+        return 2 * Carver.aligned(ENTRY_BYTES * entries);
+    }
+
+    /** The most indexes that fit, padding included. */
+    long capacity() {
+        return sorted.bytes() / Integer.BYTES;
+    }
+
+    Region sorted() {
+        return sorted;
+    }
+
+    /** Where each bucket's run ends, before its padding. */
+    Region ends() {
+        return ends;
+    }
+
+    /** Sorts the entries at the start of {@code work}, and pads each run to a multiple of 2^rounds. */
+    void sort(Region work, long count, int buckets, int rounds) {
+        long tiles = Math.ceilDiv(count, TILE);
+        Region entries = work;
+        Region kept = Region.NONE;
+        int shift = 0;
+        if (buckets > BINS) {
+            shift = (Integer.SIZE - Integer.numberOfLeadingZeros(buckets - 1) + 1) / 2;
+            int bins = ((buckets - 1) >> shift) + 1;
+            Region grouped = work.from(workBytes(count) / 2);
+            stream.fill(coarseEnds, 0);
+            stream.launchBlocks(kernel("countBins"), tiles, entries, count, Region.NONE, shift, 0, coarseEnds);
+            scan(coarseEnds, bins, 0);
+            stream.launchBlocks(kernel("scatterEntries"), tiles, entries, count, shift, coarseEnds, grouped);
+            entries = grouped;
+            kept = coarseEnds.from((bins - 1L) * Integer.BYTES);
+        }
+        stream.fill(ends.first((long) Integer.BYTES * buckets), 0);
+        stream.launchBlocks(kernel("countBins"), tiles, entries, count, kept, 0, shift, ends);
+        scan(ends, buckets, rounds);
+        stream.launchBlocks(kernel("scatterBases"), tiles, entries, count, kept, shift, ends, sorted);
+        if (rounds > 0) {
+            stream.launch(card.kernel("sort", "padRuns", 256), buckets, ends, buckets, rounds, sorted);
+        }
+    }
+
+    /** Turns counts into the starts of their padded runs. */
+    private void scan(Region counts, int length, int rounds) {
+        Kernel scanBlocks = card.kernel("sort", "scanBlocks", 256);
+        int blocks = Math.ceilDiv(length, BINS);
+        stream.launchBlocks(scanBlocks, blocks, counts, length, rounds, blockTotals);
+        if (blocks > 1) {
+            stream.launchBlocks(scanBlocks, 1, blockTotals, blocks, 0, Region.NONE);
+            stream.launch(card.kernel("sort", "addBlockStarts", 256), length, counts, length, blockTotals);
+        }
+    }
+
+    private Kernel kernel(String name) {
+        return card.kernel("sort", name, THREADS);
+    }
+}

@@ -1,0 +1,56 @@
+package cuzk4j.cuda.prover;
+
+import cuzk4j.cuda.circuit.WitnessGroup;
+import cuzk4j.cuda.circuit.WitnessScalars;
+import cuzk4j.cuda.driver.Carver;
+import cuzk4j.cuda.driver.Region;
+import cuzk4j.cuda.msm.Msm;
+import cuzk4j.cuda.msm.Scalars;
+import cuzk4j.cuda.task.Script;
+import cuzk4j.groth16.Query;
+import cuzk4j.groth16.WitnessSums;
+import cuzk4j.math.curve.G1;
+import cuzk4j.math.curve.G2;
+import cuzk4j.r1cs.Circuit;
+import cuzk4j.r1cs.Witness;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/**
+ * The MSMs of a group of witnesses over L, A and B. Each base is read once for the whole group, and a base whose
+ * variable is a bit is added once, to the bucket of that bit's pattern across the group.
+ */
+final class WitnessPass {
+    static final List<Query> QUERIES = List.of(Query.L, Query.A, Query.B_G2);
+
+    private WitnessPass() {}
+
+    /** Only bits gain from sharing a pass. A pattern has a bucket for each of its values, which sets the limit. */
+    static int maxGroup(Circuit circuit) {
+        return circuit.fields().size() < circuit.variables() / 8 ? 16 : 1;
+    }
+
+    static Supplier<List<WitnessSums>> write(Script script, CudaKey key, List<Witness> witnesses, Region scratch) {
+        Circuit circuit = key.circuit();
+        Carver room = new Carver(scratch);
+        boolean fits = key.limits().wholeWitness()
+                && WitnessGroup.fieldBytes(circuit) * witnesses.size() <= scratch.bytes() / 4;
+        WitnessGroup group = new WitnessGroup(circuit, witnesses, witnesses.size(), fits, room);
+        script.add("msm-fields", () -> group.upload(key.card().compute()));
+
+        Function<Query, Msm> write = query -> {
+            Scalars scalars = new WitnessScalars(key.card(), key.tables(), query, group);
+            Msm msm = new Msm(key.card(), key.limits(), key.bases(query), scalars, room.rest());
+            msm.write(script);
+            return msm;
+        };
+        Msm l = write.apply(Query.L);
+        Msm a = write.apply(Query.A);
+        Msm b = write.apply(Query.B_G2);
+        return () -> IntStream.range(0, group.size())
+                .mapToObj(i -> new WitnessSums(a.result(G1.GROUP, i), b.result(G2.GROUP, i), l.result(G1.GROUP, i)))
+                .toList();
+    }
+}

@@ -1,0 +1,2 @@
+/** Places keys, loads them, and runs a proof's two passes. Start at {@link cuzk4j.cuda.prover.CudaKey}. */
+package cuzk4j.cuda.prover;

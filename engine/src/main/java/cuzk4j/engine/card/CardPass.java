@@ -1,0 +1,130 @@
+package cuzk4j.engine.card;
+
+import static java.util.Objects.requireNonNull;
+
+import cuzk4j.engine.model.Span.Stage;
+import cuzk4j.engine.runtime.Failures;
+import cuzk4j.engine.runtime.JobWork;
+import cuzk4j.engine.runtime.PartitionWork;
+import cuzk4j.engine.runtime.Services;
+import cuzk4j.engine.runtime.Timeline;
+import cuzk4j.engine.scheduler.Command;
+import cuzk4j.engine.scheduler.Event;
+import cuzk4j.groth16.WitnessSums;
+import cuzk4j.groth16.backend.ProvingKey;
+import cuzk4j.groth16.backend.Task;
+import cuzk4j.math.curve.G1;
+import cuzk4j.r1cs.Witness;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A quotient or sums task on a card. It leaves its result unread, for the host's threads to finish. */
+final class CardPass implements Stepping {
+    record Member(JobWork job, int partition, MemorySegment witness) {}
+
+    final long id;
+
+    private final Command.Run command;
+    private final CardKey key;
+    private final List<Member> members;
+    private final Services services;
+    private final List<Timeline.Open> spans = new ArrayList<>();
+    private @Nullable Task<?> task;
+    private Runnable publish = () -> {};
+
+    CardPass(Command.Run command, CardKey key, List<Member> members, Services services) {
+        this.id = command.pass();
+        this.command = command;
+        this.key = key;
+        this.members = members;
+        this.services = services;
+    }
+
+    @Override
+    public void begin() {
+        for (Member member : members) {
+            member.job.endWait(member.partition);
+            spans.add(services.timeline()
+                    .onCard(command.stage(), member.job, member.partition, command.card(), members.size()));
+        }
+        ProvingKey provingKey = key.provingKey();
+        List<Witness> witnesses = members.stream()
+                .map(member -> new Witness(provingKey.circuit(), member.witness))
+                .toList();
+        if (command.stage() == Stage.QUOTIENT) {
+            Task<G1> quotient = provingKey.quotient(witnesses.getFirst());
+            task = quotient;
+            publish = () -> work(0).quotients.put(id, result(quotient::result));
+        } else {
+            Task<List<WitnessSums>> sums = provingKey.sums(witnesses);
+            task = sums;
+            publish = () -> publishSums(new SharedSums(sums));
+        }
+    }
+
+    @Override
+    public boolean step() {
+        return requireNonNull(task).step();
+    }
+
+    @Override
+    public void finish() {
+        Map<String, Long> stageNanos = Map.copyOf(requireNonNull(task).stageNanos());
+        close(stageNanos);
+        publish.run();
+        services.events().accept(new Event.PassEnded(id, stageNanos));
+    }
+
+    @Override
+    public Event fail(Throwable cause) {
+        close(Map.of());
+        return new Event.PassFailed(id, Failures.of(cause));
+    }
+
+    private void close(Map<String, Long> stageNanos) {
+        spans.forEach(span -> span.end(stageNanos));
+        spans.clear();
+        Task<?> open = task;
+        task = null;
+        if (open != null) {
+            open.close();
+        }
+    }
+
+    private void publishSums(SharedSums shared) {
+        for (int i = 0; i < members.size(); i++) {
+            int index = i;
+            work(i).sums.put(id, result(() -> shared.get(index)));
+        }
+    }
+
+    private PartitionWork work(int index) {
+        Member member = members.get(index);
+        return member.job.partition(member.partition);
+    }
+
+    private <T> PartitionWork.Result<T> result(Supplier<T> value) {
+        return new PartitionWork.Result<>(command.card(), key.judge(), value);
+    }
+
+    /** A group's sums, finished once by whichever member is verified first. */
+    private static final class SharedSums {
+        private final Task<List<WitnessSums>> task;
+        private @Nullable List<WitnessSums> all;
+
+        SharedSums(Task<List<WitnessSums>> task) {
+            this.task = task;
+        }
+
+        synchronized WitnessSums get(int index) {
+            if (all == null) {
+                all = task.result();
+            }
+            return all.get(index);
+        }
+    }
+}

@@ -1,0 +1,239 @@
+package cuzk4j.engine.card;
+
+import static java.util.Objects.requireNonNull;
+
+import cuzk4j.engine.host.Threads;
+import cuzk4j.engine.model.CardSpec;
+import cuzk4j.engine.runtime.Failures;
+import cuzk4j.engine.runtime.Services;
+import cuzk4j.engine.runtime.Workbench;
+import cuzk4j.engine.scheduler.Command;
+import cuzk4j.engine.scheduler.Event;
+import cuzk4j.groth16.backend.Backend;
+import cuzk4j.groth16.backend.BackendInfo;
+import cuzk4j.groth16.backend.Lane;
+import cuzk4j.groth16.params.SrsSource;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The one thread that owns a card. It takes up commands between steps and does nothing slow itself. When a task ends,
+ * this thread runs the scheduler, so the next command is waiting by the time it looks.
+ */
+public final class CardRunner {
+    private static final Logger LOG = LoggerFactory.getLogger(CardRunner.class);
+
+    /** Opening may have to compile the kernels. */
+    private static final Duration OPENING_TIMEOUT = Duration.ofMinutes(15);
+
+    private final int index;
+    private final CardSpec spec;
+    private final Services services;
+    private final Watchdog watchdog;
+    private final Lanes lanes;
+    private final BlockingQueue<Runnable> inbox = new LinkedBlockingQueue<>();
+    private final Map<Long, CardKey> keys = new ConcurrentHashMap<>();
+    private final Thread thread;
+    private volatile @Nullable Backend backend;
+    private volatile @Nullable BackendInfo lastInfo;
+    private volatile boolean retired;
+    private volatile boolean closing;
+    private boolean examinationDue;
+
+    public CardRunner(int index, CardSpec spec, Services services, Duration stallTimeout) {
+        this.index = index;
+        this.spec = spec;
+        this.services = services;
+        this.watchdog = new Watchdog(
+                stallTimeout,
+                silent -> services.events().accept(new Event.CardSilent(index, silent)),
+                limit -> lost("it has not answered for %.1f s".formatted(limit.toMillis() / 1000.0)));
+        this.lanes = new Lanes(services.events());
+        this.thread = Threads.named("card-" + index).newThread(this::run);
+    }
+
+    public void start() {
+        thread.start();
+    }
+
+    public Backend backend() {
+        return requireNonNull(backend);
+    }
+
+    /** A card that is out is not asked again, since it may not answer. */
+    public Optional<BackendInfo> info() {
+        Backend open = backend;
+        if (open != null && !retired && !closing) {
+            try {
+                lastInfo = open.info();
+            } catch (RuntimeException e) {
+                LOG.debug("card {} gave no status", index, e);
+            }
+        }
+        return Optional.ofNullable(lastInfo);
+    }
+
+    public void addLoadProgress(Map<Long, Double> byKey) {
+        keys.forEach((id, key) -> byKey.put(id, key.progress));
+    }
+
+    /** Call it once in each period. */
+    public void watch(Duration period) {
+        watchdog.visit(period);
+    }
+
+    public void accept(Command.ForCard command) {
+        switch (command) {
+            case Command.Plan plan -> {
+                CardKey key = keys.computeIfAbsent(
+                        plan.key(), id -> new CardKey(id, plan.circuit(), index, backend(), services));
+                services.background().execute(() -> openSource(key));
+            }
+            case Command.Load load -> {
+                CardKey key = key(load.key());
+                inbox.add(() -> {
+                    if (key.loadable()) {
+                        lanes.begin(key.lane(), key, load.rank());
+                    }
+                });
+            }
+            case Command.Run run -> {
+                CardKey key = key(run.key());
+                CardPass pass = new CardPass(run, key, members(run), services);
+                inbox.add(() -> lanes.begin(key.lane(), pass, run.rank()));
+            }
+            case Command.Abandon abandon ->
+                inbox.add(() -> lanes.abandon(work -> work instanceof CardPass pass && pass.id == abandon.pass()));
+            case Command.Unload unload -> inbox.add(() -> unload(key(unload.key())));
+            case Command.Trim _ -> inbox.add(() -> backend().trim());
+            case Command.Examine _ -> inbox.add(() -> examinationDue = true);
+            case Command.Retire _ -> {
+                retired = true;
+                inbox.add(() -> {});
+            }
+        }
+    }
+
+    /** Has the thread free the card and end. Returns the thread, unless it is stuck and not worth waiting for. */
+    public Optional<Thread> close() {
+        closing = true;
+        inbox.add(() -> {});
+        return thread.isAlive() && !watchdog.stuck() ? Optional.of(thread) : Optional.empty();
+    }
+
+    private CardKey key(long id) {
+        return requireNonNull(keys.get(id));
+    }
+
+    private List<CardPass.Member> members(Command.Run run) {
+        Workbench workbench = services.workbench();
+        return run.members().stream()
+                .map(member -> new CardPass.Member(
+                        workbench.job(member.job()),
+                        member.partition(),
+                        workbench.buffer(member.buffer()).segment()))
+                .toList();
+    }
+
+    private void run() {
+        try {
+            watchdog.guard(OPENING_TIMEOUT, this::open);
+            watchdog.guard(() -> KnownAnswerTest.run(backend()));
+            services.events().accept(new Event.CardReady(index));
+            while (!retired && !closing) {
+                turn();
+            }
+        } catch (RuntimeException | Error | InterruptedException e) {
+            lost(Failures.of(e).message());
+        }
+        quietly(() -> lanes.abandon(_ -> true));
+        keys.values().forEach(key -> quietly(key::close));
+        keys.clear();
+        closeBackendLast();
+    }
+
+    private void open() {
+        Backend opened = spec.open().apply(services.pool().workers(lanes::currentRank, () -> false));
+        backend = opened;
+        BackendInfo info = opened.info();
+        lastInfo = info;
+        services.listeners()
+                .later(() -> LOG.info("card {} is {} ({} {})", index, info.name(), info.kind(), info.ordinal()));
+    }
+
+    private void turn() throws InterruptedException {
+        if (examinationDue && lanes.free(Lane.URGENT)) {
+            examinationDue = false;
+            watchdog.guard(() -> KnownAnswerTest.run(backend()));
+        }
+        Runnable command = lanes.idle() ? inbox.take() : inbox.poll();
+        watchdog.guard(command == null ? lanes::step : command);
+    }
+
+    /** Runs in the background, and hands the source to the card's thread. */
+    private void openSource(CardKey key) {
+        try {
+            SrsSource source = services.parameters().open(key.circuit);
+            inbox.add(() -> plan(key, source));
+        } catch (RuntimeException | Error e) {
+            services.events().accept(new Event.KeyFailed(key.id, Failures.of(e)));
+        }
+    }
+
+    private void plan(CardKey key, SrsSource source) {
+        try {
+            key.plan(source);
+        } catch (RuntimeException e) {
+            if (Failures.losesCard(e)) {
+                throw e;
+            }
+            services.events().accept(key.fail(e));
+        } finally {
+            if (!keys.containsKey(key.id)) {
+                key.close();
+            }
+        }
+    }
+
+    private void unload(CardKey key) {
+        lanes.abandon(key::equals);
+        keys.remove(key.id);
+        key.close();
+        services.events().accept(new Event.Unloaded(key.id));
+    }
+
+    private void lost(String reason) {
+        services.events().accept(new Event.CardLost(index, reason));
+    }
+
+    /** Other cards may be reading witness memory that this back end allocated, so even a lost one stays open. */
+    private void closeBackendLast() {
+        try {
+            while (!closing) {
+                inbox.take();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        Backend open = backend;
+        if (open != null) {
+            quietly(open::close);
+        }
+    }
+
+    private void quietly(Runnable cleanUp) {
+        try {
+            watchdog.guard(cleanUp);
+        } catch (RuntimeException e) {
+            LOG.debug("card {} could not be tidied", index, e);
+        }
+    }
+}

@@ -1,0 +1,17 @@
+package cuzk4j.engine.card;
+
+import cuzk4j.engine.scheduler.Event;
+
+/** What occupies one of a card's lanes: a load or a pass. Only the card's thread calls it. */
+sealed interface Stepping permits CardKey, CardPass {
+    void begin();
+
+    /** Returns true after the last step. */
+    boolean step();
+
+    /** Frees the lane, and sees to it that the scheduler hears. */
+    void finish();
+
+    /** Frees the lane after any of the other methods has thrown, and returns what the scheduler should hear. */
+    Event fail(Throwable cause);
+}

@@ -1,0 +1,77 @@
+package cuzk4j.engine.card;
+
+import java.time.Duration;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Notices a call that does not return. It counts the watcher's own visits instead of reading a clock, so that a process
+ * which was suspended does not blame its card.
+ */
+final class Watchdog {
+    /** Forty times as long as a step should take. */
+    private static final Duration SUSPICIOUS = Duration.ofSeconds(2);
+
+    private static final class Call {
+        final Duration limit;
+        volatile Duration seenFor = Duration.ZERO;
+
+        Call(Duration limit) {
+            this.limit = limit;
+        }
+
+        boolean longerThan(Duration duration) {
+            return seenFor.compareTo(duration) > 0;
+        }
+    }
+
+    private final Duration usualLimit;
+    private final Consumer<Boolean> onSilence;
+    private final Consumer<Duration> onOverdue;
+    private volatile @Nullable Call current;
+    private boolean silent;
+
+    /**
+     * @param onSilence hears true when a call has become suspiciously long, and false when it has returned
+     * @param onOverdue hears the limit that a call has passed
+     */
+    Watchdog(Duration usualLimit, Consumer<Boolean> onSilence, Consumer<Duration> onOverdue) {
+        this.usualLimit = usualLimit;
+        this.onSilence = onSilence;
+        this.onOverdue = onOverdue;
+    }
+
+    void guard(Runnable call) {
+        guard(usualLimit, call);
+    }
+
+    void guard(Duration limit, Runnable call) {
+        current = new Call(limit);
+        try {
+            call.run();
+        } finally {
+            current = null;
+        }
+    }
+
+    /** For one watcher, once in each period. */
+    void visit(Duration period) {
+        Call call = current;
+        if (call != null && !call.longerThan(call.limit)) {
+            Duration seenFor = call.seenFor.plus(period);
+            call.seenFor = seenFor;
+            if (call.longerThan(call.limit)) {
+                onOverdue.accept(call.limit);
+            }
+        }
+        if (silent != (call != null && call.longerThan(SUSPICIOUS))) {
+            silent = !silent;
+            onSilence.accept(silent);
+        }
+    }
+
+    boolean stuck() {
+        Call call = current;
+        return call != null && call.longerThan(call.limit);
+    }
+}

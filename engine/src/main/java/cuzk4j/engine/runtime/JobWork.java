@@ -1,0 +1,78 @@
+package cuzk4j.engine.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.filecoin.model.ProofRequest;
+import cuzk4j.filecoin.model.Statement;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** A job's data: first its request, then its statement and what has been computed for each partition. */
+public final class JobWork {
+    final String id;
+    final ProofKind kind;
+    final boolean warmUp;
+    final CompletableFuture<Void> released = new CompletableFuture<>();
+
+    private final Map<Integer, PartitionWork> partitions = new HashMap<>();
+    private final Map<Integer, Timeline.Open> waits = new HashMap<>();
+    private @Nullable ProofRequest request;
+    private volatile @Nullable Statement statement;
+    private volatile boolean ended;
+
+    JobWork(String id, ProofRequest request, boolean warmUp) {
+        this.id = id;
+        this.kind = request.kind();
+        this.request = request;
+        this.warmUp = warmUp;
+    }
+
+    /** Gives the request to one caller only, who must then complete {@link #released}. */
+    synchronized Optional<ProofRequest> takeRequest() {
+        Optional<ProofRequest> taken = Optional.ofNullable(request);
+        request = null;
+        return taken;
+    }
+
+    void decoded(Statement decoded) {
+        statement = decoded;
+    }
+
+    Statement statement() {
+        return requireNonNull(statement);
+    }
+
+    public synchronized PartitionWork partition(int index) {
+        return partitions.computeIfAbsent(index, _ -> new PartitionWork());
+    }
+
+    /** Keeps a partition's wait for a card open until {@link #endWait}. */
+    synchronized void beginWait(int partition, Timeline.Open wait) {
+        endWait(partition);
+        waits.put(partition, wait);
+        if (ended) {
+            endWait(partition);
+        }
+    }
+
+    public synchronized void endWait(int partition) {
+        Timeline.Open wait = waits.remove(partition);
+        if (wait != null) {
+            wait.end();
+        }
+    }
+
+    boolean ended() {
+        return ended;
+    }
+
+    synchronized void end() {
+        ended = true;
+        waits.values().forEach(Timeline.Open::end);
+        waits.clear();
+    }
+}

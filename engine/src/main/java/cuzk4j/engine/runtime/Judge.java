@@ -1,0 +1,23 @@
+package cuzk4j.engine.runtime;
+
+import cuzk4j.groth16.Proof;
+import cuzk4j.groth16.Verifier;
+import cuzk4j.groth16.VerifyingKey;
+import cuzk4j.math.Fr;
+import java.util.List;
+
+/** The trusted verifying key of a loaded circuit, with its verifier. */
+public record Judge(VerifyingKey key, Verifier verifier) {
+    public Judge(VerifyingKey key) {
+        this(key, new Verifier(key));
+    }
+
+    /** Reads a proof as the chain would, and verifies it. */
+    boolean accepts(byte[] proof, List<Fr> publicInputs) {
+        try {
+            return verifier.verify(Proof.fromBytes(proof), publicInputs);
+        } catch (IllegalArgumentException notOnTheCurve) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,121 @@
+package cuzk4j.engine.runtime;
+
+import cuzk4j.engine.model.Evicted;
+import cuzk4j.engine.model.Failure;
+import cuzk4j.engine.model.JobResult;
+import cuzk4j.engine.model.Preloaded;
+import cuzk4j.engine.model.Priority;
+import cuzk4j.engine.model.Ticket;
+import cuzk4j.engine.scheduler.Admission;
+import cuzk4j.engine.scheduler.Command;
+import cuzk4j.engine.scheduler.Event;
+import cuzk4j.engine.scheduler.Scheduler;
+import cuzk4j.engine.scheduler.Submission;
+import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.model.ProofRequest;
+import java.util.HexFormat;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * Runs the scheduler under one lock, on whichever thread has news for it. Its commands are only handed on under the
+ * lock, never carried out.
+ */
+public final class LockedScheduler {
+    private static final CompletableFuture<Void> NOT_NEEDED = CompletableFuture.completedFuture(null);
+
+    private final Scheduler scheduler;
+    private final Clock clock;
+    private final Workbench workbench;
+    private final Replies replies;
+    private final Consumer<Command> commands;
+    private boolean broken;
+
+    public LockedScheduler(
+            Scheduler scheduler, Clock clock, Workbench workbench, Replies replies, Consumer<Command> commands) {
+        this.scheduler = scheduler;
+        this.clock = clock;
+        this.workbench = workbench;
+        this.replies = replies;
+        this.commands = commands;
+    }
+
+    public synchronized void post(Event event) {
+        scheduler.setTime(clock.now());
+        try {
+            if (event instanceof Event.Left(long ticket)) {
+                replies.forget(ticket);
+            }
+            scheduler.handle(event);
+        } catch (RuntimeException | Error e) {
+            breakDown(e);
+        }
+        advance();
+    }
+
+    public synchronized <T> T ask(Function<Scheduler, T> question) {
+        scheduler.setTime(clock.now());
+        T answer = question.apply(scheduler);
+        advance();
+        return answer;
+    }
+
+    public Ticket submit(String requestId, Priority priority, ProofRequest request, Submission.Origin origin) {
+        String digest = HexFormat.of().formatHex(request.contentDigest());
+        Submission submission = new Submission(requestId, digest, request.kind(), priority, request.bytes(), origin);
+        return ask(_ -> {
+            Admission admission = scheduler.submit(submission);
+            if (admission.newJob().isEmpty()) {
+                return ticket(admission, NOT_NEEDED);
+            }
+            JobWork job = new JobWork(admission.jobId(), request, origin == Submission.Origin.WARM_UP);
+            workbench.addJob(admission.newJob().getAsLong(), job);
+            return ticket(admission, job.released);
+        });
+    }
+
+    public Optional<Ticket> await(String jobId) {
+        return ask(_ -> scheduler.await(jobId).map(admission -> ticket(admission, NOT_NEEDED)));
+    }
+
+    public CompletableFuture<Preloaded> preload(CircuitId circuit) {
+        return ask(_ -> replies.expectPreload(scheduler.preload(circuit)));
+    }
+
+    public CompletableFuture<Evicted> evict(CircuitId circuit) {
+        return ask(_ -> replies.expectEviction(scheduler.evict(circuit)));
+    }
+
+    private Ticket ticket(Admission admission, CompletableFuture<Void> released) {
+        CompletableFuture<JobResult> result = admission
+                .result()
+                .map(CompletableFuture::completedFuture)
+                .orElseGet(() -> replies.expectAnswer(admission.ticket()));
+        return new Ticket(
+                admission.jobId(),
+                admission.queuePosition(),
+                released,
+                result,
+                () -> post(new Event.Left(admission.ticket())));
+    }
+
+    private void advance() {
+        try {
+            scheduler.advance().forEach(commands);
+        } catch (RuntimeException | Error e) {
+            breakDown(e);
+        }
+    }
+
+    /** The scheduler's state cannot be trusted after an exception, so the engine stops for its supervisor. */
+    private void breakDown(Throwable cause) {
+        if (!broken) {
+            broken = true;
+            Failure failure = Failures.of(cause);
+            post(new Event.Stop());
+            replies.fatal(failure);
+        }
+    }
+}

@@ -1,0 +1,118 @@
+package cuzk4j.engine.runtime;
+
+import cuzk4j.engine.model.EngineException;
+import cuzk4j.engine.model.Evicted;
+import cuzk4j.engine.model.Failure;
+import cuzk4j.engine.model.JobResult;
+import cuzk4j.engine.model.Preloaded;
+import cuzk4j.engine.scheduler.Command;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Passes the scheduler's notices on to those who wait for them. Used only under the scheduler's lock. */
+public final class Replies {
+    private static final Logger LOG = LoggerFactory.getLogger(Replies.class);
+
+    public final CompletableFuture<Void> ready = new CompletableFuture<>();
+    public final CompletableFuture<Void> drained = new CompletableFuture<>();
+
+    /** Completed directly, since the one who waits for it may be a listener. */
+    public final CompletableFuture<Void> stopped = new CompletableFuture<>();
+
+    private final Listeners listeners;
+    private final Workbench workbench;
+    private final Map<Long, CompletableFuture<JobResult>> tickets = new HashMap<>();
+    private final Map<Long, CompletableFuture<Preloaded>> preloads = new HashMap<>();
+    private final Map<Long, CompletableFuture<Evicted>> evictions = new HashMap<>();
+
+    public Replies(Listeners listeners, Workbench workbench) {
+        this.listeners = listeners;
+        this.workbench = workbench;
+    }
+
+    CompletableFuture<JobResult> expectAnswer(long ticket) {
+        return tickets.computeIfAbsent(ticket, _ -> new CompletableFuture<>());
+    }
+
+    CompletableFuture<Preloaded> expectPreload(long request) {
+        return preloads.computeIfAbsent(request, _ -> new CompletableFuture<>());
+    }
+
+    CompletableFuture<Evicted> expectEviction(long request) {
+        return evictions.computeIfAbsent(request, _ -> new CompletableFuture<>());
+    }
+
+    void forget(long ticket) {
+        tickets.remove(ticket);
+    }
+
+    public void accept(Command.Notice notice) {
+        switch (notice) {
+            case Command.Answer answer -> complete(tickets.remove(answer.ticket()), answer.result());
+            case Command.JobEnded ended -> jobEnded(workbench.removeJob(ended.job()), ended.result());
+            case Command.PreloadDone done -> complete(preloads.remove(done.request()), done.answer());
+            case Command.EvictionDone done -> complete(evictions.remove(done.request()), done.answer());
+            case Command.RequestFailed failed -> {
+                fail(preloads.remove(failed.request()), failed.failure());
+                fail(evictions.remove(failed.request()), failed.failure());
+            }
+            case Command.Warn warn -> listeners.later(() -> LOG.warn("{}", warn.message()));
+            case Command.Ready _ -> listeners.later(() -> ready.complete(null));
+            case Command.Drained _ -> {
+                fail(ready, new Failure(Failure.Cause.SHUTDOWN, "the engine was stopped while it started"));
+                listeners.later(() -> drained.complete(null));
+            }
+            case Command.Fatal fatal -> fatal(fatal.failure());
+            case Command.Stopped _ -> stopped.complete(null);
+        }
+    }
+
+    void fatal(Failure failure) {
+        listeners.later(() -> LOG.error("the engine has stopped: {}", failure.message()));
+        fail(ready, failure);
+        listeners.tell(listener -> listener.fatal(failure.message()));
+    }
+
+    private void jobEnded(JobWork job, JobResult result) {
+        job.end();
+        if (job.takeRequest().isPresent()) {
+            listeners.later(() -> job.released.complete(null));
+        }
+        if (!job.warmUp) {
+            listeners.later(() -> log(result));
+            listeners.tell(listener -> listener.jobEnded(result));
+        }
+    }
+
+    private static void log(JobResult result) {
+        Failure failure = result.failure();
+        Object what = result.circuit() == null ? result.kind().id() : result.circuit();
+        if (failure == null) {
+            LOG.info(
+                    "job {} ({}) completed in {} ms",
+                    result.jobId(),
+                    what,
+                    result.timings().total().toMillis());
+        } else if (failure.cause() == Failure.Cause.CANCELLED) {
+            LOG.info("job {} ({}) was {}", result.jobId(), what, failure.message());
+        } else {
+            LOG.warn("job {} ({}) failed: {}", result.jobId(), what, failure.message());
+        }
+    }
+
+    private <T> void complete(@Nullable CompletableFuture<T> future, T value) {
+        if (future != null) {
+            listeners.later(() -> future.complete(value));
+        }
+    }
+
+    private void fail(@Nullable CompletableFuture<?> future, Failure failure) {
+        if (future != null) {
+            listeners.later(() -> future.completeExceptionally(new EngineException(failure)));
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package cuzk4j.engine.runtime;
+
+import cuzk4j.engine.model.Span;
+import cuzk4j.engine.model.Span.Stage;
+import cuzk4j.filecoin.model.CircuitId;
+import java.util.Map;
+
+/** Opens and closes spans, and tells the listeners. */
+public final class Timeline {
+    /** An open span. Those of the engine's own warm-up jobs are timed, but not told. */
+    public final class Open {
+        private final Span span;
+        private final boolean told;
+
+        private Open(Span span, boolean told) {
+            this.span = span;
+            this.told = told;
+            if (told) {
+                listeners.tell(listener -> listener.spanStarted(span));
+            }
+        }
+
+        /** Returns the span's length. */
+        public long end(Map<String, Long> deviceNanos) {
+            Span ended = span.until(clock.now(), deviceNanos);
+            if (told) {
+                listeners.tell(listener -> listener.spanEnded(ended));
+            }
+            return ended.nanos();
+        }
+
+        long end() {
+            return end(Map.of());
+        }
+    }
+
+    private final Clock clock;
+    private final Listeners listeners;
+
+    public Timeline(Clock clock, Listeners listeners) {
+        this.clock = clock;
+        this.listeners = listeners;
+    }
+
+    Open onHost(Stage stage, JobWork job, int partition) {
+        return onCard(stage, job, partition, Span.NONE, 1);
+    }
+
+    public Open onCard(Stage stage, JobWork job, int partition, int card, int shared) {
+        long now = clock.now();
+        return new Open(new Span(stage, job.id, job.kind, partition, card, now, now, shared, Map.of()), !job.warmUp);
+    }
+
+    public Open load(CircuitId circuit, int card) {
+        long now = clock.now();
+        return new Open(
+                new Span(Stage.LOAD, circuit.toString(), circuit.kind(), Span.NONE, card, now, now, 1, Map.of()), true);
+    }
+}

@@ -1,0 +1,38 @@
+package cuzk4j.engine.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import cuzk4j.groth16.backend.HostMemory;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The data behind the numbers by which the scheduler names jobs and buffers. */
+public final class Workbench {
+    private final Map<Long, JobWork> jobs = new ConcurrentHashMap<>();
+    private final Map<Long, HostMemory> buffers = new ConcurrentHashMap<>();
+
+    void addJob(long id, JobWork job) {
+        jobs.put(id, job);
+    }
+
+    /** Ask when the command arrives: later, the job may have ended. */
+    public JobWork job(long id) {
+        return requireNonNull(jobs.get(id));
+    }
+
+    JobWork removeJob(long id) {
+        return requireNonNull(jobs.remove(id));
+    }
+
+    void addBuffer(long id, HostMemory memory) {
+        buffers.put(id, memory);
+    }
+
+    public HostMemory buffer(long id) {
+        return requireNonNull(buffers.get(id));
+    }
+
+    HostMemory removeBuffer(long id) {
+        return requireNonNull(buffers.remove(id));
+    }
+}

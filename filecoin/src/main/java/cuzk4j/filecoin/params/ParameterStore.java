@@ -1,0 +1,258 @@
+package cuzk4j.filecoin.params;
+
+import static java.util.stream.Collectors.joining;
+
+import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.groth16.ParameterException;
+import cuzk4j.groth16.Trapdoor;
+import cuzk4j.groth16.VerifyingKey;
+import cuzk4j.groth16.params.ParameterFile;
+import cuzk4j.groth16.params.ParameterWriter;
+import cuzk4j.groth16.params.SeededSrs;
+import cuzk4j.groth16.params.SrsSource;
+import cuzk4j.groth16.params.VerifyingKeyFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.LongConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where parameters come from, and which ones are trusted. Every call looks at the directories afresh, so a file that
+ * arrives or is repaired is used from then on. The first usable file wins. Thread-safe; failures are {@link
+ * ParameterException}s that name the file.
+ */
+public final class ParameterStore {
+    private static final String PARAMS = ".params";
+    private static final String VK = ".vk";
+
+    private final List<Path> directories;
+    private final ParameterManifest manifest;
+    private final boolean test;
+    private final @Nullable Trapdoor trapdoor;
+
+    private ParameterStore(
+            List<Path> directories, ParameterManifest manifest, boolean test, @Nullable Trapdoor trapdoor) {
+        if (directories.isEmpty()) {
+            throw new IllegalArgumentException("there is no parameter directory");
+        }
+        this.directories = List.copyOf(directories);
+        this.manifest = manifest;
+        this.test = test;
+        this.trapdoor = trapdoor;
+    }
+
+    /** Takes only files that start with Filecoin's verifying key. */
+    public static ParameterStore official(List<Path> directories) {
+        return official(directories, ParameterManifest.official());
+    }
+
+    public static ParameterStore official(List<Path> directories, ParameterManifest manifest) {
+        return new ParameterStore(directories, manifest, false, null);
+    }
+
+    /** Takes files with any key. */
+    public static ParameterStore testFiles(List<Path> directories) {
+        return new ParameterStore(directories, ParameterManifest.official(), true, null);
+    }
+
+    /** Makes parameters from a seed instead of reading them. The directory is for their {@code .vk} files. */
+    public static ParameterStore seeded(Path directory, long seed) {
+        return seeded(directory, seed, ParameterManifest.official());
+    }
+
+    static ParameterStore seeded(Path directory, long seed, ParameterManifest manifest) {
+        return new ParameterStore(List.of(directory), manifest, true, Trapdoor.fromSeed(seed));
+    }
+
+    /** Where to look if the user names no directory: the configured one, the library's, cuzk's and Curio's. */
+    public static List<Path> searchPath(Optional<Path> configured, Map<String, String> environment) {
+        Stream<Path> usual = Stream.of(
+                        environment.getOrDefault("FIL_PROOFS_PARAMETER_CACHE", ""),
+                        "/data/zk/params",
+                        "/var/tmp/filecoin-proof-parameters")
+                .filter(name -> !name.isEmpty())
+                .map(Path::of);
+        return Stream.concat(configured.stream(), usual).distinct().toList();
+    }
+
+    public List<Path> directories() {
+        return directories;
+    }
+
+    /** Whether keys that are not Filecoin's are allowed, whose proofs the chain refuses. */
+    public boolean isTest() {
+        return test;
+    }
+
+    public boolean isSeeded() {
+        return trapdoor != null;
+    }
+
+    /** The {@code .params} file that {@link #open} would use or, if none is usable, the first that exists. */
+    public Optional<Path> locate(CircuitId id) {
+        if (trapdoor != null) {
+            return Optional.empty();
+        }
+        try {
+            return Optional.of(usableParameters(id));
+        } catch (ParameterException _) {
+            return existing(id, PARAMS).stream().findFirst();
+        }
+    }
+
+    /** Why the circuit cannot be served, as far as the head and the length of its file tell. Compiles nothing. */
+    public Optional<String> problem(CircuitId id) {
+        try {
+            if (trapdoor == null) {
+                usableParameters(id);
+            }
+            return Optional.empty();
+        } catch (ParameterException e) {
+            return Optional.of(String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** The source for a back end to load. If it is a {@link ParameterFile}, the caller closes it. */
+    public SrsSource open(CircuitId id) {
+        if (trapdoor != null) {
+            return new SeededSrs(trapdoor);
+        }
+        return firstUsable(id, List.of(PARAMS), path -> {
+            ParameterFile file = ParameterFile.open(path, id.circuit());
+            try {
+                trusted(id, path, file.verifyingKey());
+                return file;
+            } catch (RuntimeException e) {
+                file.close();
+                throw e;
+            }
+        });
+    }
+
+    /** The key from a {@code .vk} file, or else from the head of a {@code .params} file. */
+    public VerifyingKey verifyingKey(CircuitId id) {
+        return firstUsable(id, List.of(VK, PARAMS), path -> trusted(id, path, VerifyingKeyFile.read(path)));
+    }
+
+    /** Call with the key of parameters that were just loaded: a seeded one is written down, for verifiers to use. */
+    public void recordKey(CircuitId id, VerifyingKey key) {
+        if (trapdoor != null) {
+            requireNotOfficial(id);
+            ParameterWriter.writeVerifyingKey(directories.getFirst().resolve(id.fileStem() + VK), key);
+        }
+    }
+
+    /** Where a set-up writes its {@code .params} file. Fails rather than let it replace Filecoin's own files. */
+    public Path setupTarget(CircuitId id) {
+        requireNotOfficial(id);
+        return directories.getFirst().resolve(id.fileStem() + PARAMS);
+    }
+
+    /**
+     * Hashes the whole {@code .params} file, and says so if it differs from the published one. Test parameters have no
+     * published digest, so for them this is only {@link #problem}.
+     *
+     * @param progress as in {@link ParameterManifest#digest(Path, LongConsumer)}
+     */
+    public Optional<String> digestProblem(CircuitId id, LongConsumer progress) {
+        if (test) {
+            return problem(id);
+        }
+        try {
+            Path path = usableParameters(id);
+            String found = ParameterManifest.digest(path, progress);
+            String published = manifest.parameters(id).digest();
+            return found.equals(published)
+                    ? Optional.empty()
+                    : Optional.of("%s is damaged: its digest is %s, but Filecoin's is %s. Download it again"
+                            .formatted(path, found, published));
+        } catch (ParameterException e) {
+            return Optional.of(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private Path usableParameters(CircuitId id) {
+        return firstUsable(id, List.of(PARAMS), path -> {
+            trusted(id, path, ParameterFile.inspect(path));
+            return path;
+        });
+    }
+
+    /** What {@code use} makes of the first file that it accepts. If it accepts none, the first refusal is thrown. */
+    private <T> T firstUsable(CircuitId id, List<String> extensions, Function<Path, T> use) {
+        List<ParameterException> refusals = new ArrayList<>();
+        for (String extension : extensions) {
+            for (Path path : existing(id, extension)) {
+                try {
+                    requireDownloaded(path);
+                    return use.apply(path);
+                } catch (ParameterException e) {
+                    refusals.add(e);
+                }
+            }
+        }
+        if (!refusals.isEmpty()) {
+            throw refusals.getFirst();
+        }
+        String places = directories.stream().map(Path::toString).collect(joining(", "));
+        throw new ParameterException(id.fileStem() + extensions.getFirst() + " is missing: looked in " + places);
+    }
+
+    /** A file in a directory that we may not enter is included, so that the message says "permission denied". */
+    private List<Path> existing(CircuitId id, String extension) {
+        return directories.stream()
+                .map(directory -> directory.resolve(id.fileStem() + extension))
+                .filter(path -> !Files.notExists(path))
+                .toList();
+    }
+
+    /** aria2c, which Curio uses, writes pieces in any order under the final name, and keeps its notes beside them. */
+    private static void requireDownloaded(Path path) {
+        Path notes = path.resolveSibling(path.getFileName() + ".aria2");
+        if (Files.exists(notes)) {
+            throw new ParameterException(path + " is still being downloaded: its .aria2 file is beside it");
+        }
+    }
+
+    private VerifyingKey trusted(CircuitId id, Path path, VerifyingKey key) {
+        if (trapdoor != null && !key.equals(trapdoor.verifyingKey(key.inputs()))) {
+            throw new ParameterException(path + " was not made from this seed");
+        }
+        if (!test && !isOfficial(id, key)) {
+            throw new ParameterException(path + " does not hold Filecoin's key for " + id
+                    + ", so the chain would refuse its proofs. Download it again, or pass --test-params for a test");
+        }
+        return key;
+    }
+
+    private boolean isOfficial(CircuitId id, VerifyingKey key) {
+        return ParameterManifest.digest(key.toBytes())
+                .equals(manifest.verifyingKey(id).digest());
+    }
+
+    /** Curio verifies with the keys in its directory, and anyone can forge proofs under a seeded one. */
+    private void requireNotOfficial(CircuitId id) {
+        for (String extension : List.of(VK, PARAMS)) {
+            Path path = directories.getFirst().resolve(id.fileStem() + extension);
+            requireDownloaded(path);
+            if (holdsOfficialKey(id, path)) {
+                throw new ParameterException(
+                        path + " is Filecoin's own file: choose another directory for test parameters");
+            }
+        }
+    }
+
+    private boolean holdsOfficialKey(CircuitId id, Path path) {
+        try {
+            return isOfficial(id, VerifyingKeyFile.read(path));
+        } catch (ParameterException _) {
+            return false;
+        }
+    }
+}

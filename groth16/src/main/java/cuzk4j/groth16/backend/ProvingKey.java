@@ -1,0 +1,36 @@
+package cuzk4j.groth16.backend;
+
+import cuzk4j.groth16.VerifyingKey;
+import cuzk4j.groth16.WitnessSums;
+import cuzk4j.math.curve.G1;
+import cuzk4j.r1cs.Circuit;
+import cuzk4j.r1cs.Witness;
+import java.util.List;
+
+/**
+ * A circuit and its bases, loaded on a back end. {@link Prover#assemble} makes a proof of the results of its two tasks.
+ * A witness must stay unchanged while a task that reads it is open.
+ */
+public interface ProvingKey extends AutoCloseable {
+    Circuit circuit();
+
+    VerifyingKey verifyingKey();
+
+    Footprint footprint();
+
+    /**
+     * The sum of h_i·H_i over the coefficients of h = (a·b - c) / (x^n - 1). A step throws {@link
+     * UnsatisfiedException}, before the costly work, if the witness breaks a constraint.
+     */
+    Task<G1> quotient(Witness witness);
+
+    /** One pass over L, A and B for up to {@link #maxGroup} witnesses, which may belong to different jobs. */
+    Task<List<WitnessSums>> sums(List<Witness> group);
+
+    /** At most 16. */
+    int maxGroup();
+
+    /** Evicts the key. Call it on the back end's thread, with no task of this key open. */
+    @Override
+    void close();
+}

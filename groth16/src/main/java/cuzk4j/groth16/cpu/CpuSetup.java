@@ -1,0 +1,121 @@
+package cuzk4j.groth16.cpu;
+
+import cuzk4j.groth16.Query;
+import cuzk4j.groth16.Trapdoor;
+import cuzk4j.groth16.VerifyingKey;
+import cuzk4j.math.Fr;
+import cuzk4j.math.curve.G1;
+import cuzk4j.math.curve.G2;
+import cuzk4j.r1cs.Circuit;
+import cuzk4j.r1cs.VariableSet;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntFunction;
+
+/** Groth16's set-up. With the trapdoor known, every base is a generator times a scalar that we can compute. */
+final class CpuSetup {
+    private static final String STAGE = "setup";
+    private static final int GRAIN = 768;
+
+    /** Gets consecutive points of a query as an array that it may overwrite, from several threads at once. */
+    @FunctionalInterface
+    interface Receiver {
+        void accept(Query query, long first, MemorySegment points);
+    }
+
+    private final Circuit circuit;
+    private final Trapdoor trapdoor;
+    private final List<Query> queries;
+    private final Columns columns;
+    private final FixedBase<G1> g1;
+    private final FixedBase<G2> g2;
+    private final G1[] inputs;
+
+    CpuSetup(Circuit circuit, Trapdoor trapdoor, List<Query> queries, Arena arena) {
+        this.circuit = circuit;
+        this.trapdoor = trapdoor;
+        this.queries = queries;
+        long inG2 = Query.B_G2.size(circuit);
+        long all = queries.stream().mapToLong(query -> query.size(circuit)).sum();
+        columns = new Columns(circuit, trapdoor.tau(), arena);
+        g1 = new FixedBase<>(G1.GROUP, all - inG2, arena);
+        g2 = new FixedBase<>(G2.GROUP, inG2, arena);
+        inputs = new G1[circuit.inputs()];
+    }
+
+    List<Phase> phases(Receiver receiver) {
+        List<Phase> phases = new ArrayList<>(columns.phases(STAGE));
+        phases.add(g1.prepare(STAGE));
+        phases.add(g2.prepare(STAGE));
+        phases.add(Phase.ranges(STAGE, inputs.length, GRAIN, g1.cost(), this::makeInputs));
+        queries.forEach(query -> phases.add(make(query, receiver)));
+        return phases;
+    }
+
+    /** After the phases. */
+    VerifyingKey verifyingKey() {
+        return trapdoor.verifyingKey(List.of(inputs));
+    }
+
+    private void makeInputs(int from, int to) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment points = g1.multiply(combined(from, to, trapdoor.gamma()), arena);
+            for (int i = from; i < to; i++) {
+                inputs[i] = G1.fromAffine(G1.GROUP.element(points, i - from));
+            }
+        }
+    }
+
+    private Phase make(Query query, Receiver receiver) {
+        FixedBase<?> table = query == Query.B_G2 ? g2 : g1;
+        int slowness = query == Query.B_G2 ? 3 : 1;
+        return Phase.ranges(STAGE, query.size(circuit), GRAIN / slowness, slowness * table.cost(), (from, to) -> {
+            try (Arena arena = Arena.ofConfined()) {
+                receiver.accept(query, from, table.multiply(scalars(query, from, to), arena));
+            }
+        });
+    }
+
+    private Fr[] scalars(Query query, int from, int to) {
+        return switch (query) {
+            case H -> powers(from, to);
+            case L -> combined(circuit.inputs() + from, circuit.inputs() + to, trapdoor.delta());
+            case A -> members(circuit.inA(), from, to, columns::a);
+            case B_G1, B_G2 -> members(circuit.inB(), from, to, columns::b);
+        };
+    }
+
+    /** tau^i · (tau^n - 1) / delta. */
+    private Fr[] powers(int from, int to) {
+        Fr[] powers = new Fr[to - from];
+        Fr tau = trapdoor.tau();
+        powers[0] = tau.pow(from)
+                .multiply(columns.vanishing())
+                .multiply(trapdoor.delta().invert());
+        for (int i = 1; i < powers.length; i++) {
+            powers[i] = powers[i - 1].multiply(tau);
+        }
+        return powers;
+    }
+
+    /** (beta·A_v + alpha·B_v + C_v) / divisor, for a range of variables. */
+    private Fr[] combined(int from, int to, Fr divisor) {
+        Fr factor = divisor.invert();
+        Fr[] values = new Fr[to - from];
+        for (int variable = from; variable < to; variable++) {
+            Fr a = trapdoor.beta().multiply(columns.a(variable));
+            Fr b = trapdoor.alpha().multiply(columns.b(variable));
+            values[variable - from] = a.add(b).add(columns.c(variable)).multiply(factor);
+        }
+        return values;
+    }
+
+    private static Fr[] members(VariableSet set, int fromRank, int toRank, IntFunction<Fr> column) {
+        Fr[] values = new Fr[toRank - fromRank];
+        Arrays.setAll(values, i -> column.apply(set.select(fromRank + i)));
+        return values;
+    }
+}

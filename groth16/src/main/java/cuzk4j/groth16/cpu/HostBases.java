@@ -1,0 +1,81 @@
+package cuzk4j.groth16.cpu;
+
+import cuzk4j.groth16.Query;
+import cuzk4j.groth16.params.ParameterFile;
+import cuzk4j.r1cs.Circuit;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** The bases that proving needs, decoded in host memory. */
+final class HostBases implements AutoCloseable {
+    static final List<Query> QUERIES = List.of(Query.H, Query.L, Query.A, Query.B_G2);
+
+    private static final int POINTS_PER_READ = 4096;
+
+    private final Circuit circuit;
+    private final Arena arena = Arena.ofShared();
+    private final Map<Query, MemorySegment> arrays = new EnumMap<>(Query.class);
+
+    HostBases(Circuit circuit) {
+        this.circuit = circuit;
+        MemorySegment all = LazyMemory.allocate(bytes(circuit), arena);
+        long offset = 0;
+        for (Query query : QUERIES) {
+            arrays.put(query, all.asSlice(offset, query.bytes(circuit)));
+            offset += query.bytes(circuit);
+        }
+    }
+
+    static long bytes(Circuit circuit) {
+        return QUERIES.stream().mapToLong(query -> query.bytes(circuit)).sum();
+    }
+
+    MemorySegment of(Query query) {
+        return Objects.requireNonNull(arrays.get(query));
+    }
+
+    /** The phases that fill the arrays from a file, and check that each point is on the curve. */
+    List<Phase> read(ParameterFile file) {
+        return QUERIES.stream()
+                .map(query -> Phase.ranges(
+                        "load",
+                        query.size(circuit),
+                        POINTS_PER_READ,
+                        query.pointBytes(),
+                        (from, to) -> read(file, query, from, to - from)))
+                .toList();
+    }
+
+    /** Takes decoded points from a set-up. */
+    void put(Query query, long first, MemorySegment points) {
+        of(query).asSlice(first * query.pointBytes()).copyFrom(points);
+    }
+
+    /** The memory held, which is none once closed. Any thread may ask. */
+    long heldBytes() {
+        return isOpen() ? bytes(circuit) : 0;
+    }
+
+    boolean isOpen() {
+        return arena.scope().isAlive();
+    }
+
+    @Override
+    public void close() {
+        if (isOpen()) {
+            arena.close();
+        }
+    }
+
+    private void read(ParameterFile file, Query query, long first, long count) {
+        MemorySegment points = of(query).asSlice(first * query.pointBytes(), count * query.pointBytes());
+        file.read(query, first, count, points);
+        query.group().deserializeAll(points).ifPresent(index -> {
+            throw file.damagedAt(query, first + index);
+        });
+    }
+}

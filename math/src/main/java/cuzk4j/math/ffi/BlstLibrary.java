@@ -1,0 +1,80 @@
+package cuzk4j.math.ffi;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.SymbolLookup;
+import java.lang.invoke.MethodHandle;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+
+/** Loads blst's shared library out of the jar that carries it. */
+final class BlstLibrary {
+    private static final int CLOSE_ON_EXEC = 1;
+
+    private BlstLibrary() {}
+
+    static SymbolLookup load() {
+        String system = System.getProperty("os.name");
+        String processor = System.getProperty("os.arch");
+        String resource = "/supranational/blst/%s/%s/%s"
+                .formatted(system.split(" ", -1)[0], processor, System.mapLibraryName("blst"));
+        try (InputStream library = BlstLibrary.class.getResourceAsStream(resource)) {
+            if (library == null) {
+                throw new UnsatisfiedLinkError("There is no build of blst for " + system + " on " + processor);
+            }
+            if (!system.equals("Linux")) {
+                return loadThrough(temporaryFile(), library);
+            }
+            if (processor.equals("amd64")) {
+                requireAdx();
+            }
+            return loadThrough(memoryFile(), library);
+        } catch (IOException | IllegalArgumentException e) {
+            throw new LinkageError("Cannot load blst, which needs /proc and libstdc++: " + e.getMessage(), e);
+        }
+    }
+
+    private static SymbolLookup loadThrough(Path file, InputStream library) throws IOException {
+        Files.write(file, library.readAllBytes());
+        return SymbolLookup.libraryLookup(file.toString(), Arena.global());
+    }
+
+    /** This build of blst would die of an illegal instruction. */
+    private static void requireAdx() throws IOException {
+        try (Stream<String> lines = Files.lines(Path.of("/proc/cpuinfo"))) {
+            if (lines.noneMatch(line -> line.startsWith("flags") && line.contains(" adx"))) {
+                throw new UnsatisfiedLinkError("This processor lacks ADX, which came with Intel Broadwell and AMD Zen");
+            }
+        }
+    }
+
+    /** A file without a name, so that no directory has to be writable or executable. */
+    private static Path memoryFile() throws IOException {
+        Linker linker = Linker.nativeLinker();
+        MethodHandle create = linker.downcallHandle(
+                linker.defaultLookup().findOrThrow("memfd_create"), FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_INT));
+        int descriptor;
+        try (Arena arena = Arena.ofConfined()) {
+            descriptor = (int) create.invokeExact(arena.allocateFrom("blst"), CLOSE_ON_EXEC);
+        } catch (Throwable e) {
+            throw new IOException(e);
+        }
+        if (descriptor < 0) {
+            throw new IOException("memfd_create failed");
+        }
+        return Path.of("/proc/self/fd/" + descriptor);
+    }
+
+    private static Path temporaryFile() throws IOException {
+        Path file = Files.createTempFile("blst", null);
+        file.toFile().deleteOnExit();
+        return file;
+    }
+}

@@ -1,0 +1,165 @@
+package cuzk4j.server.config;
+
+import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.model.ProofKind;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Function;
+import org.tomlj.TomlTable;
+
+/** Every key that the configuration may hold. */
+final class ConfigKeys {
+    private static final Map<String, ConfigKey<?>> BY_NAME = new LinkedHashMap<>();
+    private static final Map<ConfigKey<?>, String> NEEDLESS = new HashMap<>();
+
+    static final ConfigKey<Address> LISTEN = key("daemon.listen", value -> Address.parse(ConfigKey.text(value)));
+    static final ConfigKey<Address.Tcp> STATUS_LISTEN = key("daemon.status_listen", ConfigKeys::tcpAddress);
+    static final ConfigKey<List<Subnet>> ALLOW = listKey("daemon.allow", Subnet::parse);
+    static final ConfigKey<Path> TLS_CERTIFICATE = key("daemon.tls_certificate", ConfigKey::path);
+    static final ConfigKey<Path> TLS_KEY = key("daemon.tls_key", ConfigKey::path);
+    static final ConfigKey<Path> TLS_CLIENT_CA = key("daemon.tls_client_ca", ConfigKey::path);
+    static final ConfigKey<Duration> KEEPALIVE = key("daemon.keepalive", ConfigKeys::positiveDuration);
+    static final ConfigKey<Long> RECEIVE_BUFFER = key("daemon.receive_buffer", ConfigKey::size);
+    static final ConfigKey<Integer> MAX_WAITING_UPLOADS = key("daemon.max_waiting_uploads", ConfigKey::count);
+    static final ConfigKey<Duration> DRAIN_TIMEOUT = key("daemon.drain_timeout", ConfigKey::duration);
+
+    static final ConfigKey<Path> PARAM_CACHE = key("srs.param_cache", ConfigKey::path);
+    static final ConfigKey<List<CircuitId>> PRELOAD = listKey("srs.preload", CircuitId::parse);
+
+    static final ConfigKey<OptionalLong> TOTAL_BUDGET = key("memory.total_budget", ConfigKeys::sizeOrAuto);
+    static final ConfigKey<Long> SAFETY_MARGIN = key("memory.safety_margin", ConfigKey::size);
+    static final ConfigKey<Long> QUEUE_BUDGET = key("memory.queue_budget", ConfigKey::size);
+    static final ConfigKey<Duration> EVICTION_MIN_IDLE = key("memory.eviction_min_idle", ConfigKey::duration);
+
+    static final ConfigKey<List<Integer>> DEVICES =
+            key("gpus.devices", value -> ConfigKey.list(value, ConfigKey::count));
+    static final ConfigKey<Map<Integer, Set<ProofKind>>> KINDS = key("gpus.kinds", ConfigKeys::kindsByCard);
+    static final ConfigKey<Long> MEMORY_CAP = key("gpus.memory_cap", ConfigKey::size);
+    static final ConfigKey<Long> HEADROOM = key("gpus.headroom", ConfigKey::size);
+    static final ConfigKey<Duration> RELEASE_AFTER = key("gpus.release_after", ConfigKey::duration);
+    static final ConfigKey<Duration> STALL_TIMEOUT = key("gpus.stall_timeout", ConfigKeys::positiveDuration);
+
+    static final ConfigKey<Integer> MAX_BATCH_SIZE = key("scheduler.max_batch_size", ConfigKey::count);
+    static final ConfigKey<Integer> MAX_BATCH_WAIT_MS = key("scheduler.max_batch_wait_ms", ConfigKey::count);
+    static final ConfigKey<Integer> MAX_QUEUED_JOBS = key("scheduler.max_queued_jobs", ConfigKeys::positiveCount);
+    static final ConfigKey<Duration> CANCEL_GRACE = key("scheduler.cancel_grace", ConfigKey::duration);
+    static final ConfigKey<Duration> RESULT_LIFETIME = key("scheduler.result_lifetime", ConfigKey::duration);
+    static final ConfigKey<Integer> MAX_KEPT_RESULTS = key("scheduler.max_kept_results", ConfigKey::count);
+
+    static final ConfigKey<Integer> THREADS = key("synthesis.threads", ConfigKey::count);
+
+    static final ConfigKey<LogFilter> LOG_LEVEL = key("logging.level", value -> LogFilter.parse(ConfigKey.text(value)));
+    static final ConfigKey<Boolean> LOG_JSON = key("logging.format", ConfigKeys::isJson);
+    static final ConfigKey<Boolean> TIMELINE = key("logging.timeline", ConfigKey::flag);
+    static final ConfigKey<Path> TRACE_FILE = key("logging.trace_file", ConfigKey::path);
+    static final ConfigKey<Path> FAILED_REQUESTS = key("logging.failed_requests", ConfigKey::path);
+    static final ConfigKey<Long> FAILED_REQUESTS_LIMIT = key("logging.failed_requests_limit", ConfigKey::size);
+
+    /** Keys for which an empty text means "not set", as it does for cuzk's status address. */
+    static final Set<ConfigKey<?>> BLANK_IS_UNSET = Set.of(
+            STATUS_LISTEN, PARAM_CACHE, TLS_CERTIFICATE, TLS_KEY, TLS_CLIENT_CA, TRACE_FILE, FAILED_REQUESTS, LOG_JSON);
+
+    static {
+        String oneBudget = "memory.total_budget covers all memory";
+        String paced = "witnesses are made as fast as the cards take them, on synthesis.threads";
+        needless("memory.pinned_budget", ConfigKey::text, oneBudget);
+        needless("memory.working_memory_budget", ConfigKey::text, oneBudget);
+        needless(
+                "gpus.gpu_threads",
+                ConfigKey::count,
+                "every MSM runs on the card, so there is no pool of helper threads");
+        needless("gpus.gpu_workers_per_device", ConfigKey::count, "one thread keeps a card busy");
+        needless("scheduler.sort_by_type", ConfigKey::flag, "jobs run by priority, then in order of arrival");
+        needless("synthesis.partition_workers", ConfigKey::count, paced);
+        needless("pipeline.enabled", ConfigKey::flag, "partitions are always pipelined, at every sector size");
+        needless("pipeline.synthesis_concurrency", ConfigKey::count, paced);
+        needless("pipeline.max_parallel_synthesis", ConfigKey::count, paced);
+        needless("pipeline.max_gpu_queue_depth", ConfigKey::count, paced);
+        needless("pipeline.synthesis_lookahead", ConfigKey::count, paced);
+        needless("pipeline.slot_size", ConfigKey::count, "work is scheduled a partition at a time");
+    }
+
+    private ConfigKeys() {}
+
+    static Map<String, ConfigKey<?>> byName() {
+        return Collections.unmodifiableMap(BY_NAME);
+    }
+
+    /** cuzk's keys that have no effect here, each with the reason. */
+    static Map<ConfigKey<?>, String> needless() {
+        return Collections.unmodifiableMap(NEEDLESS);
+    }
+
+    private static <T> ConfigKey<T> key(String name, Function<Object, T> reader) {
+        ConfigKey<T> key = new ConfigKey<>(name, reader);
+        BY_NAME.put(name, key);
+        return key;
+    }
+
+    private static <T> ConfigKey<List<T>> listKey(String name, Function<String, T> parser) {
+        return key(name, value -> ConfigKey.list(value, item -> parser.apply(ConfigKey.text(item))));
+    }
+
+    private static <T> void needless(String name, Function<Object, T> reader, String reason) {
+        NEEDLESS.put(key(name, reader), reason);
+    }
+
+    private static Address.Tcp tcpAddress(Object value) {
+        if (Address.parse(ConfigKey.text(value)) instanceof Address.Tcp tcp) {
+            return tcp;
+        }
+        throw ConfigKey.expected("HOST:PORT", value);
+    }
+
+    private static OptionalLong sizeOrAuto(Object value) {
+        return value instanceof String text && text.strip().equalsIgnoreCase("auto")
+                ? OptionalLong.empty()
+                : OptionalLong.of(ConfigKey.size(value));
+    }
+
+    private static Duration positiveDuration(Object value) {
+        Duration duration = ConfigKey.duration(value);
+        if (duration.isZero()) {
+            throw ConfigKey.expected("a duration above zero", value);
+        }
+        return duration;
+    }
+
+    private static int positiveCount(Object value) {
+        if (ConfigKey.count(value) == 0) {
+            throw ConfigKey.expected("at least 1", value);
+        }
+        return ConfigKey.count(value);
+    }
+
+    private static boolean isJson(Object value) {
+        String format = ConfigKey.text(value).strip();
+        if (!format.matches("(?i)json|text|plain|full|compact|pretty")) {
+            throw ConfigKey.expected("\"text\" or \"json\"", value);
+        }
+        return format.equalsIgnoreCase("json");
+    }
+
+    private static Map<Integer, Set<ProofKind>> kindsByCard(Object value) {
+        if (!(value instanceof TomlTable table)) {
+            throw ConfigKey.expected("a table such as { 0 = [\"wpost\", \"winning\"] }", value);
+        }
+        Map<Integer, Set<ProofKind>> kinds = new HashMap<>();
+        table.toMap().forEach((card, names) -> {
+            if (!card.matches("\\d{1,4}")) {
+                throw ConfigKey.expected("a card's number", card);
+            }
+            kinds.put(
+                    Integer.valueOf(card),
+                    Set.copyOf(ConfigKey.list(names, name -> ProofKind.parse(ConfigKey.text(name)))));
+        });
+        return Map.copyOf(kinds);
+    }
+}

@@ -1,0 +1,138 @@
+package cuzk4j.server.monitor;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import cuzk4j.engine.model.EngineListener;
+import cuzk4j.engine.model.JobResult;
+import cuzk4j.engine.model.Span;
+import cuzk4j.engine.model.Treatment;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The timeline in Chrome's trace event format, in which the closing bracket is optional, so a crash leaves it whole. Each
+ * job is a process with a thread for each partition, and the cards have a process of their own.
+ */
+final class TraceFile implements EngineListener, AutoCloseable {
+    static final long MAX_BYTES = 256 << 20;
+
+    private static final Logger LOG = LoggerFactory.getLogger(TraceFile.class);
+
+    /** A named group of tracks. Perfetto needs track numbers that are unique in the whole file. */
+    private record Group(int number, Map<String, Integer> tracks) {}
+
+    private final Path path;
+    private final long maxBytes;
+    private final OutputStream out;
+    private final Map<String, Group> jobs = new HashMap<>();
+    private final SharedPasses passes = new SharedPasses();
+    private final Group cards;
+    private int numbers;
+    private long written;
+    private boolean closed;
+
+    TraceFile(Path path, long maxBytes) throws IOException {
+        this.path = path;
+        this.maxBytes = maxBytes;
+        out = Files.newOutputStream(path);
+        cards = group("cards");
+    }
+
+    @Override
+    public synchronized void spanStarted(Span span) {
+        if (span.stage() != Span.Stage.LOAD) {
+            jobs.computeIfAbsent(span.jobId(), this::group);
+        }
+    }
+
+    @Override
+    public synchronized void spanEnded(Span span) {
+        Group job = jobs.get(span.jobId());
+        if (span.stage() == Span.Stage.LOAD) {
+            slice(cards, "card " + span.card() + ", loading " + span.jobId(), span);
+            return;
+        }
+        if (job != null) {
+            slice(job, span.partition() == Span.NONE ? "request" : "partition " + span.partition(), span);
+        }
+        if (span.card() != Span.NONE && passes.isFirst(span)) {
+            slice(cards, "card " + span.card() + (Treatment.of(span.kind()).urgent() ? ", urgent" : ""), span);
+        }
+    }
+
+    @Override
+    public synchronized void jobEnded(JobResult result) {
+        jobs.remove(result.jobId());
+    }
+
+    private Group group(String name) {
+        Group group = new Group(++numbers, new HashMap<>());
+        name("process_name", group, group.number(), name);
+        return group;
+    }
+
+    private void slice(Group group, String track, Span span) {
+        int number = group.tracks().computeIfAbsent(track, _ -> {
+            name("thread_name", group, ++numbers, track);
+            return numbers;
+        });
+        ObjectNode event = event("X", Names.of(span.stage()), group, number)
+                .put("ts", span.startNanos() / 1000)
+                .put("dur", span.endNanos() / 1000 - span.startNanos() / 1000);
+        ObjectNode arguments =
+                event.putObject("args").put("job_id", span.jobId()).put("shared", span.shared());
+        span.deviceNanos().forEach((stage, nanos) -> arguments.put(stage + " (s)", Names.seconds(nanos)));
+        write(event);
+    }
+
+    private void name(String kind, Group group, int track, String name) {
+        ObjectNode event = event("M", kind, group, track);
+        event.putObject("args").put("name", name);
+        write(event);
+    }
+
+    private static ObjectNode event(String phase, String name, Group group, int track) {
+        return JsonNodeFactory.instance
+                .objectNode()
+                .put("ph", phase)
+                .put("name", name)
+                .put("pid", group.number())
+                .put("tid", track);
+    }
+
+    private void write(ObjectNode event) {
+        if (closed) {
+            return;
+        }
+        byte[] bytes = ((written == 0 ? "[\n" : ",\n") + event).getBytes(StandardCharsets.UTF_8);
+        try {
+            if (written + bytes.length > maxBytes) {
+                throw new IOException("it has reached its limit of " + maxBytes + " bytes");
+            }
+            out.write(bytes);
+            written += bytes.length;
+        } catch (IOException e) {
+            LOG.warn("the trace {} ends here: {}", path, e.getMessage());
+            close();
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        if (!closed) {
+            closed = true;
+            try (out) {
+                out.write("\n]\n".getBytes(StandardCharsets.UTF_8));
+            } catch (IOException e) {
+                LOG.warn("cannot finish the trace {}: {}", path, e.getMessage());
+            }
+        }
+    }
+}

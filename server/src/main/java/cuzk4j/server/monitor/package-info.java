@@ -1,0 +1,5 @@
+/**
+ * What an operator sees: metrics, the status page, traces and saved requests.
+ * Start at {@link cuzk4j.server.monitor.Watch}.
+ */
+package cuzk4j.server.monitor;

@@ -1,0 +1,216 @@
+package cuzk4j.server.service;
+
+import static cuzk4j.server.log.Futures.afterwards;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import cuzk.v1.AwaitProofRequest;
+import cuzk.v1.AwaitProofResponse;
+import cuzk.v1.CancelProofRequest;
+import cuzk.v1.CancelProofResponse;
+import cuzk.v1.EvictSrsRequest;
+import cuzk.v1.EvictSrsResponse;
+import cuzk.v1.GetMetricsResponse;
+import cuzk.v1.PreloadSrsRequest;
+import cuzk.v1.PreloadSrsResponse;
+import cuzk.v1.ProveRequest;
+import cuzk.v1.ProveResponse;
+import cuzk.v1.ProvingEngineGrpc;
+import cuzk.v1.SubmitProofRequest;
+import cuzk.v1.SubmitProofResponse;
+import cuzk4j.engine.Engine;
+import cuzk4j.engine.model.Failure;
+import cuzk4j.engine.model.JobResult;
+import cuzk4j.engine.model.Priority;
+import cuzk4j.engine.model.Ticket;
+import cuzk4j.engine.model.Treatment;
+import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.model.ProofRequest;
+import cuzk4j.server.config.TransportConfig;
+import cuzk4j.server.monitor.FailedRequests;
+import cuzk4j.server.upload.Upload;
+import cuzk4j.server.wire.Messages;
+import cuzk4j.server.wire.StatusMessage;
+import io.grpc.BindableService;
+import io.grpc.ServerServiceDefinition;
+import io.grpc.Status;
+import java.nio.charset.StandardCharsets;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/** The eight calls of {@code cuzk.v1.ProvingEngine}, in terms of the engine. */
+public final class ProvingService implements BindableService {
+    private final Engine engine;
+    private final Supplier<String> metrics;
+    private final FailedRequests failedRequests;
+    /** For each open sealing call, what dismisses it. */
+    private final Set<Runnable> sealingCalls = ConcurrentHashMap.newKeySet();
+
+    private volatile boolean dismissed;
+
+    public ProvingService(Engine engine, Supplier<String> metrics, FailedRequests failedRequests) {
+        this.engine = engine;
+        this.metrics = metrics;
+        this.failedRequests = failedRequests;
+    }
+
+    @Override
+    public ServerServiceDefinition bindService() {
+        return new Routes()
+                .add(ProvingEngineGrpc.getProveMethod(), this::prove)
+                .add(ProvingEngineGrpc.getSubmitProofMethod(), this::submit)
+                .add(ProvingEngineGrpc.getAwaitProofMethod(), this::await)
+                .add(ProvingEngineGrpc.getCancelProofMethod(), this::cancel)
+                .add(ProvingEngineGrpc.getPreloadSRSMethod(), this::preload)
+                .add(ProvingEngineGrpc.getEvictSRSMethod(), this::evict)
+                .add(ProvingEngineGrpc.getGetStatusMethod(), _ -> completedFuture(StatusMessage.of(engine.snapshot())))
+                .add(
+                        ProvingEngineGrpc.getGetMetricsMethod(),
+                        _ -> completedFuture(GetMetricsResponse.newBuilder()
+                                .setPrometheusText(metrics.get())
+                                .build()))
+                .build();
+    }
+
+    /**
+     * Answers the sealing calls that are left when the daemon stops. A draining engine turns them away much earlier,
+     * but Curio retries SnapDeals without a pause and gives up after three errors. So they are held until a retry
+     * can no longer reach this process.
+     */
+    public void dismissSealing() {
+        dismissed = true;
+        sealingCalls.forEach(Runnable::run);
+    }
+
+    private CompletableFuture<ProveResponse> prove(ProveRequest call) {
+        if (!call.hasSubmit()) {
+            throw new IllegalArgumentException("the request has no submit field");
+        }
+        SubmitProofRequest message = call.getSubmit();
+        ProofRequest request = toRequest(message);
+        Ticket ticket = engine.prove(message.getRequestId(), priority(message, request), request);
+        boolean sealing = !Treatment.of(request.kind()).deadline();
+        CompletableFuture<ProveResponse> answer = ticket.result()
+                .thenCompose(result -> sealing && isShutdown(result) ? new CompletableFuture<>() : response(result))
+                .thenApply(response ->
+                        ProveResponse.newBuilder().setResult(response).build());
+        afterwards(answer, ticket::close);
+        Upload.CURRENT.get().usedUntil(failedRequests.watch(message, ticket, answer));
+        if (sealing) {
+            dismissAtStop(answer);
+        }
+        return answer;
+    }
+
+    private void dismissAtStop(CompletableFuture<?> call) {
+        Runnable dismiss = () -> call.completeExceptionally(Status.UNAVAILABLE
+                .withDescription("the daemon stopped before this job was done; send it again")
+                .asRuntimeException());
+        sealingCalls.add(dismiss);
+        afterwards(call, () -> sealingCalls.remove(dismiss));
+        if (dismissed) {
+            dismiss.run();
+        }
+    }
+
+    private CompletableFuture<SubmitProofResponse> submit(SubmitProofRequest message) {
+        ProofRequest request = toRequest(message);
+        Ticket ticket = engine.submit(message.getRequestId(), priority(message, request), request);
+        afterwards(ticket.result(), ticket::close);
+        Upload.CURRENT.get().usedUntil(failedRequests.watch(message, ticket, ticket.result()));
+        SubmitProofResponse accepted = SubmitProofResponse.newBuilder()
+                .setJobId(ticket.jobId())
+                .setQueuePosition(ticket.queuePosition())
+                .build();
+        // Only a refusal fails this call; any other result is for AwaitProof.
+        return ticket.result().isDone()
+                ? response(ticket.result().join()).thenApply(_ -> accepted)
+                : completedFuture(accepted);
+    }
+
+    private CompletableFuture<AwaitProofResponse> await(AwaitProofRequest call) {
+        Ticket ticket = engine.await(checkedId("job_id", call.getJobId()))
+                .orElseThrow(() -> Status.NOT_FOUND
+                        .withDescription("no job has the id '" + call.getJobId() + "', or its result is no longer kept")
+                        .asRuntimeException());
+        CompletableFuture<AwaitProofResponse> answer = ticket.result().thenCompose(ProvingService::response);
+        // Values from 2^63 up arrive negative, and are as good as no limit.
+        if (call.getTimeoutMs() > 0) {
+            AwaitProofResponse timeout = AwaitProofResponse.newBuilder()
+                    .setJobId(call.getJobId())
+                    .setStatus(AwaitProofResponse.Status.TIMEOUT)
+                    .setErrorMessage("no result within " + call.getTimeoutMs() + " ms; the job goes on")
+                    .build();
+            answer.completeOnTimeout(timeout, call.getTimeoutMs(), TimeUnit.MILLISECONDS);
+        }
+        afterwards(answer, ticket::close);
+        return answer;
+    }
+
+    private CompletableFuture<CancelProofResponse> cancel(CancelProofRequest call) {
+        return completedFuture(CancelProofResponse.newBuilder()
+                .setWasRunning(engine.cancel(call.getJobId()))
+                .build());
+    }
+
+    private CompletableFuture<PreloadSrsResponse> preload(PreloadSrsRequest call) {
+        return engine.preload(CircuitId.parse(checkedId("circuit_id", call.getCircuitId())))
+                .thenApply(done -> PreloadSrsResponse.newBuilder()
+                        .setAlreadyLoaded(done.alreadyLoaded())
+                        .setLoadTimeMs(done.loadTime().toMillis())
+                        .build());
+    }
+
+    private CompletableFuture<EvictSrsResponse> evict(EvictSrsRequest call) {
+        return engine.evict(CircuitId.parse(checkedId("circuit_id", call.getCircuitId())))
+                .thenApply(done -> EvictSrsResponse.newBuilder()
+                        .setWasLoaded(done.wasLoaded())
+                        .setFreedBytes(done.freedBytes())
+                        .build());
+    }
+
+    private static ProofRequest toRequest(SubmitProofRequest message) {
+        checkedId("request_id", message.getRequestId());
+        return Messages.toRequest(message);
+    }
+
+    private static String checkedId(String field, String id) {
+        if (id.length() > TransportConfig.MAX_ID_BYTES
+                || id.getBytes(StandardCharsets.UTF_8).length > TransportConfig.MAX_ID_BYTES) {
+            throw new IllegalArgumentException(field + " is longer than " + TransportConfig.MAX_ID_BYTES + " bytes");
+        }
+        return id;
+    }
+
+    private static Priority priority(SubmitProofRequest message, ProofRequest request) {
+        return Messages.priority(message.getPriorityValue(), request.kind());
+    }
+
+    private static boolean isShutdown(JobResult result) {
+        return result.failure() != null && result.failure().cause() == Failure.Cause.SHUTDOWN;
+    }
+
+    /** As in cuzk, a failed job is an ordinary answer. One that the daemon turned away is a gRPC error. */
+    private static CompletableFuture<AwaitProofResponse> response(JobResult result) {
+        Failure failure = result.failure();
+        if (failure != null && (isShutdown(result) || failure.cause() == Failure.Cause.OVERLOADED)) {
+            return failedFuture(status(failure).asRuntimeException());
+        }
+        return completedFuture(Messages.toResponse(result));
+    }
+
+    static Status status(Failure failure) {
+        Status status = switch (failure.cause()) {
+            case INPUT -> Status.INVALID_ARGUMENT;
+            case PARAMETERS, CARD -> Status.FAILED_PRECONDITION;
+            case MEMORY, OVERLOADED -> Status.RESOURCE_EXHAUSTED;
+            case SHUTDOWN -> Status.UNAVAILABLE;
+            case CANCELLED -> Status.CANCELLED;
+            case INTERNAL -> Status.INTERNAL;
+        };
+        return status.withDescription(failure.message());
+    }
+}

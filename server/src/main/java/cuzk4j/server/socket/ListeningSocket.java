@@ -1,0 +1,135 @@
+package cuzk4j.server.socket;
+
+import cuzk4j.server.config.Address;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelOutboundHandlerAdapter;
+import io.netty.channel.ChannelPromise;
+import io.netty.channel.ServerChannel;
+import io.netty.channel.epoll.Epoll;
+import io.netty.channel.epoll.EpollServerDomainSocketChannel;
+import io.netty.channel.epoll.EpollServerSocketChannel;
+import io.netty.channel.unix.DomainSocketAddress;
+import io.netty.channel.unix.Socket;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A socket that is already listening, whether we bound it or systemd did. gRPC's server adopts it, and closes it when
+ * it stops.
+ */
+public final class ListeningSocket {
+    private static final int BACKLOG = 1024;
+
+    private final int descriptor;
+    private final Address address;
+    private final SocketAddress local;
+    private final @Nullable SocketFile file;
+
+    private ListeningSocket(int descriptor, Address address, SocketAddress local, @Nullable SocketFile file) {
+        this.descriptor = descriptor;
+        this.address = address;
+        this.local = local;
+        this.file = file;
+    }
+
+    /** Binds and listens, or throws with a message that names the address and the cause. */
+    public static ListeningSocket bind(Address address) throws IOException {
+        Epoll.ensureAvailability();
+        Socket socket = address instanceof Address.Unix ? Socket.newSocketDomain() : Socket.newSocketStream();
+        try {
+            return switch (address) {
+                case Address.Unix unix -> bindUnix(socket, unix);
+                case Address.Tcp tcp -> bindTcp(socket, tcp);
+            };
+        } catch (IOException e) {
+            socket.close();
+            String reason = String.valueOf(e.getMessage()).replaceFirst("^\\w+\\(\\.\\.\\) failed[^:]*: ", "");
+            throw new IOException("cannot listen on " + address + ": " + reason, e);
+        }
+    }
+
+    /** The socket that systemd passed to this process, if it passed one. */
+    public static Optional<ListeningSocket> fromSystemd() throws IOException {
+        if (!SystemdSocket.isPassed()) {
+            return Optional.empty();
+        }
+        Epoll.ensureAvailability();
+        SystemdSocket.prepare();
+        int descriptor = SystemdSocket.DESCRIPTOR;
+        Socket socket = new Socket(descriptor);
+        if (SystemdSocket.isUnix()) {
+            DomainSocketAddress local = socket.localDomainSocketAddress();
+            return Optional.of(new ListeningSocket(descriptor, Address.parse("unix:" + local.path()), local, null));
+        }
+        InetSocketAddress local = socket.localAddress();
+        Address address = new Address.Tcp(local.getHostString(), local.getPort());
+        return Optional.of(new ListeningSocket(descriptor, address, local, null));
+    }
+
+    private static ListeningSocket bindTcp(Socket socket, Address.Tcp address) throws IOException {
+        socket.setReuseAddress(true);
+        socket.bind(address.resolve());
+        socket.listen(BACKLOG);
+        InetSocketAddress local = socket.localAddress();
+        return new ListeningSocket(socket.intValue(), new Address.Tcp(address.host(), local.getPort()), local, null);
+    }
+
+    private static ListeningSocket bindUnix(Socket socket, Address.Unix address) throws IOException {
+        DomainSocketAddress local = new DomainSocketAddress(address.path().toString());
+        SocketFile.makeRoom(address.path());
+        socket.bind(local);
+        // Nobody can connect before listen(), so there is no moment with wider permissions.
+        SocketFile file = SocketFile.restrict(address.path());
+        socket.listen(BACKLOG);
+        return new ListeningSocket(socket.intValue(), address, local, file);
+    }
+
+    /** With the real port, if port 0 was asked for. */
+    public Address address() {
+        return address;
+    }
+
+    public SocketAddress local() {
+        return local;
+    }
+
+    /** Whether other hosts can connect. */
+    public boolean isExposed() {
+        return local instanceof InetSocketAddress inet && !inet.getAddress().isLoopbackAddress();
+    }
+
+    /** Call once: the channel owns the descriptor. */
+    public ServerChannel toChannel() {
+        ServerChannel channel = address instanceof Address.Unix
+                ? new EpollServerDomainSocketChannel(descriptor)
+                : new EpollServerSocketChannel(descriptor);
+        channel.pipeline().addLast(new AlreadyBound());
+        return channel;
+    }
+
+    /** Gives up a socket that no server has adopted. */
+    public void abandon() throws IOException {
+        removeFile();
+        new Socket(descriptor).close();
+    }
+
+    /** Removes the socket's file, if this process made it. */
+    public void removeFile() {
+        if (file != null) {
+            file.remove();
+        }
+    }
+
+    /** gRPC's server insists on binding its channel. */
+    private static final class AlreadyBound extends ChannelOutboundHandlerAdapter {
+        @Override
+        public void bind(ChannelHandlerContext context, SocketAddress address, ChannelPromise promise) {
+            // Netty takes an adopted Unix socket for inactive, and would never start to accept by itself.
+            context.read();
+            promise.trySuccess();
+        }
+    }
+}

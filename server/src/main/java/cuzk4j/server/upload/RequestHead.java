@@ -1,0 +1,56 @@
+package cuzk4j.server.upload;
+
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.WireFormat;
+import cuzk.v1.ProveRequest;
+import cuzk.v1.SubmitProofRequest;
+import cuzk4j.engine.model.Priority;
+import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.server.config.TransportConfig;
+import cuzk4j.server.wire.Messages;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+
+/**
+ * What the first bytes of a call say about its request. Protobuf libraries write fields in the order of their
+ * numbers, so the kind and the priority come before the proofs. A request that hides them is taken for a PoRep.
+ *
+ * @param bytes the length of the whole message
+ */
+public record RequestHead(long bytes, ProofKind kind, Priority priority) {
+    /** gRPC puts a flag byte and a four-byte length before a message. */
+    public static final int PREFIX_BYTES = 5;
+
+    /** Enough for the prefix, the longest request id and the small fields after it. */
+    public static final int PEEK_BYTES = TransportConfig.MAX_ID_BYTES + 128;
+
+    static long length(ByteBuffer start) {
+        return Integer.toUnsignedLong(start.getInt(1));
+    }
+
+    /** @param wrapped whether the message is a {@code ProveRequest} around the {@code SubmitProofRequest} */
+    public static RequestHead of(ByteBuffer start, boolean wrapped) {
+        if (start.limit() < PREFIX_BYTES) {
+            return new RequestHead(0, ProofKind.POREP, Priority.NORMAL);
+        }
+        CodedInputStream in = CodedInputStream.newInstance(start.duplicate().position(PREFIX_BYTES));
+        ProofKind kind = ProofKind.POREP;
+        int priority = 0;
+        try {
+            if (wrapped && WireFormat.getTagFieldNumber(in.readTag()) == ProveRequest.SUBMIT_FIELD_NUMBER) {
+                in.readRawVarint32();
+            }
+            for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
+                switch (WireFormat.getTagFieldNumber(tag)) {
+                    case SubmitProofRequest.PROOF_KIND_FIELD_NUMBER ->
+                        kind = Messages.kind(in.readEnum()).orElse(kind);
+                    case SubmitProofRequest.PRIORITY_FIELD_NUMBER -> priority = in.readEnum();
+                    default -> in.skipField(tag);
+                }
+            }
+        } catch (IOException endOfPeek) {
+            // The peek ends inside the first proof. Whether the message is sound is decided when it is whole.
+        }
+        return new RequestHead(length(start), kind, Messages.priority(priority, kind));
+    }
+}

@@ -1,0 +1,2 @@
+/** Bounds the memory that arriving requests take. Start at {@link cuzk4j.server.upload.Uploads}. */
+package cuzk4j.server.upload;

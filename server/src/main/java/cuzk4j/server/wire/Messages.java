@@ -1,0 +1,103 @@
+package cuzk4j.server.wire;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.UnsafeByteOperations;
+import cuzk.v1.AwaitProofResponse;
+import cuzk.v1.SubmitProofRequest;
+import cuzk4j.engine.model.Failure;
+import cuzk4j.engine.model.JobResult;
+import cuzk4j.engine.model.Priority;
+import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.filecoin.model.ProofRequest;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Optional;
+
+/** Requests and results, between the wire's types and the engine's. No proof data is copied. */
+public final class Messages {
+    /** In the order of their numbers on the wire, from 1. */
+    private static final List<ProofKind> KINDS =
+            List.of(ProofKind.POREP, ProofKind.SNAP, ProofKind.WINDOW_POST, ProofKind.WINNING_POST);
+
+    private Messages() {}
+
+    /** Throws an {@link IllegalArgumentException} if the message names no known proof kind. */
+    public static ProofRequest toRequest(SubmitProofRequest message) {
+        ProofKind kind = kind(message.getProofKindValue())
+                .orElseThrow(() -> new IllegalArgumentException("proof_kind is " + message.getProofKindValue()
+                        + "; it must be 1 (PoRep), 2 (SnapDeals), 3 (WindowPoSt) or 4 (WinningPoSt)"));
+        return new ProofRequest(
+                kind,
+                message.getRegisteredProof(),
+                message.getSectorSize(),
+                message.getSectorNumber(),
+                message.getMinerId(),
+                message.getVanillaProof().asReadOnlyByteBuffer(),
+                message.getVanillaProofsList().stream()
+                        .map(ByteString::asReadOnlyByteBuffer)
+                        .toList(),
+                message.getRandomness().asReadOnlyByteBuffer(),
+                message.getPartitionIndex(),
+                message.getCommROld().asReadOnlyByteBuffer(),
+                message.getCommRNew().asReadOnlyByteBuffer(),
+                message.getCommDNew().asReadOnlyByteBuffer());
+    }
+
+    public static SubmitProofRequest toMessage(ProofRequest request) {
+        return SubmitProofRequest.newBuilder()
+                .setProofKindValue(KINDS.indexOf(request.kind()) + 1)
+                .setRegisteredProof(request.registeredProof())
+                .setSectorSize(request.sectorSize())
+                .setSectorNumber(request.sectorNumber())
+                .setMinerId(request.minerId())
+                .setVanillaProof(wrap(request.vanillaProof()))
+                .addAllVanillaProofs(
+                        request.vanillaProofs().stream().map(Messages::wrap).toList())
+                .setRandomness(wrap(request.randomness()))
+                .setPartitionIndex(request.partitionIndex())
+                .setCommROld(wrap(request.commROld()))
+                .setCommRNew(wrap(request.commRNew()))
+                .setCommDNew(wrap(request.commDNew()))
+                .build();
+    }
+
+    public static Optional<ProofKind> kind(int number) {
+        return number >= 1 && number <= KINDS.size() ? Optional.of(KINDS.get(number - 1)) : Optional.empty();
+    }
+
+    /** As in cuzk, a number that it does not know is NORMAL. */
+    public static Priority priority(int number, ProofKind kind) {
+        return switch (number) {
+            case cuzk.v1.Priority.PRIORITY_UNSPECIFIED_VALUE -> Priority.defaultFor(kind);
+            case cuzk.v1.Priority.LOW_VALUE -> Priority.LOW;
+            case cuzk.v1.Priority.HIGH_VALUE -> Priority.HIGH;
+            case cuzk.v1.Priority.CRITICAL_VALUE -> Priority.CRITICAL;
+            default -> Priority.NORMAL;
+        };
+    }
+
+    public static AwaitProofResponse toResponse(JobResult result) {
+        Failure failure = result.failure();
+        JobResult.Timings timings = result.timings();
+        return AwaitProofResponse.newBuilder()
+                .setJobId(result.jobId())
+                .setStatus(
+                        switch (result.status()) {
+                            case COMPLETED -> AwaitProofResponse.Status.COMPLETED;
+                            case FAILED -> AwaitProofResponse.Status.FAILED;
+                            case CANCELLED -> AwaitProofResponse.Status.CANCELLED;
+                        })
+                .setProof(ByteString.copyFrom(result.proof()))
+                .setErrorMessage(failure == null ? "" : failure.message())
+                .setQueueWaitMs(timings.queueWait().toMillis())
+                .setSrsLoadMs(timings.load().toMillis())
+                .setSynthesisMs(timings.witness().toMillis())
+                .setGpuComputeMs(timings.card().toMillis())
+                .setTotalMs(timings.total().toMillis())
+                .build();
+    }
+
+    private static ByteString wrap(ByteBuffer buffer) {
+        return UnsafeByteOperations.unsafeWrap(buffer.slice());
+    }
+}

@@ -1,0 +1,85 @@
+package cuzk4j.server.wire;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.util.JsonFormat;
+import cuzk.v1.SubmitProofRequest;
+import cuzk4j.filecoin.model.ProofRequest;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Requests on disk: a {@code SubmitProofRequest} in protobuf's JSON mapping, which grpcurl can send too. */
+public final class RequestFiles {
+    /** The parser quotes a bad value whole, and a value can have 70 MB. */
+    private static final int LONGEST_REASON = 200;
+
+    private RequestFiles() {}
+
+    /** For a file that is no request, the exception names the file and the cause. */
+    public static SubmitProofRequest read(Path file) throws IOException {
+        return parse(file, Files.readAllBytes(file));
+    }
+
+    /** As {@link #read}, for content that is already in memory. */
+    public static SubmitProofRequest parse(Path file, byte[] content) throws IOException {
+        SubmitProofRequest.Builder request = SubmitProofRequest.newBuilder();
+        try {
+            String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(content)).toString();
+            requireOneJsonValue(file, content);
+            JsonFormat.parser().merge(text, request);
+        } catch (CharacterCodingException e) {
+            throw new IOException(file + " is not a request: it is not UTF-8 text", e);
+        } catch (InvalidProtocolBufferException e) {
+            throw new IOException(file + " is not a request: " + reason(e), e);
+        }
+        return request.build();
+    }
+
+    public static void write(SubmitProofRequest request, Appendable out) throws IOException {
+        JsonFormat.printer().appendTo(request, out);
+        out.append('\n');
+    }
+
+    /** Shares the message's bytes. Throws an {@link IllegalArgumentException} if it names no known proof kind. */
+    public static ProofRequest toRequest(SubmitProofRequest message) {
+        return Messages.toRequest(message);
+    }
+
+    /** Shares the request's bytes, and leaves the id and the priority unset. */
+    public static SubmitProofRequest toMessage(ProofRequest request) {
+        return Messages.toMessage(request);
+    }
+
+    /** Protobuf's parser would ignore a second request, and take the last of two equal keys. */
+    private static void requireOneJsonValue(Path file, byte[] content) throws IOException {
+        try (JsonParser json = new JsonFactory().createParser(content)) {
+            if (json.enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION).nextToken() == null) {
+                throw new IOException(file + " is not a request: it is empty");
+            }
+            if (json.skipChildren().nextToken() != null) {
+                throw new JsonParseException(json, "more follows the request");
+            }
+        } catch (JsonProcessingException e) {
+            String place =
+                    e.getLocation() == null ? "" : "line " + e.getLocation().getLineNr() + ": ";
+            throw new IOException(file + " is not a request: " + place + e.getOriginalMessage(), e);
+        }
+    }
+
+    private static String reason(InvalidProtocolBufferException e) {
+        String reason = String.valueOf(e.getMessage())
+                .replaceAll("(\\w+\\.)+\\w+Exception: ", "")
+                .lines()
+                .findFirst()
+                .orElse("");
+        return reason.length() > LONGEST_REASON ? reason.substring(0, LONGEST_REASON) + "..." : reason;
+    }
+}

@@ -1,0 +1,35 @@
+package cuzk4j.server.log;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.LoggerContext;
+import ch.qos.logback.classic.spi.LoggingEvent;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
+
+class LogLayoutTest {
+    private static final String ID = "a\nERROR \u001b[2J \"é\"";
+
+    private final LoggingEvent event = new LoggingEvent(
+            "", new LoggerContext().getLogger("cuzk4j.test"), Level.WARN, "job {} failed", null, new Object[] {ID});
+
+    @Test
+    void aCallersTextStaysOnItsLine() {
+        assertThat(new LogLayout(false).doLayout(event))
+                .hasLineCount(1)
+                .endsWith("Z  WARN job a\\u000aERROR \\u001b[2J \"é\" failed\n");
+    }
+
+    @Test
+    void jsonKeepsTheTextAsItIs() throws IOException {
+        String line = new LogLayout(true).doLayout(event);
+        JsonNode json = new ObjectMapper().readTree(line);
+
+        assertThat(line).hasLineCount(1);
+        assertThat(json.path("level").asText()).isEqualTo("WARN");
+        assertThat(json.path("message").asText()).isEqualTo("job " + ID + " failed");
+    }
+}
