@@ -1,5 +1,7 @@
 package cuzk4j.math;
 
+import cuzk4j.support.ParallelLoop;
+import java.util.concurrent.ForkJoinPool;
 import java.util.function.IntConsumer;
 
 /**
@@ -23,6 +25,7 @@ public interface Workers {
 
     /** One thread for each processor, shared by the whole process. */
     static Workers common() {
-        return CommonWorkers::forEach;
+        return (count, body) -> ParallelLoop.forEach(
+                count, body, ForkJoinPool.commonPool(), Runtime.getRuntime().availableProcessors() - 1);
     }
 }

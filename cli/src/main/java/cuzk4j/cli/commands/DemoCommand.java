@@ -2,7 +2,6 @@ package cuzk4j.cli.commands;
 
 import cuzk.v1.AwaitProofResponse;
 import cuzk.v1.SubmitProofRequest;
-import cuzk4j.cli.files.Directories;
 import cuzk4j.cli.options.CircuitIds;
 import cuzk4j.cli.options.ParameterOptions;
 import cuzk4j.cli.session.BackendKind;
@@ -24,6 +23,7 @@ import cuzk4j.groth16.backend.Lane;
 import cuzk4j.groth16.params.ParameterFile;
 import cuzk4j.r1cs.Witness;
 import cuzk4j.server.config.Config;
+import cuzk4j.support.CacheDirectory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -114,7 +114,7 @@ public final class DemoCommand extends Subcommand {
 
     /** A card makes parameters faster than a disk can read them, but the CPU takes minutes. */
     private ParameterStore cachedParameters(CircuitId id, Config config) throws IOException {
-        Optional<Path> cache = Directories.cache("demo");
+        Optional<Path> cache = CacheDirectory.writable("demo");
         long bytes = ParameterFile.bytes(id.circuit());
         if (cache.isEmpty() || bytes > MOST_CACHED_BYTES) {
             return ParameterOptions.seeded(SEED);

@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Optional;
 
 /** Where commands put files that the user did not place. */
 public final class Directories {
@@ -21,26 +20,6 @@ public final class Directories {
     /** A directory that only this user can enter, and that goes when the process ends. */
     public static Path scratch() {
         return SCRATCH.get();
-    }
-
-    /** A directory in the user's cache, made if need be; empty for a user who has no writable cache. */
-    public static Optional<Path> cache(String name) {
-        return variable("XDG_CACHE_HOME")
-                .or(() -> variable("HOME").filter(Files::isDirectory).map(home -> home.resolve(".cache")))
-                .map(cache -> cache.resolve("cuzk4j").resolve(name))
-                .filter(Directories::makeWritable);
-    }
-
-    private static Optional<Path> variable(String name) {
-        return Optional.ofNullable(System.getenv(name)).map(Path::of).filter(Path::isAbsolute);
-    }
-
-    private static boolean makeWritable(Path directory) {
-        try {
-            return Files.isWritable(Files.createDirectories(directory));
-        } catch (IOException _) {
-            return false;
-        }
     }
 
     private static Path makeScratch() {

@@ -3,6 +3,7 @@ package cuzk4j.cli.options;
 import cuzk4j.cli.files.Directories;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.server.config.Config;
+import cuzk4j.support.CacheDirectory;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +42,9 @@ public final class ParameterOptions {
     public static ParameterStore seeded(long seed) {
         String name = "seed-" + seed;
         return ParameterStore.seeded(
-                Directories.cache(name).orElseGet(() -> Directories.scratch().resolve(name)), seed);
+                CacheDirectory.writable(name)
+                        .orElseGet(() -> Directories.scratch().resolve(name)),
+                seed);
     }
 
     public ParameterStore store(Config config) {

@@ -1,11 +1,9 @@
 package cuzk4j.cli.terminal;
 
 import com.google.common.base.Throwables;
+import cuzk4j.support.IoText;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.NoSuchFileException;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 
@@ -19,9 +17,7 @@ public final class FailureText {
         return switch (failure) {
             case CompletionException _, ExecutionException _, UncheckedIOException _, ExceptionInInitializerError _
             when cause != null -> describe(cause);
-            case NoSuchFileException e -> e.getFile() + ": no such file or directory";
-            case AccessDeniedException e -> e.getFile() + ": permission denied";
-            case FileAlreadyExistsException e -> e.getFile() + " is in the way";
+            case IOException e when e.getMessage() != null -> IoText.describe(e);
             default ->
                 isForeseen(failure) ? String.valueOf(failure.getMessage()) : Throwables.getStackTraceAsString(failure);
         };
@@ -29,8 +25,7 @@ public final class FailureText {
 
     private static boolean isForeseen(Throwable failure) {
         return failure.getMessage() != null
-                && (failure instanceof IOException
-                        || failure instanceof LinkageError
+                && (failure instanceof LinkageError
                         || failure.getClass().getPackageName().startsWith("cuzk4j."));
     }
 }

@@ -1,5 +1,6 @@
 package cuzk4j.cli.terminal;
 
+import cuzk4j.support.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -10,12 +11,8 @@ public final class Table {
     private final List<List<String>> rows = new ArrayList<>();
 
     public Table row(Object... cells) {
-        rows.add(Stream.of(cells).map(cell -> printable(cell.toString())).toList());
+        rows.add(Stream.of(cells).map(cell -> Text.oneLine(cell.toString())).toList());
         return this;
-    }
-
-    private static String printable(String text) {
-        return text.replaceAll("[\\p{Cc}\\p{Cf}]", "?");
     }
 
     /** The rows, each ending in a newline. */

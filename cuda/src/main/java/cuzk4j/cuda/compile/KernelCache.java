@@ -1,18 +1,21 @@
 package cuzk4j.cuda.compile;
 
+import cuzk4j.support.CacheDirectory;
+import cuzk4j.support.IoText;
+import cuzk4j.support.PendingFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Finds compiled kernels: those that came with the package, those compiled earlier, or else new ones. */
 public final class KernelCache {
     private static final Logger LOG = LoggerFactory.getLogger(KernelCache.class);
+    private static final String CACHE = "kernels";
 
     private KernelCache() {}
 
@@ -28,11 +31,8 @@ public final class KernelCache {
         }
         LOG.info("Compiling {} for sm_{}; later starts reuse it", sources.mainFile(), architecture);
         byte[] cubin = Nvrtc.find().compile(sources, architecture);
-        try {
-            KernelCompiler.save(cubin, cacheDirectory().resolve(sources.cubinName(architecture)));
-        } catch (IOException e) {
-            LOG.warn("Cannot keep compiled kernels in {}: {}", cacheDirectory(), e.toString());
-        }
+        CacheDirectory.locate(CACHE)
+                .ifPresent(directory -> keep(cubin, directory.resolve(sources.cubinName(architecture))));
         return cubin;
     }
 
@@ -42,14 +42,16 @@ public final class KernelCache {
         if (packaged != null) {
             directories.add(Path.of(packaged));
         }
-        directories.add(cacheDirectory());
+        CacheDirectory.locate(CACHE).ifPresent(directories::add);
         return directories;
     }
 
-    private static Path cacheDirectory() {
-        String base = Objects.requireNonNullElse(
-                System.getenv("XDG_CACHE_HOME"), System.getProperty("user.home") + "/.cache");
-        return Path.of(base, "cuzk4j", "kernels");
+    private static void keep(byte[] cubin, Path file) {
+        try {
+            PendingFile.save(file, cubin);
+        } catch (IOException e) {
+            LOG.warn("Cannot keep compiled kernels in {}: {}", file.getParent(), IoText.reason(e));
+        }
     }
 
     private static byte[] read(Path file) {

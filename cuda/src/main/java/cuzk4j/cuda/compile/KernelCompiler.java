@@ -1,14 +1,13 @@
 package cuzk4j.cuda.compile;
 
 import cuzk4j.math.Workers;
+import cuzk4j.support.PendingFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.List;
-import java.util.UUID;
 
 /** Compiles the kernels ahead of time: {@code KernelCompiler DIRECTORY [ARCHITECTURE...]}. */
 public final class KernelCompiler {
@@ -33,23 +32,12 @@ public final class KernelCompiler {
             Path file = Path.of(arguments[0], sources.cubinName(architecture));
             if (!Files.exists(file)) {
                 try {
-                    save(Nvrtc.find().compile(sources, architecture), file);
+                    PendingFile.save(file, Nvrtc.find().compile(sources, architecture));
                 } catch (IOException e) {
                     throw new UncheckedIOException("Cannot write " + file, e);
                 }
             }
             System.out.println(file);
         });
-    }
-
-    /** The file appears whole or not at all, also when several processes compile at once. */
-    static void save(byte[] cubin, Path file) throws IOException {
-        Path pending =
-                Files.createDirectories(file.toAbsolutePath().getParent()).resolve(UUID.randomUUID() + ".tmp");
-        try {
-            Files.move(Files.write(pending, cubin), file, StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(pending);
-        }
     }
 }

@@ -5,8 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import cuzk4j.groth16.backend.HostMemory;
 import cuzk4j.groth16.backend.InsufficientMemoryException;
 import cuzk4j.math.Workers;
-import cuzk4j.math.ffi.NativeLibrary;
-import java.lang.foreign.Linker;
+import cuzk4j.math.ffi.Libc;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -15,11 +14,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * it to the driver, which would do so on one thread while it holds up kernel launches.
  */
 public final class PinnedMemory implements HostMemory {
-    private static final NativeLibrary LIBC =
-            new NativeLibrary(Linker.nativeLinker().defaultLookup());
-    private static final int READ_WRITE = 0x3;
-    private static final int PRIVATE_ANONYMOUS = 0x22;
-    private static final int ADVISE_HUGE_PAGES = 14;
     private static final int PORTABLE = 1;
     private static final int PAGE = 4096;
     private static final long TOUCH_BYTES = 8 << 20;
@@ -31,18 +25,18 @@ public final class PinnedMemory implements HostMemory {
 
     /** Holds the card's context, so the memory may outlive the back end. */
     public PinnedMemory(Card card, long bytes) {
-        long address = LIBC.call("mmap", 0, bytes, READ_WRITE, PRIVATE_ANONYMOUS, -1, 0);
-        if (address == -1) {
+        try {
+            segment = Libc.mmap(bytes, Libc.PROT_READ | Libc.PROT_WRITE, Libc.MAP_PRIVATE | Libc.MAP_ANONYMOUS, -1, 0);
+        } catch (Libc.Errno _) {
             throw new InsufficientMemoryException("The host", bytes, 0);
         }
-        segment = MemorySegment.ofAddress(address).reinterpret(bytes);
         device = Cuda.handle(card.device().ordinal());
         context = Driver.result("cuDevicePrimaryCtxRetain", device);
         try {
-            LIBC.call("madvise", address, bytes, ADVISE_HUGE_PAGES);
+            Libc.madvise(segment, Libc.MADV_HUGEPAGE);
             Workers.common().forEach((int) Math.ceilDiv(bytes, TOUCH_BYTES), this::touch);
             card.enter();
-            Driver.call("cuMemHostRegister_v2", address, bytes, PORTABLE);
+            Driver.call("cuMemHostRegister_v2", segment.address(), bytes, PORTABLE);
         } catch (RuntimeException e) {
             close();
             throw e;
@@ -61,7 +55,7 @@ public final class PinnedMemory implements HostMemory {
             Driver.status("cuMemHostUnregister", segment.address());
             Driver.status("cuCtxPopCurrent_v2", 0);
             Driver.status("cuDevicePrimaryCtxRelease_v2", device);
-            LIBC.call("munmap", segment.address(), segment.byteSize());
+            Libc.munmap(segment);
         }
     }
 

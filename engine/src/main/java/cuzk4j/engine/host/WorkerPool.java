@@ -3,6 +3,7 @@ package cuzk4j.engine.host;
 import cuzk4j.engine.model.Priority;
 import cuzk4j.engine.model.Rank;
 import cuzk4j.math.Workers;
+import cuzk4j.support.ParallelLoop;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -13,6 +13,7 @@ import cuzk4j.filecoin.merkle.Nodes;
 import cuzk4j.filecoin.vanilla.InvalidRequestException;
 import cuzk4j.math.Fr;
 import cuzk4j.math.FrArrays;
+import cuzk4j.support.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -64,7 +65,7 @@ public final class JsonReader {
         try (JsonParser parser = FACTORY.createParser(in)) {
             return new JsonReader(parser, name).document(root);
         } catch (IOException e) {
-            throw new InvalidRequestException(printable(name + " is not JSON: " + e.getMessage()), e);
+            throw new InvalidRequestException(Text.oneLine(name + " is not JSON: " + e.getMessage()), e);
         }
     }
 
@@ -212,7 +213,7 @@ public final class JsonReader {
     public InvalidRequestException invalid(String problem) {
         String pointer = parser.getParsingContext().pathAsPointer().toString();
         return new InvalidRequestException(
-                printable(name + (pointer.isEmpty() ? "" : " at " + pointer) + ": " + problem));
+                Text.oneLine(name + (pointer.isEmpty() ? "" : " at " + pointer) + ": " + problem));
     }
 
     /** Nearly all of a request's time is spent here. */
@@ -244,10 +245,5 @@ public final class JsonReader {
         if (parser.currentToken() != token) {
             throw invalid("expected " + what);
         }
-    }
-
-    /** A message may quote the input, and goes to logs and terminals. */
-    private static String printable(String message) {
-        return message.replaceAll("[^ -~]", "?");
     }
 }

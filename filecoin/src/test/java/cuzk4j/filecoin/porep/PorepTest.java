@@ -118,7 +118,7 @@ class PorepTest {
         "StackedDrg1KiBV1, unknown seal proof 'StackedDrg1KiBV1'",
         "StackedDrg32GiBV1_1, vanilla_proofs must have the key StackedDrg32GiBV1",
         "StackedDrg2KiBV1, replica_id is not that of miner 1000 and sector 1",
-        "a\\n\\u001b[2J, 'a??[2J'"
+        "a\\n\\u001b[2J, 'a\\u000a\\u001b[2J'"
     })
     void refusesAnotherName(String name, String message) {
         sealed().withPhase1(text -> text.replace("StackedDrg2KiBV1_1", name))

@@ -1,8 +1,11 @@
 package cuzk4j.groth16.params;
 
+import cuzk4j.groth16.ParameterException;
 import cuzk4j.groth16.Query;
 import cuzk4j.groth16.VerifyingKey;
 import cuzk4j.r1cs.Circuit;
+import cuzk4j.support.PendingFile;
+import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -28,15 +31,19 @@ public final class ParameterWriter implements PointSink, AutoCloseable {
         this.path = path;
         this.layout = ParameterLayout.of(circuit);
         this.pointsLeft = new AtomicLong(layout.counts().stream().reduce(0L, Long::sum));
-        this.file = new PendingFile(path, layout.bytes());
+        try {
+            this.file = PendingFile.begin(path, layout.bytes()).deleteOnExit();
+        } catch (IOException e) {
+            throw ParameterException.of("write", path, e);
+        }
     }
 
     /** Writes a {@code .vk} alone. It replaces an older one at a stroke. */
     public static void writeVerifyingKey(Path path, VerifyingKey key) {
-        byte[] bytes = key.toBytes();
-        try (PendingFile file = new PendingFile(path, bytes.length)) {
-            file.write(0, MemorySegment.ofArray(bytes));
-            file.commit();
+        try {
+            PendingFile.save(path, key.toBytes());
+        } catch (IOException e) {
+            throw ParameterException.of("write", path, e);
         }
     }
 
@@ -44,7 +51,7 @@ public final class ParameterWriter implements PointSink, AutoCloseable {
     @Override
     public void accept(Query query, long first, MemorySegment encodedPoints) {
         long count = encodedPoints.byteSize() / query.pointBytes();
-        file.write(layout.offset(query, first, count), encodedPoints);
+        write(layout.offset(query, first, count), encodedPoints);
         pointsLeft.addAndGet(-count);
     }
 
@@ -53,18 +60,34 @@ public final class ParameterWriter implements PointSink, AutoCloseable {
         if (pointsLeft.get() != 0 || key.inputs().size() != layout.inputs()) {
             throw new IllegalStateException("The set-up did not deliver exactly the points of " + path);
         }
-        file.write(0, MemorySegment.ofArray(key.toBytes()));
+        write(0, MemorySegment.ofArray(key.toBytes()));
         for (Query query : Query.values()) {
             ByteBuffer count = ByteBuffer.allocate(Integer.BYTES).putInt(0, (int) layout.count(query));
-            file.write(layout.countOffset(query), MemorySegment.ofBuffer(count));
+            write(layout.countOffset(query), MemorySegment.ofBuffer(count));
         }
         writeVerifyingKey(Path.of(path.toString().replaceFirst("(\\.params)?$", ".vk")), key);
-        file.commit();
+        try {
+            file.commit();
+        } catch (IOException e) {
+            throw ParameterException.of("write", path, e);
+        }
     }
 
     /** Deletes what was written, unless it was committed. */
     @Override
     public void close() {
-        file.close();
+        try {
+            file.close();
+        } catch (IOException e) {
+            throw ParameterException.of("delete the unfinished", path, e);
+        }
+    }
+
+    private void write(long position, MemorySegment bytes) {
+        try {
+            file.write(position, bytes);
+        } catch (IOException e) {
+            throw ParameterException.of("write", path, e);
+        }
     }
 }

@@ -120,7 +120,7 @@ class ParameterFileTest {
     @Test
     void whatIsNoFileIsRefused() throws IOException {
         Files.delete(path);
-        assertThatThrownBy(this::load).hasMessage("Cannot read " + path + ": no such file");
+        assertThatThrownBy(this::load).hasMessage("Cannot read " + path + ": no such file or directory");
         Files.createDirectory(path);
         assertThatThrownBy(this::load).hasMessage(path + " is not a regular file");
     }

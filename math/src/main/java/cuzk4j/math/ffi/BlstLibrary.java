@@ -1,15 +1,9 @@
 package cuzk4j.math.ffi;
 
-import static java.lang.foreign.ValueLayout.ADDRESS;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
 import java.lang.foreign.SymbolLookup;
-import java.lang.invoke.MethodHandle;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
@@ -57,19 +51,10 @@ final class BlstLibrary {
 
     /** A file without a name, so that no directory has to be writable or executable. */
     private static Path memoryFile() throws IOException {
-        Linker linker = Linker.nativeLinker();
-        MethodHandle create = linker.downcallHandle(
-                linker.defaultLookup().findOrThrow("memfd_create"), FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_INT));
-        int descriptor;
         try (Arena arena = Arena.ofConfined()) {
-            descriptor = (int) create.invokeExact(arena.allocateFrom("blst"), CLOSE_ON_EXEC);
-        } catch (Throwable e) {
-            throw new IOException(e);
+            return Path.of("/proc/self/fd/"
+                    + Libc.callInt("memfd_create", arena.allocateFrom("blst").address(), CLOSE_ON_EXEC));
         }
-        if (descriptor < 0) {
-            throw new IOException("memfd_create failed");
-        }
-        return Path.of("/proc/self/fd/" + descriptor);
     }
 
     private static Path temporaryFile() throws IOException {

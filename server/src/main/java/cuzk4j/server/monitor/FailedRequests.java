@@ -8,12 +8,12 @@ import cuzk4j.engine.model.Ticket;
 import cuzk4j.filecoin.model.ProofRequest;
 import cuzk4j.server.config.WatchConfig;
 import cuzk4j.server.wire.RequestFiles;
+import cuzk4j.support.PendingFile;
 import java.io.File;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
@@ -92,9 +92,8 @@ public final class FailedRequests implements AutoCloseable {
         ProofRequest request = RequestFiles.toRequest(message);
         String digest = HexFormat.of().formatHex(request.contentDigest(), 0, 8);
         Path file = into.resolve("failed-" + request.kind().id() + "-" + digest + ".json");
-        Files.createDirectories(into);
-        Path partial = Files.createTempFile(into, "failed-", ".partial");
-        try {
+        try (PendingFile pending = PendingFile.beginPrivate(file)) {
+            Path partial = pending.temporary();
             try (Writer out = Files.newBufferedWriter(partial)) {
                 RequestFiles.write(message, out);
             }
@@ -103,9 +102,8 @@ public final class FailedRequests implements AutoCloseable {
             }
             Files.deleteIfExists(file);
             deleteOldest(into, maxBytes - Files.size(partial));
-            return Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(partial);
+            pending.commit();
+            return file;
         }
     }
 

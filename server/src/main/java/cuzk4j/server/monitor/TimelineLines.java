@@ -5,7 +5,7 @@ import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Span;
 import cuzk4j.engine.model.Treatment;
 import cuzk4j.filecoin.model.ProofKind;
-import cuzk4j.server.log.Text;
+import cuzk4j.support.Text;
 import java.io.PrintStream;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,12 +1,10 @@
 package cuzk4j.server.socket;
 
-import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
+import cuzk4j.math.ffi.Libc;
 import java.io.IOException;
 import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 
 /** systemd's socket activation (see sd_listen_fds(3)), with the two libc calls that Java has no API for. */
@@ -36,8 +34,7 @@ final class SystemdSocket {
         if (option(SO_ACCEPTCONN) == 0) {
             throw new IOException("the socket from systemd is not listening; use ListenStream with Accept=no");
         }
-        FunctionDescriptor signature = FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_INT, JAVA_INT);
-        call("fcntl", signature, new Object[] {DESCRIPTOR, F_SETFL, O_NONBLOCK}, Linker.Option.firstVariadicArg(2));
+        call("fcntl", DESCRIPTOR, F_SETFL, O_NONBLOCK);
     }
 
     static boolean isUnix() throws IOException {
@@ -48,26 +45,17 @@ final class SystemdSocket {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment value = arena.allocate(JAVA_INT);
             MemorySegment length = arena.allocateFrom(JAVA_INT, Integer.BYTES);
-            FunctionDescriptor signature =
-                    FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_INT, JAVA_INT, ADDRESS, ADDRESS);
-            call("getsockopt", signature, new Object[] {DESCRIPTOR, SOL_SOCKET, name, value, length});
+            call("getsockopt", DESCRIPTOR, SOL_SOCKET, name, value.address(), length.address());
             return value.get(JAVA_INT, 0);
         }
     }
 
-    private static void call(String name, FunctionDescriptor signature, Object[] arguments, Linker.Option... options)
-            throws IOException {
-        Linker linker = Linker.nativeLinker();
-        int result;
+    private static void call(String function, long... arguments) throws IOException {
         try {
-            result = (int) linker.downcallHandle(linker.defaultLookup().findOrThrow(name), signature, options)
-                    .invokeWithArguments(arguments);
-        } catch (Throwable e) {
-            throw new IOException("cannot call " + name, e);
-        }
-        if (result < 0) {
+            Libc.callInt(function, arguments);
+        } catch (Libc.Errno e) {
             throw new IOException(
-                    "systemd's descriptor " + DESCRIPTOR + " is not a usable socket: " + name + " failed");
+                    "systemd's descriptor " + DESCRIPTOR + " is not a usable socket: " + e.getMessage(), e);
         }
     }
 }

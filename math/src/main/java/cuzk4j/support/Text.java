@@ -1,11 +1,11 @@
-package cuzk4j.server.log;
+package cuzk4j.support;
 
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Keeps a caller's text from acting on a terminal, or on a script that reads lines. */
 public final class Text {
-    private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
+    private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}\\p{Cs}]");
 
     private Text() {}
 
