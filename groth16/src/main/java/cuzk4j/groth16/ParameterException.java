@@ -3,19 +3,38 @@ package cuzk4j.groth16;
 import cuzk4j.support.IoText;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Parameters that are missing, damaged or not to be trusted. The message names the file and the place. */
 public final class ParameterException extends RuntimeException {
+    private final transient @Nullable Path path;
+
     public ParameterException(String message) {
-        super(message);
+        this(message, null, null);
     }
 
     public ParameterException(String message, Throwable cause) {
+        this(message, cause, null);
+    }
+
+    private ParameterException(String message, @Nullable Throwable cause, @Nullable Path path) {
         super(message, cause);
+        this.path = path;
+    }
+
+    /** Says of a file what is wrong with it, such as "is empty". */
+    public static ParameterException in(Path file, String predicate) {
+        return new ParameterException(file + " " + predicate, null, file);
+    }
+
+    /** The file at fault, if it is one file. */
+    public Optional<Path> path() {
+        return Optional.ofNullable(path);
     }
 
     /** Says in words why {@code action}, such as "read", failed on a file. */
     public static ParameterException of(String action, Path file, IOException cause) {
-        return new ParameterException("Cannot " + action + " " + file + ": " + IoText.reason(cause), cause);
+        return new ParameterException("Cannot " + action + " " + file + ": " + IoText.reason(cause), cause, file);
     }
 }

@@ -2,6 +2,7 @@ package cuzk4j.groth16;
 
 import cuzk4j.math.Fr;
 import cuzk4j.math.curve.G1;
+import java.util.List;
 import java.util.random.RandomGenerator;
 
 /**
@@ -14,7 +15,17 @@ import java.util.random.RandomGenerator;
 public final class Prover {
     private Prover() {}
 
-    /** The proof with r = s = 0. It is deterministic, and does not hide the witness. */
+    /**
+     * The proof with r = s = 0. It is deterministic, and does not hide the witness.
+     *
+     * @param form of the keys that gave both the quotient and the sums
+     * @param inputs without the constant one
+     */
+    public static Proof assemble(VerifyingKey key, KeyForm form, List<Fr> inputs, G1 quotient, WitnessSums sums) {
+        return assemble(key, quotient.add(form.inputTerm(inputs)), sums);
+    }
+
+    /** The same for a plain key, which needs no inputs. */
     public static Proof assemble(VerifyingKey key, G1 quotient, WitnessSums sums) {
         return new Proof(key.alpha().add(sums.a()), key.betaG2().add(sums.b()), quotient.add(sums.l()));
     }

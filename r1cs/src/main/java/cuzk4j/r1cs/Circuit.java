@@ -25,6 +25,7 @@ public final class Circuit {
     private final VariableSet fields;
     private final VariableSet inA;
     private final VariableSet inB;
+    private final List<VariableSet> bitRows;
 
     private Circuit(
             int inputs,
@@ -42,6 +43,9 @@ public final class Circuit {
         this.fields = fields;
         this.inA = mentionedIn(Template::a);
         this.inB = mentionedIn(Template::b);
+        this.bitRows = this.templates.stream()
+                .map(template -> BitRows.of(template, coefficients))
+                .toList();
     }
 
     /**
@@ -122,6 +126,14 @@ public final class Circuit {
     /** The variables that occur in B, and so have a base in the parameters' arrays for it. */
     public VariableSet inB() {
         return inB;
+    }
+
+    /**
+     * The rows (1 - x) · x = 0 of a template, counted from its first. A prepared key has α = 1 on them, and α = 0 on all
+     * others.
+     */
+    public VariableSet bitRows(int template) {
+        return bitRows.get(template);
     }
 
     private VariableSet mentionedIn(Function<Template, Matrix> side) {

@@ -10,7 +10,7 @@ import cuzk4j.cuda.driver.Region;
 import cuzk4j.cuda.driver.Stream;
 import cuzk4j.cuda.task.Limits;
 import cuzk4j.groth16.Query;
-import cuzk4j.groth16.params.ParameterFile;
+import cuzk4j.groth16.params.BaseFile;
 import cuzk4j.r1cs.Circuit;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -32,7 +32,7 @@ public final class FileBases implements AutoCloseable {
 
     private final Card card;
     private final CardMemory memory;
-    private final ParameterFile file;
+    private final BaseFile file;
     private final List<Bases.Block> blocks;
     private final long pieceBytes;
     private final Region staging;
@@ -44,12 +44,7 @@ public final class FileBases implements AutoCloseable {
 
     /** Starts reading. */
     public FileBases(
-            Card card,
-            Limits limits,
-            Circuit circuit,
-            List<Bases.Block> blocks,
-            CardMemory memory,
-            ParameterFile file) {
+            Card card, Limits limits, Circuit circuit, List<Bases.Block> blocks, CardMemory memory, BaseFile file) {
         this.card = card;
         this.memory = memory;
         this.file = file;

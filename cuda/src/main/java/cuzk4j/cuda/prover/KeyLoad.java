@@ -10,7 +10,7 @@ import cuzk4j.cuda.task.Script;
 import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.backend.ProvingKey;
 import cuzk4j.groth16.backend.Task;
-import cuzk4j.groth16.params.ParameterFile;
+import cuzk4j.groth16.params.BaseFile;
 import cuzk4j.groth16.params.SeededSrs;
 import cuzk4j.groth16.params.SrsSource;
 import java.util.List;
@@ -100,12 +100,12 @@ public final class KeyLoad implements Task<ProvingKey> {
         Script script = new Script();
         placed.tables().upload(script, STAGE);
         switch (source) {
-            case ParameterFile file -> {
+            case BaseFile file -> {
                 placed.loaded(file.verifyingKey());
                 reading =
                         new FileBases(placed.card(), placed.limits(), placed.circuit(), placed.blocks(), memory, file);
             }
-            case SeededSrs(Trapdoor trapdoor) -> {
+            case SeededSrs(Trapdoor trapdoor, boolean _) -> {
                 placed.workspace().claim(this);
                 compute(script, placed, trapdoor);
             }

@@ -89,7 +89,7 @@ class ParameterStoreTest {
         assertRefused(params + " is cut short");
 
         Files.writeString(params, "<html><head><title>504 Gateway Time-out</title></head></html>\r\n");
-        assertRefused(params + " holds text");
+        assertRefused(params + " is cut short: it has 63 bytes. A failed download");
         assertThat(store.locate(ID)).contains(params);
 
         Files.write(params, intact);

@@ -1,5 +1,6 @@
 package cuzk4j.groth16.backend;
 
+import cuzk4j.groth16.KeyForm;
 import cuzk4j.groth16.VerifyingKey;
 import cuzk4j.groth16.WitnessSums;
 import cuzk4j.math.curve.G1;
@@ -15,6 +16,11 @@ public interface ProvingKey extends AutoCloseable {
     Circuit circuit();
 
     VerifyingKey verifyingKey();
+
+    /** The results of the two tasks fit together only if they come from keys of the same form. */
+    default KeyForm form() {
+        return KeyForm.PLAIN;
+    }
 
     Footprint footprint();
 

@@ -13,7 +13,7 @@ import cuzk4j.groth16.backend.Lane;
 import cuzk4j.groth16.backend.ProvingKey;
 import cuzk4j.groth16.backend.Task;
 import cuzk4j.groth16.cpu.CpuTask.Plan;
-import cuzk4j.groth16.params.ParameterFile;
+import cuzk4j.groth16.params.BaseFile;
 import cuzk4j.groth16.params.PointSink;
 import cuzk4j.groth16.params.SeededSrs;
 import cuzk4j.groth16.params.SrsSource;
@@ -68,11 +68,11 @@ public final class CpuBackend implements Backend {
     public Task<ProvingKey> load(Circuit circuit, SrsSource source, Lane lane) {
         requireRoom(HostBases.bytes(circuit) + scratchBytes(circuit));
         return new CpuTask<>(threads, scratch -> switch (source) {
-            case ParameterFile file -> {
+            case BaseFile file -> {
                 HostBases bases = reserve(circuit);
                 yield loading(circuit, bases, bases.read(file), file::verifyingKey);
             }
-            case SeededSrs(Trapdoor trapdoor) -> {
+            case SeededSrs(Trapdoor trapdoor, boolean _) -> {
                 CpuSetup setup = new CpuSetup(circuit, trapdoor, HostBases.QUERIES, scratch);
                 HostBases bases = reserve(circuit);
                 yield loading(circuit, bases, setup.phases(bases::put), setup::verifyingKey);

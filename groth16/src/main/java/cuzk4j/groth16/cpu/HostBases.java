@@ -1,7 +1,7 @@
 package cuzk4j.groth16.cpu;
 
 import cuzk4j.groth16.Query;
-import cuzk4j.groth16.params.ParameterFile;
+import cuzk4j.groth16.params.BaseFile;
 import cuzk4j.r1cs.Circuit;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -39,7 +39,7 @@ final class HostBases implements AutoCloseable {
     }
 
     /** The phases that fill the arrays from a file, and check that each point is on the curve. */
-    List<Phase> read(ParameterFile file) {
+    List<Phase> read(BaseFile file) {
         return QUERIES.stream()
                 .map(query -> Phase.ranges(
                         "load",
@@ -71,7 +71,7 @@ final class HostBases implements AutoCloseable {
         }
     }
 
-    private void read(ParameterFile file, Query query, long first, long count) {
+    private void read(BaseFile file, Query query, long first, long count) {
         MemorySegment points = of(query).asSlice(first * query.pointBytes(), count * query.pointBytes());
         file.read(query, first, count, points);
         query.group().deserializeAll(points).ifPresent(index -> {

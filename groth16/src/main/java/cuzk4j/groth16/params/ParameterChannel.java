@@ -5,22 +5,19 @@ import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
-import java.util.regex.Pattern;
+import java.util.Objects;
 
 /** Positional reads from a parameter file, for any number of threads. Every failure names the file. */
-public final class ParameterChannel implements AutoCloseable {
+final class ParameterChannel implements AutoCloseable {
     /** A buffer cannot span a whole array, and a read into the heap passes through a native copy of its size. */
     private static final long MAX_READ_BYTES = 16 << 20;
 
-    /** A key starts with random bytes, and that this many of them are printable has a chance of 2^-44. */
-    private static final int TEXT_SAMPLE_BYTES = 32;
-
-    private static final Pattern TEXT = Pattern.compile("\uFEFF?([\\p{Print}\\s]+)");
+    /** What tells one state of a file from another without reading it. */
+    record Stamp(Path path, long size, FileTime modified) {}
 
     private final Path path;
     private final FileChannel channel;
@@ -32,11 +29,11 @@ public final class ParameterChannel implements AutoCloseable {
         this.attributes = attributes;
     }
 
-    public static ParameterChannel open(Path path) {
+    static ParameterChannel open(Path path) {
         try {
             BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
             if (!attributes.isRegularFile()) {
-                throw new ParameterException(path + " is not a regular file");
+                throw ParameterException.in(path, "is not a regular file");
             }
             return new ParameterChannel(path, FileChannel.open(path), attributes);
         } catch (IOException e) {
@@ -52,29 +49,40 @@ public final class ParameterChannel implements AutoCloseable {
         return attributes.size();
     }
 
-    FileTime modified() {
-        return attributes.lastModifiedTime();
+    Stamp stamp() {
+        return new Stamp(path, size(), attributes.lastModifiedTime());
     }
 
-    /** Recognises what a failed download leaves: nothing, or the server's error page. */
-    public void requireBinary() {
-        if (size() == 0) {
-            throw problem("is empty");
+    /** Fails unless the path still leads to the file that was opened, as it was then. */
+    void requireUnchanged() {
+        BasicFileAttributes found;
+        try {
+            found = Files.readAttributes(path, BasicFileAttributes.class);
+        } catch (IOException e) {
+            throw ParameterException.of("read", path, e);
         }
-        ByteBuffer start = read(0, (int) Math.min(size(), TEXT_SAMPLE_BYTES), "the verifying key");
-        if (TEXT.matcher(StandardCharsets.UTF_8.decode(start)).matches()) {
-            throw problem("holds text, such as a web server's error page, instead of parameters");
+        if (!Objects.equals(found.fileKey(), attributes.fileKey())) {
+            throw problem("was replaced while it was open");
+        }
+        if (found.size() < size()) {
+            throw problem("was cut short while it was open: it has " + found.size() + " of " + size() + " bytes");
+        }
+        if (!new Stamp(path, found.size(), found.lastModifiedTime()).equals(stamp())) {
+            throw problem("was changed while it was open");
         }
     }
 
     /** Fails unless the file reaches {@code end}, where {@code part} ends. */
     void requireLength(long end, String part) {
+        if (size() == 0) {
+            throw problem("is empty");
+        }
         if (size() < end) {
             throw problem("is cut short: it has " + size() + " bytes, but " + part + " ends at byte " + end);
         }
     }
 
-    public ByteBuffer read(long position, int length, String part) {
+    ByteBuffer read(long position, int length, String part) {
         requireLength(position + length, part);
         byte[] bytes = new byte[length];
         read(position, MemorySegment.ofArray(bytes));
@@ -96,8 +104,8 @@ public final class ParameterChannel implements AutoCloseable {
         }
     }
 
-    public ParameterException problem(String predicate) {
-        return new ParameterException(path + " " + predicate);
+    ParameterException problem(String predicate) {
+        return ParameterException.in(path, predicate);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package cuzk4j.groth16.params;
 
+import cuzk4j.groth16.KeyForm;
 import cuzk4j.groth16.ParameterException;
 import cuzk4j.groth16.Query;
 import cuzk4j.groth16.VerifyingKey;
@@ -8,7 +9,6 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Two are equal if they have the same path, length and time of modification.
  */
-public final class ParameterFile implements SrsSource, AutoCloseable {
+public final class ParameterFile implements BaseFile {
     private final ParameterChannel file;
     private final VerifyingKey verifyingKey;
     private final ParameterLayout layout;
@@ -61,23 +61,34 @@ public final class ParameterFile implements SrsSource, AutoCloseable {
         return ParameterLayout.of(circuit).bytes();
     }
 
+    @Override
     public Path path() {
         return file.path();
     }
 
+    @Override
     public VerifyingKey verifyingKey() {
         return verifyingKey;
     }
 
-    /** Copies points, in the file's encoding, to the start of a segment. Any number of threads may call this. */
+    @Override
+    public KeyForm form() {
+        return KeyForm.PLAIN;
+    }
+
+    @Override
+    public Place locate(Query query, long first) {
+        return new Place(path(), layout.offset(query, first, 0));
+    }
+
+    @Override
     public void read(Query query, long first, long count, MemorySegment into) {
         file.read(layout.offset(query, first, count), into.asSlice(0, count * query.pointBytes()));
     }
 
-    /** What a back end throws when it finds that a point of this file is not on the curve. */
-    public ParameterException damagedAt(Query query, long index) {
-        return file.problem("is damaged: point " + index + " of " + query.label() + ", at byte "
-                + layout.offset(query, index, 1) + ", is not on the curve");
+    @Override
+    public void requireUnchanged() {
+        file.requireUnchanged();
     }
 
     @Override
@@ -87,15 +98,12 @@ public final class ParameterFile implements SrsSource, AutoCloseable {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof ParameterFile that
-                && path().equals(that.path())
-                && file.size() == that.file.size()
-                && file.modified().equals(that.file.modified());
+        return other instanceof ParameterFile that && file.stamp().equals(that.file.stamp());
     }
 
     @Override
     public int hashCode() {
-        return Objects.hash(path(), file.size(), file.modified());
+        return file.stamp().hashCode();
     }
 
     @Override

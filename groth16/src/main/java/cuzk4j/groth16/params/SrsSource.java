@@ -1,4 +1,7 @@
 package cuzk4j.groth16.params;
 
 /** Where a proving key's bases, the structured reference string, come from. Equal sources give equal bases. */
-public sealed interface SrsSource permits ParameterFile, SeededSrs {}
+public sealed interface SrsSource permits BaseFile, SeededSrs {
+    /** Whether it gives G and L′ for the queries H and L. See {@link cuzk4j.groth16.KeyForm}. */
+    boolean prepared();
+}

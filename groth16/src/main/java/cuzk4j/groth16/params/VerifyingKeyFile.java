@@ -16,6 +16,8 @@ public final class VerifyingKeyFile {
     /** Forty times what Filecoin's largest circuit has. It keeps a damaged count from filling the heap. */
     private static final int MAX_INPUTS = 1 << 20;
 
+    private static final String DOWNLOAD_HINT = ". A failed download can leave a web server's error page in its place";
+
     private VerifyingKeyFile() {}
 
     /**
@@ -30,15 +32,24 @@ public final class VerifyingKeyFile {
     }
 
     static VerifyingKey read(ParameterChannel file) {
-        file.requireBinary();
-        ByteBuffer head = file.read(0, (int) VerifyingKey.bytes(0), "the verifying key");
-        G1 alpha = point(file, head, G1.GROUP, "alpha");
+        G1 alpha = alpha(file);
+        ByteBuffer head =
+                file.read(0, (int) VerifyingKey.bytes(0), "the verifying key").position(G1.AFFINE_BYTES);
         G1 betaG1 = point(file, head, G1.GROUP, "beta in G1");
         G2 betaG2 = point(file, head, G2.GROUP, "beta in G2");
         G2 gamma = point(file, head, G2.GROUP, "gamma");
         G1 deltaG1 = point(file, head, G1.GROUP, "delta in G1");
         G2 deltaG2 = point(file, head, G2.GROUP, "delta in G2");
         return new VerifyingKey(alpha, betaG1, betaG2, gamma, deltaG1, deltaG2, inputs(file, head.getInt()));
+    }
+
+    /** The first point, which is where a failed download shows. */
+    private static G1 alpha(ParameterChannel file) {
+        if (file.size() > 0 && file.size() < G1.AFFINE_BYTES) {
+            throw file.problem("is cut short: it has " + file.size() + " bytes" + DOWNLOAD_HINT);
+        }
+        byte[] encoded = file.read(0, G1.AFFINE_BYTES, "the verifying key").array();
+        return point(file, encoded, G1.GROUP, "alpha", DOWNLOAD_HINT);
     }
 
     private static List<G1> inputs(ParameterChannel file, int count) {
@@ -56,12 +67,17 @@ public final class VerifyingKeyFile {
     private static <P extends Point<P>> P point(ParameterChannel file, ByteBuffer from, Group<P> group, String name) {
         byte[] encoded = new byte[group.affineBytes()];
         from.get(encoded);
+        return point(file, encoded, group, name, "");
+    }
+
+    private static <P extends Point<P>> P point(
+            ParameterChannel file, byte[] encoded, Group<P> group, String name, String hint) {
         String place = "is damaged or is no parameter file: " + name + " of its verifying key is ";
         P point;
         try {
             point = group.deserialize(encoded);
         } catch (IllegalArgumentException e) {
-            throw file.problem(place + e.getMessage());
+            throw file.problem(place + e.getMessage() + hint);
         }
         if (point.isInfinity()) {
             throw file.problem(place + "the point at infinity");
