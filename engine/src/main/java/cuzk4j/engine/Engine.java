@@ -7,6 +7,7 @@ import cuzk4j.engine.model.CardSpec;
 import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.EngineListener;
 import cuzk4j.engine.model.Evicted;
+import cuzk4j.engine.model.Health;
 import cuzk4j.engine.model.Preloaded;
 import cuzk4j.engine.model.Priority;
 import cuzk4j.engine.model.Snapshot;
@@ -41,13 +42,15 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Turns requests into verified proofs, on any number of cards. Every method may be called from any thread. */
 public final class Engine implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
     private static final Duration TICK = Duration.ofMillis(100);
     private static final Duration SCAN_PERIOD = Duration.ofSeconds(2);
 
-    private final EngineConfig config;
     private final Listeners listeners = new Listeners();
     private final ExecutorService background = Threads.onDemand("background");
     private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(2, Threads.named("timer"));
@@ -58,6 +61,7 @@ public final class Engine implements AutoCloseable {
     private final List<CardRunner> cards;
     private final ParameterWatch watch;
     private final Startup startup;
+    private volatile EngineConfig config;
 
     /** Makes an engine that holds what is submitted until {@link #start}. */
     public Engine(EngineConfig config, List<CardSpec> specs, ParameterStore store) {
@@ -73,17 +77,39 @@ public final class Engine implements AutoCloseable {
         Services services = new Services(
                 driver::post, pool, background, workbench, parameters, new Timeline(clock, listeners), listeners);
         cards = IntStream.range(0, specs.size())
-                .mapToObj(index -> new CardRunner(index, specs.get(index), services, config.stallTimeout()))
+                .mapToObj(index -> new CardRunner(index, specs.get(index), services, () -> config().stallTimeout()))
                 .toList();
         host = new HostWork(services, index -> cards.get(index).backend(), config.unblinded());
-        watch = new ParameterWatch(parameters, servedCircuits(specs), config.preload());
-        startup = new Startup(config, driver, watch, background);
+        watch = new ParameterWatch(parameters, servedCircuits(specs), () -> config().preload());
+        startup = new Startup(this::config, driver, watch, background);
         listeners.add(watch);
         repeat(TICK, this::tick);
     }
 
+    /**
+     * Adds a listener that only ever touches memory. It shares the thread that answers callers, and so hears of a job's
+     * end before they do.
+     */
     public void addListener(EngineListener listener) {
         listeners.add(listener);
+    }
+
+    /** Adds a listener that may block, as one that writes may. It has its own thread, and loses what it falls far behind on. */
+    public void addSink(EngineListener listener) {
+        listeners.addSink(listener);
+    }
+
+    /** The settings in force. */
+    public EngineConfig config() {
+        return config;
+    }
+
+    /** Takes over what {@link EngineConfig#reloaded} allows. Keys that are loaded stay as they are placed. */
+    public synchronized void reconfigure(EngineConfig next) {
+        List<CircuitId> before = config.preload();
+        config = config.reloaded(next);
+        driver.post(new Event.Reconfigured(config));
+        startup.preloadAdded(before);
     }
 
     /**
@@ -123,6 +149,41 @@ public final class Engine implements AutoCloseable {
         return driver.ask(scheduler -> scheduler.cancel(jobId));
     }
 
+    /** For an operator: cancels the jobs with this job id or request id for all their callers, and returns their ids. */
+    public List<String> abort(String id) {
+        return driver.ask(scheduler -> scheduler.abort(id));
+    }
+
+    /** The same for the sealing jobs of one sector. */
+    public List<String> abort(long miner, long sector) {
+        return driver.ask(scheduler -> scheduler.abort(miner, sector));
+    }
+
+    /**
+     * Makes sealing wait, from the end of the running task. Its finished work is kept, and PoSt goes on.
+     *
+     * @param releaseCards whether the cards also give back all memory that no PoSt is using
+     * @return completes when sealing has left the cards, and the memory is given back
+     */
+    public CompletableFuture<Void> pause(boolean releaseCards) {
+        return driver.order(scheduler -> scheduler.pause(releaseCards));
+    }
+
+    /** Ends a pause, and returns whether there was one. */
+    public boolean resume() {
+        return driver.ask(Scheduler::resume);
+    }
+
+    /**
+     * Tests a card that was taken out, and returns it to service.
+     *
+     * @param card its index in {@link Snapshot#cards}
+     * @return completes when the card is in, at once if it was never out, or fails with an {@link EngineException}
+     */
+    public CompletableFuture<Void> enable(int card) {
+        return driver.order(scheduler -> scheduler.enable(card));
+    }
+
     /** Loads a circuit's parameters on every card that serves it; fails with an {@link EngineException}. */
     public CompletableFuture<Preloaded> preload(CircuitId circuit) {
         return driver.preload(circuit);
@@ -133,6 +194,11 @@ public final class Engine implements AutoCloseable {
         return driver.evict(circuit);
     }
 
+    /** Cheap, and asks no card. */
+    public Health health() {
+        return driver.ask(scheduler -> scheduler.health(watch.availability()));
+    }
+
     public Snapshot snapshot() {
         Map<Integer, BackendInfo> devices = new HashMap<>();
         Map<Long, Double> loadProgress = new HashMap<>();
@@ -141,7 +207,8 @@ public final class Engine implements AutoCloseable {
             cards.get(card).info().ifPresent(info -> devices.put(card, info));
             cards.get(card).addLoadProgress(loadProgress);
         }
-        return driver.ask(scheduler -> scheduler.snapshot(new Readings(devices, loadProgress, watch.problems())));
+        return driver.ask(scheduler ->
+                scheduler.snapshot(new Readings(devices, loadProgress, watch.availability(), listeners.lost())));
     }
 
     /**
@@ -187,6 +254,14 @@ public final class Engine implements AutoCloseable {
 
     @SuppressWarnings("FutureReturnValueIgnored") // The actions end with the timer.
     private void repeat(Duration period, Runnable action) {
-        timer.scheduleWithFixedDelay(action, period.toMillis(), period.toMillis(), TimeUnit.MILLISECONDS);
+        // An executor never repeats a task that has thrown.
+        Runnable guarded = () -> {
+            try {
+                action.run();
+            } catch (RuntimeException | Error e) {
+                listeners.log(() -> LOG.error("a repeating task failed, and is tried again", e));
+            }
+        };
+        timer.scheduleWithFixedDelay(guarded, period.toMillis(), period.toMillis(), TimeUnit.MILLISECONDS);
     }
 }

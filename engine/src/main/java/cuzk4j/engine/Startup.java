@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,13 +31,13 @@ final class Startup {
     /** A sample that no provider will send, so that no caller joins it. */
     private static final SampleOptions WARM_UP = new SampleOptions(1, 1, 1, -1);
 
-    private final EngineConfig config;
+    private final Supplier<EngineConfig> settings;
     private final LockedScheduler driver;
     private final ParameterWatch watch;
     private final Executor background;
 
-    Startup(EngineConfig config, LockedScheduler driver, ParameterWatch watch, Executor background) {
-        this.config = config;
+    Startup(Supplier<EngineConfig> settings, LockedScheduler driver, ParameterWatch watch, Executor background) {
+        this.settings = settings;
         this.driver = driver;
         this.watch = watch;
         this.background = background;
@@ -44,6 +45,7 @@ final class Startup {
 
     /** Blocks until all is loaded. The loads wait in the queue until a card is ready. */
     void begin() {
+        EngineConfig config = settings.get();
         try {
             CompletableFuture<Void> unwatched = all(config.preload().stream()
                     .filter(circuit -> !config.warmUp() || !watch.covers(circuit))
@@ -61,11 +63,19 @@ final class Startup {
         loadArrivals();
     }
 
+    /** Loads what a reload has added to the list. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Each load logs its own outcome.
+    void preloadAdded(List<CircuitId> before) {
+        settings.get().preload().stream()
+                .filter(circuit -> !before.contains(circuit))
+                .forEach(circuit -> preload(circuit));
+    }
+
     private CompletableFuture<Void> loadArrivals() {
         List<CircuitId> arrived = watch.scan();
         List<CompletableFuture<Void>> loads = new ArrayList<>();
         arrived.stream().filter(Startup::urgent).forEach(circuit -> loads.add(warm(circuit)));
-        config.preload().stream()
+        settings.get().preload().stream()
                 .filter(circuit -> arrived.contains(circuit) && !urgent(circuit))
                 .forEach(circuit -> loads.add(preload(circuit)));
         return all(loads);

@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,13 +43,17 @@ public final class CardRunner {
     private final BlockingQueue<Runnable> inbox = new LinkedBlockingQueue<>();
     private final Map<Long, CardKey> keys = new ConcurrentHashMap<>();
     private final Thread thread;
+
+    /** Stands in the inbox for {@link Command.Revive}. */
+    private final Runnable revival = () -> {};
+
     private volatile @Nullable Backend backend;
     private volatile @Nullable BackendInfo lastInfo;
     private volatile boolean retired;
     private volatile boolean closing;
     private boolean examinationDue;
 
-    public CardRunner(int index, CardSpec spec, Services services, Duration stallTimeout) {
+    public CardRunner(int index, CardSpec spec, Services services, Supplier<Duration> stallTimeout) {
         this.index = index;
         this.spec = spec;
         this.services = services;
@@ -115,6 +120,7 @@ public final class CardRunner {
             case Command.Unload unload -> inbox.add(() -> unload(key(unload.key())));
             case Command.Trim _ -> inbox.add(() -> backend().trim());
             case Command.Examine _ -> inbox.add(() -> examinationDue = true);
+            case Command.Revive _ -> inbox.add(revival);
             case Command.Retire _ -> {
                 retired = true;
                 inbox.add(() -> {});
@@ -144,10 +150,26 @@ public final class CardRunner {
     }
 
     private void run() {
+        serve(new Event.CardReady(index));
+        while (awaitRevival()) {
+            retired = false;
+            serve(new Event.CardRevived(index));
+        }
+        // Other cards may read witness memory that this back end allocated, so even a lost one stays open until now.
+        Backend open = backend;
+        if (open != null) {
+            quietly(open::close);
+        }
+    }
+
+    /** Tests the card and works until it is out or closed. */
+    private void serve(Event passed) {
         try {
-            watchdog.guard(OPENING_TIMEOUT, this::open);
+            if (backend == null) {
+                watchdog.guard(OPENING_TIMEOUT, this::open);
+            }
             watchdog.guard(() -> KnownAnswerTest.run(backend()));
-            services.events().accept(new Event.CardReady(index));
+            services.events().accept(passed);
             while (!retired && !closing) {
                 turn();
             }
@@ -157,7 +179,7 @@ public final class CardRunner {
         quietly(() -> lanes.abandon(_ -> true));
         keys.values().forEach(key -> quietly(key::close));
         keys.clear();
-        closeBackendLast();
+        services.events().accept(new Event.CardQuiet(index));
     }
 
     private void open() {
@@ -166,7 +188,7 @@ public final class CardRunner {
         BackendInfo info = opened.info();
         lastInfo = info;
         services.listeners()
-                .later(() -> LOG.info("card {} is {} ({} {})", index, info.name(), info.kind(), info.ordinal()));
+                .log(() -> LOG.info("card {} is {} ({} {})", index, info.name(), info.kind(), info.ordinal()));
     }
 
     private void turn() throws InterruptedException {
@@ -214,19 +236,18 @@ public final class CardRunner {
         services.events().accept(new Event.CardLost(index, reason));
     }
 
-    /** Other cards may be reading witness memory that this back end allocated, so even a lost one stays open. */
-    private void closeBackendLast() {
+    /** Drops the commands that were meant for the card before it was out. Returns false when the engine closes. */
+    private boolean awaitRevival() {
         try {
             while (!closing) {
-                inbox.take();
+                if (inbox.take().equals(revival)) {
+                    return true;
+                }
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-        Backend open = backend;
-        if (open != null) {
-            quietly(open::close);
-        }
+        return false;
     }
 
     private void quietly(Runnable cleanUp) {

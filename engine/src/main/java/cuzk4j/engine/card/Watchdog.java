@@ -2,6 +2,7 @@ package cuzk4j.engine.card;
 
 import java.time.Duration;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +26,7 @@ final class Watchdog {
         }
     }
 
-    private final Duration usualLimit;
+    private final Supplier<Duration> usualLimit;
     private final Consumer<Boolean> onSilence;
     private final Consumer<Duration> onOverdue;
     private volatile @Nullable Call current;
@@ -35,14 +36,14 @@ final class Watchdog {
      * @param onSilence hears true when a call has become suspiciously long, and false when it has returned
      * @param onOverdue hears the limit that a call has passed
      */
-    Watchdog(Duration usualLimit, Consumer<Boolean> onSilence, Consumer<Duration> onOverdue) {
+    Watchdog(Supplier<Duration> usualLimit, Consumer<Boolean> onSilence, Consumer<Duration> onOverdue) {
         this.usualLimit = usualLimit;
         this.onSilence = onSilence;
         this.onOverdue = onOverdue;
     }
 
     void guard(Runnable call) {
-        guard(usualLimit, call);
+        guard(usualLimit.get(), call);
     }
 
     void guard(Duration limit, Runnable call) {

@@ -3,25 +3,43 @@ package cuzk4j.engine.host;
 import com.sun.management.OperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
+import java.util.Locale;
 
 /**
  * What this process may use.
  *
  * @param memoryBytes the host's memory, or the cgroup's limit if that is lower
  * @param cores the CPUs that the process may run on, or its CPU quota if that is lower
+ * @param cgroup whether the memory is a cgroup's limit
  */
-public record HostLimits(long memoryBytes, int cores) {
+public record HostLimits(long memoryBytes, int cores, boolean cgroup) {
+    /** A host with no cgroup limit. */
+    public HostLimits(long memoryBytes, int cores) {
+        this(memoryBytes, cores, false);
+    }
+
     public static HostLimits detect() {
-        long host =
+        // The JVM's figure heeds the process's own cgroup, but not those above it.
+        long seen =
                 ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
-        return new HostLimits(
-                Math.min(host, CgroupMemory.limit(Path.of("/")).orElse(host)),
-                Runtime.getRuntime().availableProcessors());
+        long limit = CgroupMemory.limit(Path.of("/")).orElse(Long.MAX_VALUE);
+        return new HostLimits(Math.min(seen, limit), Runtime.getRuntime().availableProcessors(), limit <= seen);
     }
 
     /** The budget called {@code auto}: all memory less the margin, which on a small host is cut to a quarter of it. */
     public long autoBudget(long safetyMargin) {
         return memoryBytes - Math.min(safetyMargin, memoryBytes / 4);
+    }
+
+    /** Where {@link #autoBudget} came from, as a phrase for the operator. */
+    public String autoBudgetSource(long safetyMargin) {
+        double gib = 1 << 30;
+        return String.format(
+                Locale.ROOT,
+                "%s %.1f GiB less a margin of %.1f GiB",
+                cgroup ? "the cgroup's limit of" : "the host's",
+                memoryBytes / gib,
+                (memoryBytes - autoBudget(safetyMargin)) / gib);
     }
 
     /** The threads to use for a configured count, where 0 means all. */

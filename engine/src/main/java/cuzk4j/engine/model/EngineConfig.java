@@ -1,13 +1,16 @@
 package cuzk4j.engine.model;
 
 import cuzk4j.filecoin.model.CircuitId;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The engine's settings. {@code docs/operations.md} says what happens at each limit.
  *
  * @param memoryBudget all the host memory that the daemon may use
+ * @param budgetSource where that figure came from, as a phrase for the operator
  * @param reservedBytes the part of the budget set aside for the runtime, compiled circuits and undecoded requests
  * @param queueBytes the part of the budget set aside for decoded requests
  * @param threads host threads for decoding, witnesses and verification
@@ -22,11 +25,16 @@ import java.util.List;
  * @param resultLifetime how long a result is kept
  * @param maxKeptResults how many results are kept
  * @param preload circuits to load before the engine is ready; earlier ones get the card's memory first
+ * @param pinBases whether bases that do not fit a card may be held in host memory, or must be read from their file
+ * @param usePrepared whether a circuit's prepared key is used where there is one
+ * @param preparedDirectory where prepared keys are looked for besides the parameter directories; null for nowhere
+ * @param maxReadRate the bytes a second that all reading of bases from files may take; zero means no limit
  * @param warmUp whether to look over the parameter files, and warm WinningPoSt, at start and as files arrive
  * @param unblinded whether proofs are made with r = s = 0; they are then deterministic, and not zero-knowledge
  */
 public record EngineConfig(
         long memoryBudget,
+        String budgetSource,
         long reservedBytes,
         long queueBytes,
         int threads,
@@ -41,6 +49,10 @@ public record EngineConfig(
         Duration resultLifetime,
         int maxKeptResults,
         List<CircuitId> preload,
+        boolean pinBases,
+        boolean usePrepared,
+        @Nullable Path preparedDirectory,
+        long maxReadRate,
         boolean warmUp,
         boolean unblinded) {
 
@@ -53,12 +65,42 @@ public record EngineConfig(
         if (threads < 1 || maxQueuedJobs < 1 || maxBatchSize < 1) {
             throw new IllegalArgumentException("threads, queue length and batch size must each be at least 1");
         }
+        if (maxReadRate < 0) {
+            throw new IllegalArgumentException("the read rate must not be negative");
+        }
         preload = List.copyOf(preload);
     }
 
     /** The part of the budget that witnesses and parameters share. */
     public long workingBytes() {
         return memoryBudget - reservedBytes - queueBytes;
+    }
+
+    /** These settings after a reload. The budget, its parts and the threads change only with a restart. */
+    public EngineConfig reloaded(EngineConfig next) {
+        return new EngineConfig(
+                memoryBudget,
+                budgetSource,
+                reservedBytes,
+                queueBytes,
+                threads,
+                next.maxQueuedJobs,
+                next.maxBatchSize,
+                next.maxBatchWait,
+                next.evictionMinIdle,
+                next.releaseCardAfter,
+                next.cancelGrace,
+                next.drainTimeout,
+                next.stallTimeout,
+                next.resultLifetime,
+                next.maxKeptResults,
+                next.preload,
+                next.pinBases,
+                next.usePrepared,
+                next.preparedDirectory,
+                next.maxReadRate,
+                warmUp,
+                unblinded);
     }
 
     /** Starts from the defaults for a host with this much memory and this many threads to spare. */
@@ -71,6 +113,7 @@ public record EngineConfig(
 
         private final long memoryBudget;
         private final int threads;
+        private String budgetSource = "memory.total_budget";
         private long runtimeBytes;
         private long transportBytes;
         private long queueBytes;
@@ -85,6 +128,10 @@ public record EngineConfig(
         private Duration resultLifetime = Duration.ofHours(1);
         private int maxKeptResults = 4096;
         private List<CircuitId> preload = List.of();
+        private boolean pinBases = true;
+        private boolean usePrepared = true;
+        private @Nullable Path preparedDirectory;
+        private long maxReadRate;
         private boolean warmUp = true;
         private boolean unblinded;
 
@@ -168,6 +215,31 @@ public record EngineConfig(
             return this;
         }
 
+        public Builder budgetSource(String value) {
+            budgetSource = value;
+            return this;
+        }
+
+        public Builder pinBases(boolean value) {
+            pinBases = value;
+            return this;
+        }
+
+        public Builder usePrepared(boolean value) {
+            usePrepared = value;
+            return this;
+        }
+
+        public Builder preparedDirectory(Path value) {
+            preparedDirectory = value;
+            return this;
+        }
+
+        public Builder maxReadRate(long value) {
+            maxReadRate = value;
+            return this;
+        }
+
         public Builder warmUp(boolean value) {
             warmUp = value;
             return this;
@@ -181,6 +253,7 @@ public record EngineConfig(
         public EngineConfig build() {
             return new EngineConfig(
                     memoryBudget,
+                    budgetSource,
                     runtimeBytes + transportBytes,
                     queueBytes,
                     threads,
@@ -195,6 +268,10 @@ public record EngineConfig(
                     resultLifetime,
                     maxKeptResults,
                     preload,
+                    pinBases,
+                    usePrepared,
+                    preparedDirectory,
+                    maxReadRate,
                     warmUp,
                     unblinded);
         }

@@ -1,6 +1,6 @@
 package cuzk4j.engine.model;
 
-/** Hears what the engine does. All calls come in order from one thread, which does nothing else that matters. */
+/** Hears what the engine does. All calls but {@link #fatal} come in order from one thread. */
 public interface EngineListener {
     default void spanStarted(Span span) {}
 

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record JobResult(
         String jobId,
+        Subject subject,
         ProofKind kind,
         @Nullable CircuitId circuit,
         byte[] proof,
@@ -56,6 +57,6 @@ public record JobResult(
 
     /** The same result for a caller who knows the job by another id. */
     public JobResult named(String otherId) {
-        return new JobResult(otherId, kind, circuit, proof, failure, retries, timings);
+        return new JobResult(otherId, subject, kind, circuit, proof, failure, retries, timings);
     }
 }

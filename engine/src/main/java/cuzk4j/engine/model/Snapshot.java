@@ -15,9 +15,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param kinds one entry for each proof kind
  * @param jobs the unfinished jobs, in the order in which they are served
- * @param recent the last jobs that ended, newest first
+ * @param recent the last jobs that ended or were refused, newest first
  * @param failures the last jobs that failed, newest first; successes never push these out
  * @param unavailable the circuits that cannot be served, each with the reason
+ * @param passedOver the circuits whose prepared key is not used because something is wrong with it, each with the reason
+ * @param canServe as in {@link Health}
+ * @param sectorsPerDay the sealing jobs completed in the last 24 hours, scaled up to a day if the uptime is shorter
+ * @param lostNotices log lines and spans that were dropped because the log or a sink was blocked
  */
 public record Snapshot(
         Phase phase,
@@ -29,7 +33,16 @@ public record Snapshot(
         List<JobStatus> jobs,
         List<Ended> recent,
         List<Ended> failures,
-        Map<CircuitId, String> unavailable) {
+        Map<CircuitId, String> unavailable,
+        Map<CircuitId, String> passedOver,
+        Pause pause,
+        boolean canServe,
+        double sectorsPerDay,
+        long lostNotices) {
+
+    public Health health() {
+        return new Health(phase, pause, canServe);
+    }
 
     public enum Phase {
         STARTING,
@@ -41,13 +54,19 @@ public record Snapshot(
     /**
      * The host memory budget and what is charged to it.
      *
+     * @param budgetSource where the budget came from, as a phrase for the operator
      * @param reservedBytes set aside for the runtime and the transport
      * @param queuedBytes the decoded requests of unfinished jobs
      * @param witnessBytes the pool of pinned witness buffers, idle ones included
      * @param parameterBytes bases held in host memory
      */
     public record Memory(
-            long budgetBytes, long reservedBytes, long queuedBytes, long witnessBytes, long parameterBytes) {
+            long budgetBytes,
+            String budgetSource,
+            long reservedBytes,
+            long queuedBytes,
+            long witnessBytes,
+            long parameterBytes) {
         public long usedBytes() {
             return reservedBytes + queuedBytes + witnessBytes + parameterBytes;
         }
@@ -73,6 +92,7 @@ public record Snapshot(
      * @param current what it is proving; the urgent lane's task if both lanes have one
      * @param stageNanos the card's own time since the start, by the back end's stage names
      * @param faults wrong answers and errors on this card
+     * @param shortage why work is waiting for memory on this card; null if none is
      */
     public record CardStatus(
             int index,
@@ -82,7 +102,8 @@ public record Snapshot(
             Set<ProofKind> kinds,
             @Nullable Current current,
             Map<String, Long> stageNanos,
-            long faults) {}
+            long faults,
+            @Nullable String shortage) {}
 
     /** A task on a card; for a shared pass, its first partition. */
     public record Current(String jobId, ProofKind kind, int partition, Span.Stage stage, Duration elapsed) {}
@@ -90,6 +111,7 @@ public record Snapshot(
     /**
      * One circuit's parameters on one card. Cards share the host bytes of a circuit.
      *
+     * @param prepared whether it is the prepared form of the key, and not the plain one
      * @param progress of the load, from 0 to 1
      * @param jobs the unfinished jobs that have begun to use this circuit
      */
@@ -97,6 +119,7 @@ public record Snapshot(
             CircuitId circuit,
             int card,
             boolean loaded,
+            boolean prepared,
             double progress,
             Footprint footprint,
             int jobs,
@@ -120,14 +143,39 @@ public record Snapshot(
             long joined,
             long retries) {}
 
-    /** The circuit is null, and there are no partitions, until the request is decoded. */
+    /** What keeps a job from getting on. */
+    public enum Wait {
+        /** The host or a card is working on it. */
+        NOTHING,
+        /** Other jobs are ahead of it. */
+        TURN,
+        PAUSE,
+        /** Its parameters are being loaded. */
+        PARAMETERS,
+        /** Another program holds the memory that it needs on a card. */
+        CARD_MEMORY,
+        /** Its proofs were wrong, and the parameter file is being checked. */
+        DIAGNOSIS
+    }
+
+    /**
+     * An unfinished job. The circuit is null, and there are no partitions, until the request is decoded.
+     *
+     * @param running whether its first witness has been begun
+     * @param progress from 0 to 1
+     * @param expectedIn the time to its proof, at the pace of earlier jobs; null if that is not known
+     */
     public record JobStatus(
             String jobId,
+            Subject subject,
             ProofKind kind,
             Priority priority,
             @Nullable CircuitId circuit,
             boolean running,
+            Wait waitingFor,
+            double progress,
             Duration age,
+            @Nullable Duration expectedIn,
             List<PartitionStatus> partitions) {}
 
     public enum PartitionState {

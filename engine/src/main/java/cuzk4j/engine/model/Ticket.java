@@ -18,6 +18,8 @@ public record Ticket(
         CompletableFuture<JobResult> result,
         Runnable leave)
         implements AutoCloseable {
+    /** The longest request id in UTF-8. No job id is longer. */
+    public static final int MAX_ID_BYTES = 1024;
 
     /** Says that the caller no longer waits, so the result may never complete. Closing twice, or late, is harmless. */
     @Override

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import cuzk4j.engine.model.EngineListener;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.JobResult;
+import cuzk4j.engine.scheduler.Availability;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.SectorSize;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,22 +30,22 @@ public final class ParameterWatch implements EngineListener {
 
     private final Parameters parameters;
     private final List<CircuitId> served;
-    private final List<CircuitId> preload;
+    private final Supplier<List<CircuitId>> preload;
 
     /** The files as they were when last read. They are read again when they change, or a job finds fault with them. */
     private final Map<CircuitId, List<Parameters.Stamp>> seen = new ConcurrentHashMap<>();
 
     private final Set<CircuitId> usable = new HashSet<>();
-    private volatile Map<CircuitId, String> problems = Map.of();
+    private volatile Availability availability = Availability.UNKNOWN;
 
-    public ParameterWatch(Parameters parameters, List<CircuitId> served, List<CircuitId> preload) {
+    public ParameterWatch(Parameters parameters, List<CircuitId> served, Supplier<List<CircuitId>> preload) {
         this.parameters = parameters;
         this.served = served;
         this.preload = preload;
     }
 
-    public Map<CircuitId, String> problems() {
-        return problems;
+    public Availability availability() {
+        return availability;
     }
 
     @Override
@@ -65,6 +67,7 @@ public final class ParameterWatch implements EngineListener {
 
     /** Logs what has changed since the last scan, and returns the circuits that have become usable. */
     public synchronized List<CircuitId> scan() {
+        Map<CircuitId, String> problems = availability.problems();
         Map<CircuitId, String> found = new LinkedHashMap<>();
         List<CircuitId> arrived = new ArrayList<>();
         List<CircuitId> watched = watched();
@@ -85,21 +88,21 @@ public final class ParameterWatch implements EngineListener {
                 }
             }
         }
-        problems = Collections.unmodifiableMap(found);
+        availability = new Availability(watched, Collections.unmodifiableMap(found), Map.of());
         return arrived;
     }
 
     private Optional<String> problem(CircuitId circuit) {
         List<Parameters.Stamp> stamps = parameters.stamps(circuit);
         return stamps.equals(seen.put(circuit, stamps))
-                ? Optional.ofNullable(problems.get(circuit))
+                ? Optional.ofNullable(availability.problems().get(circuit))
                 : parameters.problem(circuit);
     }
 
     private List<CircuitId> watched() {
         Set<SectorSize> sizes = served.stream()
-                .filter(circuit ->
-                        preload.contains(circuit) || !parameters.stamps(circuit).isEmpty())
+                .filter(circuit -> preload.get().contains(circuit)
+                        || !parameters.stamps(circuit).isEmpty())
                 .map(CircuitId::size)
                 .collect(toSet());
         Set<SectorSize> chosen = sizes.isEmpty() && !parameters.seeded() ? Set.of(SectorSize.GIB_32) : sizes;

@@ -56,8 +56,8 @@ public final class Parameters {
             return List.of();
         }
         return store.directories().stream()
-                .flatMap(directory -> Stream.of(".params", ".params.aria2")
-                        .map(ending -> directory.resolve(circuit.fileStem() + ending)))
+                .map(directory -> directory.resolve(circuit.fileStem() + ".params"))
+                .flatMap(file -> Stream.of(file, ParameterStore.downloadMark(file)))
                 .filter(Files::exists)
                 .map(Stamp::of)
                 .toList();

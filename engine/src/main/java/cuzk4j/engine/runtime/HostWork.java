@@ -93,7 +93,7 @@ public final class HostWork {
     private void decode(Command.Decode command, JobWork job) {
         reporting(() -> decodeAndCheck(command, job), failure -> new Event.DecodeFailed(command.job(), failure))
                 .run();
-        services.listeners().later(() -> job.released.complete(null));
+        services.listeners().reply(() -> job.released.complete(null));
     }
 
     /** The scheduler learns the circuit before the check, so that its key can be loaded meanwhile. */

@@ -5,6 +5,7 @@ import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Preloaded;
 import cuzk4j.engine.model.Priority;
+import cuzk4j.engine.model.Subject;
 import cuzk4j.engine.model.Ticket;
 import cuzk4j.engine.scheduler.Admission;
 import cuzk4j.engine.scheduler.Command;
@@ -18,6 +19,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 
 /**
  * Runs the scheduler under one lock, on whichever thread has news for it. Its commands are only handed on under the
@@ -64,7 +66,8 @@ public final class LockedScheduler {
 
     public Ticket submit(String requestId, Priority priority, ProofRequest request, Submission.Origin origin) {
         String digest = HexFormat.of().formatHex(request.contentDigest());
-        Submission submission = new Submission(requestId, digest, request.kind(), priority, request.bytes(), origin);
+        Submission submission = new Submission(
+                Subject.of(requestId, request), digest, request.kind(), priority, request.bytes(), origin);
         return ask(_ -> {
             Admission admission = scheduler.submit(submission);
             if (admission.newJob().isEmpty()) {
@@ -86,6 +89,11 @@ public final class LockedScheduler {
 
     public CompletableFuture<Evicted> evict(CircuitId circuit) {
         return ask(_ -> replies.expectEviction(scheduler.evict(circuit)));
+    }
+
+    /** Gives an order that the scheduler answers with {@link Command.Done} or {@link Command.RequestFailed}. */
+    public CompletableFuture<Void> order(ToLongFunction<Scheduler> order) {
+        return ask(_ -> replies.expectDone(order.applyAsLong(scheduler)));
     }
 
     private Ticket ticket(Admission admission, CompletableFuture<Void> released) {

@@ -1,5 +1,7 @@
 package cuzk4j.engine.runtime;
 
+import static java.util.Objects.requireNonNull;
+
 import cuzk4j.engine.model.EngineException;
 import cuzk4j.engine.model.Evicted;
 import cuzk4j.engine.model.Failure;
@@ -28,6 +30,7 @@ public final class Replies {
     private final Map<Long, CompletableFuture<JobResult>> tickets = new HashMap<>();
     private final Map<Long, CompletableFuture<Preloaded>> preloads = new HashMap<>();
     private final Map<Long, CompletableFuture<Evicted>> evictions = new HashMap<>();
+    private final Map<Long, CompletableFuture<Void>> orders = new HashMap<>();
 
     public Replies(Listeners listeners, Workbench workbench) {
         this.listeners = listeners;
@@ -46,6 +49,10 @@ public final class Replies {
         return evictions.computeIfAbsent(request, _ -> new CompletableFuture<>());
     }
 
+    CompletableFuture<Void> expectDone(long request) {
+        return orders.computeIfAbsent(request, _ -> new CompletableFuture<>());
+    }
+
     void forget(long ticket) {
         tickets.remove(ticket);
     }
@@ -56,15 +63,21 @@ public final class Replies {
             case Command.JobEnded ended -> jobEnded(workbench.removeJob(ended.job()), ended.result());
             case Command.PreloadDone done -> complete(preloads.remove(done.request()), done.answer());
             case Command.EvictionDone done -> complete(evictions.remove(done.request()), done.answer());
+            case Command.Done done -> {
+                CompletableFuture<Void> order = requireNonNull(orders.remove(done.request()));
+                listeners.reply(() -> order.complete(null));
+            }
             case Command.RequestFailed failed -> {
+                fail(orders.remove(failed.request()), failed.failure());
                 fail(preloads.remove(failed.request()), failed.failure());
                 fail(evictions.remove(failed.request()), failed.failure());
             }
-            case Command.Warn warn -> listeners.later(() -> LOG.warn("{}", warn.message()));
-            case Command.Ready _ -> listeners.later(() -> ready.complete(null));
+            case Command.Inform inform -> listeners.log(() -> LOG.info("{}", inform.message()));
+            case Command.Warn warn -> listeners.log(() -> LOG.warn("{}", warn.message()));
+            case Command.Ready _ -> listeners.reply(() -> ready.complete(null));
             case Command.Drained _ -> {
                 fail(ready, new Failure(Failure.Cause.SHUTDOWN, "the engine was stopped while it started"));
-                listeners.later(() -> drained.complete(null));
+                listeners.reply(() -> drained.complete(null));
             }
             case Command.Fatal fatal -> fatal(fatal.failure());
             case Command.Stopped _ -> stopped.complete(null);
@@ -72,18 +85,18 @@ public final class Replies {
     }
 
     void fatal(Failure failure) {
-        listeners.later(() -> LOG.error("the engine has stopped: {}", failure.message()));
+        listeners.log(() -> LOG.error("the engine has stopped: {}", failure.message()));
         fail(ready, failure);
-        listeners.tell(listener -> listener.fatal(failure.message()));
+        listeners.tellFatal(failure.message());
     }
 
     private void jobEnded(JobWork job, JobResult result) {
         job.end();
         if (job.takeRequest().isPresent()) {
-            listeners.later(() -> job.released.complete(null));
+            listeners.reply(() -> job.released.complete(null));
         }
         if (!job.warmUp) {
-            listeners.later(() -> log(result));
+            listeners.log(() -> log(result));
             listeners.tell(listener -> listener.jobEnded(result));
         }
     }
@@ -106,13 +119,13 @@ public final class Replies {
 
     private <T> void complete(@Nullable CompletableFuture<T> future, T value) {
         if (future != null) {
-            listeners.later(() -> future.complete(value));
+            listeners.reply(() -> future.complete(value));
         }
     }
 
     private void fail(@Nullable CompletableFuture<?> future, Failure failure) {
         if (future != null) {
-            listeners.later(() -> future.completeExceptionally(new EngineException(failure)));
+            listeners.reply(() -> future.completeExceptionally(new EngineException(failure)));
         }
     }
 }

@@ -3,7 +3,11 @@ package cuzk4j.engine.scheduler;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Failure.Cause;
 import cuzk4j.engine.model.JobResult;
+import cuzk4j.engine.model.Ticket;
 import cuzk4j.engine.model.Treatment;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -13,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -96,6 +101,20 @@ final class Callers {
         return name != null;
     }
 
+    /** Cancels the chosen jobs for all their callers, and returns their ids. */
+    List<String> abort(Predicate<Job> chosen) {
+        List<Job> jobs =
+                queue.jobs().stream().filter(Job::counted).filter(chosen).toList();
+        jobs.forEach(job -> queue.fail(job, new Failure(Cause.CANCELLED, "cancelled by an operator")));
+        return jobs.stream().map(job -> job.name).toList();
+    }
+
+    boolean knownAs(Job job, String id) {
+        return job.name.equals(id)
+                || (!id.isEmpty() && job.submission.subject().requestId().equals(id))
+                || namesOf(job).stream().anyMatch(name -> name.id.equals(id));
+    }
+
     void left(long ticket) {
         Name name = namesByTicket.remove(ticket);
         if (name != null) {
@@ -119,11 +138,21 @@ final class Callers {
     private String idFor(Submission submission) {
         String digest = submission.digest();
         String suffix = digest.substring(0, DIGEST_DIGITS);
-        String id = submission.requestId().isEmpty() ? "job-" + suffix : submission.requestId();
-        while (!contentOf(id).orElse(digest).equals(digest)) {
-            id += "~" + suffix;
+        String requestId = submission.subject().requestId();
+        String wanted = requestId.isEmpty() ? "job-" + suffix : requestId;
+        String id = wanted;
+        for (int tries = 1; !contentOf(id).orElse(digest).equals(digest); tries++) {
+            String tail = "~" + suffix + (tries == 1 ? "" : "~" + tries);
+            id = head(wanted, Ticket.MAX_ID_BYTES - tail.length()) + tail;
         }
         return id;
+    }
+
+    /** As many whole characters as fit these bytes of UTF-8. */
+    private static String head(String text, int bytes) {
+        CharBuffer characters = CharBuffer.wrap(text);
+        StandardCharsets.UTF_8.newEncoder().encode(characters, ByteBuffer.allocate(bytes), true);
+        return text.substring(0, characters.position());
     }
 
     private Optional<String> contentOf(String id) {
@@ -154,8 +183,9 @@ final class Callers {
     }
 
     private Admission refuse(String id, Submission submission, Failure failure) {
-        history.of(submission.kind()).refused++;
-        JobResult result = new Job(0, id, submission, context.now).result(failure, context.now);
+        Job job = new Job(0, id, submission, context.now);
+        JobResult result = job.result(failure, context.now);
+        history.refused(job, result);
         kept.keep(submission.digest(), result);
         return answerAtOnce(result);
     }

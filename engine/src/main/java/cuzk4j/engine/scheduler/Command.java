@@ -67,8 +67,11 @@ public sealed interface Command {
     /** Repeat the known-answer test before any further task; {@code CardLost} if it fails. */
     record Examine(int card) implements ForCard {}
 
-    /** The card is out: drop its tasks and keys. Nothing more is expected of it. */
+    /** The card is out: drop its tasks and keys. {@code CardQuiet} follows, unless it never answers again. */
     record Retire(int card) implements ForCard {}
+
+    /** Test a card that is out and quiet: {@code CardRevived} or {@code CardLost}. */
+    record Revive(int card) implements ForCard {}
 
     record Answer(long ticket, JobResult result) implements Notice {}
 
@@ -79,8 +82,13 @@ public sealed interface Command {
 
     record EvictionDone(long request, Evicted answer) implements Notice {}
 
-    /** A preload or an eviction failed. */
+    /** A pause has taken hold, or a card is back in service. */
+    record Done(long request) implements Notice {}
+
+    /** A preload, an eviction or the return of a card failed. */
     record RequestFailed(long request, Failure failure) implements Notice {}
+
+    record Inform(String message) implements Notice {}
 
     record Warn(String message) implements Notice {}
 

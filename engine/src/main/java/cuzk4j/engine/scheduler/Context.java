@@ -1,13 +1,15 @@
 package cuzk4j.engine.scheduler;
 
 import cuzk4j.engine.model.EngineConfig;
+import cuzk4j.engine.model.Pause;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
 /** What all parts of the scheduler share: the settings, the time, fresh numbers and the commands not yet taken. */
 final class Context {
-    final EngineConfig config;
+    EngineConfig config;
+    Pause pause = Pause.NONE;
 
     /** Nanoseconds since the engine was made. */
     long now;
@@ -17,6 +19,11 @@ final class Context {
 
     Context(EngineConfig config) {
         this.config = config;
+    }
+
+    /** Whether a pause holds the demand back. */
+    boolean holds(Demand demand) {
+        return pause.holdsSealing() && demand instanceof Job && !demand.treatment.deadline();
     }
 
     long nextId() {

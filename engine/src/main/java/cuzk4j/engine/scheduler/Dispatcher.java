@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * order of arrival. Lower priorities may use the lane meanwhile, and give it up after one pass.
  */
 final class Dispatcher {
+    private final Context context;
     private final WorkQueue queue;
     private final List<ScheduledCard> cards;
     private final Budget budget;
@@ -27,6 +28,7 @@ final class Dispatcher {
     private final Passes passes;
 
     Dispatcher(
+            Context context,
             WorkQueue queue,
             List<ScheduledCard> cards,
             Budget budget,
@@ -34,6 +36,7 @@ final class Dispatcher {
             Witnesses witnesses,
             Batching batching,
             Passes passes) {
+        this.context = context;
         this.queue = queue;
         this.cards = cards;
         this.budget = budget;
@@ -46,7 +49,7 @@ final class Dispatcher {
     void advance() {
         Round round = new Round();
         for (Demand demand : queue.demands()) {
-            if (!demand.ended) {
+            if (!demand.ended && !context.holds(demand)) {
                 round.serve(demand);
             }
         }

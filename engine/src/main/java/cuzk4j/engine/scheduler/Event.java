@@ -1,5 +1,6 @@
 package cuzk4j.engine.scheduler;
 
+import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.groth16.backend.Footprint;
@@ -31,6 +32,14 @@ public sealed interface Event {
     record CardSilent(int card, boolean silent) implements Event {}
 
     record CardLost(int card, String reason) implements Event {}
+
+    /** A card that is out has dropped its tasks, and reads no witness buffer any more. */
+    record CardQuiet(int card) implements Event {}
+
+    record CardRevived(int card) implements Event {}
+
+    /** The settings have been reloaded. */
+    record Reconfigured(EngineConfig config) implements Event {}
 
     record Decoded(long job, CircuitId circuit, int partitions, long heapBytes) implements Event {}
 

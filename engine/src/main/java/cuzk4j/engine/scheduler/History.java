@@ -4,6 +4,7 @@ import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.filecoin.model.ProofKind;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.EnumMap;
@@ -12,7 +13,8 @@ import java.util.Map;
 
 /** Counts since the start, and the last jobs that ended. */
 final class History {
-    private static final int LISTED = 64;
+    private static final int LISTED = 256;
+    private static final Duration DAY = Duration.ofDays(1);
 
     /** Running totals for one kind. */
     static final class Totals {
@@ -22,6 +24,9 @@ final class History {
         long refused;
         long joined;
         long retries;
+
+        /** The card time of a job, weighted toward the latest; zero until one has completed. */
+        long cardNanos;
     }
 
     private record Entry(JobResult result, List<Snapshot.PartitionStatus> partitions, long at) {}
@@ -30,6 +35,9 @@ final class History {
     private final Map<ProofKind, Totals> totals = new EnumMap<>(ProofKind.class);
     private final Deque<Entry> recent = new ArrayDeque<>();
     private final Deque<Entry> failures = new ArrayDeque<>();
+
+    /** When each of the last day's sealing jobs completed. */
+    private final Deque<Long> sealed = new ArrayDeque<>();
 
     History(Context context) {
         this.context = context;
@@ -43,12 +51,20 @@ final class History {
         if (!job.counted()) {
             return;
         }
-        Entry entry = new Entry(result, StatusReport.partitions(job), context.now);
+        Entry entry = new Entry(result, JobReport.partitions(job), context.now);
         list(recent, entry);
         Totals kind = of(job.kind);
         Failure failure = result.failure();
         if (failure == null) {
             kind.completed++;
+            long nanos = result.timings().card().toNanos();
+            kind.cardNanos = kind.cardNanos == 0 ? nanos : (kind.cardNanos + nanos) / 2;
+            if (!job.treatment.deadline()) {
+                sealed.addLast(context.now);
+                while (context.passed(DAY, sealed.getFirst())) {
+                    sealed.removeFirst();
+                }
+            }
             return;
         }
         switch (failure.cause()) {
@@ -59,6 +75,19 @@ final class History {
                 list(failures, entry);
             }
         }
+    }
+
+    /** A request that never entered the queue. */
+    void refused(Job job, JobResult result) {
+        of(job.kind).refused++;
+        if (job.counted()) {
+            list(recent, new Entry(result, List.of(), context.now));
+        }
+    }
+
+    double sectorsPerDay() {
+        long count = sealed.stream().filter(at -> !context.passed(DAY, at)).count();
+        return count * Math.max(1, (double) DAY.toNanos() / Math.max(1, context.now));
     }
 
     List<Snapshot.Ended> recent() {

@@ -83,6 +83,7 @@ final class Intake {
         Set<Priority> stalled = EnumSet.noneOf(Priority.class);
         for (Job job : jobs) {
             Priority priority = job.rank.priority();
+            job.outwaitsFullQueue |= context.holds(job);
             if (job.phase != Job.Phase.QUEUED
                     || stalled.contains(priority)
                     || Collections.frequency(decoding.values(), priority) >= slots) {
@@ -92,7 +93,7 @@ final class Intake {
             if (job == jobs.getFirst() || job.treatment.urgent() || queued + bytes <= room(job)) {
                 queued += bytes;
                 decode(job);
-            } else if (job.treatment.deadline()) {
+            } else if (job.treatment.deadline() || job.outwaitsFullQueue) {
                 stalled.add(priority);
             } else {
                 String message = "the queue is full: it holds %s of requests, and sealing may use %s"

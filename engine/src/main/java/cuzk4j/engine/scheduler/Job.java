@@ -3,6 +3,7 @@ package cuzk4j.engine.scheduler;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Rank;
+import cuzk4j.engine.model.Span;
 import java.io.ByteArrayOutputStream;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 /** One request's content on its way to a proof, however many callers wait for it. */
 final class Job extends Demand {
     static final long NEVER = -1;
+
+    private static final double SHARED_SUMS_WEIGHT = 0.125;
 
     enum Phase {
         QUEUED,
@@ -37,6 +40,9 @@ final class Job extends Demand {
 
     /** When its sums were first put off for a later job to join them. */
     long heldBackAt = NEVER;
+
+    /** A pause has kept it, so a full queue is no reason to refuse it. */
+    boolean outwaitsFullQueue;
 
     long decodeNanos;
     long loadNanos;
@@ -66,6 +72,18 @@ final class Job extends Demand {
         return !partitions.isEmpty() && partitions.stream().allMatch(Partition::computed);
     }
 
+    /** The share of its passes that are done. A sums pass that partitions share is a small part of the work. */
+    double progress() {
+        double sums = partitions.size() > 1 ? SHARED_SUMS_WEIGHT : 0.5;
+        return Math.min(
+                1,
+                partitions.stream()
+                        .flatMap(partition -> partition.passes.values().stream())
+                        .filter(pass -> pass.done)
+                        .mapToDouble(pass -> (pass.stage == Span.Stage.SUMS ? sums : 1 - sums) / partitions.size())
+                        .sum());
+    }
+
     @Override
     boolean wants(ScheduledCard card) {
         return circuit == null
@@ -88,7 +106,14 @@ final class Job extends Demand {
             partitions.forEach(partition -> proof.writeBytes(Objects.requireNonNull(partition.proof)));
         }
         return new JobResult(
-                name, kind, circuit == null ? null : circuit.id, proof.toByteArray(), failure, retries, timings(now));
+                name,
+                submission.subject(),
+                kind,
+                circuit == null ? null : circuit.id,
+                proof.toByteArray(),
+                failure,
+                retries,
+                timings(now));
     }
 
     private JobResult.Timings timings(long now) {

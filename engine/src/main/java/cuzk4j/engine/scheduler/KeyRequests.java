@@ -27,16 +27,25 @@ final class KeyRequests {
         this.cards = cards;
     }
 
-    /** Bulk preloads share one priority, so that the first one asked for gets the card's memory first. */
     long preload(CircuitState circuit, @Nullable Failure closed) {
         long id = context.nextId();
         if (closed != null) {
             context.emit(new Command.RequestFailed(id, closed));
         } else {
-            Priority priority = circuit.treatment.urgent() ? circuit.treatment.priority() : Priority.NORMAL;
-            queue.add(new Preload(id, circuit, new Rank(priority, id, 0), context.now));
+            enqueue(id, circuit, true);
         }
         return id;
+    }
+
+    /** Loads again what was preloaded, for a card that has lost it. */
+    void restore(CircuitState circuit) {
+        enqueue(context.nextId(), circuit, false);
+    }
+
+    /** Bulk preloads share one priority, so that they are served in the order in which they were asked for. */
+    private void enqueue(long id, CircuitState circuit, boolean asked) {
+        Priority priority = circuit.treatment.urgent() ? circuit.treatment.priority() : Priority.NORMAL;
+        queue.add(new Preload(id, circuit, new Rank(priority, id, 0), context.now, asked));
     }
 
     long evict(CircuitState circuit) {
@@ -81,6 +90,8 @@ final class KeyRequests {
         circuit.preloaded = true;
         queue.remove(preload);
         Duration waited = context.since(preload.arrivedAt);
-        context.emit(new Command.PreloadDone(preload.id, new Preloaded(!preload.waited, waited)));
+        if (preload.asked) {
+            context.emit(new Command.PreloadDone(preload.id, new Preloaded(!preload.waited, waited)));
+        }
     }
 }

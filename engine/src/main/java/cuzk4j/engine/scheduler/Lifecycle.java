@@ -59,7 +59,8 @@ final class Lifecycle {
             phase = Phase.DRAINING;
             drainedFrom = context.now;
             for (Demand demand : queue.demands()) {
-                if (!demand.treatment.deadline() && !(demand instanceof Job job && job.started())) {
+                if (context.holds(demand)
+                        || (!demand.treatment.deadline() && !(demand instanceof Job job && job.started()))) {
                     queue.fail(demand, SHUTDOWN);
                 }
             }

@@ -7,9 +7,13 @@ final class Preload extends Demand {
     /** Whether it had to wait for a load. */
     boolean waited;
 
-    Preload(long id, CircuitState circuit, Rank rank, long arrivedAt) {
+    /** False if the scheduler itself brings back what was preloaded, so that nobody waits for an answer. */
+    final boolean asked;
+
+    Preload(long id, CircuitState circuit, Rank rank, long arrivedAt, boolean asked) {
         super(id, circuit.id.kind(), rank, arrivedAt);
         this.circuit = circuit;
+        this.asked = asked;
     }
 
     @Override

@@ -1,6 +1,5 @@
 package cuzk4j.engine.scheduler;
 
-import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.groth16.backend.BackendInfo;
 import java.util.Map;
 
@@ -11,4 +10,4 @@ import java.util.Map;
  * @param loadProgress by key
  */
 public record Readings(
-        Map<Integer, BackendInfo> devices, Map<Long, Double> loadProgress, Map<CircuitId, String> unavailable) {}
+        Map<Integer, BackendInfo> devices, Map<Long, Double> loadProgress, Availability files, long lostNotices) {}

@@ -2,6 +2,7 @@ package cuzk4j.engine.scheduler;
 
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.groth16.backend.Lane;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +33,17 @@ final class ScheduledCard {
     /** The jobs for which it was proved wrong, with the time. */
     final Map<Long, Long> strikes = new LinkedHashMap<>();
 
+    /** The witness buffers that it was reading when it was lost. They are neither reused nor freed until it is quiet. */
+    final List<Buffer> heldBuffers = new ArrayList<>();
+
     boolean tested;
+
+    /** It is out, and has dropped its tasks. */
+    boolean quiet;
+
+    /** Why work is waiting for its memory; null if none is. */
+    @Nullable
+    String shortage;
 
     /** It is stuck in a step, and is given nothing until that returns. */
     boolean silent;
@@ -57,6 +68,12 @@ final class ScheduledCard {
 
     boolean out() {
         return problem != null;
+    }
+
+    void returnToService() {
+        problem = null;
+        tested = true;
+        strikes.clear();
     }
 
     /** Also true while it awaits its first test. */

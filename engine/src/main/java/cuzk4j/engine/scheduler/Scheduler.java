@@ -1,6 +1,7 @@
 package cuzk4j.engine.scheduler;
 
 import cuzk4j.engine.model.EngineConfig;
+import cuzk4j.engine.model.Health;
 import cuzk4j.engine.model.Priority;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.filecoin.model.CircuitId;
@@ -30,6 +31,7 @@ public final class Scheduler {
     private final Blame blame;
     private final KeyRequests keyRequests;
     private final Lifecycle lifecycle;
+    private final Steering steering;
     private final StatusReport report;
 
     /** Takes, for each card, the kinds that it may serve. */
@@ -46,10 +48,12 @@ public final class Scheduler {
         witnesses = new Witnesses(context, queue, circuits, budget);
         residency = new Residency(context, queue, circuits, budget, witnesses);
         passes = new Passes(context, cards);
-        dispatcher = new Dispatcher(queue, cards, budget, residency, witnesses, new Batching(context, queue), passes);
+        dispatcher = new Dispatcher(
+                context, queue, cards, budget, residency, witnesses, new Batching(context, queue), passes);
         blame = new Blame(context, queue, history, cards, this::takeOut);
         keyRequests = new KeyRequests(context, queue, cards);
         lifecycle = new Lifecycle(context, queue, circuits, cards);
+        steering = new Steering(context, queue, circuits, cards, keyRequests, lifecycle);
         report = new StatusReport(context, queue, circuits, cards, history);
     }
 
@@ -82,6 +86,35 @@ public final class Scheduler {
         return keyRequests.evict(circuits.of(circuit));
     }
 
+    /** Ends the jobs that have this job id or request id, whoever has joined them, and returns their ids. */
+    public List<String> abort(String id) {
+        return callers.abort(job -> callers.knownAs(job, id));
+    }
+
+    /** The same for the sealing jobs of one sector. */
+    public List<String> abort(long miner, long sector) {
+        return callers.abort(job -> job.submission.subject().isSector(miner, sector));
+    }
+
+    /** Returns the number that {@link Command.Done} will bear. */
+    public long pause(boolean releaseCards) {
+        return steering.pause(releaseCards);
+    }
+
+    /** Returns whether sealing was paused. */
+    public boolean resume() {
+        return steering.resume();
+    }
+
+    /** Returns the number that {@link Command.Done} or {@link Command.RequestFailed} will bear. */
+    public long enable(int card) {
+        return steering.enable(card);
+    }
+
+    public Health health(Availability files) {
+        return report.health(lifecycle.phase(), files);
+    }
+
     public Snapshot snapshot(Readings readings) {
         return report.snapshot(lifecycle.phase(), readings);
     }
@@ -99,6 +132,9 @@ public final class Scheduler {
             case Event.CardReady ready -> cards.get(ready.card()).tested = true;
             case Event.CardSilent(int card, boolean silent) -> cards.get(card).silent = silent;
             case Event.CardLost lost -> takeOut(cards.get(lost.card()), lost.reason());
+            case Event.CardQuiet(int card) -> cards.get(card).quiet = true;
+            case Event.CardRevived(int card) -> steering.revived(cards.get(card));
+            case Event.Reconfigured(EngineConfig config) -> context.config = config;
             case Event.Decoded decoded -> intake.decoded(decoded);
             case Event.Checked checked -> intake.checked(checked);
             case Event.DecodeFailed failed -> intake.failed(failed);
@@ -129,6 +165,7 @@ public final class Scheduler {
             unfinished = queue.size();
             completeProved();
             keyRequests.answerFinished();
+            steering.advance();
             blame.unbind();
             passes.rescueDeadlines();
             intake.advance();
@@ -156,7 +193,9 @@ public final class Scheduler {
     }
 
     private void takeOut(ScheduledCard card, String reason) {
+        steering.lost(card, reason);
         if (!card.out()) {
+            card.quiet = false;
             card.problem = reason;
             context.emit(new Command.Retire(card.index));
             context.emit(new Command.Warn(card + " is taken out: " + reason));

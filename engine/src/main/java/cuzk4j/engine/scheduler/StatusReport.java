@@ -1,8 +1,8 @@
 package cuzk4j.engine.scheduler;
 
+import cuzk4j.engine.model.Health;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.engine.model.Snapshot.CardState;
-import cuzk4j.engine.model.Snapshot.PartitionState;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
 import java.time.Duration;
@@ -27,48 +27,35 @@ record StatusReport(Context context, WorkQueue queue, Circuits circuits, List<Sc
                         .map(key -> key(key, jobs, readings))
                         .toList(),
                 counts(jobs),
-                jobs.stream().map(this::job).toList(),
+                new JobReport(context, cards, history).describe(jobs),
                 history.recent(),
                 history.failures(),
-                unavailable(readings));
+                unavailable(readings.files()),
+                readings.files().passedOver(),
+                context.pause,
+                health(phase, readings.files()).canServe(),
+                history.sectorsPerDay(),
+                readings.lostNotices());
+    }
+
+    Health health(Snapshot.Phase phase, Availability files) {
+        boolean anything = files.watched().isEmpty()
+                || !unavailable(files).keySet().containsAll(files.watched())
+                || circuits.all().stream().anyMatch(CircuitState::live);
+        return new Health(phase, context.pause, anything && phase != Snapshot.Phase.STOPPED);
     }
 
     /** A loaded circuit is served whatever has since happened to its file. */
-    private Map<CircuitId, String> unavailable(Readings readings) {
-        Map<CircuitId, String> problems = new LinkedHashMap<>(readings.unavailable());
+    private Map<CircuitId, String> unavailable(Availability files) {
+        Map<CircuitId, String> problems = new LinkedHashMap<>(files.problems());
         circuits.all().stream().filter(CircuitState::live).forEach(circuit -> problems.remove(circuit.id));
         return Collections.unmodifiableMap(problems);
-    }
-
-    static List<Snapshot.PartitionStatus> partitions(Job job) {
-        return job.partitions.stream()
-                .map(partition -> new Snapshot.PartitionStatus(
-                        partition.index,
-                        state(partition),
-                        Duration.ofNanos(partition.witnessNanos),
-                        Duration.ofNanos(partition.cardNanos)))
-                .toList();
-    }
-
-    private static PartitionState state(Partition partition) {
-        if (partition.proof != null) {
-            return PartitionState.DONE;
-        }
-        if (partition.computed() || partition.awaitsDiagnosis) {
-            return PartitionState.VERIFYING;
-        }
-        if (partition.passes.values().stream().anyMatch(pass -> !pass.done)) {
-            return PartitionState.CARD;
-        }
-        if (partition.buffer == null) {
-            return PartitionState.PENDING;
-        }
-        return partition.hasWitness() ? PartitionState.WAITING : PartitionState.WITNESS;
     }
 
     private Snapshot.Memory memory() {
         return new Snapshot.Memory(
                 context.config.memoryBudget(),
+                context.config.budgetSource(),
                 context.config.reservedBytes(),
                 queue.jobs().stream().mapToLong(job -> job.queuedBytes).sum(),
                 circuits.all().stream().mapToLong(CircuitState::poolBytes).sum(),
@@ -85,7 +72,8 @@ record StatusReport(Context context, WorkQueue queue, Circuits circuits, List<Sc
                 card.kinds,
                 pass == null ? null : current(pass),
                 Collections.unmodifiableMap(new TreeMap<>(card.stageNanos)),
-                card.faults);
+                card.faults,
+                card.shortage);
     }
 
     private static CardState state(ScheduledCard card) {
@@ -113,6 +101,7 @@ record StatusReport(Context context, WorkQueue queue, Circuits circuits, List<Sc
                 key.circuit.id,
                 key.card.index,
                 loaded,
+                false,
                 loaded ? 1 : readings.loadProgress().getOrDefault(key.id, 0.0),
                 key.footprint,
                 (int) jobs.stream()
@@ -141,16 +130,5 @@ record StatusReport(Context context, WorkQueue queue, Circuits circuits, List<Sc
                             totals.retries));
         }
         return Collections.unmodifiableMap(counts);
-    }
-
-    private Snapshot.JobStatus job(Job job) {
-        return new Snapshot.JobStatus(
-                job.name,
-                job.kind,
-                job.rank.priority(),
-                job.circuit == null ? null : job.circuit.id,
-                job.started(),
-                context.since(job.arrivedAt),
-                partitions(job));
     }
 }

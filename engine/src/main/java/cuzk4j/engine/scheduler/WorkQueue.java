@@ -81,10 +81,10 @@ final class WorkQueue {
                 .toList();
     }
 
-    /** The rank of the circuit's first demand, or {@link Rank#LAST} if it has none. */
+    /** The rank of the circuit's first demand that no pause holds, or {@link Rank#LAST} if it has none. */
     Rank rankOf(CircuitState circuit) {
         for (Demand demand : byRank.values()) {
-            if (demand.circuit == circuit) {
+            if (demand.circuit == circuit && !context.holds(demand)) {
                 return demand.rank;
             }
         }
@@ -96,7 +96,7 @@ final class WorkQueue {
     }
 
     boolean hasBulkWork() {
-        return byRank.values().stream().anyMatch(demand -> !demand.treatment.urgent());
+        return byRank.values().stream().anyMatch(demand -> !demand.treatment.urgent() && !context.holds(demand));
     }
 
     void complete(Job job) {
@@ -108,7 +108,9 @@ final class WorkQueue {
             case Job job -> end(job, failure);
             case Preload preload -> {
                 remove(preload);
-                context.emit(new Command.RequestFailed(preload.id, failure));
+                if (preload.asked) {
+                    context.emit(new Command.RequestFailed(preload.id, failure));
+                }
             }
         }
     }

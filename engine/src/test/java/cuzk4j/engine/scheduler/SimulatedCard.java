@@ -85,7 +85,7 @@ final class SimulatedCard {
     }
 
     void accept(Command.ForCard command) {
-        assertFalse(retired, "a command for a card that is out");
+        assertFalse(retired && !(command instanceof Command.Revive), "a command for a card that is out");
         switch (command) {
             case Command.Plan plan -> plan(plan);
             case Command.Load load -> load(load.key(), key(load.key()));
@@ -98,6 +98,14 @@ final class SimulatedCard {
                     later(1, () -> events.accept(new Event.CardLost(index, "its known answer is wrong")));
                 }
             }
+            case Command.Revive _ ->
+                later(300, () -> {
+                    retired = failsItsTest;
+                    events.accept(
+                            retired
+                                    ? new Event.CardLost(index, "its known answer is wrong")
+                                    : new Event.CardRevived(index));
+                });
             case Command.Retire _ -> {
                 retired = true;
                 List.copyOf(passes.values()).forEach(this::leave);

@@ -12,6 +12,7 @@ import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Priority;
 import cuzk4j.engine.model.Snapshot;
+import cuzk4j.engine.model.Subject;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
 import java.time.Duration;
@@ -21,6 +22,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -123,7 +126,12 @@ final class World {
 
     Call submit(String id, String content, ProofKind kind, Priority priority, Submission.Origin origin) {
         Submission submission = new Submission(
-                id, digest(content), kind, priority, Physics.cost(kind).requestBytes(), origin);
+                new Subject(id, 1000, OptionalLong.of(content.hashCode()), OptionalInt.empty()),
+                digest(content),
+                kind,
+                priority,
+                Physics.cost(kind).requestBytes(),
+                origin);
         trace.accept(submission);
         return ask(_ -> {
             Admission admission = scheduler.submit(submission);
@@ -166,7 +174,7 @@ final class World {
     }
 
     Snapshot snapshot() {
-        return scheduler.snapshot(new Readings(Map.of(), Map.of(), Map.of()));
+        return scheduler.snapshot(new Readings(Map.of(), Map.of(), Availability.UNKNOWN, 0));
     }
 
     List<CircuitId> loaded() {

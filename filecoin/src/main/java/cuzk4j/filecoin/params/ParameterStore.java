@@ -212,10 +212,16 @@ public final class ParameterStore {
                 .toList();
     }
 
-    /** aria2c, which Curio uses, writes pieces in any order under the final name, and keeps its notes beside them. */
+    /**
+     * The file that marks a download as unfinished. aria2c, which Curio uses, writes pieces in any order under the final
+     * name, and keeps its notes beside them.
+     */
+    public static Path downloadMark(Path file) {
+        return file.resolveSibling(file.getFileName() + ".aria2");
+    }
+
     private static void requireDownloaded(Path path) {
-        Path notes = path.resolveSibling(path.getFileName() + ".aria2");
-        if (Files.exists(notes)) {
+        if (Files.exists(downloadMark(path))) {
             throw new ParameterException(path + " is still being downloaded: its .aria2 file is beside it");
         }
     }

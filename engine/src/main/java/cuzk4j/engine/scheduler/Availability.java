@@ -1,0 +1,17 @@
+package cuzk4j.engine.scheduler;
+
+import cuzk4j.filecoin.model.CircuitId;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What is known of the parameter files.
+ *
+ * @param watched the circuits whose files are looked at
+ * @param problems those of them that cannot be served, each with the reason
+ * @param passedOver what is wrong with prepared keys
+ */
+public record Availability(
+        List<CircuitId> watched, Map<CircuitId, String> problems, Map<CircuitId, String> passedOver) {
+    public static final Availability UNKNOWN = new Availability(List.of(), Map.of(), Map.of());
+}

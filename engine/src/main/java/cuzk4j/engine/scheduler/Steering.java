@@ -1,0 +1,149 @@
+package cuzk4j.engine.scheduler;
+
+import cuzk4j.engine.model.Failure;
+import cuzk4j.engine.model.Failure.Cause;
+import cuzk4j.engine.model.Pause;
+import cuzk4j.engine.model.Snapshot;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** An operator's pauses, and the return of cards that were taken out. */
+final class Steering {
+    private static final Failure RELEASED =
+            new Failure(Cause.CANCELLED, "a pause has given the cards' memory back: resume first");
+
+    private final Context context;
+    private final WorkQueue queue;
+    private final Circuits circuits;
+    private final List<ScheduledCard> cards;
+    private final KeyRequests keyRequests;
+    private final Lifecycle lifecycle;
+
+    /** The requests for a pause that has not yet taken hold. */
+    private final List<Long> pausing = new ArrayList<>();
+
+    private final Map<ScheduledCard, List<Long>> enabling = new LinkedHashMap<>();
+
+    Steering(
+            Context context,
+            WorkQueue queue,
+            Circuits circuits,
+            List<ScheduledCard> cards,
+            KeyRequests keyRequests,
+            Lifecycle lifecycle) {
+        this.context = context;
+        this.queue = queue;
+        this.circuits = circuits;
+        this.cards = cards;
+        this.keyRequests = keyRequests;
+        this.lifecycle = lifecycle;
+    }
+
+    /** A pause that has released the cards stays so until it ends. */
+    long pause(boolean release) {
+        Pause pause = release || context.pause == Pause.RELEASED ? Pause.RELEASED : Pause.PAUSED;
+        if (pause != context.pause) {
+            context.pause = pause;
+            context.emit(
+                    new Command.Inform("sealing is paused" + (release ? ", and the cards' memory is given back" : "")));
+        }
+        pausing.add(context.nextId());
+        return pausing.getLast();
+    }
+
+    boolean resume() {
+        Pause before = context.pause;
+        context.pause = Pause.NONE;
+        if (before.holdsSealing()) {
+            context.emit(new Command.Inform("sealing goes on"));
+        }
+        if (before == Pause.RELEASED) {
+            restorePreloads();
+        }
+        return before.holdsSealing();
+    }
+
+    long enable(int index) {
+        long id = context.nextId();
+        if (index < 0 || index >= cards.size()) {
+            fail(
+                    id,
+                    Cause.INPUT,
+                    "there is no card %d: the cards are numbered from 0 to %d".formatted(index, cards.size() - 1));
+            return id;
+        }
+        ScheduledCard card = cards.get(index);
+        if (!card.out()) {
+            context.emit(new Command.Done(id));
+        } else if (lifecycle.phase() == Snapshot.Phase.STOPPED) {
+            fail(id, Cause.SHUTDOWN, "the daemon is shutting down");
+        } else if (!card.quiet && !enabling.containsKey(card)) {
+            fail(
+                    id,
+                    Cause.CARD,
+                    "%s still does not answer: only a restart of the daemon can bring it back".formatted(card));
+        } else {
+            if (!enabling.containsKey(card)) {
+                card.quiet = false;
+                context.emit(new Command.Revive(index));
+            }
+            enabling.computeIfAbsent(card, _ -> new ArrayList<>()).add(id);
+        }
+        return id;
+    }
+
+    /** A card that passes after its test was given up as stalled is retired again. */
+    void revived(ScheduledCard card) {
+        List<Long> requests = enabling.remove(card);
+        if (requests == null) {
+            context.emit(new Command.Retire(card.index));
+            return;
+        }
+        card.returnToService();
+        context.emit(new Command.Inform(card + " has passed its test, and is back in service"));
+        requests.forEach(id -> context.emit(new Command.Done(id)));
+        restorePreloads();
+    }
+
+    /** Ends an attempt to bring the card back, if there is one. */
+    void lost(ScheduledCard card, String reason) {
+        List<Long> requests = enabling.remove(card);
+        if (requests != null) {
+            card.problem = reason;
+            requests.forEach(id -> fail(id, Cause.CARD, "%s stays out: %s".formatted(card, reason)));
+        }
+    }
+
+    /** Gives up the keys that a pause should release, and answers those who wait for it to take hold. */
+    void advance() {
+        if (context.pause == Pause.RELEASED) {
+            queue.demands().stream()
+                    .filter(demand -> demand instanceof Preload && !demand.treatment.urgent())
+                    .forEach(preload -> queue.fail(preload, RELEASED));
+            circuits.all().stream()
+                    .filter(circuit -> !circuit.treatment.urgent() && !queue.demanded(circuit))
+                    .forEach(CircuitState::retireKeys);
+        }
+        if (!pausing.isEmpty()
+                && (!context.pause.holdsSealing() || circuits.keys().stream().noneMatch(this::delaysPause))) {
+            pausing.forEach(id -> context.emit(new Command.Done(id)));
+            pausing.clear();
+        }
+    }
+
+    private boolean delaysPause(Key key) {
+        return context.pause == Pause.RELEASED ? key.retiring : key.inUse() && !key.circuit.treatment.deadline();
+    }
+
+    private void restorePreloads() {
+        circuits.all().stream()
+                .filter(circuit -> circuit.preloaded && lifecycle.closedTo(circuit.id.kind()) == null)
+                .forEach(keyRequests::restore);
+    }
+
+    private void fail(long request, Cause cause, String message) {
+        context.emit(new Command.RequestFailed(request, new Failure(cause, message)));
+    }
+}
