@@ -89,7 +89,7 @@ public final class CudaBackend implements Backend {
     }
 
     @Override
-    public Footprint plan(Circuit circuit, Lane lane) {
+    public Footprint plan(Circuit circuit, SrsSource source, Lane lane) {
         return placement(circuit, lane, Planner.PROVING_QUERIES).footprint();
     }
 

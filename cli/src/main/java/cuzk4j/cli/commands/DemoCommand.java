@@ -16,11 +16,13 @@ import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.filecoin.model.SectorSize;
 import cuzk4j.filecoin.params.ParameterStore;
+import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.Verifier;
 import cuzk4j.groth16.backend.Backend;
 import cuzk4j.groth16.backend.InsufficientMemoryException;
 import cuzk4j.groth16.backend.Lane;
 import cuzk4j.groth16.params.ParameterFile;
+import cuzk4j.groth16.params.SeededSrs;
 import cuzk4j.r1cs.Witness;
 import cuzk4j.server.config.Config;
 import cuzk4j.support.CacheDirectory;
@@ -103,7 +105,8 @@ public final class DemoCommand extends Subcommand {
     private boolean hasRoom(Config config) {
         return showing("looking at the card", () -> {
             try (Backend card = BackendKind.CUDA.openFirst(config)) {
-                long streamed = card.plan(FULL_SIZE.circuit(), Lane.BULK).hostBytes();
+                long streamed = card.plan(FULL_SIZE.circuit(), new SeededSrs(Trapdoor.fromSeed(0)), Lane.BULK)
+                        .hostBytes();
                 long witnesses = FULL_SIZE.partitions() * Witness.bytes(FULL_SIZE.circuit());
                 return streamed + witnesses <= config.engine().workingBytes();
             } catch (InsufficientMemoryException _) {

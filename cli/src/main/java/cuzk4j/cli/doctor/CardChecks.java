@@ -8,9 +8,11 @@ import cuzk4j.engine.card.KnownAnswerTest;
 import cuzk4j.engine.model.CardSpec;
 import cuzk4j.engine.model.Treatment;
 import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.backend.Backend;
 import cuzk4j.groth16.backend.BackendInfo;
 import cuzk4j.groth16.backend.Footprint;
+import cuzk4j.groth16.params.SeededSrs;
 import cuzk4j.math.Workers;
 import cuzk4j.r1cs.Witness;
 import cuzk4j.server.config.Config;
@@ -73,7 +75,10 @@ final class CardChecks {
     }
 
     private String plan(String card, Backend backend, CircuitId id) {
-        Footprint bases = backend.plan(id.circuit(), Treatment.of(id.kind()).lane());
+        Footprint bases = backend.plan(
+                id.circuit(),
+                new SeededSrs(Trapdoor.fromSeed(0)),
+                Treatment.of(id.kind()).lane());
         long needed = bases.hostBytes() + Witness.bytes(id.circuit());
         long budget = config.engine().workingBytes();
         if (needed > budget) {

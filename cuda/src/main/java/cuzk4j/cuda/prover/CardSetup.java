@@ -39,11 +39,6 @@ public final class CardSetup implements Task<VerifyingKey> {
     }
 
     @Override
-    public String stage() {
-        return task.stage();
-    }
-
-    @Override
     public double progress() {
         return task.progress();
     }

@@ -68,11 +68,6 @@ public final class KeyLoad implements Task<ProvingKey> {
     }
 
     @Override
-    public String stage() {
-        return next < steps.size() ? steps.get(next).stage() : STAGE;
-    }
-
-    @Override
     public double progress() {
         if (finished) {
             return 1;

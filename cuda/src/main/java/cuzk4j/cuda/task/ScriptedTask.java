@@ -66,11 +66,6 @@ public final class ScriptedTask<T> implements Task<T> {
     }
 
     @Override
-    public String stage() {
-        return next < steps.size() ? steps.get(next).stage() : firstStage;
-    }
-
-    @Override
     public double progress() {
         return steps.isEmpty() ? 0 : (double) next / steps.size();
     }

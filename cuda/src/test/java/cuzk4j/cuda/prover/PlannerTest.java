@@ -55,8 +55,8 @@ class PlannerTest {
     void aRefusalStatesBytesThatWouldDo() {
         assertThatThrownBy(() -> place(DEMAND, List.of(), 0, 90 * MIB))
                 .isInstanceOfSatisfying(InsufficientMemoryException.class, e -> {
-                    assertThat(e.available()).isEqualTo(90 * MIB);
-                    assertThat(place(DEMAND, List.of(), 0, e.needed()).scratchBytes())
+                    assertThat(place(DEMAND, List.of(), 0, 90 * MIB + e.shortfall())
+                                    .scratchBytes())
                             .isEqualTo(DEMAND.leastScratch());
                 });
     }

@@ -63,7 +63,7 @@ final class CardKey implements Stepping {
     void plan(SrsSource opened) {
         close();
         source = opened;
-        Event.Planned plan = new Event.Planned(id, backend.plan(circuit.circuit(), lane()));
+        Event.Planned plan = new Event.Planned(id, backend.plan(circuit.circuit(), opened, lane()));
         planned = true;
         services.events().accept(plan);
     }

@@ -53,7 +53,7 @@ final class FakeBackend implements Backend {
     }
 
     @Override
-    public Footprint plan(Circuit circuit, Lane lane) {
+    public Footprint plan(Circuit circuit, SrsSource source, Lane lane) {
         requireOwner();
         Footprint whole = lane == Lane.BULK ? card.bulkKey : new Footprint(0, 0);
         long free = card.capacity - card.deviceBytes();
@@ -164,7 +164,7 @@ final class FakeBackend implements Backend {
         Key(Circuit circuit, SrsSource source, Lane lane) {
             this.circuit = circuit;
             this.lane = lane;
-            footprint = plan(circuit, lane);
+            footprint = plan(circuit, source, lane);
             forger = source instanceof SeededSrs seeded ? new Forger(seeded.trapdoor()) : FakeParameters.FORGER;
             verifyingKey = forger.verifyingKey(circuit);
             real = circuit.rows() >= SMALLEST_REAL_CIRCUIT;

@@ -63,11 +63,6 @@ final class FakeTask<T> implements Task<T> {
     }
 
     @Override
-    public String stage() {
-        return stage;
-    }
-
-    @Override
     public double progress() {
         return Math.min(1, spent / (nanos + 1.0));
     }

@@ -12,17 +12,25 @@ public interface Backend extends AutoCloseable {
     BackendInfo info();
 
     /**
-     * What {@link #load} would take now, beside the keys that are loaded.
+     * The memory that {@link #load} could not do without, beside the keys that are loaded. A card needs none for bases
+     * that have a file: whatever {@link #arrange} later gives them, it can also take away.
      *
-     * @throws InsufficientMemoryException if the circuit cannot run; evicting other keys may help
+     * @throws InsufficientMemoryException if the circuit cannot run now
      */
-    Footprint plan(Circuit circuit, Lane lane);
+    Footprint plan(Circuit circuit, SrsSource source, Lane lane);
 
     /**
-     * Loads a key whose tasks will run in {@code lane}. Other tasks of that lane may run between the steps of a load
-     * from a file, but not of one from a seed.
+     * Loads a key whose tasks will run in {@code lane}. A load from a file does not occupy the lane, and several may be
+     * open at once. It ends when the bases have reached their homes. A load from a seed occupies the lane.
      */
     Task<ProvingKey> load(Circuit circuit, SrsSource source, Lane lane);
+
+    /**
+     * Moves the bases of keys that have a file to where they save most time. It returns at once: the moves begin between
+     * two tasks and go on in the background, and every key works meanwhile. Call it again every few seconds, so that
+     * memory which other processes have given back is used. A back end with one home for bases has nothing to move.
+     */
+    default void arrange(Arrangement arrangement) {}
 
     /** Computes all five queries, in the bulk lane. */
     Task<VerifyingKey> setup(Circuit circuit, Trapdoor trapdoor, PointSink sink);

@@ -4,6 +4,7 @@ package cuzk4j.groth16.backend;
 public final class InsufficientMemoryException extends RuntimeException {
     private final long needed;
     private final long available;
+    private final boolean passing;
 
     public InsufficientMemoryException(long needed, long available) {
         this("The back end", needed, available);
@@ -11,17 +12,24 @@ public final class InsufficientMemoryException extends RuntimeException {
 
     /** Names what ran short, such as a card, as the subject of the message. */
     public InsufficientMemoryException(String subject, long needed, long available) {
+        this(subject, needed, available, false);
+    }
+
+    public InsufficientMemoryException(String subject, long needed, long available, boolean passing) {
         super(subject + " needs " + needed + " bytes of memory (" + Math.ceilDiv(needed, 1 << 20) + " MiB), but only "
-                + available + " are available");
+                + available + " are available" + (passing ? " while other processes hold the rest" : ""));
         this.needed = needed;
         this.available = available;
+        this.passing = passing;
     }
 
-    public long needed() {
-        return needed;
+    /** The bytes that are missing. Evicting keys that hold less than this cannot help. */
+    public long shortfall() {
+        return needed - available;
     }
 
-    public long available() {
-        return available;
+    /** Whether the work would fit if other processes gave the card's memory back, so that it is worth waiting. */
+    public boolean passing() {
+        return passing;
     }
 }

@@ -22,6 +22,7 @@ public interface ProvingKey extends AutoCloseable {
         return KeyForm.PLAIN;
     }
 
+    /** Where the bases are now. Any thread may ask. */
     Footprint footprint();
 
     /**
@@ -33,7 +34,7 @@ public interface ProvingKey extends AutoCloseable {
     /** One pass over L, A and B for up to {@link #maxGroup} witnesses, which may belong to different jobs. */
     Task<List<WitnessSums>> sums(List<Witness> group);
 
-    /** At most 16. */
+    /** At most 16, or 40 while the pass reads from a file. Any thread may ask. */
     int maxGroup();
 
     /** Evicts the key. Call it on the back end's thread, with no task of this key open. */

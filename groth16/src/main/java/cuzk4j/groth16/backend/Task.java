@@ -4,7 +4,11 @@ import java.util.Map;
 
 /** Work on a back end that advances in short steps, so that more urgent work can run between them. */
 public interface Task<T> extends AutoCloseable {
-    /** Works for at most about 50 ms, and returns true when the task is finished. */
+    /**
+     * Works for at most about 50 ms, and returns true when the task is finished. A step never blocks on a disk: it
+     * returns within a few milliseconds if its bases have not arrived. A fault of the file is a {@link
+     * cuzk4j.groth16.ParameterException}, in a proving task as in a load.
+     */
     boolean step();
 
     /**
@@ -13,13 +17,15 @@ public interface Task<T> extends AutoCloseable {
      */
     T result();
 
-    /** What the next step works on: load, setup, evaluate, ntt, msm-h, msm-bits or msm-fields. */
-    String stage();
+    /** Whether the last step found the disk behind, and did nothing. */
+    default boolean waitsForDisk() {
+        return false;
+    }
 
     /** From 0 to 1. */
     double progress();
 
-    /** The device's own time in each stage, after the last step. */
+    /** The time in each {@link TaskStage}, by its label, after the last step. */
     Map<String, Long> stageNanos();
 
     /** Abandons unfinished work and frees the lane. Always call it, on the back end's thread. */

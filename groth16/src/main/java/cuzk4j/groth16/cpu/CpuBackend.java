@@ -59,7 +59,7 @@ public final class CpuBackend implements Backend {
     }
 
     @Override
-    public Footprint plan(Circuit circuit, Lane lane) {
+    public Footprint plan(Circuit circuit, SrsSource source, Lane lane) {
         requireRoom(HostBases.bytes(circuit) + scratchBytes(circuit));
         return new Footprint(0, HostBases.bytes(circuit));
     }

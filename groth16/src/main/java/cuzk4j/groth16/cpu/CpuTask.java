@@ -92,11 +92,6 @@ final class CpuTask<T> implements Task<T> {
     }
 
     @Override
-    public String stage() {
-        return stage;
-    }
-
-    @Override
     public double progress() {
         return progress;
     }

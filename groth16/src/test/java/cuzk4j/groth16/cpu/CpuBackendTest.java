@@ -113,7 +113,8 @@ class CpuBackendTest {
         backend.load(chain.circuit(), SEED, Lane.BULK).close();
         assertThat(backend.info().reservedBytes()).isZero();
         try (ProvingKey key = load(chain)) {
-            assertThat(key.footprint()).isEqualTo(backend.plan(chain.circuit(), Lane.BULK));
+            assertThat(key.footprint())
+                    .isEqualTo(backend.plan(chain.circuit(), new SeededSrs(Trapdoor.fromSeed(0)), Lane.BULK));
             assertThat(backend.info().reservedBytes()).isEqualTo(key.footprint().hostBytes());
         }
         assertThat(backend.info().reservedBytes()).isZero();
