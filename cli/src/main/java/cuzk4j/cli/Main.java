@@ -1,6 +1,5 @@
 package cuzk4j.cli;
 
-import com.google.protobuf.ByteString;
 import cuzk4j.cli.bench.BenchCommand;
 import cuzk4j.cli.commands.CheckCommand;
 import cuzk4j.cli.commands.CircuitCommand;
@@ -18,12 +17,8 @@ import cuzk4j.cli.commands.Version;
 import cuzk4j.cli.commands.WitnessCommand;
 import cuzk4j.cli.doctor.DoctorCommand;
 import cuzk4j.cli.fetch.FetchParamsCommand;
+import cuzk4j.cli.options.Converters;
 import cuzk4j.cli.terminal.FailureText;
-import cuzk4j.filecoin.model.CircuitId;
-import cuzk4j.filecoin.model.ProofKind;
-import cuzk4j.filecoin.model.SectorSize;
-import cuzk4j.server.config.Address;
-import cuzk4j.server.config.Quantities;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -31,15 +26,12 @@ import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.HexFormat;
-import java.util.function.Function;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
-import picocli.CommandLine.TypeConversionException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Parses the command line, runs one command, and turns its outcome into the exit status. */
@@ -86,16 +78,8 @@ public final class Main {
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setParameterExceptionHandler((wrong, _) -> complain(wrong))
                 .setExecutionExceptionHandler((failure, _, _) -> fail(failure, err));
-        convert(commands, CircuitId.class, CircuitId::parse);
-        convert(commands, ProofKind.class, ProofKind::parse);
-        convert(commands, SectorSize.class, SectorSize::parse);
-        convert(commands, Address.class, Address::parse);
-        convert(commands, Duration.class, Quantities::duration);
-        convert(commands, Range.class, Range::parse);
-        convert(
-                commands,
-                ByteString.class,
-                hex -> ByteString.copyFrom(HexFormat.of().parseHex(hex)));
+        Converters.register(commands);
+        commands.registerConverter(Range.class, new Converters.Parsing<>(Range::parse));
         try {
             return commands.execute(arguments);
         } catch (LinkageError missingLibrary) {
@@ -103,16 +87,6 @@ public final class Main {
         } finally {
             out.flush();
         }
-    }
-
-    private static <T> void convert(CommandLine commands, Class<T> type, Function<String, T> parser) {
-        commands.registerConverter(type, text -> {
-            try {
-                return parser.apply(text);
-            } catch (IllegalArgumentException e) {
-                throw new TypeConversionException(e.getMessage());
-            }
-        });
     }
 
     private static int complain(ParameterException wrong) {
@@ -123,10 +97,18 @@ public final class Main {
             command.usage(err);
         } else {
             err.println("cuzk4j: " + wrong.getMessage());
-            UnmatchedArgumentException.printSuggestions(wrong, err);
+            ForeignWords.advice(unknownWords(wrong), command.getParent() == null)
+                    .ifPresentOrElse(err::println, () -> UnmatchedArgumentException.printSuggestions(wrong, err));
             err.println("See: " + command.getCommandSpec().qualifiedName() + " --help");
         }
         return ExitCode.USAGE;
+    }
+
+    /** A missing parameter is reported before an unknown option, though the option is often why it is missing. */
+    private static List<String> unknownWords(ParameterException wrong) {
+        return wrong instanceof UnmatchedArgumentException unmatched
+                ? unmatched.getUnmatched()
+                : wrong.getCommandLine().getUnmatchedArguments();
     }
 
     private static int fail(Throwable failure, PrintWriter err) {

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Base64;
+import java.util.HexFormat;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -43,6 +46,21 @@ class CommandsTest {
                 .startsWith("proved in ");
         assertThat(verify("wpost-2k", proof).succeeded()).isEqualTo("valid\n");
 
+        byte[] bytes = Files.readAllBytes(proof);
+        String hex = HexFormat.of().formatHex(bytes);
+        Path text = directory.resolve("proof.txt");
+        for (String printed : List.of(
+                "Commit2: 1.5s (1.3 KiB/s)\r\nproof: " + hex + "\r\n",
+                "proof:     192 bytes (hex: " + hex + ")\n",
+                "{\"result\": {\"proof\": \"" + Base64.getEncoder().encodeToString(bytes) + "\"}}",
+                Base64.getMimeEncoder().encodeToString(bytes))) {
+            verify("wpost-2k", Files.writeString(text, printed)).succeeded();
+        }
+        verify("wpost-2k", Files.writeString(text, hex.substring(0, 256) + "..."))
+                .failed(1, "only the start");
+        verify("wpost-2k", Files.writeString(text, "status: FAILED")).failed(1, "holds no proof");
+        verify("wpost-2k", Cli.request("wpost-2k")).failed(1, "after the request");
+
         Cli other = verify("wpost-2k-short", proof);
         other.failed(1, "partition 0 does not verify");
         assertThat(other.out()).isEqualTo("invalid\n");
@@ -78,6 +96,14 @@ class CommandsTest {
     @CsvSource(delimiter = '|', textBlock = """
             circuit porep-16g                        | 2k, 8m, 512m, 32g or 64g
             circuit wpost-2k --rows 9..3             | FROM..TO
+            single -t porep --c1 c1.json             | cuzk4j prove REQUEST PROOF
+            --addr 127.0.0.1:1 status                | after the command
+            prove --c1 c1.json                       | without an option
+            check a --miner-id -1                    | not a miner
+            check a --randomness abcd                | 64 hex digits
+            check a --comm-d-new bafkqaaa            | begins with baga6ea4seaq
+            sample porep                             | such as porep-32g
+            demo --backend opencl                    | cuda or cpu
             porve                                    | prove
             bench                                    | name a circuit
             bench nothing.json                       | neither a file nor a circuit

@@ -12,6 +12,9 @@ import java.nio.file.Path;
 import java.util.HexFormat;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The files that operators already have, cut out of the reference's requests. */
 class OperatorFilesTest {
@@ -29,7 +32,7 @@ class OperatorFilesTest {
 
     @Test
     void aBrokenC1FileSaysWhatIsWrong() throws IOException {
-        Cli.run("check", write(c1().substring(0, 5000))).failed(1, "is not a c1.json", "end-of-input");
+        Cli.run("check", write(c1().substring(0, 5000))).failed(1, "is not valid JSON", "end-of-input");
         Cli.run("check", write(c1().replace("\"SectorNum\"", "\"Sector\""))).failed(1, "SectorNum");
         Cli.run("check", write(c1().replace("2048}", "2049}"))).failed(1, "SectorSize is 2049");
     }
@@ -72,7 +75,7 @@ class OperatorFilesTest {
 
     @Test
     void aCutVanillaFileIsNotMistakenForARawProof() throws IOException {
-        Cli.run("check", write("[\"AQAA\", \"AQ"), "-t", "wpost").failed(1, "is not a vanilla file");
+        Cli.run("check", write("[\"AQAA\", \"AQ"), "-t", "wpost").failed(1, "is not valid JSON");
     }
 
     @Test
@@ -91,6 +94,71 @@ class OperatorFilesTest {
             huge.setLength(1L << 33);
         }
         Cli.run("check", directory.resolve("file.json")).failed(1, "more than 384 MiB");
+    }
+
+    @Test
+    void lotusNamesItsMinerByAddress() throws IOException {
+        assertThat(Cli.run("check", write(c1()), "--miner-addr", "t01000").err())
+                .isEmpty();
+        assertThat(Cli.run("check", write(c1())).err()).contains("names no miner", "--miner-id");
+        Cli.run("witness", write(c1()), "--miner-id", "f01001", "--values", "0..1")
+                .failed(1, "miner 1001");
+    }
+
+    @Test
+    void theFirstCommitPhaseNeedsNoWrapper() throws IOException {
+        ObjectMapper json = new ObjectMapper();
+        JsonNode wrapper = json.readTree(c1());
+        Path bare = write(json.readTree(wrapper.get("Phase1Out").binaryValue()).toPrettyString());
+        long sector = wrapper.get("SectorNum").longValue();
+        Cli.run("check", bare, "--sector-num", sector).succeeded();
+        Cli.run("check", bare, "--sector-num", sector + 1).failed(1, "replica");
+    }
+
+    @Test
+    void aVanillaFileShowsItsOwnSectorSize() throws IOException {
+        JsonNode window = json("wpost-2k");
+        Path list = write(window.get("vanillaProofs").toString());
+        Cli.run(
+                        "check",
+                        list,
+                        "-t",
+                        "window-post",
+                        "--randomness",
+                        window.get("randomness").textValue())
+                .succeeded();
+        Cli.run("check", list, "-t", "wpost").failed(1, "zeros are taken", "another randomness");
+        Cli.run("check", list, "-t", "porep").failed(1, "is not a c1.json");
+    }
+
+    /** A raw proof begins with its sector's number, and these are the codes of a bracket and a brace. */
+    @ParameterizedTest
+    @ValueSource(ints = {91, 123})
+    void aRawProofMayBeginLikeJson(int sector) throws IOException {
+        JsonNode sample = new ObjectMapper()
+                .readTree(Cli.run("sample", "wpost-8m", "--sector", sector).succeeded());
+        Path raw = Files.write(
+                directory.resolve("raw"), sample.get("vanillaProofs").get(0).binaryValue());
+        Cli.run("check", raw, "-t", "wpost", "--randomness", "0x" + hex(sample, "randomness"))
+                .succeeded();
+    }
+
+    @Test
+    void aTypeMustAgreeWithAWholeRequest() {
+        Cli.run("check", Cli.request("wpost-2k"), "-t", "wpost").succeeded();
+        Cli.run("check", Cli.request("wpost-2k"), "-t", "snap").failed(1, "is a request for WindowPoSt");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {"result": {"jobId": "a"}}               | a daemon's answer
+            {"id": 1, "task": {}}                    | damocles
+            {"Proofs": [], "ChallengedSectors": []}  | the public half of a PoSt
+            AQAAAAAAAAA=                             | base64
+            [{"proofKind": 1}]                       | entry 0
+            """)
+    void aFileOfAnotherToolIsNamed(String content, String words) throws IOException {
+        Cli.run("check", write(content)).failed(1, "file.json", words);
     }
 
     private static String c1() throws IOException {

@@ -2,6 +2,7 @@ package cuzk4j.cli.bench;
 
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.cli.options.RequestOptions;
+import cuzk4j.cli.options.Spellings;
 import cuzk4j.cli.session.SampleRequests;
 import cuzk4j.cli.terminal.CommandFailure;
 import cuzk4j.filecoin.Statements;
@@ -85,7 +86,7 @@ final class WorkloadOptions {
 
     private CircuitId parse(String source) {
         try {
-            return CircuitId.parse(source);
+            return Spellings.circuit(source);
         } catch (IllegalArgumentException e) {
             throw new ParameterException(
                     command.commandLine(),

@@ -1,32 +1,51 @@
 package cuzk4j.cli.commands;
 
+import cuzk4j.cli.options.Converters;
+import cuzk4j.cli.options.Spellings;
 import cuzk4j.cli.session.SampleRequests;
 import cuzk4j.cli.terminal.Subcommand;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.filecoin.model.SampleOptions;
 import cuzk4j.server.wire.RequestFiles;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "sample",
         description = "Print a valid request for sample sectors, which hold only what the challenges open.")
 public final class SampleCommand extends Subcommand {
-    @Parameters(index = "0", paramLabel = "KIND", description = "porep, snap, wpost or winning.")
-    private ProofKind kind;
+    @Parameters(
+            index = "0",
+            paramLabel = "KIND",
+            description = "porep, snap, wpost or winning; or a circuit, such as porep-32g, with no NUMBER.")
+    private String subject = "";
 
-    @Parameters(index = "1", paramLabel = "NUMBER", description = "The registered proof, such as 8 for a 32 GiB PoRep.")
-    private long registeredProof;
+    @Parameters(
+            index = "1",
+            arity = "0..1",
+            paramLabel = "NUMBER",
+            description = "The registered proof, such as 8 for a 32 GiB PoRep, or its name, or a sector size.")
+    private @Nullable String proof;
 
     @Option(names = "--sectors", paramLabel = "N", description = "Sectors in a WindowPoSt partition (default: 1).")
     private int sectors = 1;
 
-    @Option(names = "--miner", paramLabel = "N", description = "The miner's number (default: 1000).")
+    @Option(
+            names = {"--miner", "--miner-id"},
+            paramLabel = "MINER",
+            converter = Converters.Miner.class,
+            description = "Such as 1234 or f01234 (default: 1000).")
     private long miner = SampleRequests.MINER;
 
-    @Option(names = "--sector", paramLabel = "N", description = "The first sector's number (default: 1).")
+    @Option(
+            names = {"--sector", "--sector-num"},
+            paramLabel = "N",
+            converter = Converters.Sector.class,
+            description = "The first sector's number (default: 1).")
     private long sector = 1;
 
     @Option(names = "--seed", paramLabel = "N", description = "Equal options give equal requests (default: 0).")
@@ -34,9 +53,17 @@ public final class SampleCommand extends Subcommand {
 
     @Override
     protected void run() throws IOException {
-        require(miner >= 0 && sector >= 0, "--miner and --sector cannot be negative");
+        ProofKind kind;
+        long number;
+        try {
+            kind = proof == null ? Spellings.circuit(subject).kind() : Spellings.kind(subject);
+            number = proof == null
+                    ? Spellings.circuit(subject).defaultRegisteredProof()
+                    : Spellings.registeredProof(kind, proof);
+        } catch (IllegalArgumentException e) {
+            throw new ParameterException(spec.commandLine(), e.getMessage(), e);
+        }
         SampleOptions options = new SampleOptions(sectors, miner, sector, seed);
-        RequestFiles.write(
-                showing("making the sample", () -> SampleRequests.of(kind, registeredProof, options)), out());
+        RequestFiles.write(showing("making the sample", () -> SampleRequests.of(kind, number, options)), out());
     }
 }

@@ -1,5 +1,6 @@
 package cuzk4j.cli.commands;
 
+import cuzk4j.cli.files.ProofFiles;
 import cuzk4j.cli.options.ConfigOptions;
 import cuzk4j.cli.options.ParameterOptions;
 import cuzk4j.cli.options.RequestOptions;
@@ -7,11 +8,8 @@ import cuzk4j.cli.session.ProofCheck;
 import cuzk4j.cli.terminal.CommandFailure;
 import cuzk4j.cli.terminal.Subcommand;
 import cuzk4j.filecoin.model.Statement;
-import cuzk4j.groth16.Proof;
 import cuzk4j.groth16.Verifier;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import picocli.CommandLine.Command;
@@ -23,7 +21,10 @@ public final class VerifyCommand extends Subcommand {
     @Parameters(index = "0", paramLabel = "REQUEST", description = "A request, a c1.json or a vanilla file.")
     private Path request;
 
-    @Parameters(index = "1", paramLabel = "PROOF", description = "The proof's raw bytes.")
+    @Parameters(
+            index = "1",
+            paramLabel = "PROOF",
+            description = "The proof's raw bytes, or text with it in hex or base64.")
     private Path proof;
 
     @Mixin
@@ -39,10 +40,7 @@ public final class VerifyCommand extends Subcommand {
     protected void run() throws IOException {
         Statement statement = requestOptions.decode(request);
         Verifier verifier = new Verifier(parameters.store(config.load()).verifyingKey(statement.circuitId()));
-        Optional<String> fault;
-        try (InputStream in = Files.newInputStream(proof)) {
-            fault = ProofCheck.fault(statement, in.readNBytes(statement.partitions() * Proof.BYTES + 1), verifier);
-        }
+        Optional<String> fault = ProofCheck.fault(statement, ProofFiles.read(proof), verifier);
         out().println(fault.isEmpty() ? "valid" : "invalid");
         if (fault.isPresent()) {
             throw new CommandFailure(proof + ": " + fault.get());

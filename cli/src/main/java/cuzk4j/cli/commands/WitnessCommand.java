@@ -1,11 +1,15 @@
 package cuzk4j.cli.commands;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import cuzk4j.cli.options.RequestOptions;
+import cuzk.v1.SubmitProofRequest;
+import cuzk4j.cli.files.OperatorFiles;
+import cuzk4j.cli.options.Converters;
+import cuzk4j.cli.session.SampleRequests;
 import cuzk4j.cli.terminal.CommandFailure;
 import cuzk4j.cli.terminal.Progress;
 import cuzk4j.cli.terminal.Subcommand;
 import cuzk4j.cli.terminal.Units;
+import cuzk4j.filecoin.Statements;
 import cuzk4j.filecoin.model.Statement;
 import cuzk4j.math.Workers;
 import cuzk4j.r1cs.Circuit;
@@ -14,6 +18,7 @@ import cuzk4j.r1cs.Instance;
 import cuzk4j.r1cs.Listing;
 import cuzk4j.r1cs.Witness;
 import cuzk4j.r1cs.WitnessDigest;
+import cuzk4j.server.wire.RequestFiles;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
@@ -26,7 +31,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "witness", description = "Print the digests of one partition's witness, and check every row.")
 public final class WitnessCommand extends Subcommand {
-    @Parameters(paramLabel = "REQUEST", description = "A request file.")
+    @Parameters(paramLabel = "REQUEST", description = "A request or a c1.json.")
     private Path request;
 
     @Option(names = "--partition", paramLabel = "K", description = "Which partition (default: 0).")
@@ -35,9 +40,16 @@ public final class WitnessCommand extends Subcommand {
     @Option(names = "--values", paramLabel = "FROM..TO", description = "Print these auxiliary variables instead.")
     private @Nullable Range values;
 
+    @Option(
+            names = "--miner-id",
+            paramLabel = "MINER",
+            converter = Converters.Miner.class,
+            description = "The miner of a c1.json (default: 1000).")
+    private long miner = SampleRequests.MINER;
+
     @Override
     protected void run() throws IOException {
-        Statement statement = new RequestOptions().decode(request);
+        Statement statement = decode();
         require(
                 partition >= 0 && partition < statement.partitions(),
                 "--partition must be from 0 to " + (statement.partitions() - 1) + " for " + statement.circuitId());
@@ -50,6 +62,17 @@ public final class WitnessCommand extends Subcommand {
                 print(showing("hashing the witness", () -> WitnessDigest.of(witness)));
             }
         }
+    }
+
+    private Statement decode() throws IOException {
+        OperatorFiles.Content content = OperatorFiles.read(request);
+        SubmitProofRequest.Builder message = content.request().toBuilder();
+        switch (content.form()) {
+            case REQUEST -> {}
+            case C1 -> message.setMinerId(miner);
+            case BARE_C1, VANILLA -> throw new CommandFailure(request + " is neither a whole request nor a c1.json");
+        }
+        return Statements.decode(RequestFiles.toRequest(message.build()), Workers.common());
     }
 
     private Witness fill(Statement statement, Arena arena) {

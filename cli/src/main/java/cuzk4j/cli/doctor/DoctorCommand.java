@@ -35,7 +35,7 @@ import picocli.CommandLine.Option;
         description = "Check that this host, or the daemon at --addr, can prove. Each fault comes with its remedy.")
 public final class DoctorCommand extends Subcommand {
     @Option(
-            names = "--size",
+            names = {"--size", "--sector-size"},
             paramLabel = "SIZE",
             split = ",",
             description = "The sector sizes to check (default: 32g).")

@@ -1,9 +1,7 @@
 package cuzk4j.cli.files;
 
 import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,108 +9,170 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.primitives.Bytes;
 import com.google.protobuf.ByteString;
+import cuzk.v1.ProofKind;
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.filecoin.model.CircuitId;
-import cuzk4j.filecoin.model.ProofKind;
-import cuzk4j.filecoin.model.ProofRequest;
 import cuzk4j.filecoin.model.SectorSize;
+import cuzk4j.filecoin.porep.Phase1Wrapper;
 import cuzk4j.server.wire.RequestFiles;
 import java.io.CharConversionException;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.file.Files;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
-/** The three forms of a request on disk: our own, Lotus's {@code c1.json}, and cuzk-bench's vanilla file. */
+/** The forms of a request on disk. The content decides which one a file is, and its name does not. */
 public final class OperatorFiles {
-    private static final long DEFAULT_MINER = 1000;
-    private static final int RANDOMNESS_BYTES = 32;
-    private static final String C1_KEY = "Phase1Out";
+    /** What a file holds, and so what the user has to add. */
+    public enum Form {
+        /** A whole {@code SubmitProofRequest}. */
+        REQUEST,
+        /** Lotus's {@code c1.json}, which names no miner. */
+        C1,
+        /** The output of the first commit phase without Lotus's wrapper, which names no sector either. */
+        BARE_C1,
+        /** Vanilla proofs alone, which do not even say of which kind they are. */
+        VANILLA
+    }
+
+    /** The fields that the form does not have are unset. */
+    public record Content(Form form, SubmitProofRequest request) {}
 
     /** The daemon's largest message, in base64. */
     private static final int MOST_BYTES = 384 << 20;
 
+    /** Keeps the tree within the heap. A bare C1 output of 64 GiB has about 11 million. */
+    private static final long MOST_TOKENS = 20_000_000;
+
+    /** Every list in bincode has a 64-bit length, and no text has this many zeros in a row. */
+    private static final byte[] BINCODE_MARK = new byte[4];
+
+    /** Files that lie near requests, by a key that only they have. */
+    private static final Map<String, String> NEIGHBOURS = Map.of(
+            "result", "a daemon's answer. Give it to verify, after the request",
+            "jobId", "a daemon's answer. Give it to verify, after the request",
+            "task", "a task of damocles. Pipe it into: cuzk4j processor c2, or snap_prove",
+            "ChallengedSectors", "the public half of a PoSt. Give the vanilla proofs, with --type and --randomness",
+            "SealingResults", "a report of lotus-bench. It saves a request with --save-commit2-input",
+            "runs", "a report of bench. Give it to: cuzk4j bench --compare",
+            "labels", "the output of PreCommit1. A proof needs that of Commit1");
+
     private static final ObjectMapper JSON = new ObjectMapper(JsonFactory.builder()
                     .streamReadConstraints(StreamReadConstraints.builder()
                             .maxStringLength(MOST_BYTES)
+                            .maxTokenCount(MOST_TOKENS)
                             .build())
                     .build())
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
     private OperatorFiles() {}
 
-    /** A vanilla file does not say what it proves, so it is read only when the user has named its {@code kind}. */
-    public static SubmitProofRequest read(Path file, @Nullable ProofKind kind) throws IOException {
-        byte[] content = contentOf(file);
-        if (content.length == 0) {
-            throw new IOException(file + " is empty");
+    public static Content read(Path file) throws IOException {
+        byte[] content = InputFiles.read(file, "a request", MOST_BYTES);
+        if (Bytes.indexOf(content, BINCODE_MARK) >= 0) {
+            return vanilla(List.of(ByteString.copyFrom(content)));
         }
-        if (kind != null && kind != ProofKind.POREP) {
-            return vanilla(kind, vanillaProofs(file, content));
+        JsonNode tree = tree(file, content);
+        if (tree.isArray()) {
+            return vanilla(entries(file, tree));
         }
-        if (isC1(file, content)) {
-            return c1(file, content);
+        if (tree instanceof ObjectNode wrapper && wrapper.has("Phase1Out")) {
+            return c1(file, wrapper);
+        }
+        if (tree.has("replica_id")) {
+            return bareC1(file, tree);
+        }
+        Optional<String> neighbour = tree.propertyStream()
+                .map(Map.Entry::getKey)
+                .filter(NEIGHBOURS::containsKey)
+                .findFirst();
+        if (neighbour.isPresent()) {
+            throw new IOException(file + " is not a request, but " + NEIGHBOURS.get(neighbour.get()));
         }
         SubmitProofRequest request = RequestFiles.parse(file, content);
-        if (request.getProofKindValue() == 0 || request.getProofKind() == cuzk.v1.ProofKind.UNRECOGNIZED) {
+        if (request.getProofKindValue() == 0 || request.getProofKind() == ProofKind.UNRECOGNIZED) {
             throw new IOException(file + " is not a request: proofKind is missing or unknown");
         }
-        return request;
+        return new Content(Form.REQUEST, request);
     }
 
-    private static byte[] contentOf(Path file) throws IOException {
-        if (Files.isDirectory(file)) {
-            throw new IOException(file + " is a directory, not a request");
-        }
-        try (InputStream in = Files.newInputStream(file)) {
-            byte[] content = Files.size(file) > MOST_BYTES ? null : in.readNBytes(MOST_BYTES + 1);
-            if (content == null || content.length > MOST_BYTES) {
-                throw new IOException("%s is not a request: it has more than %d MiB".formatted(file, MOST_BYTES >> 20));
-            }
-            return content;
-        }
-    }
-
-    private static boolean isC1(Path file, byte[] content) throws IOException {
-        try (JsonParser parser = JSON.createParser(content)) {
-            if (parser.nextToken() == JsonToken.START_ARRAY) {
-                throw new IOException(file + " holds a list. If it is a vanilla file, name its kind with --type.");
-            }
-            while (parser.nextToken() == JsonToken.FIELD_NAME) {
-                if (parser.currentName().equals(C1_KEY)) {
-                    return true;
-                }
-                parser.nextToken();
-                parser.skipChildren();
-            }
-            return false;
-        } catch (JsonProcessingException e) {
-            throw malformed(file, "a request", e);
-        }
-    }
-
-    private static SubmitProofRequest c1(Path file, byte[] content) throws IOException {
-        ObjectNode wrapper;
+    private static JsonNode tree(Path file, byte[] content) throws IOException {
         try {
-            wrapper = JSON.readValue(content, ObjectNode.class).retain("SectorNum", C1_KEY, "SectorSize");
-        } catch (JsonProcessingException e) {
-            throw malformed(file, "a c1.json", e);
+            return JSON.readTree(content);
+        } catch (JsonProcessingException | CharConversionException e) {
+            String head = new String(content, 0, Math.min(content.length, 100), StandardCharsets.UTF_8);
+            if (e instanceof JsonProcessingException syntax && head.matches("(?s)\uFEFF?\\s*[\\[{].*")) {
+                String place = syntax.getLocation() == null
+                        ? ""
+                        : " (" + syntax.getLocation().offsetDescription() + ")";
+                throw new IOException(file + " is not valid JSON: " + syntax.getOriginalMessage() + place, e);
+            }
+            throw new IOException(
+                    file + " is neither JSON nor a raw vanilla proof. If it is compressed or in base64, unpack it;"
+                            + " if it is a proof, it comes after the request",
+                    e);
         }
-        long bytes = wholeNumber(file, wrapper, "SectorSize");
-        for (SectorSize size : SectorSize.values()) {
-            if (size.bytes() == bytes) {
-                return blank(new CircuitId(ProofKind.POREP, size))
-                        .setSectorSize(bytes)
-                        .setSectorNumber(wholeNumber(file, wrapper, "SectorNum"))
-                        .setVanillaProof(ByteString.copyFrom(JSON.writeValueAsBytes(wrapper)))
-                        .build();
+    }
+
+    /** Go writes bytes in base64, and Rust as a list of numbers. */
+    private static List<ByteString> entries(Path file, JsonNode list) throws IOException {
+        List<ByteString> proofs = new ArrayList<>();
+        for (JsonNode entry : list) {
+            try {
+                proofs.add(ByteString.copyFrom(Optional.ofNullable(JSON.treeToValue(entry, byte[].class))
+                        .orElseGet(() -> new byte[0])));
+            } catch (JsonProcessingException e) {
+                throw new IOException(
+                        "%s: entry %d is not a vanilla proof in base64. A file holds one request, or one list of these"
+                                .formatted(file, proofs.size()),
+                        e);
             }
         }
-        throw new IOException("%s: SectorSize is %d, which is not one of Filecoin's".formatted(file, bytes));
+        return proofs;
+    }
+
+    private static Content vanilla(List<ByteString> proofs) {
+        return new Content(
+                Form.VANILLA,
+                SubmitProofRequest.newBuilder().addAllVanillaProofs(proofs).build());
+    }
+
+    private static Content c1(Path file, ObjectNode wrapper) throws IOException {
+        long bytes = wholeNumber(file, wrapper, "SectorSize");
+        SectorSize size = size(known -> known.bytes() == bytes)
+                .orElseThrow(() ->
+                        new IOException("%s: SectorSize is %d, which is not one of Filecoin's".formatted(file, bytes)));
+        byte[] json = JSON.writeValueAsBytes(wrapper.retain("SectorNum", "Phase1Out", "SectorSize"));
+        return new Content(
+                Form.C1,
+                porep(size, ByteString.copyFrom(json))
+                        .setSectorNumber(wholeNumber(file, wrapper, "SectorNum"))
+                        .build());
+    }
+
+    private static Content bareC1(Path file, JsonNode phase1) throws IOException {
+        String name = phase1.path("registered_proof").asText();
+        SectorSize size = size(known -> name.startsWith("StackedDrg" + known.displayName()))
+                .orElseThrow(() -> new IOException(file + ": registered_proof is not one of PoRep's names"));
+        ByteString wrapped = ByteString.copyFrom(Phase1Wrapper.wrap(JSON.writeValueAsBytes(phase1), 0, size));
+        return new Content(Form.BARE_C1, porep(size, wrapped).build());
+    }
+
+    private static SubmitProofRequest.Builder porep(SectorSize size, ByteString wrapper) {
+        return SubmitProofRequest.newBuilder()
+                .setProofKind(ProofKind.POREP_SEAL_COMMIT)
+                .setRegisteredProof(new CircuitId(cuzk4j.filecoin.model.ProofKind.POREP, size).defaultRegisteredProof())
+                .setSectorSize(size.bytes())
+                .setVanillaProof(wrapper);
+    }
+
+    private static Optional<SectorSize> size(Predicate<SectorSize> fits) {
+        return Stream.of(SectorSize.values()).filter(fits).findAny();
     }
 
     private static long wholeNumber(Path file, ObjectNode wrapper, String key) throws IOException {
@@ -121,60 +181,5 @@ public final class OperatorFiles {
             throw new IOException("%s: %s must be a whole number, without quotes".formatted(file, key));
         }
         return value.longValue();
-    }
-
-    private static SubmitProofRequest vanilla(ProofKind kind, List<ByteString> proofs) {
-        return blank(new CircuitId(kind, SectorSize.GIB_32))
-                .setSectorNumber(1)
-                .setRandomness(ByteString.copyFrom(new byte[kind == ProofKind.SNAP ? 0 : RANDOMNESS_BYTES]))
-                .addAllVanillaProofs(proofs)
-                .build();
-    }
-
-    /** A JSON list of base64 strings, or one proof in bincode, whose lengths always hold zero bytes. */
-    private static List<ByteString> vanillaProofs(Path file, byte[] content) throws IOException {
-        try {
-            JsonNode list = JSON.readTree(content);
-            if (!list.isArray()) {
-                throw new IOException(
-                        file + " is not a vanilla file, which is a JSON list. A request needs no --type.");
-            }
-            List<ByteString> proofs = new ArrayList<>();
-            for (JsonNode entry : list) {
-                if (!entry.isTextual()) {
-                    throw new IOException("%s: entry %d is not a base64 string".formatted(file, proofs.size()));
-                }
-                proofs.add(ByteString.copyFrom(entry.binaryValue()));
-            }
-            return proofs;
-        } catch (JsonProcessingException | CharConversionException e) {
-            if (e instanceof JsonProcessingException syntax && !Bytes.contains(content, (byte) 0)) {
-                throw malformed(file, "a vanilla file", syntax);
-            }
-            return List.of(ByteString.copyFrom(content));
-        }
-    }
-
-    private static SubmitProofRequest.Builder blank(CircuitId id) {
-        ByteBuffer none = ProofRequest.EMPTY;
-        return RequestFiles.toMessage(new ProofRequest(
-                        id.kind(),
-                        id.defaultRegisteredProof(),
-                        0,
-                        0,
-                        DEFAULT_MINER,
-                        none,
-                        List.of(),
-                        none,
-                        0,
-                        none,
-                        none,
-                        none))
-                .toBuilder();
-    }
-
-    private static IOException malformed(Path file, String form, JsonProcessingException e) {
-        String place = e.getLocation() == null ? "" : " (" + e.getLocation().offsetDescription() + ")";
-        return new IOException("%s is not %s: %s%s".formatted(file, form, e.getOriginalMessage(), place), e);
     }
 }

@@ -4,6 +4,7 @@ import cuzk4j.cli.files.Directories;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.server.config.Config;
 import cuzk4j.support.CacheDirectory;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +49,10 @@ public final class ParameterOptions {
     }
 
     public ParameterStore store(Config config) {
+        if (directory != null && Files.isRegularFile(directory)) {
+            throw new ParameterException(
+                    command.commandLine(), "--params takes the directory, but " + directory + " is a file");
+        }
         if (seed != null) {
             if (!test) {
                 throw new ParameterException(

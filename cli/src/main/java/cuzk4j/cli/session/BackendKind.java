@@ -12,12 +12,21 @@ import cuzk4j.math.Workers;
 import cuzk4j.server.config.Config;
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Where proofs are computed. */
 public enum BackendKind {
     CUDA,
     CPU;
+
+    public static BackendKind parse(String text) {
+        return switch (text.toLowerCase(Locale.ROOT)) {
+            case "cuda", "gpu" -> CUDA;
+            case "cpu" -> CPU;
+            default -> throw new IllegalArgumentException("unknown back end '" + text + "': expected cuda or cpu");
+        };
+    }
 
     /** The user's choice, or else a card if there is one. Says what it chose for the user. */
     public static BackendKind choose(@Nullable BackendKind wanted, PrintWriter err) {

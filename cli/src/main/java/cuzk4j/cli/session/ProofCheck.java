@@ -26,7 +26,7 @@ public final class ProofCheck {
         int expected = statement.partitions() * Proof.BYTES;
         if (proofs.length != expected) {
             return Optional.of("a proof of %s has %d bytes, but this one has %s"
-                    .formatted(statement.circuitId(), expected, proofs.length > expected ? "more" : proofs.length));
+                    .formatted(statement.circuitId(), expected, proofs.length));
         }
         for (int k = 0; k < statement.partitions(); k++) {
             Proof proof;
