@@ -13,6 +13,13 @@
   <dependencies>
     <dependency>
       <groupId>cuzk4j</groupId>
+      <artifactId>math</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>cuzk4j</groupId>
       <artifactId>groth16</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -38,9 +38,10 @@ spec:
             - { name: grpc, containerPort: 9820 }
             - { name: status, containerPort: 9821 }
           resources:
-            requests: { cpu: "4" }
-            # The daemon's budget follows this limit. A small card needs room here for the parameters that it streams.
-            limits: { memory: 128Gi, nvidia.com/gpu: 1 }
+            requests: { cpu: "4", memory: 16Gi }
+            # The daemon's budget follows this limit. 16Gi is the least for 32 GiB sectors: parameters that fit neither
+            # the card nor the budget are read from their files. With a slow disk, more memory makes proofs faster.
+            limits: { memory: 16Gi, nvidia.com/gpu: 1 }
           # /health fails while the daemon loads or drains, which is no reason to kill it. /status always answers.
           readinessProbe:
             httpGet: { path: /health, port: status }

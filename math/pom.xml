@@ -8,7 +8,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>math</artifactId>
-  <description>The scalar field, Poseidon, and curve points and pairings through blst</description>
+  <description>The scalar field, Poseidon, curve points and pairings through blst, and the small jobs that all modules share</description>
 
   <dependencies>
     <!-- Only for the native library inside: its C functions are called directly. -->
@@ -19,4 +19,26 @@
       <scope>runtime</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- The textbook NTT, for other modules' tests. The jar is made even when tests are skipped, so that it resolves. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <skip>false</skip>
+              <includes>
+                <include>cuzk4j/math/TextbookNtt*</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -12,6 +12,8 @@ launch() {
   read -ra options <<<"${CUZK4J_JAVA_OPTS:-}"
   # glibc otherwise keeps up to eight arenas a core, and freed memory lingers in each.
   export MALLOC_ARENA_MAX=${MALLOC_ARENA_MAX:-4}
+  # Java reads arguments and file names in the locale's encoding, which is ASCII under systemd and in most containers.
+  export LC_ALL=C.UTF-8
   exec -a "$name" "$java" "@${BASH_SOURCE[0]%/*}/jvm.options" "-Dcuzk4j.name=$name" \
     ${kernels:+"-Dcuzk4j.kernels=$kernels"} ${TMPDIR:+"-Djava.io.tmpdir=$TMPDIR"} \
     -cp "$jars/*" ${options[@]+"${options[@]}"} cuzk4j.cli.Main "$@"

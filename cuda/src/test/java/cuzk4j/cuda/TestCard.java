@@ -2,6 +2,7 @@ package cuzk4j.cuda;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import cuzk4j.cuda.compile.CudaVersion;
 import cuzk4j.cuda.compile.KernelSources;
 import cuzk4j.cuda.driver.Card;
 import cuzk4j.cuda.driver.CardMemory;
@@ -58,7 +59,9 @@ public final class TestCard implements AutoCloseable {
         try {
             Files.createDirectories(directory);
             for (String module : modules) {
-                Files.write(directory.resolve(KernelSources.of(module).cubinName(architecture)), new byte[1]);
+                Files.write(
+                        directory.resolve(KernelSources.of(module).cubinName(architecture, new CudaVersion(12, 8))),
+                        new byte[1]);
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -4,7 +4,4 @@
  * cuzk4j.support.PendingFile} writes a file whole or not at all, and {@link cuzk4j.support.ParallelLoop} shares a loop
  * among threads. None knows about proofs.
  */
-@NullMarked
 package cuzk4j.support;
-
-import org.jspecify.annotations.NullMarked;

@@ -7,8 +7,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -19,31 +19,33 @@ public final class KernelCache {
 
     private KernelCache() {}
 
-    public static byte[] cubin(KernelSources sources, int architecture) {
-        for (Path directory : directories()) {
-            // A cubin runs on later minor versions of its architecture.
-            for (int built = architecture; built / 10 == architecture / 10; built--) {
-                Path file = directory.resolve(sources.cubinName(built));
-                if (Files.isReadable(file)) {
-                    return read(file);
-                }
-            }
+    /** A module for a card of this architecture, from a compiler whose work the driver can load. */
+    public static byte[] cubin(KernelSources sources, int architecture, CudaVersion driver) {
+        Optional<Path> packaged = Optional.ofNullable(System.getProperty("cuzk4j.kernels"))
+                .flatMap(directory ->
+                        new CubinDirectory(Path.of(directory)).find(sources, architecture, driver::loadsCubinsOf));
+        if (packaged.isPresent()) {
+            return read(packaged.get());
         }
-        LOG.info("Compiling {} for sm_{}; later starts reuse it", sources.mainFile(), architecture);
-        byte[] cubin = Nvrtc.find().compile(sources, architecture);
-        CacheDirectory.locate(CACHE)
-                .ifPresent(directory -> keep(cubin, directory.resolve(sources.cubinName(architecture))));
+        // A host that has a compiler gets that one's work. One that has none gets what an earlier one left.
+        Optional<Nvrtc> found = Nvrtc.find(driver::loadsCubinsOf);
+        Predicate<CudaVersion> accepted = found.isPresent() ? found.get().version()::equals : driver::loadsCubinsOf;
+        Optional<Path> cache = CacheDirectory.locate(CACHE);
+        Optional<Path> cached =
+                cache.flatMap(directory -> new CubinDirectory(directory).find(sources, architecture, accepted));
+        if (cached.isPresent()) {
+            return read(cached.get());
+        }
+        Nvrtc nvrtc =
+                found.orElseThrow(() -> Nvrtc.missing(driver.major() + " (the driver's version of CUDA) or older"));
+        LOG.info(
+                "Compiling {} for sm_{} with NVRTC {}; later starts reuse it",
+                sources.mainFile(),
+                architecture,
+                nvrtc.version());
+        byte[] cubin = nvrtc.compile(sources, architecture);
+        cache.ifPresent(directory -> keep(cubin, directory.resolve(sources.cubinName(architecture, nvrtc.version()))));
         return cubin;
-    }
-
-    private static List<Path> directories() {
-        List<Path> directories = new ArrayList<>();
-        String packaged = System.getProperty("cuzk4j.kernels");
-        if (packaged != null) {
-            directories.add(Path.of(packaged));
-        }
-        CacheDirectory.locate(CACHE).ifPresent(directories::add);
-        return directories;
     }
 
     private static void keep(byte[] cubin, Path file) {
@@ -55,6 +57,7 @@ public final class KernelCache {
     }
 
     private static byte[] read(Path file) {
+        LOG.debug("Loading {}", file);
         try {
             return Files.readAllBytes(file);
         } catch (IOException e) {

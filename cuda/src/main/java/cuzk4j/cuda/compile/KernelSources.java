@@ -42,12 +42,13 @@ public record KernelSources(String module, SortedMap<String, String> files) {
         return List.of("--gpu-architecture=sm_" + architecture, "--std=c++17", "--device-as-default-execution-space");
     }
 
-    /** The name of the compiled module. It changes with any source, header or flag, so a stale build is never found. */
-    public String cubinName(int architecture) {
+    /** The compiled module's name. It changes with any source, header, flag or compiler, so none is found stale. */
+    public String cubinName(int architecture, CudaVersion compiler) {
         try {
             byte[] digest =
                     MessageDigest.getInstance("SHA-256").digest((flags(architecture) + "\0" + files).getBytes(UTF_8));
-            return module + "-sm_" + architecture + "-" + HexFormat.of().formatHex(digest, 0, 12) + ".cubin";
+            return "%s-sm_%s-%s-nvrtc%s.cubin"
+                    .formatted(module, architecture, HexFormat.of().formatHex(digest, 0, 12), compiler);
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException(e);
         }

@@ -1,7 +1,9 @@
 package cuzk4j.cuda.compile;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.util.stream.Collectors.joining;
 
 import cuzk4j.groth16.backend.DeviceException;
 import cuzk4j.math.ffi.NativeLibrary;
@@ -10,6 +12,9 @@ import java.lang.foreign.MemorySegment;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** NVIDIA's run-time compiler. It needs no card. */
 final class Nvrtc {
@@ -22,20 +27,43 @@ final class Nvrtc {
         this.library = library;
     }
 
-    static Nvrtc find() {
-        String chosen = System.getenv("CUZK4J_NVRTC");
-        List<String> places = chosen == null ? USUAL_PLACES : List.of(chosen);
-        for (String place : places) {
-            try {
-                return new Nvrtc(NativeLibrary.open(place));
-            } catch (IllegalArgumentException _) {
-                // Try the next one.
-            }
-        }
-        throw new DeviceException(
-                "The kernels must be compiled, but NVRTC is not at " + String.join(" or ", places)
-                        + ". Install the CUDA toolkit or conda-forge's cuda-nvrtc, and name libnvrtc.so in CUZK4J_NVRTC",
+    /** The first compiler of an accepted version, at the place that CUZK4J_NVRTC names or else at the usual ones. */
+    static Optional<Nvrtc> find(Predicate<CudaVersion> accepted) {
+        return installed().filter(nvrtc -> accepted.test(nvrtc.version())).findFirst();
+    }
+
+    /** Says that {@link #find} found no NVRTC of the {@code wanted} version, and what there is instead. */
+    static DeviceException missing(String wanted) {
+        String others =
+                installed().map(nvrtc -> nvrtc.version().toString()).distinct().collect(joining(" and "));
+        return new DeviceException(
+                "Compiling the kernels needs NVRTC %s, but there is %s at %s. Install the CUDA toolkit or conda-forge's cuda-nvrtc, and name libnvrtc.so in CUZK4J_NVRTC"
+                        .formatted(wanted, others.isEmpty() ? "none" : "only " + others, String.join(" or ", places())),
                 true);
+    }
+
+    private static List<String> places() {
+        String chosen = System.getenv().getOrDefault("CUZK4J_NVRTC", "");
+        return chosen.isEmpty() ? USUAL_PLACES : List.of(chosen);
+    }
+
+    private static Stream<Nvrtc> installed() {
+        return places().stream().flatMap(place -> {
+            try {
+                return Stream.of(new Nvrtc(NativeLibrary.open(place)));
+            } catch (IllegalArgumentException _) {
+                return Stream.empty();
+            }
+        });
+    }
+
+    CudaVersion version() {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment major = arena.allocate(JAVA_INT);
+            MemorySegment minor = arena.allocate(JAVA_INT);
+            call("nvrtcVersion", major.address(), minor.address());
+            return new CudaVersion(major.get(JAVA_INT, 0), minor.get(JAVA_INT, 0));
+        }
     }
 
     byte[] compile(KernelSources sources, int architecture) {

@@ -1,5 +1,6 @@
 package cuzk4j.cuda.driver;
 
+import cuzk4j.cuda.compile.CudaVersion;
 import cuzk4j.cuda.compile.KernelCache;
 import cuzk4j.cuda.compile.KernelSources;
 import cuzk4j.groth16.backend.DeviceException;
@@ -120,7 +121,10 @@ public final class Card implements AutoCloseable {
         Workers.common()
                 .forEach(
                         names.size(),
-                        i -> cubins[i] = KernelCache.cubin(KernelSources.of(names.get(i)), device.architecture()));
+                        i -> cubins[i] = KernelCache.cubin(
+                                KernelSources.of(names.get(i)),
+                                device.architecture(),
+                                CudaVersion.parse(Cuda.driverVersion())));
         for (int i = 0; i < cubins.length; i++) {
             try (Arena arena = Arena.ofConfined()) {
                 long image =

@@ -31,7 +31,7 @@ class KernelSourcesTest {
 
     private static List<String> cubinNames(UnaryOperator<String> reader) {
         return KernelSources.MODULES.stream()
-                .map(module -> KernelSources.of(module, reader).cubinName(90))
+                .map(module -> KernelSources.of(module, reader).cubinName(90, new CudaVersion(12, 8)))
                 .toList();
     }
 }

@@ -6,7 +6,6 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.SymbolLookup;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
 
 /** Loads blst's shared library out of the jar that carries it. */
 final class BlstLibrary {
@@ -26,9 +25,7 @@ final class BlstLibrary {
             if (!system.equals("Linux")) {
                 return loadThrough(temporaryFile(), library);
             }
-            if (processor.equals("amd64")) {
-                requireAdx();
-            }
+            Processor.require();
             return loadThrough(memoryFile(), library);
         } catch (IOException | IllegalArgumentException e) {
             throw new LinkageError("Cannot load blst, which needs /proc and libstdc++: " + e.getMessage(), e);
@@ -38,15 +35,6 @@ final class BlstLibrary {
     private static SymbolLookup loadThrough(Path file, InputStream library) throws IOException {
         Files.write(file, library.readAllBytes());
         return SymbolLookup.libraryLookup(file.toString(), Arena.global());
-    }
-
-    /** This build of blst would die of an illegal instruction. */
-    private static void requireAdx() throws IOException {
-        try (Stream<String> lines = Files.lines(Path.of("/proc/cpuinfo"))) {
-            if (lines.noneMatch(line -> line.startsWith("flags") && line.contains(" adx"))) {
-                throw new UnsatisfiedLinkError("This processor lacks ADX, which came with Intel Broadwell and AMD Zen");
-            }
-        }
     }
 
     /** A file without a name, so that no directory has to be writable or executable. */
