@@ -78,7 +78,7 @@ public final class Parameters {
 
     public SrsSource open(CircuitId circuit) {
         refuse(knownDamage(circuit));
-        return store.open(circuit);
+        return store.plain().open(circuit);
     }
 
     /** The key to verify under: a file's own, which the store has vetted, or else the one made from the seed. */

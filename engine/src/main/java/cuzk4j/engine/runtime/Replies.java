@@ -61,6 +61,7 @@ public final class Replies {
         switch (notice) {
             case Command.Answer answer -> complete(tickets.remove(answer.ticket()), answer.result());
             case Command.JobEnded ended -> jobEnded(workbench.removeJob(ended.job()), ended.result());
+            case Command.Refused refused -> listeners.tell(listener -> listener.jobRefused(refused.result()));
             case Command.PreloadDone done -> complete(preloads.remove(done.request()), done.answer());
             case Command.EvictionDone done -> complete(evictions.remove(done.request()), done.answer());
             case Command.Done done -> {

@@ -78,6 +78,8 @@ public sealed interface Command {
     /** Comes before the job's answers. Its host work should stop. */
     record JobEnded(long job, JobResult result) implements Notice {}
 
+    record Refused(JobResult result) implements Notice {}
+
     record PreloadDone(long request, Preloaded answer) implements Notice {}
 
     record EvictionDone(long request, Evicted answer) implements Notice {}

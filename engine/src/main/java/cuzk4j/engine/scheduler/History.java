@@ -82,6 +82,7 @@ final class History {
         of(job.kind).refused++;
         if (job.counted()) {
             list(recent, new Entry(result, List.of(), context.now));
+            context.emit(new Command.Refused(result));
         }
     }
 

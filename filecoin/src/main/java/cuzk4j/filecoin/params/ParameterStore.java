@@ -3,11 +3,13 @@ package cuzk4j.filecoin.params;
 import static java.util.stream.Collectors.joining;
 
 import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.groth16.ParameterException;
 import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.VerifyingKey;
 import cuzk4j.groth16.params.ParameterFile;
 import cuzk4j.groth16.params.ParameterWriter;
+import cuzk4j.groth16.params.PreparedFile;
 import cuzk4j.groth16.params.SeededSrs;
 import cuzk4j.groth16.params.SrsSource;
 import cuzk4j.groth16.params.VerifyingKeyFile;
@@ -35,9 +37,21 @@ public final class ParameterStore {
     private final ParameterManifest manifest;
     private final boolean test;
     private final @Nullable Trapdoor trapdoor;
+    private final boolean plain;
+    private final @Nullable Path preparedDirectory;
 
     private ParameterStore(
             List<Path> directories, ParameterManifest manifest, boolean test, @Nullable Trapdoor trapdoor) {
+        this(directories, manifest, test, trapdoor, false, null);
+    }
+
+    private ParameterStore(
+            List<Path> directories,
+            ParameterManifest manifest,
+            boolean test,
+            @Nullable Trapdoor trapdoor,
+            boolean plain,
+            @Nullable Path preparedDirectory) {
         if (directories.isEmpty()) {
             throw new IllegalArgumentException("there is no parameter directory");
         }
@@ -45,6 +59,8 @@ public final class ParameterStore {
         this.manifest = manifest;
         this.test = test;
         this.trapdoor = trapdoor;
+        this.plain = plain;
+        this.preparedDirectory = preparedDirectory;
     }
 
     /** Takes only files that start with Filecoin's verifying key. */
@@ -79,6 +95,16 @@ public final class ParameterStore {
                 .filter(name -> !name.isEmpty())
                 .map(Path::of);
         return Stream.concat(configured.stream(), usual).distinct().toList();
+    }
+
+    /** This store without prepared keys, whether from files or from a seed. */
+    public ParameterStore plain() {
+        return new ParameterStore(directories, manifest, test, trapdoor, true, preparedDirectory);
+    }
+
+    /** This store with a directory of its own for prepared keys, which comes before the others. */
+    public ParameterStore withPreparedDirectory(Path directory) {
+        return new ParameterStore(directories, manifest, test, trapdoor, plain, directory);
     }
 
     public List<Path> directories() {
@@ -118,11 +144,24 @@ public final class ParameterStore {
         }
     }
 
-    /** The source for a back end to load. If it is a {@link ParameterFile}, the caller closes it. */
+    /**
+     * The source for a back end to load. If it is a {@link ParameterFile}, the caller closes it. A seed gives the
+     * prepared form for sealing, where it pays; for a prepared key in a file, see {@link #prepared}.
+     */
     public SrsSource open(CircuitId id) {
         if (trapdoor != null) {
-            return new SeededSrs(trapdoor);
+            return new SeededSrs(trapdoor, seedsPrepared(id));
         }
+        return openFile(id);
+    }
+
+    /** Whether {@link #open} gives the prepared form of a seed's key. */
+    public boolean seedsPrepared(CircuitId id) {
+        return trapdoor != null && !plain && (id.kind() == ProofKind.POREP || id.kind() == ProofKind.SNAP);
+    }
+
+    /** The circuit's {@code .params} file, which the caller closes. */
+    public ParameterFile openFile(CircuitId id) {
         return firstUsable(id, List.of(PARAMS), path -> {
             ParameterFile file = ParameterFile.open(path, id.circuit());
             try {
@@ -133,6 +172,45 @@ public final class ParameterStore {
                 throw e;
             }
         });
+    }
+
+    /** The files under the name of the circuit's prepared key, in the order of preference. Reads none of them. */
+    public List<Path> preparedFiles(CircuitId id) {
+        if (plain || trapdoor != null) {
+            return List.of();
+        }
+        return Stream.concat(Stream.ofNullable(preparedDirectory), directories.stream())
+                .distinct()
+                .map(directory -> directory.resolve(id.fileStem() + PreparedFile.EXTENSION))
+                .filter(Files::exists)
+                .toList();
+    }
+
+    /** Chooses among {@link #preparedFiles} by their heads and lengths. Without a usable original there is no choice. */
+    public PreparedChoice prepared(CircuitId id) {
+        List<Path> candidates = preparedFiles(id);
+        if (candidates.isEmpty() || problem(id).isPresent()) {
+            return PreparedChoice.NONE;
+        }
+        VerifyingKey key = ParameterFile.inspect(usableParameters(id));
+        List<String> passedOver = new ArrayList<>();
+        for (Path path : candidates) {
+            try {
+                PreparedFile.inspect(path, key);
+                return new PreparedChoice(Optional.of(path), passedOver);
+            } catch (ParameterException e) {
+                passedOver.add(String.valueOf(e.getMessage()));
+            }
+        }
+        return new PreparedChoice(Optional.empty(), passedOver);
+    }
+
+    /** Where a prepared key is written: into the directory for them, or else beside its original. */
+    public Path preparedTarget(CircuitId id) {
+        String name = id.fileStem() + PreparedFile.EXTENSION;
+        return preparedDirectory != null
+                ? preparedDirectory.resolve(name)
+                : usableParameters(id).resolveSibling(name);
     }
 
     /** The key from a {@code .vk} file, or else from the head of a {@code .params} file. */
@@ -166,15 +244,19 @@ public final class ParameterStore {
         }
         try {
             Path path = usableParameters(id);
-            String found = ParameterManifest.digest(path, progress);
-            String published = manifest.parameters(id).digest();
-            return found.equals(published)
-                    ? Optional.empty()
-                    : Optional.of("%s is damaged: its digest is %s, but Filecoin's is %s. Download it again"
-                            .formatted(path, found, published));
+            return mismatch(id, path, ParameterManifest.digest(path, progress));
         } catch (ParameterException e) {
             return Optional.of(String.valueOf(e.getMessage()));
         }
+    }
+
+    /** Says so if the digest that was found for a circuit's file is not the published one. */
+    public Optional<String> mismatch(CircuitId id, Path path, String found) {
+        String published = manifest.parameters(id).digest();
+        return found.equals(published)
+                ? Optional.empty()
+                : Optional.of("%s is damaged: its digest is %s, but Filecoin's is %s. Download it again"
+                        .formatted(path, found, published));
     }
 
     private Path usableParameters(CircuitId id) {
