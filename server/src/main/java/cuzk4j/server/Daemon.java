@@ -2,46 +2,73 @@ package cuzk4j.server;
 
 import cuzk4j.engine.Engine;
 import cuzk4j.engine.model.EngineListener;
+import cuzk4j.engine.model.Treatment;
 import cuzk4j.server.config.Address;
 import cuzk4j.server.config.Config;
+import cuzk4j.server.log.Logging;
 import cuzk4j.server.monitor.Watch;
 import cuzk4j.server.rpc.RpcServer;
+import cuzk4j.server.service.ControlService;
+import cuzk4j.server.service.HealthService;
 import cuzk4j.server.service.ProvingService;
+import cuzk4j.server.service.Reloader;
 import cuzk4j.server.socket.ListeningSocket;
-import cuzk4j.server.upload.UploadGate;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** An engine behind its gRPC and HTTP servers. It listens before it loads anything, and holds early calls. */
 public final class Daemon implements AutoCloseable {
-    /** How long the PoSts that are under way get once callers have been sent elsewhere. */
-    private static final Duration LAST_CALLS = Duration.ofSeconds(60);
+    private static final Logger LOG = LoggerFactory.getLogger(Daemon.class);
 
-    private final Address address;
+    /** How long the PoSts that are under way get after the drain. */
+    private static final Duration LAST_POSTS = Duration.ofSeconds(60);
+
+    /**
+     * How long a PoSt that slipped in may keep callers waiting at systemd's socket. A Go client waits 20 s for its
+     * handshake, and this process must end and the next one start within that too.
+     */
+    private static final Duration LAST_POSTS_UNACCEPTED = Duration.ofSeconds(8);
+
+    private static final Duration CHECK_PERIOD = Duration.ofMillis(250);
+
+    private final ListeningSocket socket;
     private final Engine engine;
     private final Watch watch;
     private final RpcServer server;
+    private final ProvingService proving;
+    private final HealthService health;
+    private final Reloader reloader;
+    private final Thread checks;
     private final CompletableFuture<String> fatal = new CompletableFuture<>();
+    private final CompletableFuture<Void> handedOver = new CompletableFuture<>();
     private final CompletableFuture<Void> ready;
-    private final Object healthLock = new Object();
-    private boolean stopping;
+    private final AtomicBoolean stopping = new AtomicBoolean();
 
-    private Daemon(Address address, Engine engine, Watch watch, RpcServer server) {
-        this.address = address;
+    private Daemon(Config config, ListeningSocket socket, RpcServer server, Engine engine, Watch watch) {
+        this.socket = socket;
         this.engine = engine;
         this.watch = watch;
         this.server = server;
+        proving = new ProvingService(engine, watch::metrics, watch.failedRequests());
+        health = new HealthService(engine::health, server::socketProblem);
+        reloader = new Reloader(config, this::reopen, this::apply);
         engine.addListener(new EngineListener() {
             @Override
             public void fatal(String reason) {
                 fatal.complete(reason);
             }
         });
-        ready = engine.start().thenRun(this::reportServing);
+        ready = engine.start().thenRun(health::refresh);
+        server.serve(List.of(proving, health, new ControlService(engine, server.uploads(), reloader, health)));
+        checks = Thread.ofPlatform().name("daemon-checks").daemon().start(this::checkUntilInterrupted);
     }
 
     /**
@@ -54,39 +81,37 @@ public final class Daemon implements AutoCloseable {
     }
 
     /**
-     * Runs a daemon as the process's one job, on systemd's socket if there is one. After SIGTERM or SIGINT it drains
-     * and ends the process with status 0.
+     * Runs a daemon as the process's one job, on systemd's socket if there is one. SIGHUP makes it reload. After SIGTERM
+     * or SIGINT it drains and ends the process with status 0.
      *
      * @return the exit status
      */
-    public static int serve(Config config, Supplier<Engine> engines, String version) throws IOException {
-        return new DaemonProcess().run(config, engines, version);
+    public static int serve(Config config, Supplier<Engine> engines) throws IOException {
+        return new DaemonProcess().run(config, engines);
     }
 
     static Daemon start(Config config, ListeningSocket socket, Supplier<Engine> engines) throws IOException {
+        RpcServer server = RpcServer.start(socket, config.transport());
         Engine engine = null;
         Watch watch = null;
         try {
             engine = engines.get();
-            UploadGate gate = new UploadGate(config.transport());
-            watch = new Watch(config, engine, gate);
-            ProvingService service = new ProvingService(engine, watch::metrics, watch.failedRequests());
-            return new Daemon(
-                    socket.address(), engine, watch, new RpcServer(socket, config.transport(), gate, service));
-        } catch (IOException | RuntimeException e) {
+            watch = new Watch(config, engine, server.uploads());
+            return new Daemon(config, socket, server, engine, watch);
+        } catch (RuntimeException | Error e) {
             if (watch != null) {
                 watch.close();
             }
             if (engine != null) {
                 engine.close();
             }
-            socket.abandon();
+            server.close();
             throw e;
         }
     }
 
     public Address address() {
-        return address;
+        return socket.address();
     }
 
     /** Where the status page is served, if it is. */
@@ -116,39 +141,89 @@ public final class Daemon implements AutoCloseable {
         return fatal;
     }
 
+    /** Completes when a stop has only memory and threads left to give back. */
+    CompletableFuture<Void> handedOver() {
+        return handedOver;
+    }
+
+    Reloader reloader() {
+        return reloader;
+    }
+
     /** Stops in order: lets running jobs finish while it still serves PoSt, and then answers every caller. */
     @Override
     public void close() {
-        if (!reportStopping()) {
+        if (stopping.getAndSet(true)) {
             return;
         }
         try {
             if (!ready.isCompletedExceptionally()) {
-                CompletableFuture.anyOf(engine.drain(), fatal).join();
+                CompletableFuture<Void> drained = engine.drain();
+                health.refresh();
+                CompletableFuture.anyOf(drained, fatal).join();
             }
-            server.handOver(fatal.isDone() || ready.isCompletedExceptionally() ? Duration.ZERO : LAST_CALLS);
+            handOver();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } finally {
+            handedOver.complete(null);
+            checks.interrupt();
             engine.close();
             server.close();
             watch.close();
         }
     }
 
-    private void reportServing() {
-        synchronized (healthLock) {
-            server.setServing(!stopping);
+    /** No successor starts on systemd's socket until this process has ended, so there it waits for a lull first. */
+    private void handOver() throws InterruptedException {
+        if (fatal.isDone() || ready.isCompletedExceptionally()) {
+            server.handOver(Duration.ZERO, proving::dismissSealing);
+        } else if (socket.isFromSystemd()) {
+            long deadline = System.nanoTime() + LAST_POSTS.toNanos();
+            while (isProvingPost() && deadline - System.nanoTime() > 0) {
+                Thread.sleep(CHECK_PERIOD.dividedBy(10));
+            }
+            server.handOver(LAST_POSTS_UNACCEPTED, proving::dismissSealing);
+        } else {
+            server.handOver(LAST_POSTS, proving::dismissSealing);
         }
     }
 
-    /** Returns false if the daemon is stopping already. */
-    private boolean reportStopping() {
-        synchronized (healthLock) {
-            boolean first = !stopping;
-            stopping = true;
-            server.setServing(false);
-            return first;
+    private boolean isProvingPost() {
+        return server.hasOpenPost()
+                || engine.snapshot().jobs().stream()
+                        .anyMatch(job -> Treatment.of(job.kind()).deadline());
+    }
+
+    private void reopen() {}
+
+    /** Only the first step can fail. */
+    private void apply(Config config) throws IOException {
+        server.reconfigure(config.transport());
+        engine.reconfigure(config.engine());
+        Config before = reloader.config();
+        if (!config.logFilter().equals(before.logFilter()) || config.logsJson() != before.logsJson()) {
+            Logging.configure(config);
+        }
+    }
+
+    private void checkUntilInterrupted() {
+        try {
+            while (!handedOver.isDone()) {
+                check();
+                Thread.sleep(CHECK_PERIOD);
+            }
+        } catch (InterruptedException closing) {
+            // The daemon is stopping.
+        }
+    }
+
+    private void check() {
+        try {
+            server.checkSocket();
+            health.refresh();
+        } catch (RuntimeException e) {
+            LOG.error("the check of the socket and the health failed, and is tried again", e);
         }
     }
 }

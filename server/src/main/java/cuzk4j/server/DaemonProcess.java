@@ -4,11 +4,18 @@ import static cuzk4j.server.log.Futures.afterwards;
 
 import cuzk4j.engine.Engine;
 import cuzk4j.server.config.Config;
+import cuzk4j.server.config.Release;
 import cuzk4j.server.log.Logging;
+import cuzk4j.server.log.StandardError;
 import cuzk4j.server.socket.ListeningSocket;
+import io.grpc.StatusRuntimeException;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -17,21 +24,33 @@ import org.slf4j.LoggerFactory;
 final class DaemonProcess {
     private static final Logger LOG = LoggerFactory.getLogger(DaemonProcess.class);
 
+    /** How long the daemon may take to give back its memory and threads. The kernel does that too. */
+    private static final Duration TIDYING_UP = Duration.ofSeconds(3);
+
+    private final CompletableFuture<Daemon> started = new CompletableFuture<>();
+
     /** The status to exit with, decided by whatever first gives a reason to stop. */
     private final CompletableFuture<Integer> stop = new CompletableFuture<>();
 
     private final CompletableFuture<Integer> stopped = new CompletableFuture<>();
 
-    int run(Config config, Supplier<Engine> engines, String version) throws IOException {
-        config.notes().forEach(note -> (note.warning() ? LOG.atWarn() : LOG.atInfo()).log(note.text()));
+    int run(Config config, Supplier<Engine> engines) throws IOException {
+        Hangup.handle(this::onHangup);
         Runtime.getRuntime().addShutdownHook(new Thread(this::onSignal, "signal"));
+        StandardError errors = StandardError.detach();
         int status = 1;
         try {
-            status = serveUntilStopped(Daemon.start(config, listen(config), engines), version);
+            config.notes().forEach(note -> (note.warning() ? LOG.atWarn() : LOG.atInfo()).log(note.text()));
+            status = serveUntilStopped(Daemon.start(config, listen(config), engines), errors);
             LOG.info("stopped");
             return status;
         } finally {
             stop.complete(status);
+            // Whatever is written next would wait for ever.
+            if (!errors.flush()) {
+                Runtime.getRuntime().halt(status);
+            }
+            errors.close();
             stopped.complete(status);
         }
     }
@@ -46,15 +65,19 @@ final class DaemonProcess {
         return socket;
     }
 
-    private int serveUntilStopped(Daemon daemon, String version) {
+    private int serveUntilStopped(Daemon daemon, StandardError errors) {
         try (daemon) {
+            started.complete(daemon);
+            afterwards(
+                    daemon.handedOver(),
+                    () -> Thread.ofPlatform().name("exit").daemon().start(() -> exitInTime(errors)));
             afterwards(
                     daemon.fatal(), () -> fail("cannot go on: " + daemon.fatal().resultNow()));
             afterwards(daemon.ready(), () -> {
                 if (daemon.ready().isCompletedExceptionally()) {
                     fail("cannot start: " + daemon.ready().exceptionNow().getMessage());
                 } else {
-                    announce(daemon, version);
+                    announce(daemon);
                 }
             });
             return stop.join();
@@ -62,13 +85,13 @@ final class DaemonProcess {
     }
 
     /** Scripts written for cuzk wait for the first words of this line, so no log level hides it. */
-    private void announce(Daemon daemon, String version) {
+    private void announce(Daemon daemon) {
         if (!stop.isDone()) {
             Logging.unfiltered()
                     .info(
                             "cuzk-daemon ready, serving on {} (cuzk4j {}, pid {})",
                             daemon.address(),
-                            version,
+                            Release.version(),
                             ProcessHandle.current().pid());
         }
     }
@@ -77,6 +100,25 @@ final class DaemonProcess {
         if (!stop.isDone()) {
             LOG.error(reason);
             stop.complete(1);
+        }
+    }
+
+    /** Callers wait at systemd's socket until this process has ended. */
+    private void exitInTime(StandardError errors) {
+        try {
+            stopped.get(TIDYING_UP.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (TimeoutException | ExecutionException | InterruptedException late) {
+            LOG.info("stopped; the kernel frees the rest");
+            errors.flush();
+            Runtime.getRuntime().halt(stop.join());
+        }
+    }
+
+    private void onHangup() {
+        try {
+            started.join().reloader().reload();
+        } catch (StatusRuntimeException logged) {
+            // The daemon goes on as it was.
         }
     }
 

@@ -52,6 +52,6 @@ final class FakeDaemonMain {
         }
         Config config = Config.defaults(settings);
         Logging.configure(config);
-        System.exit(Daemon.serve(config, () -> TestDaemon.engine(config, card, Path.of(arguments[0])), "1.2.3"));
+        System.exit(Daemon.serve(config, () -> TestDaemon.engine(config, card, Path.of(arguments[0]))));
     }
 }

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import cuzk.v1.AwaitProofResponse;
 import cuzk4j.server.FakeDaemonMain.Card;
 import cuzk4j.server.client.DaemonClient;
+import cuzk4j.server.config.Release;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,7 +37,8 @@ class ProcessTest {
                 directory, Card.SOUND, "daemon.listen=" + socket(), "logging.timeline=true", "logging.level=debug");
         try (Tool daemon = new Tool(directory, Map.of("RUST_LOG", "error"), command);
                 DaemonClient client = DaemonClient.connect(socket().toString())) {
-            daemon.awaitOutput(READY + "unix://" + socket() + " (cuzk4j 1.2.3, pid " + daemon.process.pid() + ")");
+            daemon.awaitOutput(READY + "unix://" + socket() + " (cuzk4j " + Release.version() + ", pid "
+                    + daemon.process.pid() + ")");
             WireRequests.assertProves(client.prove(window(1)), window(1), directory);
             daemon.awaitOutput(",GPU_END,wpost-1,");
 

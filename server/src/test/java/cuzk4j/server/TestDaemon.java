@@ -37,6 +37,7 @@ final class TestDaemon implements AutoCloseable {
         Map<String, String> all = new HashMap<>(Map.of(
                 "daemon.listen", "127.0.0.1:0",
                 "daemon.status_listen", "127.0.0.1:0",
+                "daemon.keepalive", "10m",
                 "memory.total_budget", "16GiB"));
         all.putAll(settings);
         Config config = Config.defaults(all);

@@ -53,8 +53,7 @@ public final class ServeCommand extends Subcommand {
         Config config = configOptions.load(Map.of(), flags);
         Logging.configure(config);
         ParameterStore store = parameters.store(config);
-        if (Daemon.serve(config, () -> new Engine(config.engine(), backend.cards(config), store), Version.number())
-                != 0) {
+        if (Daemon.serve(config, () -> new Engine(config.engine(), backend.cards(config), store)) != 0) {
             throw new CommandFailure("the daemon stopped after the error above");
         }
     }

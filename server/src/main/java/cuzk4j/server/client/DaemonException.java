@@ -1,7 +1,7 @@
 package cuzk4j.server.client;
 
 /** A call that the daemon refused or that did not reach it. A job that ran and failed is an answer instead. */
-public final class DaemonException extends RuntimeException {
+public class DaemonException extends RuntimeException {
     DaemonException(String message, Throwable cause) {
         super(message, cause);
     }

@@ -6,9 +6,9 @@ import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.groth16.backend.Backend;
 import cuzk4j.math.Workers;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,13 +28,21 @@ public final class Config {
     /** Something to tell the operator about a configuration that is still usable. */
     public record Note(boolean warning, String text) {}
 
+    /**
+     * What reading the configuration again found. Keys are given by their names.
+     *
+     * @param config the one that was in use, with the applied keys changed
+     */
+    public record Reloaded(Config config, List<String> applied, List<String> needsRestart) {}
+
+    private final ConfigSource source;
     private final Settings settings;
     private final HostLimits host;
 
-    Config(Settings settings, Map<String, String> overrides, HostLimits host) {
+    private Config(ConfigSource source, Settings settings, HostLimits host) {
+        this.source = source;
         this.settings = settings;
         this.host = host;
-        overrides.forEach(settings::override);
         settings.requireValid();
         checkTls();
         checkBudget();
@@ -48,22 +56,62 @@ public final class Config {
      * @param overrides values by full key name, without quotes; lists are in TOML's syntax
      */
     public static Config load(@Nullable Path file, Map<String, String> overrides) {
-        Settings settings = new Settings();
-        if (file == null) {
-            if (Files.exists(DEFAULT_FILE)) {
-                settings.readFile(DEFAULT_FILE);
-            }
-        } else if (Files.notExists(file)) {
-            settings.warn(file + " does not exist, so the defaults are used");
-        } else {
-            settings.readFile(file);
-        }
-        return new Config(settings, overrides, HostLimits.detect());
+        return load(file, overrides, HostLimits.detect());
+    }
+
+    /** As it would be on a host with these limits. */
+    public static Config load(@Nullable Path file, Map<String, String> overrides, HostLimits host) {
+        ConfigSource source = ConfigSource.find(file, overrides);
+        return new Config(source, source.read(), host);
     }
 
     /** Reads no file. */
     public static Config defaults(Map<String, String> overrides) {
-        return new Config(new Settings(), overrides, HostLimits.detect());
+        ConfigSource source = ConfigSource.withoutFile(overrides);
+        return new Config(source, source.read(), HostLimits.detect());
+    }
+
+    /** Reads the file again, under the same overrides. */
+    public Reloaded reload() {
+        ConfigSource again = source.findAgain();
+        Config next = new Config(again, again.read(), host);
+        boolean staysTls = tls() != null && next.tls() != null;
+        List<ConfigKey<?>> applied = new ArrayList<>();
+        List<String> needsRestart = new ArrayList<>();
+        for (ConfigKey<?> key : ConfigKeys.byName().values()) {
+            if (settings.get(key).equals(next.settings.get(key))
+                    || ConfigKeys.needless().containsKey(key)) {
+                continue;
+            }
+            if (ConfigKeys.LIVE.contains(key) || (staysTls && ConfigKeys.TLS.contains(key))) {
+                applied.add(key);
+            } else {
+                needsRestart.add(key.name());
+            }
+        }
+        return new Reloaded(
+                new Config(again, settings.with(applied, next.settings), host),
+                applied.stream().map(ConfigKey::name).toList(),
+                List.copyOf(needsRestart));
+    }
+
+    /** The file that was read, if one was. */
+    public Optional<Path> file() {
+        return source.existingFile();
+    }
+
+    /** The file that was named, if it does not exist. */
+    public Optional<Path> missingFile() {
+        return source.missingFile();
+    }
+
+    public HostLimits host() {
+        return host;
+    }
+
+    /** Where the memory budget comes from, as a phrase for the operator. */
+    public String budgetOrigin() {
+        return fixedBudget().isPresent() ? ConfigKeys.TOTAL_BUDGET.name() : host.autoBudgetSource(safetyMargin());
     }
 
     public List<Note> notes() {
@@ -125,10 +173,15 @@ public final class Config {
         EngineConfig.Builder engine = EngineConfig.builder(
                         memoryBudget(),
                         host.threads(settings.get(ConfigKeys.THREADS).orElse(0)))
+                .budgetSource(budgetOrigin())
                 .transportBytes(transport().heldBytes() + watch().keptRequestBytes());
         settings.get(ConfigKeys.QUEUE_BUDGET).ifPresent(engine::queueBytes);
         settings.get(ConfigKeys.EVICTION_MIN_IDLE).ifPresent(engine::evictionMinIdle);
         settings.get(ConfigKeys.PRELOAD).ifPresent(engine::preload);
+        settings.get(ConfigKeys.PIN_BASES).ifPresent(engine::pinBases);
+        settings.get(ConfigKeys.USE_PREPARED).ifPresent(engine::usePrepared);
+        settings.get(ConfigKeys.PREPARED_DIR).ifPresent(engine::preparedDirectory);
+        settings.get(ConfigKeys.MAX_READ_RATE).ifPresent(engine::maxReadRate);
         settings.get(ConfigKeys.RELEASE_AFTER).ifPresent(engine::releaseCardAfter);
         settings.get(ConfigKeys.STALL_TIMEOUT).ifPresent(engine::stallTimeout);
         settings.get(ConfigKeys.MAX_BATCH_SIZE).map(size -> Math.max(size, 1)).ifPresent(engine::maxBatchSize);
@@ -142,14 +195,14 @@ public final class Config {
     }
 
     public TransportConfig transport() {
-        // A small budget shrinks the defaults, so that the transport never takes more than a quarter of it.
-        long room = Math.min(TransportConfig.MAX_MESSAGE_BYTES, memoryBudget() / 16);
+        long share = TransportConfig.share(memoryBudget());
         return new TransportConfig(
                 settings.get(ConfigKeys.ALLOW).orElse(List.of()),
                 tls(),
                 settings.get(ConfigKeys.KEEPALIVE).orElse(Duration.ofSeconds(30)),
-                settings.get(ConfigKeys.RECEIVE_BUFFER).orElse(room),
-                settings.get(ConfigKeys.MAX_WAITING_UPLOADS).orElse((int) (2 * room / TransportConfig.WINDOW_BYTES)));
+                settings.get(ConfigKeys.RECEIVE_BUFFER).orElse(share),
+                settings.get(ConfigKeys.MAX_WAITING_UPLOADS).orElse(TransportConfig.defaultWaitingUploads(share)),
+                share);
     }
 
     public WatchConfig watch() {
@@ -170,25 +223,27 @@ public final class Config {
     }
 
     private long memoryBudget() {
-        return settings.get(ConfigKeys.TOTAL_BUDGET)
-                .orElse(OptionalLong.empty())
-                .orElseGet(() ->
-                        host.autoBudget(settings.get(ConfigKeys.SAFETY_MARGIN).orElse(5 * GIB)));
+        return fixedBudget().orElseGet(() -> host.autoBudget(safetyMargin()));
+    }
+
+    private OptionalLong fixedBudget() {
+        return settings.get(ConfigKeys.TOTAL_BUDGET).orElse(OptionalLong.empty());
+    }
+
+    private long safetyMargin() {
+        return settings.get(ConfigKeys.SAFETY_MARGIN).orElse(5 * GIB);
     }
 
     private @Nullable TlsFiles tls() {
-        List<Path> files =
-                tlsKeys().stream().flatMap(key -> settings.get(key).stream()).toList();
-        return files.size() == tlsKeys().size() ? new TlsFiles(files.get(0), files.get(1), files.get(2)) : null;
-    }
-
-    private static List<ConfigKey<Path>> tlsKeys() {
-        return List.of(ConfigKeys.TLS_CERTIFICATE, ConfigKeys.TLS_KEY, ConfigKeys.TLS_CLIENT_CA);
+        List<Path> files = ConfigKeys.TLS.stream()
+                .flatMap(key -> settings.get(key).stream())
+                .toList();
+        return files.size() == ConfigKeys.TLS.size() ? new TlsFiles(files.get(0), files.get(1), files.get(2)) : null;
     }
 
     /** Half a TLS set-up must not silently mean plain text. */
     private void checkTls() {
-        for (ConfigKey<Path> key : tlsKeys()) {
+        for (ConfigKey<Path> key : ConfigKeys.TLS) {
             if (settings.get(key).isPresent() && tls() == null) {
                 settings.reject(key, "mutual TLS needs all of tls_certificate, tls_key and tls_client_ca");
                 return;

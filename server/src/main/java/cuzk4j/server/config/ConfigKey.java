@@ -42,6 +42,11 @@ record ConfigKey<T>(String name, Function<Object, T> reader) {
         return Quantities.bytes(value instanceof Long number ? number.toString() : text(value));
     }
 
+    /** Bytes a second, with or without the "/s". */
+    static long rate(Object value) {
+        return size(value instanceof String text ? text.replaceFirst("(?i)\\s*/\\s*s\\s*$", "") : value);
+    }
+
     static Duration duration(Object value) {
         return Quantities.duration(value instanceof Long number ? number.toString() : text(value));
     }

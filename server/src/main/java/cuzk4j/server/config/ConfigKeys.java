@@ -32,6 +32,10 @@ final class ConfigKeys {
 
     static final ConfigKey<Path> PARAM_CACHE = key("srs.param_cache", ConfigKey::path);
     static final ConfigKey<List<CircuitId>> PRELOAD = listKey("srs.preload", CircuitId::parse);
+    static final ConfigKey<Boolean> PIN_BASES = key("srs.pin_bases", ConfigKey::flag);
+    static final ConfigKey<Boolean> USE_PREPARED = key("srs.use_prepared", ConfigKey::flag);
+    static final ConfigKey<Path> PREPARED_DIR = key("srs.prepared_dir", ConfigKey::path);
+    static final ConfigKey<Long> MAX_READ_RATE = key("srs.max_read_rate", ConfigKey::rate);
 
     static final ConfigKey<OptionalLong> TOTAL_BUDGET = key("memory.total_budget", ConfigKeys::sizeOrAuto);
     static final ConfigKey<Long> SAFETY_MARGIN = key("memory.safety_margin", ConfigKey::size);
@@ -64,7 +68,39 @@ final class ConfigKeys {
 
     /** Keys for which an empty text means "not set", as it does for cuzk's status address. */
     static final Set<ConfigKey<?>> BLANK_IS_UNSET = Set.of(
-            STATUS_LISTEN, PARAM_CACHE, TLS_CERTIFICATE, TLS_KEY, TLS_CLIENT_CA, TRACE_FILE, FAILED_REQUESTS, LOG_JSON);
+            STATUS_LISTEN,
+            PARAM_CACHE,
+            PREPARED_DIR,
+            TLS_CERTIFICATE,
+            TLS_KEY,
+            TLS_CLIENT_CA,
+            TRACE_FILE,
+            FAILED_REQUESTS,
+            LOG_JSON);
+
+    /** Keys that a reload applies. */
+    static final Set<ConfigKey<?>> LIVE = Set.of(
+            ALLOW,
+            DRAIN_TIMEOUT,
+            PRELOAD,
+            PIN_BASES,
+            USE_PREPARED,
+            PREPARED_DIR,
+            MAX_READ_RATE,
+            EVICTION_MIN_IDLE,
+            RELEASE_AFTER,
+            STALL_TIMEOUT,
+            MAX_BATCH_SIZE,
+            MAX_BATCH_WAIT_MS,
+            MAX_QUEUED_JOBS,
+            CANCEL_GRACE,
+            RESULT_LIFETIME,
+            MAX_KEPT_RESULTS,
+            LOG_LEVEL,
+            LOG_JSON);
+
+    /** A reload applies these too, unless it would turn TLS on or off. */
+    static final List<ConfigKey<Path>> TLS = List.of(TLS_CERTIFICATE, TLS_KEY, TLS_CLIENT_CA);
 
     static {
         String oneBudget = "memory.total_budget covers all memory";

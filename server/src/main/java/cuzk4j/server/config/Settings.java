@@ -1,10 +1,12 @@
 package cuzk4j.server.config;
 
+import cuzk4j.support.IoText;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -72,8 +74,17 @@ final class Settings {
         return Optional.ofNullable(entries.get(key)).map(entry -> key.reader().apply(entry.value()));
     }
 
+    /** These values, but with the given keys as the other settings have them, and with their notes. */
+    Settings with(Collection<ConfigKey<?>> keys, Settings other) {
+        Settings merged = new Settings();
+        merged.entries.putAll(entries);
+        keys.forEach(key -> merged.entries.compute(key, (_, _) -> other.entries.get(key)));
+        merged.notes.addAll(other.notes);
+        return merged;
+    }
+
     List<Config.Note> notes() {
-        return List.copyOf(notes);
+        return notes.stream().distinct().toList();
     }
 
     private static String text(Path file) {
@@ -82,7 +93,7 @@ final class Settings {
         } catch (CharacterCodingException e) {
             throw new ConfigException(file + ": not UTF-8 text; save it as UTF-8", e);
         } catch (IOException e) {
-            throw new ConfigException(file + ": cannot be read (" + e + ")", e);
+            throw new ConfigException(file + ": cannot be read: " + IoText.reason(e), e);
         }
     }
 

@@ -19,10 +19,15 @@ import org.slf4j.LoggerFactory;
 final class AllowList implements ServerInterceptor {
     private static final Logger LOG = LoggerFactory.getLogger(AllowList.class);
 
-    private final List<Subnet> allowed;
+    private volatile List<Subnet> allowed;
 
     AllowList(List<Subnet> allowed) {
         this.allowed = allowed;
+    }
+
+    /** For the calls to come, on old connections too. */
+    void use(List<Subnet> next) {
+        allowed = next;
     }
 
     @Override

@@ -1,81 +1,103 @@
 package cuzk4j.server.rpc;
 
-import cuzk.v1.ProvingEngineGrpc;
 import cuzk4j.server.config.TlsFiles;
 import cuzk4j.server.config.TransportConfig;
-import cuzk4j.server.service.ProvingService;
+import cuzk4j.server.socket.Acceptor;
 import cuzk4j.server.socket.ListeningSocket;
 import cuzk4j.server.socket.Tls;
+import cuzk4j.server.upload.CallThreads;
 import cuzk4j.server.upload.UploadGate;
 import cuzk4j.server.upload.UploadTap;
+import cuzk4j.server.upload.Uploads;
+import io.grpc.BindableService;
 import io.grpc.Codec;
 import io.grpc.DecompressorRegistry;
 import io.grpc.Server;
-import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
+import io.grpc.netty.InternalProtocolNegotiator.ProtocolNegotiator;
 import io.grpc.netty.InternalProtocolNegotiators;
 import io.grpc.netty.NettyServerBuilder;
-import io.grpc.protobuf.services.HealthStatusManager;
 import io.grpc.protobuf.services.ProtoReflectionServiceV1;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.channel.ServerChannel;
 import io.netty.channel.epoll.EpollIoHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The gRPC server on a listening socket, with the standard health and reflection services. */
+/** The gRPC server on a listening socket, with the standard reflection service. */
 public final class RpcServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RpcServer.class);
 
     /** Time for a peer to finish its handshake, or to take notice of a GOAWAY. */
     private static final Duration SETTLE = Duration.ofMillis(200);
 
+    /** They copy whole requests, of which the rooms take seven of full size, and hand everything else on. */
+    private static final int CALLBACK_THREADS = 8;
+
     private final ListeningSocket socket;
-    private final ProvingService service;
-    private final ServerChannel listener;
+    private final Acceptor acceptor;
+    private final UploadGate gate;
+    private final UploadTap tap;
+    private final AllowList allowList;
     private final EventLoopGroup loops;
-    // Platform threads: hashing ten PoReps would keep a virtual thread with a WinningPoSt from running.
-    private final ExecutorService calls = Executors.newCachedThreadPool(new DefaultThreadFactory("grpc-call", true));
-    private final HealthStatusManager health = new HealthStatusManager();
+    private final ExecutorService callbacks = CallThreads.pool("callback", CALLBACK_THREADS);
+    private final HeldServices services = new HeldServices();
     private final OpenCalls openCalls = new OpenCalls();
     private final Server server;
 
-    /** Takes calls at once, and reports NOT_SERVING until {@link #setServing}. The socket is ours from here on. */
-    public RpcServer(ListeningSocket socket, TransportConfig config, UploadGate gate, ProvingService service)
+    private RpcServer(ListeningSocket socket, TransportConfig config, ProtocolNegotiator negotiator)
             throws IOException {
         this.socket = socket;
-        this.service = service;
-        TlsFiles tls = config.tls();
-        UploadTap tap = new UploadTap(
-                tls == null
-                        ? InternalProtocolNegotiators.serverPlaintext()
-                        : InternalProtocolNegotiators.serverTls(Tls.server(tls)));
-        listener = socket.toChannel();
+        acceptor = new Acceptor(socket);
+        gate = new UploadGate(config);
+        tap = new UploadTap(negotiator);
+        allowList = new AllowList(config.allowed());
         loops = new MultiThreadIoEventLoopGroup(
                 Math.min(4, Runtime.getRuntime().availableProcessors()),
                 new DefaultThreadFactory("grpc-io", true),
                 EpollIoHandler.newFactory());
-        setServing(false);
         server = transport(config)
                 .protocolNegotiator(tap)
                 .addStreamTracerFactory(tap)
                 .addStreamTracerFactory(openCalls)
-                .addService(service)
-                .addService(health.getHealthService())
-                .addService(ProtoReflectionServiceV1.newInstance())
+                .fallbackHandlerRegistry(services)
                 .intercept(gate)
                 // Interceptors run last to first.
-                .intercept(new AllowList(config.allowed()))
+                .intercept(allowList)
                 .build()
                 .start();
-        if (socket.isExposed() && tls == null && config.allowed().isEmpty()) {
+        warnIfOpen(config);
+    }
+
+    /** Takes connections at once, and holds their calls until {@link #serve}. The socket is ours even if this fails. */
+    public static RpcServer start(ListeningSocket socket, TransportConfig config) throws IOException {
+        ProtocolNegotiator negotiator;
+        try {
+            negotiator = negotiator(config);
+        } catch (IOException e) {
+            socket.abandon();
+            throw e;
+        }
+        return new RpcServer(socket, config, negotiator);
+    }
+
+    private static ProtocolNegotiator negotiator(TransportConfig config) throws IOException {
+        TlsFiles tls = config.tls();
+        return tls == null
+                ? InternalProtocolNegotiators.serverPlaintext()
+                : InternalProtocolNegotiators.serverTls(Tls.server(tls));
+    }
+
+    private void warnIfOpen(TransportConfig config) {
+        if (socket.isExposed() && config.tls() == null && config.allowed().isEmpty()) {
             LOG.warn("anybody who can reach {} can use this daemon; set daemon.allow, or mutual TLS", socket.address());
         }
     }
@@ -84,13 +106,13 @@ public final class RpcServer implements AutoCloseable {
     private NettyServerBuilder transport(TransportConfig config) {
         long keepalive = config.keepalive().toNanos();
         return NettyServerBuilder.forAddress(socket.local())
-                .channelFactory(() -> listener)
+                .channelFactory(acceptor::channel)
                 .bossEventLoopGroup(loops)
                 .workerEventLoopGroup(loops)
                 .withChildOption(ChannelOption.SO_KEEPALIVE, null)
-                .executor(calls)
+                .executor(callbacks)
                 .maxInboundMessageSize(TransportConfig.MAX_MESSAGE_BYTES)
-                .flowControlWindow(TransportConfig.WINDOW_BYTES)
+                .flowControlWindow(TransportConfig.WAITING_WINDOW_BYTES)
                 // The length of a compressed request would not bound its memory.
                 .decompressorRegistry(DecompressorRegistry.emptyInstance().with(Codec.Identity.NONE, false))
                 .keepAliveTime(keepalive, TimeUnit.NANOSECONDS)
@@ -99,38 +121,67 @@ public final class RpcServer implements AutoCloseable {
                 .permitKeepAliveWithoutCalls(true);
     }
 
-    public void setServing(boolean serving) {
-        ServingStatus status = serving ? ServingStatus.SERVING : ServingStatus.NOT_SERVING;
-        health.setStatus(HealthStatusManager.SERVICE_NAME_ALL_SERVICES, status);
-        health.setStatus(ProvingEngineGrpc.SERVICE_NAME, status);
+    /** Call once. */
+    public void serve(List<BindableService> all) {
+        services.open(Stream.concat(all.stream(), Stream.of(ProtoReflectionServiceV1.newInstance()))
+                .toList());
+    }
+
+    /** Takes over the allow-list, and reads the TLS files again. If they are bad, it changes nothing. */
+    public void reconfigure(TransportConfig config) throws IOException {
+        tap.use(negotiator(config));
+        allowList.use(config.allowed());
+        warnIfOpen(config);
+    }
+
+    public Uploads uploads() {
+        return gate;
+    }
+
+    public boolean hasOpenPost() {
+        return gate.hasOpenPost();
+    }
+
+    /** Makes the socket's file again if it was removed. */
+    public void checkSocket() {
+        acceptor.check();
+    }
+
+    /** Why new callers cannot connect, as of the last {@link #checkSocket}. */
+    public Optional<String> socketProblem() {
+        return acceptor.problem();
     }
 
     /**
      * Sends callers on to the next process, and waits for the PoSts that this one has taken. Connections are no longer
      * accepted from the first moment, so on systemd's socket they queue up instead of being cut in their handshake.
+     *
+     * @param dismissSealing is run once a retry can no longer reach this process
      */
-    public void handOver(Duration limit) throws InterruptedException {
-        socket.removeFile();
-        listener.config().setAutoRead(false);
+    public void handOver(Duration limit, Runnable dismissSealing) throws InterruptedException {
+        acceptor.stop();
         Thread.sleep(SETTLE);
         server.shutdown();
         long deadline = System.nanoTime() + limit.toNanos();
         do {
             server.awaitTermination(SETTLE.toMillis(), TimeUnit.MILLISECONDS);
-            service.dismissSealing();
+            dismissSealing.run();
         } while (!openCalls.isEmpty() && deadline - System.nanoTime() > 0);
     }
 
     /** Lets the last answers go out, and then cuts whatever is left. */
     @Override
     public void close() {
+        acceptor.stop();
         try {
             server.shutdown().awaitTermination(1, TimeUnit.SECONDS);
             server.shutdownNow().awaitTermination(1, TimeUnit.SECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
+        callbacks.shutdownNow();
+        services.open(List.of());
+        gate.close();
         loops.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
-        calls.shutdownNow();
     }
 }

@@ -1,2 +1,2 @@
-/** gRPC: the listening socket, who may call, how large requests are let in, and the service itself. */
+/** The gRPC server, and who may call it. Start at {@link cuzk4j.server.rpc.RpcServer}. */
 package cuzk4j.server.rpc;

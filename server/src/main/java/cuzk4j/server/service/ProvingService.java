@@ -26,12 +26,14 @@ import cuzk4j.engine.model.Ticket;
 import cuzk4j.engine.model.Treatment;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofRequest;
-import cuzk4j.server.config.TransportConfig;
 import cuzk4j.server.monitor.FailedRequests;
+import cuzk4j.server.service.Routes.Reply;
 import cuzk4j.server.upload.Upload;
+import cuzk4j.server.wire.Causes;
 import cuzk4j.server.wire.Messages;
 import cuzk4j.server.wire.StatusMessage;
 import io.grpc.BindableService;
+import io.grpc.Metadata;
 import io.grpc.ServerServiceDefinition;
 import io.grpc.Status;
 import java.nio.charset.StandardCharsets;
@@ -59,10 +61,10 @@ public final class ProvingService implements BindableService {
 
     @Override
     public ServerServiceDefinition bindService() {
-        return new Routes()
-                .add(ProvingEngineGrpc.getProveMethod(), this::prove)
+        return new Routes(ProvingEngineGrpc.getServiceDescriptor())
+                .addWithTrailers(ProvingEngineGrpc.getProveMethod(), this::prove)
                 .add(ProvingEngineGrpc.getSubmitProofMethod(), this::submit)
-                .add(ProvingEngineGrpc.getAwaitProofMethod(), this::await)
+                .addWithTrailers(ProvingEngineGrpc.getAwaitProofMethod(), this::await)
                 .add(ProvingEngineGrpc.getCancelProofMethod(), this::cancel)
                 .add(ProvingEngineGrpc.getPreloadSRSMethod(), this::preload)
                 .add(ProvingEngineGrpc.getEvictSRSMethod(), this::evict)
@@ -85,7 +87,7 @@ public final class ProvingService implements BindableService {
         sealingCalls.forEach(Runnable::run);
     }
 
-    private CompletableFuture<ProveResponse> prove(ProveRequest call) {
+    private CompletableFuture<Reply<ProveResponse>> prove(ProveRequest call) {
         if (!call.hasSubmit()) {
             throw new IllegalArgumentException("the request has no submit field");
         }
@@ -93,10 +95,10 @@ public final class ProvingService implements BindableService {
         ProofRequest request = toRequest(message);
         Ticket ticket = engine.prove(message.getRequestId(), priority(message, request), request);
         boolean sealing = !Treatment.of(request.kind()).deadline();
-        CompletableFuture<ProveResponse> answer = ticket.result()
+        CompletableFuture<Reply<ProveResponse>> answer = ticket.result()
                 .thenCompose(result -> sealing && isShutdown(result) ? new CompletableFuture<>() : response(result))
-                .thenApply(response ->
-                        ProveResponse.newBuilder().setResult(response).build());
+                .thenApply(reply -> new Reply<>(
+                        ProveResponse.newBuilder().setResult(reply.message()).build(), reply.trailers()));
         afterwards(answer, ticket::close);
         Upload.CURRENT.get().usedUntil(failedRequests.watch(message, ticket, answer));
         if (sealing) {
@@ -106,9 +108,8 @@ public final class ProvingService implements BindableService {
     }
 
     private void dismissAtStop(CompletableFuture<?> call) {
-        Runnable dismiss = () -> call.completeExceptionally(Status.UNAVAILABLE
-                .withDescription("the daemon stopped before this job was done; send it again")
-                .asRuntimeException());
+        Runnable dismiss = () -> call.completeExceptionally(Causes.error(
+                new Failure(Failure.Cause.SHUTDOWN, "the daemon stopped before this job was done; send it again")));
         sealingCalls.add(dismiss);
         afterwards(call, () -> sealingCalls.remove(dismiss));
         if (dismissed) {
@@ -131,12 +132,12 @@ public final class ProvingService implements BindableService {
                 : completedFuture(accepted);
     }
 
-    private CompletableFuture<AwaitProofResponse> await(AwaitProofRequest call) {
+    private CompletableFuture<Reply<AwaitProofResponse>> await(AwaitProofRequest call) {
         Ticket ticket = engine.await(checkedId("job_id", call.getJobId()))
                 .orElseThrow(() -> Status.NOT_FOUND
                         .withDescription("no job has the id '" + call.getJobId() + "', or its result is no longer kept")
                         .asRuntimeException());
-        CompletableFuture<AwaitProofResponse> answer = ticket.result().thenCompose(ProvingService::response);
+        CompletableFuture<Reply<AwaitProofResponse>> answer = ticket.result().thenCompose(ProvingService::response);
         // Values from 2^63 up arrive negative, and are as good as no limit.
         if (call.getTimeoutMs() > 0) {
             AwaitProofResponse timeout = AwaitProofResponse.newBuilder()
@@ -144,7 +145,7 @@ public final class ProvingService implements BindableService {
                     .setStatus(AwaitProofResponse.Status.TIMEOUT)
                     .setErrorMessage("no result within " + call.getTimeoutMs() + " ms; the job goes on")
                     .build();
-            answer.completeOnTimeout(timeout, call.getTimeoutMs(), TimeUnit.MILLISECONDS);
+            answer.completeOnTimeout(new Reply<>(timeout, new Metadata()), call.getTimeoutMs(), TimeUnit.MILLISECONDS);
         }
         afterwards(answer, ticket::close);
         return answer;
@@ -178,9 +179,8 @@ public final class ProvingService implements BindableService {
     }
 
     private static String checkedId(String field, String id) {
-        if (id.length() > TransportConfig.MAX_ID_BYTES
-                || id.getBytes(StandardCharsets.UTF_8).length > TransportConfig.MAX_ID_BYTES) {
-            throw new IllegalArgumentException(field + " is longer than " + TransportConfig.MAX_ID_BYTES + " bytes");
+        if (id.length() > Ticket.MAX_ID_BYTES || id.getBytes(StandardCharsets.UTF_8).length > Ticket.MAX_ID_BYTES) {
+            throw new IllegalArgumentException(field + " is longer than " + Ticket.MAX_ID_BYTES + " bytes");
         }
         return id;
     }
@@ -194,23 +194,12 @@ public final class ProvingService implements BindableService {
     }
 
     /** As in cuzk, a failed job is an ordinary answer. One that the daemon turned away is a gRPC error. */
-    private static CompletableFuture<AwaitProofResponse> response(JobResult result) {
+    private static CompletableFuture<Reply<AwaitProofResponse>> response(JobResult result) {
         Failure failure = result.failure();
         if (failure != null && (isShutdown(result) || failure.cause() == Failure.Cause.OVERLOADED)) {
-            return failedFuture(status(failure).asRuntimeException());
+            return failedFuture(Causes.error(failure));
         }
-        return completedFuture(Messages.toResponse(result));
-    }
-
-    static Status status(Failure failure) {
-        Status status = switch (failure.cause()) {
-            case INPUT -> Status.INVALID_ARGUMENT;
-            case PARAMETERS, CARD -> Status.FAILED_PRECONDITION;
-            case MEMORY, OVERLOADED -> Status.RESOURCE_EXHAUSTED;
-            case SHUTDOWN -> Status.UNAVAILABLE;
-            case CANCELLED -> Status.CANCELLED;
-            case INTERNAL -> Status.INTERNAL;
-        };
-        return status.withDescription(failure.message());
+        return completedFuture(new Reply<>(
+                Messages.toResponse(result), failure == null ? new Metadata() : Causes.trailers(failure.cause())));
     }
 }

@@ -3,24 +3,26 @@ package cuzk4j.server.service;
 import static cuzk4j.server.log.Futures.afterwards;
 
 import com.google.protobuf.Message;
-import cuzk.v1.ProvingEngineGrpc;
 import cuzk4j.engine.model.EngineException;
+import cuzk4j.engine.model.Failure;
+import cuzk4j.server.upload.Upload;
+import cuzk4j.server.wire.Causes;
 import cuzk4j.server.wire.RequestBytes;
+import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.MethodDescriptor.PrototypeMarshaller;
+import io.grpc.ServerCall;
 import io.grpc.ServerMethodDefinition;
 import io.grpc.ServerServiceDefinition;
 import io.grpc.ServiceDescriptor;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
-import io.grpc.stub.ServerCallStreamObserver;
-import io.grpc.stub.ServerCalls;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,60 +33,115 @@ import org.slf4j.LoggerFactory;
 final class Routes {
     private static final Logger LOG = LoggerFactory.getLogger(Routes.class);
 
+    record Reply<A>(A message, Metadata trailers) {}
+
+    private final ServiceDescriptor generated;
     private final List<ServerMethodDefinition<byte[], ?>> methods = new ArrayList<>();
 
+    Routes(ServiceDescriptor generated) {
+        this.generated = generated;
+    }
+
     <Q extends Message, A> Routes add(MethodDescriptor<Q, A> method, Function<Q, CompletableFuture<A>> handler) {
+        return addWithTrailers(
+                method, request -> handler.apply(request).thenApply(message -> new Reply<>(message, new Metadata())));
+    }
+
+    <Q extends Message, A> Routes addWithTrailers(
+            MethodDescriptor<Q, A> method, Function<Q, CompletableFuture<Reply<A>>> handler) {
         PrototypeMarshaller<Q> requests = (PrototypeMarshaller<Q>) method.getRequestMarshaller();
-        Q prototype = Objects.requireNonNull(requests.getMessagePrototype());
         methods.add(ServerMethodDefinition.create(
                 method.toBuilder(new RequestBytes(), method.getResponseMarshaller())
                         .build(),
-                ServerCalls.asyncUnaryCall((bytes, caller) -> answer(
-                        (ServerCallStreamObserver<A>) caller,
-                        () -> handler.apply(RequestBytes.toMessage(bytes, requests.getMessageClass(), prototype))))));
+                (call, _) -> {
+                    call.request(1);
+                    return new UnaryCall<>(call, requests, handler);
+                }));
         return this;
     }
 
     /** Keeps the generated schema, which reflection serves. */
     ServerServiceDefinition build() {
-        ServiceDescriptor.Builder descriptor = ServiceDescriptor.newBuilder(ProvingEngineGrpc.SERVICE_NAME)
-                .setSchemaDescriptor(ProvingEngineGrpc.getServiceDescriptor().getSchemaDescriptor());
+        ServiceDescriptor.Builder descriptor =
+                ServiceDescriptor.newBuilder(generated.getName()).setSchemaDescriptor(generated.getSchemaDescriptor());
         methods.forEach(method -> descriptor.addMethod(method.getMethodDescriptor()));
         ServerServiceDefinition.Builder service = ServerServiceDefinition.builder(descriptor.build());
         methods.forEach(service::addMethod);
         return service.build();
     }
 
-    private static <A> void answer(ServerCallStreamObserver<A> caller, Supplier<CompletableFuture<A>> handler) {
-        CompletableFuture<A> answer = attempt(handler);
-        caller.setOnCancelHandler(() -> answer.cancel(false));
-        afterwards(answer, () -> {
-            if (!answer.isCompletedExceptionally()) {
-                caller.onNext(answer.resultNow());
-                caller.onCompleted();
-            } else if (!answer.isCancelled()) {
-                caller.onError(status(answer.exceptionNow()).asRuntimeException());
-            }
-        });
-    }
+    private static final class UnaryCall<Q extends Message, A> extends ServerCall.Listener<byte[]> {
+        private final ServerCall<byte[], A> call;
+        private final PrototypeMarshaller<Q> requests;
+        private final Function<Q, CompletableFuture<Reply<A>>> handler;
+        private final CompletableFuture<Void> left = new CompletableFuture<>();
+        private byte @Nullable [] request;
 
-    private static <A> CompletableFuture<A> attempt(Supplier<CompletableFuture<A>> handler) {
-        try {
-            return handler.get();
-        } catch (RuntimeException e) {
-            return CompletableFuture.failedFuture(e);
+        UnaryCall(
+                ServerCall<byte[], A> call,
+                PrototypeMarshaller<Q> requests,
+                Function<Q, CompletableFuture<Reply<A>>> handler) {
+            this.call = call;
+            this.requests = requests;
+            this.handler = handler;
         }
-    }
 
-    private static Status status(Throwable error) {
-        return switch (error) {
-            case StatusRuntimeException e -> e.getStatus();
-            case EngineException e -> ProvingService.status(e.failure());
-            case IllegalArgumentException e -> Status.INVALID_ARGUMENT.withDescription(e.getMessage());
-            default -> {
-                LOG.error("a call failed unexpectedly", error);
-                yield Status.INTERNAL.withDescription(error.toString());
+        @Override
+        public void onMessage(byte[] message) {
+            request = message;
+        }
+
+        @Override
+        public void onHalfClose() {
+            byte[] bytes = request;
+            request = null;
+            if (bytes == null) {
+                fail(new IllegalArgumentException("the call ended without a request"));
+                return;
             }
-        };
+            Q prototype = Objects.requireNonNull(requests.getMessagePrototype());
+            CompletableFuture<Reply<A>> answer = Upload.CURRENT
+                    .get()
+                    .handle(
+                            () -> RequestBytes.countFields(bytes, prototype),
+                            () -> handler.apply(RequestBytes.toMessage(bytes, requests.getMessageClass(), prototype)))
+                    .thenCompose(reply -> {
+                        afterwards(left, () -> reply.cancel(false));
+                        return reply;
+                    });
+            afterwards(answer, () -> {
+                if (!answer.isCompletedExceptionally()) {
+                    send(answer.resultNow());
+                } else if (!left.isDone()) {
+                    fail(answer.exceptionNow());
+                }
+            });
+        }
+
+        @Override
+        public void onCancel() {
+            request = null;
+            left.complete(null);
+        }
+
+        private void send(Reply<A> reply) {
+            call.sendHeaders(new Metadata());
+            call.sendMessage(reply.message());
+            call.close(Status.OK, reply.trailers());
+        }
+
+        private void fail(Throwable error) {
+            StatusRuntimeException refusal = switch (error) {
+                case StatusRuntimeException e -> e;
+                case EngineException e -> Causes.error(e.failure());
+                case IllegalArgumentException e ->
+                    Status.INVALID_ARGUMENT.withDescription(e.getMessage()).asRuntimeException();
+                default -> {
+                    LOG.error("a call failed unexpectedly", error);
+                    yield Causes.error(new Failure(Failure.Cause.INTERNAL, error.toString()));
+                }
+            };
+            call.close(refusal.getStatus(), Objects.requireNonNullElseGet(refusal.getTrailers(), Metadata::new));
+        }
     }
 }

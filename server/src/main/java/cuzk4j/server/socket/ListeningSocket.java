@@ -13,6 +13,7 @@ import io.netty.channel.unix.Socket;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
+import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -27,8 +28,11 @@ public final class ListeningSocket {
     private final Address address;
     private final SocketAddress local;
     private final @Nullable SocketFile file;
+    private final boolean fromSystemd;
 
-    private ListeningSocket(int descriptor, Address address, SocketAddress local, @Nullable SocketFile file) {
+    private ListeningSocket(
+            int descriptor, Address address, SocketAddress local, @Nullable SocketFile file, boolean fromSystemd) {
+        this.fromSystemd = fromSystemd;
         this.descriptor = descriptor;
         this.address = address;
         this.local = local;
@@ -62,11 +66,13 @@ public final class ListeningSocket {
         Socket socket = new Socket(descriptor);
         if (SystemdSocket.isUnix()) {
             DomainSocketAddress local = socket.localDomainSocketAddress();
-            return Optional.of(new ListeningSocket(descriptor, Address.parse("unix:" + local.path()), local, null));
+            Path path = Path.of(local.path());
+            return Optional.of(
+                    new ListeningSocket(descriptor, new Address.Unix(path), local, SocketFile.inherited(path), true));
         }
         InetSocketAddress local = socket.localAddress();
         Address address = new Address.Tcp(local.getHostString(), local.getPort());
-        return Optional.of(new ListeningSocket(descriptor, address, local, null));
+        return Optional.of(new ListeningSocket(descriptor, address, local, null, true));
     }
 
     private static ListeningSocket bindTcp(Socket socket, Address.Tcp address) throws IOException {
@@ -74,7 +80,8 @@ public final class ListeningSocket {
         socket.bind(address.resolve());
         socket.listen(BACKLOG);
         InetSocketAddress local = socket.localAddress();
-        return new ListeningSocket(socket.intValue(), new Address.Tcp(address.host(), local.getPort()), local, null);
+        return new ListeningSocket(
+                socket.intValue(), new Address.Tcp(address.host(), local.getPort()), local, null, false);
     }
 
     private static ListeningSocket bindUnix(Socket socket, Address.Unix address) throws IOException {
@@ -84,7 +91,7 @@ public final class ListeningSocket {
         // Nobody can connect before listen(), so there is no moment with wider permissions.
         SocketFile file = SocketFile.restrict(address.path());
         socket.listen(BACKLOG);
-        return new ListeningSocket(socket.intValue(), address, local, file);
+        return new ListeningSocket(socket.intValue(), address, local, file, false);
     }
 
     /** With the real port, if port 0 was asked for. */
@@ -101,8 +108,17 @@ public final class ListeningSocket {
         return local instanceof InetSocketAddress inet && !inet.getAddress().isLoopbackAddress();
     }
 
+    public boolean isFromSystemd() {
+        return fromSystemd;
+    }
+
+    /** False if the socket's file was removed or replaced. */
+    boolean isReachable() {
+        return file == null || file.isInPlace();
+    }
+
     /** Call once: the channel owns the descriptor. */
-    public ServerChannel toChannel() {
+    ServerChannel toChannel() {
         ServerChannel channel = address instanceof Address.Unix
                 ? new EpollServerDomainSocketChannel(descriptor)
                 : new EpollServerSocketChannel(descriptor);
@@ -117,8 +133,8 @@ public final class ListeningSocket {
     }
 
     /** Removes the socket's file, if this process made it. */
-    public void removeFile() {
-        if (file != null) {
+    void removeFile() {
+        if (file != null && !fromSystemd) {
             file.remove();
         }
     }

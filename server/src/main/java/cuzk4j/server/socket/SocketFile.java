@@ -1,5 +1,6 @@
 package cuzk4j.server.socket;
 
+import cuzk4j.support.IoText;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.UnixDomainSocketAddress;
@@ -7,24 +8,48 @@ import java.nio.channels.SocketChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The file of a Unix socket that this process bound. */
+/** The file of a Unix socket on which this process listens. */
 final class SocketFile {
     private static final Logger LOG = LoggerFactory.getLogger(SocketFile.class);
     private static final int S_IFMT = 0xf000;
     private static final int S_IFSOCK = 0xc000;
 
     private final Path path;
-    private final Object inode;
 
-    private SocketFile(Path path) throws IOException {
+    /** Null if the file was gone before this process started. */
+    private final @Nullable Object inode;
+
+    private SocketFile(Path path, @Nullable Object inode) {
         this.path = path;
-        inode = inode(path);
+        this.inode = inode;
+    }
+
+    /** Returns null if this process cannot see the path, as in a container that was handed the socket. */
+    static @Nullable SocketFile inherited(Path path) {
+        try {
+            return new SocketFile(path, inode(path));
+        } catch (NoSuchFileException e) {
+            return Files.isDirectory(path.resolveSibling(".")) ? new SocketFile(path, null) : null;
+        } catch (IOException e) {
+            return null;
+        }
+    }
+
+    /** Whether the path still leads to our socket. Call it while ours is open, so that its inode is not reused. */
+    boolean isInPlace() {
+        try {
+            return inode(path).equals(inode);
+        } catch (IOException e) {
+            return false;
+        }
     }
 
     /** Makes the directory, and removes a socket that nobody listens on. Anything else at the path is left alone. */
@@ -47,17 +72,17 @@ final class SocketFile {
     /** Lets only the owner and the group connect to the socket that was just bound. */
     static SocketFile restrict(Path path) throws IOException {
         Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rw-rw----"));
-        return new SocketFile(path);
+        return new SocketFile(path, inode(path));
     }
 
-    /** Spares a successor's socket at the same path. Call it while ours is open, so that its inode is not reused. */
+    /** Spares a successor's socket at the same path. */
     void remove() {
         try {
-            if (Files.exists(path) && inode(path).equals(inode)) {
+            if (isInPlace()) {
                 Files.delete(path);
             }
         } catch (IOException e) {
-            LOG.warn("cannot remove the socket {}: {}", path, e.toString());
+            LOG.warn("cannot remove the socket {}: {}", path, IoText.reason(e));
         }
     }
 

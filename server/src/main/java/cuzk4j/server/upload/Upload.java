@@ -1,34 +1,82 @@
 package cuzk4j.server.upload;
 
 import static cuzk4j.server.log.Futures.afterwards;
+import static java.util.Objects.requireNonNull;
 
+import cuzk4j.server.config.TransportConfig;
 import io.grpc.Context;
 import io.netty.buffer.ByteBuf;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** The request of one call as it arrives, which gRPC shows only when it is whole. */
+/** The request of one call, from its first byte, which gRPC does not show, until nothing reads it any more. */
 public final class Upload {
     /** The upload of the call that the current thread serves. */
     public static final Context.Key<Upload> CURRENT = Context.key("upload");
 
+    /** @param roomForFields completes when a message of so many fields may be parsed */
+    record Handling(Executor threads, IntFunction<CompletableFuture<Void>> roomForFields) {}
+
     private final ScheduledExecutorService eventLoop;
+    private final Runnable widenWindow;
     private final CompletableFuture<ByteBuffer> start = new CompletableFuture<>();
     private final CompletableFuture<Void> closed = new CompletableFuture<>();
-    private volatile CompletableFuture<?> inUse = CompletableFuture.completedFuture(null);
+    private final CompletableFuture<Void> leftTransport = new CompletableFuture<>();
     private final CompletableFuture<Void> unused = new CompletableFuture<>();
+    private final AtomicInteger users = new AtomicInteger();
+    private volatile @Nullable Handling handling;
+    private volatile boolean admitted;
 
     // Only the connection's event loop touches these.
     private final ByteBuffer peek = ByteBuffer.allocate(RequestHead.PEEK_BYTES);
     private long received;
     private boolean whole;
+    private @Nullable Future<?> nextCheck;
 
-    Upload(ScheduledExecutorService eventLoop) {
+    /** @param widenWindow lets the caller send at full speed; it runs on the event loop */
+    Upload(ScheduledExecutorService eventLoop, Runnable widenWindow) {
         this.eventLoop = eventLoop;
+        this.widenWindow = widenWindow;
+        usedUntil(leftTransport);
+    }
+
+    /**
+     * Has a whole request handled, on the threads of its kind, once there is memory to parse it.
+     *
+     * @param countFields of the message
+     */
+    public <T> CompletableFuture<T> handle(Supplier<Integer> countFields, Supplier<T> handler) {
+        Handling way = requireNonNull(handling);
+        Executor threads = Context.current().fixedContextExecutor(way.threads());
+        CompletableFuture<Void> mayBegin = new CompletableFuture<>();
+        CompletableFuture<T> handled = mayBegin.thenApplyAsync(_ -> countFields.get(), threads)
+                .thenCompose(way.roomForFields()::apply)
+                .thenApplyAsync(_ -> handler.get(), threads);
+        usedUntil(handled);
+        leftTransport.complete(null);
+        mayBegin.complete(null);
+        return handled;
+    }
+
+    /** For a handler that passes the request's bytes on: they count against their room until then. */
+    public void usedUntil(CompletableFuture<?> end) {
+        users.incrementAndGet();
+        afterwards(end, () -> {
+            if (users.decrementAndGet() == 0) {
+                unused.complete(null);
+            }
+        });
     }
 
     /** Looks at a DATA frame, and leaves it unread. */
@@ -39,17 +87,20 @@ public final class Upload {
             data.getBytes(data.readerIndex(), peek.array(), peek.position(), count);
             peek.position(peek.position() + count);
         }
-        whole = last
-                || (received >= RequestHead.PREFIX_BYTES
-                        && received >= RequestHead.PREFIX_BYTES + RequestHead.length(peek));
-        if (whole || !peek.hasRemaining()) {
+        long expected = RequestHead.PREFIX_BYTES + RequestHead.length(peek);
+        // A call that does not end with its one message is never handled.
+        whole = last && received <= expected;
+        if (last || received >= expected || !peek.hasRemaining()) {
             start.complete(peek.duplicate().flip());
         }
     }
 
     void onClosed() {
         closed.complete(null);
-        afterwards(inUse, () -> unused.complete(null));
+        leftTransport.complete(null);
+        if (nextCheck != null) {
+            nextCheck.cancel(false);
+        }
     }
 
     /** The first bytes of the call, once there are enough for a {@link RequestHead} or no more will come. */
@@ -57,33 +108,41 @@ public final class Upload {
         return start;
     }
 
-    /** Completes when the request's bytes are garbage: at the end of the call, unless {@link #usedUntil} says when. */
+    CompletableFuture<Void> closed() {
+        return closed;
+    }
+
+    /** Completes when the request's bytes are garbage. */
     CompletableFuture<Void> unused() {
         return unused;
     }
 
-    public void usedUntil(CompletableFuture<?> end) {
-        inUse = end;
-        afterwards(end, () -> unused.complete(null));
+    boolean isAdmitted() {
+        return admitted;
     }
 
-    /** Runs the action if a whole period passes with no byte of an unfinished request. */
-    void onStall(Duration period, Runnable action) {
-        eventLoop.execute(() -> watch(period, action));
+    void admit(long length, Handling way) {
+        handling = way;
+        admitted = true;
+        if (length > TransportConfig.WAITING_WINDOW_BYTES) {
+            eventLoop.execute(widenWindow);
+        }
     }
 
-    private void watch(Duration period, Runnable action) {
-        long before = received;
+    /** Gives the reason to {@code giveUp} if the rest of the request does not keep its {@link Pace}. */
+    void watchPace(Duration keepalive, BooleanSupplier othersWait, Consumer<String> giveUp) {
+        eventLoop.execute(() -> watch(new Pace(keepalive, RequestHead.length(peek), received), othersWait, giveUp));
+    }
+
+    private void watch(Pace pace, BooleanSupplier othersWait, Consumer<String> giveUp) {
         Runnable check = () -> {
-            if (received > before) {
-                watch(period, action);
-            } else if (!whole) {
-                action.run();
+            if (!whole) {
+                pace.endPeriod(received, othersWait.getAsBoolean())
+                        .ifPresentOrElse(giveUp, () -> watch(pace, othersWait, giveUp));
             }
         };
-        if (!whole) {
-            Future<?> timer = eventLoop.schedule(check, period.toNanos(), TimeUnit.NANOSECONDS);
-            afterwards(closed, () -> timer.cancel(false));
+        if (!whole && !closed.isDone()) {
+            nextCheck = eventLoop.schedule(check, pace.period().toNanos(), TimeUnit.NANOSECONDS);
         }
     }
 }

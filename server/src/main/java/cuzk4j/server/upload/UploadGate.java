@@ -3,8 +3,11 @@ package cuzk4j.server.upload;
 import static cuzk4j.server.log.Futures.afterwards;
 
 import cuzk.v1.ProvingEngineGrpc;
-import cuzk4j.engine.model.Treatment;
+import cuzk4j.engine.model.Failure.Cause;
+import cuzk4j.engine.model.Priority;
+import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.server.config.TransportConfig;
+import cuzk4j.server.wire.Causes;
 import io.grpc.ForwardingServerCall.SimpleForwardingServerCall;
 import io.grpc.Metadata;
 import io.grpc.ServerCall;
@@ -12,39 +15,77 @@ import io.grpc.ServerCallHandler;
 import io.grpc.ServerInterceptor;
 import io.grpc.Status;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Decides when a call's request is read. Until then HTTP/2's flow control stops that call alone, after one window,
- * and the others on its connection go on. Sealing and PoSt have a room each, so neither waits for the other, and a
- * request that fits one window, as every WinningPoSt does, never waits.
+ * Decides when a call's request is read, and on which threads it is handled. Until then HTTP/2's flow control stops
+ * that call alone, and the others on its connection go on. Sealing, WindowPoSt and WinningPoSt have a room and threads
+ * each, so none waits for another. Short calls that carry no proof need no room.
  */
-public final class UploadGate implements ServerInterceptor, Uploads {
+public final class UploadGate implements ServerInterceptor, Uploads, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(UploadGate.class);
     private static final String PROVE = ProvingEngineGrpc.getProveMethod().getFullMethodName();
     private static final String SUBMIT =
             ProvingEngineGrpc.getSubmitProofMethod().getFullMethodName();
+    private static final String AWAIT = ProvingEngineGrpc.getAwaitProofMethod().getFullMethodName();
 
-    private final ReceiveRoom sealing;
-    private final ReceiveRoom post;
-    private final Duration stallLimit;
+    /** Calls that wait for a job. The queue's bound does not cover them, since any number can join one job. */
+    private static final int MAX_OPEN_CALLS = 8192;
+
+    /** What a parsed field takes, at most, beside its bytes. */
+    private static final int FIELD_BYTES = 128;
+
+    /** @param callers who waits there, for the refusal when its line is full */
+    private record Entrance(ReceiveRoom room, ExecutorService threads, String callers) {}
+
+    private final Entrance sealing;
+    private final Entrance window;
+    private final Entrance winning;
+    private final ExecutorService queries = CallThreads.pool("query", 4);
+    private final ReceiveRoom entries;
+    private final Duration keepalive;
+    private final AtomicInteger openPosts = new AtomicInteger();
+    private final AtomicInteger openOthers = new AtomicInteger();
 
     public UploadGate(TransportConfig config) {
-        sealing = new ReceiveRoom(config.receiveBytes(), config.maxWaitingUploads());
-        post = new ReceiveRoom(config.receiveBytes(), Integer.MAX_VALUE);
-        stallLimit = config.keepalive().multipliedBy(2);
+        sealing = new Entrance(
+                new ReceiveRoom(config.receiveBytes(), config.maxWaitingUploads()),
+                CallThreads.pool("sealing", 3),
+                "sealing requests (daemon.max_waiting_uploads)");
+        window = new Entrance(
+                new ReceiveRoom(config.receiveBytes(), config.maxWaitingWindowPosts()),
+                CallThreads.pool("window", 3),
+                "WindowPoSts");
+        winning = new Entrance(
+                new ReceiveRoom(config.winningBytes(), config.maxWaitingWinningPosts()),
+                CallThreads.pool("winning", 2),
+                "WinningPoSts");
+        entries = new ReceiveRoom(config.entryBytes(), Integer.MAX_VALUE);
+        keepalive = config.keepalive();
     }
 
     @Override
     public int waiting() {
-        return sealing.waiting() + post.waiting();
+        return entrances().stream()
+                .mapToInt(entrance -> entrance.room().waiting())
+                .sum();
     }
 
     @Override
     public long receivingBytes() {
-        return sealing.usedBytes() + post.usedBytes();
+        return entrances().stream()
+                .mapToLong(entrance -> entrance.room().usedBytes())
+                .sum();
+    }
+
+    /** Whether a PoSt is arriving, or its caller waits for the answer. */
+    public boolean hasOpenPost() {
+        return openPosts.get() > 0;
     }
 
     @Override
@@ -63,43 +104,92 @@ public final class UploadGate implements ServerInterceptor, Uploads {
         return listener;
     }
 
-    private void decide(ServerCall<?, ?> call, Upload upload, Runnable admit) {
+    @Override
+    public void close() {
+        entrances().forEach(entrance -> entrance.threads().shutdownNow());
+        queries.shutdownNow();
+    }
+
+    private List<Entrance> entrances() {
+        return List.of(sealing, window, winning);
+    }
+
+    private void decide(ServerCall<?, ?> call, Upload upload, Runnable read) {
         String method = call.getMethodDescriptor().getFullMethodName();
         RequestHead head = RequestHead.of(upload.start().join(), method.equals(PROVE));
         boolean carriesProofs = method.equals(PROVE) || method.equals(SUBMIT);
         int limit = carriesProofs ? TransportConfig.MAX_MESSAGE_BYTES : TransportConfig.WINDOW_BYTES;
+        Entrance entrance = carriesProofs ? entrance(head) : sealing;
         if (head.bytes() > limit) {
-            refuse(
-                    call,
-                    Status.RESOURCE_EXHAUSTED,
-                    "the request has %d bytes, and the limit is %d".formatted(head.bytes(), limit));
-        } else if (head.bytes() <= TransportConfig.WINDOW_BYTES) {
-            admit.run();
+            String reason = "the request has %d bytes, and the limit is %d".formatted(head.bytes(), limit);
+            refuse(call, Status.RESOURCE_EXHAUSTED, Cause.INPUT, reason);
+        } else if ((carriesProofs || method.equals(AWAIT)) && !count(upload, entrance)) {
+            refuse(call, Status.RESOURCE_EXHAUSTED, Cause.OVERLOADED, MAX_OPEN_CALLS + " calls wait for jobs already");
+        } else if (carriesProofs || head.bytes() > RequestHead.PEEK_BYTES) {
+            enqueue(call, upload, head, entrance, read);
         } else {
-            enqueue(call, upload, head, admit);
+            upload.admit(head.bytes(), handling(upload, head, queries));
+            read.run();
         }
     }
 
-    private void enqueue(ServerCall<?, ?> call, Upload upload, RequestHead head, Runnable admit) {
-        ReceiveRoom room = Treatment.of(head.kind()).deadline() ? post : sealing;
+    /** A request that cannot be the PoSt it claims to be is answered in its turn, but gets in no PoSt's way. */
+    private Entrance entrance(RequestHead head) {
+        if (head.crowded() || head.kind() == ProofKind.POREP || head.kind() == ProofKind.SNAP) {
+            return sealing;
+        }
+        return head.kind() == ProofKind.WINNING_POST && head.bytes() <= TransportConfig.WINDOW_BYTES ? winning : window;
+    }
+
+    /** Returns whether the call is within the bound, which PoSt has to itself. */
+    private boolean count(Upload upload, Entrance entrance) {
+        AtomicInteger open = entrance.equals(sealing) ? openOthers : openPosts;
+        boolean within = open.incrementAndGet() <= MAX_OPEN_CALLS;
+        afterwards(upload.closed(), open::decrementAndGet);
+        return within;
+    }
+
+    private void enqueue(ServerCall<?, ?> call, Upload upload, RequestHead head, Entrance entrance, Runnable read) {
+        ReceiveRoom room = entrance.room();
         Runnable enter = () -> {
+            upload.admit(head.bytes(), handling(upload, head, entrance.threads()));
             // Behind a proxy, pings do not show that a caller has died while it holds room.
-            upload.onStall(
-                    stallLimit, () -> refuse(call, Status.UNAVAILABLE, "the caller stopped sending its request"));
-            admit.run();
+            upload.watchPace(keepalive, () -> room.waiting() > 0, reason -> {
+                LOG.warn("gave up a call: {}", reason);
+                call.close(Status.UNAVAILABLE.withDescription(reason), new Metadata());
+            });
+            read.run();
         };
-        room.join(head.bytes(), head.priority(), enter)
+        // Even the smallest call holds a stream and a place in a thread's queue.
+        long bytes = Math.max(head.bytes(), TransportConfig.WAITING_WINDOW_BYTES);
+        room.join(bytes, head.crowded() ? Priority.LOW : head.priority(), enter)
                 .ifPresentOrElse(
                         place -> afterwards(upload.unused(), () -> room.leave(place)),
                         () -> refuse(
                                 call,
                                 Status.RESOURCE_EXHAUSTED,
-                                room.waiting()
-                                        + " sealing requests already wait to be sent (daemon.max_waiting_uploads)"));
+                                Cause.OVERLOADED,
+                                room.waiting() + " " + entrance.callers() + " already wait to be sent"));
     }
 
-    private static void refuse(ServerCall<?, ?> call, Status status, String reason) {
+    /** Real requests grow little when they are parsed. One of tiny entries grows up to 64 times, and waits for room. */
+    private Upload.Handling handling(Upload upload, RequestHead head, ExecutorService threads) {
+        return new Upload.Handling(threads, fields -> {
+            CompletableFuture<Void> mayParse = new CompletableFuture<>();
+            long growth = (long) fields * FIELD_BYTES;
+            if (growth <= Math.max(head.bytes(), TransportConfig.WAITING_WINDOW_BYTES) / 4) {
+                mayParse.complete(null);
+            } else {
+                ReceiveRoom.Place place = entries.join(growth, head.priority(), () -> mayParse.complete(null))
+                        .orElseThrow();
+                afterwards(upload.unused(), () -> entries.leave(place));
+            }
+            return mayParse;
+        });
+    }
+
+    private static void refuse(ServerCall<?, ?> call, Status status, Cause cause, String reason) {
         LOG.warn("refused a call: {}", reason);
-        call.close(status.withDescription(reason), new Metadata());
+        call.close(status.withDescription(reason), Causes.trailers(cause));
     }
 }

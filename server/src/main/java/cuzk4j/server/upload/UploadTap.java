@@ -1,5 +1,6 @@
 package cuzk4j.server.upload;
 
+import cuzk4j.server.config.TransportConfig;
 import io.grpc.Context;
 import io.grpc.Metadata;
 import io.grpc.ServerStreamTracer;
@@ -16,6 +17,7 @@ import io.netty.handler.codec.http2.Http2FrameListenerDecorator;
 import io.netty.handler.codec.http2.Http2Headers;
 import io.netty.handler.codec.http2.Http2Stream;
 import io.netty.util.AsciiString;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives every call an {@link Upload}, by listening to the HTTP/2 frames in front of gRPC. The protocol negotiator is
@@ -25,10 +27,15 @@ public final class UploadTap extends ServerStreamTracer.Factory implements Proto
     /** gRPC asks for a call's tracer while it handles the call's headers, on the same thread. */
     private static final ScopedValue<Upload> OPENING = ScopedValue.newInstance();
 
-    private final ProtocolNegotiator negotiator;
+    private volatile ProtocolNegotiator negotiator;
 
     public UploadTap(ProtocolNegotiator negotiator) {
         this.negotiator = negotiator;
+    }
+
+    /** For the connections to come. */
+    public void use(ProtocolNegotiator next) {
+        negotiator = next;
     }
 
     @Override
@@ -66,6 +73,7 @@ public final class UploadTap extends ServerStreamTracer.Factory implements Proto
     private static final class Frames extends Http2FrameListenerDecorator {
         private final Http2Connection connection;
         private final Http2Connection.PropertyKey key;
+        private boolean widened;
 
         Frames(GrpcHttp2ConnectionHandler grpc) {
             super(grpc.decoder().frameListener());
@@ -85,7 +93,11 @@ public final class UploadTap extends ServerStreamTracer.Factory implements Proto
                 int padding,
                 boolean last)
                 throws Http2Exception {
-            Upload upload = new Upload(context.executor());
+            if (!widened) {
+                widened = true;
+                widen(context, connection.connectionStream());
+            }
+            Upload upload = new Upload(context.executor(), () -> widen(context, connection.stream(id)));
             Http2Stream stream = connection.stream(id);
             if (stream != null) {
                 stream.setProperty(key, upload);
@@ -103,10 +115,34 @@ public final class UploadTap extends ServerStreamTracer.Factory implements Proto
         public int onDataRead(ChannelHandlerContext context, int id, ByteBuf data, int padding, boolean last)
                 throws Http2Exception {
             Http2Stream stream = connection.stream(id);
-            if (stream != null && stream.getProperty(key) instanceof Upload upload) {
-                upload.onData(data, last);
+            if (stream == null || !(stream.getProperty(key) instanceof Upload upload)) {
+                return super.onDataRead(context, id, data, padding, last);
             }
-            return super.onDataRead(context, id, data, padding, last);
+            upload.onData(data, last);
+            // A waiting frame would keep alive the whole network buffer that it is a slice of.
+            ByteBuf frame = upload.isAdmitted() ? data.retain() : Unpooled.copiedBuffer(data);
+            try {
+                return super.onDataRead(context, id, frame, padding, last);
+            } finally {
+                frame.release();
+            }
+        }
+
+        /** @param stream null if it has ended */
+        private void widen(ChannelHandlerContext context, @Nullable Http2Stream stream) {
+            if (stream == null) {
+                return;
+            }
+            try {
+                connection
+                        .local()
+                        .flowController()
+                        .incrementWindowSize(
+                                stream, TransportConfig.WINDOW_BYTES - TransportConfig.WAITING_WINDOW_BYTES);
+                context.flush();
+            } catch (Http2Exception e) {
+                context.pipeline().fireExceptionCaught(e);
+            }
         }
     }
 }

@@ -10,6 +10,7 @@ import cuzk4j.engine.model.Priority;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.filecoin.model.ProofRequest;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -45,7 +46,7 @@ public final class Messages {
 
     public static SubmitProofRequest toMessage(ProofRequest request) {
         return SubmitProofRequest.newBuilder()
-                .setProofKindValue(KINDS.indexOf(request.kind()) + 1)
+                .setProofKind(onWire(request.kind()))
                 .setRegisteredProof(request.registeredProof())
                 .setSectorSize(request.sectorSize())
                 .setSectorNumber(request.sectorNumber())
@@ -63,6 +64,14 @@ public final class Messages {
 
     public static Optional<ProofKind> kind(int number) {
         return number >= 1 && number <= KINDS.size() ? Optional.of(KINDS.get(number - 1)) : Optional.empty();
+    }
+
+    public static cuzk.v1.ProofKind onWire(ProofKind kind) {
+        return cuzk.v1.ProofKind.forNumber(KINDS.indexOf(kind) + 1);
+    }
+
+    static double seconds(Duration duration) {
+        return duration.toNanos() / 1e9;
     }
 
     /** As in cuzk, a number that it does not know is NORMAL. */

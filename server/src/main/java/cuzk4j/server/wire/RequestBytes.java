@@ -38,17 +38,33 @@ public final class RequestBytes implements MethodDescriptor.Marshaller<byte[]> {
         }
     }
 
-    /** @throws IllegalArgumentException if the bytes are no such message, or are past a limit */
+    /**
+     * Call this before {@link #toMessage}: it needs no memory, and says how much that will.
+     *
+     * @throws IllegalArgumentException if the bytes are no such message, or are past a limit
+     */
+    public static int countFields(byte[] bytes, Message prototype) {
+        try {
+            return countFields(CodedInputStream.newInstance(bytes), prototype.getDescriptorForType(), 0);
+        } catch (IOException e) {
+            throw invalid(prototype, e);
+        }
+    }
+
+    /** @throws IllegalArgumentException if the bytes are no such message */
     public static <Q extends Message> Q toMessage(byte[] bytes, Class<Q> type, Message prototype) {
         try {
-            countFields(CodedInputStream.newInstance(bytes), prototype.getDescriptorForType(), 0);
             CodedInputStream in = UnsafeByteOperations.unsafeWrap(bytes).newCodedInput();
             in.enableAliasing(true);
             return type.cast(prototype.getParserForType().parseFrom(in));
         } catch (IOException e) {
-            throw new IllegalArgumentException(
-                    "not a valid " + prototype.getDescriptorForType().getName() + ": " + e.getMessage(), e);
+            throw invalid(prototype, e);
         }
+    }
+
+    private static IllegalArgumentException invalid(Message prototype, IOException cause) {
+        return new IllegalArgumentException(
+                "not a valid " + prototype.getDescriptorForType().getName() + ": " + cause.getMessage(), cause);
     }
 
     /** No request type contains itself, and groups are refused, so the recursion is two deep at most. */

@@ -70,9 +70,8 @@ class ConfigTest {
     }
 
     private Config read(String text, Map<String, String> overrides) throws IOException {
-        Settings settings = new Settings();
-        settings.readFile(Files.writeString(directory.resolve("cuzk.toml"), text));
-        return new Config(settings, overrides, new HostLimits(2048 * GIB, 64));
+        return Config.load(
+                Files.writeString(directory.resolve("cuzk.toml"), text), overrides, new HostLimits(2048 * GIB, 64));
     }
 
     @Test

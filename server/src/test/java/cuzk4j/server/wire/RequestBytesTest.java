@@ -7,8 +7,8 @@ import com.google.protobuf.Message;
 import cuzk.v1.ProveRequest;
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.engine.model.Priority;
+import cuzk4j.engine.model.Ticket;
 import cuzk4j.filecoin.model.ProofKind;
-import cuzk4j.server.config.TransportConfig;
 import cuzk4j.server.upload.RequestHead;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 
 class RequestBytesTest {
     private static final SubmitProofRequest WINDOW = SubmitProofRequest.newBuilder()
-            .setRequestId("x".repeat(TransportConfig.MAX_ID_BYTES))
+            .setRequestId("x".repeat(Ticket.MAX_ID_BYTES))
             .setProofKind(cuzk.v1.ProofKind.WINDOW_POST_PARTITION)
             .setSectorSize(1L << 35)
             .setRegisteredProof(13)
@@ -40,15 +40,16 @@ class RequestBytesTest {
     }
 
     private static ProveRequest parse(byte[] bytes) {
+        RequestBytes.countFields(bytes, ProveRequest.getDefaultInstance());
         return RequestBytes.toMessage(bytes, ProveRequest.class, ProveRequest.getDefaultInstance());
     }
 
     @Test
     void theFirstBytesTellTheKindThePriorityAndTheLength() {
         assertThat(head(WINDOW))
-                .isEqualTo(new RequestHead(WINDOW.getSerializedSize(), ProofKind.WINDOW_POST, Priority.LOW));
+                .isEqualTo(new RequestHead(WINDOW.getSerializedSize(), ProofKind.WINDOW_POST, Priority.LOW, false));
         assertThat(head(PROVE))
-                .isEqualTo(new RequestHead(PROVE.getSerializedSize(), ProofKind.WINDOW_POST, Priority.LOW));
+                .isEqualTo(new RequestHead(PROVE.getSerializedSize(), ProofKind.WINDOW_POST, Priority.LOW, false));
     }
 
     @Test

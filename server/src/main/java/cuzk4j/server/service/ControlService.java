@@ -1,0 +1,107 @@
+package cuzk4j.server.service;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import cuzk.control.v1.CancelJobsRequest;
+import cuzk.control.v1.CancelJobsResponse;
+import cuzk.control.v1.ControlGrpc;
+import cuzk.control.v1.DaemonStatus;
+import cuzk.control.v1.EnableCardRequest;
+import cuzk.control.v1.EnableCardResponse;
+import cuzk.control.v1.PauseRequest;
+import cuzk.control.v1.PauseResponse;
+import cuzk.control.v1.ResumeResponse;
+import cuzk4j.engine.Engine;
+import cuzk4j.engine.model.Snapshot;
+import cuzk4j.server.config.Release;
+import cuzk4j.server.log.StandardError;
+import cuzk4j.server.upload.Uploads;
+import cuzk4j.server.wire.EngineReport;
+import cuzk4j.server.wire.JobReports;
+import cuzk4j.server.wire.OwnProcess;
+import io.grpc.BindableService;
+import io.grpc.ServerServiceDefinition;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** The calls of {@code cuzk4j.v1.Control}, with which an operator sees and steers the daemon. */
+public final class ControlService implements BindableService {
+    private final Engine engine;
+    private final Uploads uploads;
+    private final Reloader reloader;
+    private final HealthService health;
+
+    public ControlService(Engine engine, Uploads uploads, Reloader reloader, HealthService health) {
+        this.engine = engine;
+        this.uploads = uploads;
+        this.reloader = reloader;
+        this.health = health;
+    }
+
+    @Override
+    public ServerServiceDefinition bindService() {
+        return new Routes(ControlGrpc.getServiceDescriptor())
+                .add(ControlGrpc.getGetDaemonStatusMethod(), _ -> completedFuture(status()))
+                .add(ControlGrpc.getListJobsMethod(), _ -> completedFuture(JobReports.of(engine.snapshot())))
+                .add(ControlGrpc.getCancelJobsMethod(), call -> completedFuture(cancel(call)))
+                .add(ControlGrpc.getPauseMethod(), this::pause)
+                .add(ControlGrpc.getResumeMethod(), _ -> completedFuture(resume()))
+                .add(ControlGrpc.getEnableCardMethod(), this::enable)
+                .add(ControlGrpc.getReloadMethod(), _ -> completedFuture(reloader.reload()))
+                .build();
+    }
+
+    private DaemonStatus status() {
+        Snapshot now = engine.snapshot();
+        DaemonStatus.Builder status = EngineReport.of(now);
+        status.getMemoryBuilder()
+                .setLimitBytes(reloader.config().host().memoryBytes())
+                .setReceivingBytes(uploads.receivingBytes());
+        return status.setVersion(Release.version())
+                .setProblem(health.problem(now.health()).orElse(""))
+                .setConfig(reloader.report())
+                .setProcess(OwnProcess.report())
+                .setUploadsWaiting(uploads.waiting())
+                .setLogLinesLost(status.getLogLinesLost() + StandardError.lostLines())
+                .build();
+    }
+
+    private CancelJobsResponse cancel(CancelJobsRequest call) {
+        List<String> cancelled = switch (call.getTargetCase()) {
+            case ID -> {
+                // It would match every job whose caller sent no id.
+                if (call.getId().isEmpty()) {
+                    throw new IllegalArgumentException("the id is empty");
+                }
+                yield engine.abort(call.getId());
+            }
+            case SECTOR ->
+                engine.abort(call.getSector().getMinerId(), call.getSector().getSectorNumber());
+            case TARGET_NOT_SET -> throw new IllegalArgumentException("name an id, or a miner and a sector");
+        };
+        return CancelJobsResponse.newBuilder().addAllJobIds(cancelled).build();
+    }
+
+    private CompletableFuture<PauseResponse> pause(PauseRequest call) {
+        PauseResponse answer = PauseResponse.newBuilder()
+                .setWasPaused(engine.health().pause().holdsSealing())
+                .build();
+        CompletableFuture<Void> paused = engine.pause(call.getReleaseCards());
+        health.refresh();
+        return paused.thenApply(_ -> answer);
+    }
+
+    private ResumeResponse resume() {
+        boolean wasPaused = engine.resume();
+        health.refresh();
+        return ResumeResponse.newBuilder().setWasPaused(wasPaused).build();
+    }
+
+    private CompletableFuture<EnableCardResponse> enable(EnableCardRequest call) {
+        boolean wasOut = engine.snapshot().cards().stream()
+                .anyMatch(card -> card.index() == call.getCard() && card.state() == Snapshot.CardState.OUT);
+        return engine.enable(call.getCard())
+                .thenApply(
+                        _ -> EnableCardResponse.newBuilder().setWasOut(wasOut).build());
+    }
+}

@@ -1,0 +1,133 @@
+package cuzk4j.server.wire;
+
+import static cuzk4j.server.wire.Messages.seconds;
+
+import cuzk.control.v1.CardReport;
+import cuzk.control.v1.CircuitReport;
+import cuzk.control.v1.DaemonStatus;
+import cuzk.control.v1.KeyPlacement;
+import cuzk.control.v1.KindReport;
+import cuzk.control.v1.MemoryReport;
+import cuzk4j.engine.model.Pause;
+import cuzk4j.engine.model.Snapshot;
+import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.groth16.backend.BackendInfo;
+import java.util.List;
+import java.util.Objects;
+
+/** The engine's part of the control service's status. */
+public final class EngineReport {
+    private EngineReport() {}
+
+    public static DaemonStatus.Builder of(Snapshot now) {
+        DaemonStatus.Builder status = DaemonStatus.newBuilder()
+                .setPhase(
+                        switch (now.phase()) {
+                            case STARTING -> DaemonStatus.Phase.STARTING;
+                            case SERVING -> DaemonStatus.Phase.SERVING;
+                            case DRAINING -> DaemonStatus.Phase.DRAINING;
+                            case STOPPED -> DaemonStatus.Phase.STOPPED;
+                        })
+                .setUptimeSeconds(seconds(now.uptime()))
+                .setPaused(now.pause().holdsSealing())
+                .setCardsReleased(now.pause() == Pause.RELEASED)
+                .setMemory(memory(now.memory()))
+                .setSectorsPerDay(now.sectorsPerDay())
+                .setLogLinesLost(now.lostNotices());
+        now.cards().forEach(card -> status.addCards(card(card)));
+        for (CircuitId id : CircuitId.all()) {
+            List<Snapshot.KeyStatus> keys =
+                    now.keys().stream().filter(key -> key.circuit().equals(id)).toList();
+            if (!keys.isEmpty()
+                    || now.unavailable().containsKey(id)
+                    || now.passedOver().containsKey(id)) {
+                status.addCircuits(circuit(now, id, keys));
+            }
+        }
+        for (ProofKind kind : ProofKind.values()) {
+            status.addKinds(kind(kind, Objects.requireNonNull(now.kinds().get(kind))));
+        }
+        now.failures().forEach(job -> status.addFailures(JobReports.ended(job)));
+        return status;
+    }
+
+    private static MemoryReport memory(Snapshot.Memory memory) {
+        return MemoryReport.newBuilder()
+                .setBudgetBytes(memory.budgetBytes())
+                .setBudgetOrigin(memory.budgetSource())
+                .setUsedBytes(memory.usedBytes())
+                .setReservedBytes(memory.reservedBytes())
+                .setQueueBytes(memory.queuedBytes())
+                .setWitnessBytes(memory.witnessBytes())
+                .setParameterBytes(memory.parameterBytes())
+                .build();
+    }
+
+    private static CardReport card(Snapshot.CardStatus card) {
+        CardReport.Builder report = CardReport.newBuilder()
+                .setIndex(card.index())
+                .setState(
+                        switch (card.state()) {
+                            case STARTING -> CardReport.State.STARTING;
+                            case IDLE -> CardReport.State.IDLE;
+                            case LOADING -> CardReport.State.LOADING;
+                            case PROVING -> CardReport.State.PROVING;
+                            case OUT -> CardReport.State.OUT;
+                        })
+                .setProblem(Objects.toString(card.problem(), ""))
+                .setWaitingForMemory(Objects.toString(card.shortage(), ""))
+                .addAllKinds(
+                        card.kinds().stream().sorted().map(Messages::onWire).toList())
+                .setFaults(card.faults());
+        card.stageNanos().forEach((stage, nanos) -> report.putStageSeconds(stage, nanos / 1e9));
+        BackendInfo device = card.device();
+        if (device != null) {
+            report.setOrdinal(device.ordinal())
+                    .setName(device.name())
+                    .setBackend(device.kind())
+                    .setTotalBytes(device.totalBytes())
+                    .setFreeBytes(device.freeBytes())
+                    .setOursBytes(device.reservedBytes())
+                    .setBusySeconds(device.busyNanos() / 1e9);
+        }
+        Snapshot.Current current = card.current();
+        if (current != null) {
+            report.setCurrentJobId(current.jobId()).setCurrentKind(Messages.onWire(current.kind()));
+        }
+        return report.build();
+    }
+
+    private static CircuitReport circuit(Snapshot now, CircuitId id, List<Snapshot.KeyStatus> keys) {
+        CircuitReport.Builder report = CircuitReport.newBuilder()
+                .setId(id.toString())
+                .setUnavailable(now.unavailable().getOrDefault(id, ""))
+                .setPreparedProblem(now.passedOver().getOrDefault(id, ""));
+        for (Snapshot.KeyStatus key : keys) {
+            report.setJobs(Math.max(report.getJobs(), key.jobs()))
+                    .addPlacements(KeyPlacement.newBuilder()
+                            .setCard(key.card())
+                            .setLoaded(key.loaded())
+                            .setProgress(key.loaded() ? 1 : key.progress())
+                            .setPrepared(key.prepared())
+                            .setCardBytes(key.footprint().deviceBytes())
+                            .setHostBytes(key.footprint().hostBytes())
+                            .setFileBytes(key.footprint().fileBytes()));
+        }
+        return report.build();
+    }
+
+    private static KindReport kind(ProofKind kind, Snapshot.Counts counts) {
+        return KindReport.newBuilder()
+                .setKind(Messages.onWire(kind))
+                .setWaiting(counts.pending())
+                .setRunning(counts.running())
+                .setCompleted(counts.completed())
+                .setFailed(counts.failed())
+                .setCancelled(counts.cancelled())
+                .setRefused(counts.refused())
+                .setJoined(counts.joined())
+                .setRetries(counts.retries())
+                .build();
+    }
+}
