@@ -18,6 +18,7 @@ import cuzk4j.groth16.backend.Lane;
 import cuzk4j.groth16.backend.ProvingKey;
 import cuzk4j.groth16.backend.Task;
 import cuzk4j.groth16.backend.UnsatisfiedException;
+import cuzk4j.groth16.contract.ChainCircuit;
 import cuzk4j.groth16.cpu.CpuBackend;
 import cuzk4j.groth16.params.ParameterFile;
 import cuzk4j.groth16.params.ParameterWriter;
@@ -130,14 +131,14 @@ class CudaBackendTest {
     @Test
     void aBadWitnessNamesItsFirstRowAndTheNextProofIsRight() {
         Witness bad = CHAIN.witness(0);
-        bad.set(ChainCircuit.copyVariable(35), Fr.ONE);
-        bad.set(ChainCircuit.copyVariable(20), Fr.ONE);
+        bad.set(CHAIN.copyVariable(35), Fr.ONE);
+        bad.set(CHAIN.copyVariable(20), Fr.ONE);
         try (Backend card = open(STREAMED)) {
             ProvingKey key = card.load(CIRCUIT, SEEDED, Lane.BULK).run();
 
             assertThatThrownBy(() -> key.quotient(bad).run())
                     .isInstanceOfSatisfying(
-                            UnsatisfiedException.class, e -> assertThat(e.row()).isEqualTo(ChainCircuit.copyRow(20)));
+                            UnsatisfiedException.class, e -> assertThat(e.row()).isEqualTo(CHAIN.copyRow(20)));
             assertThat(prove(key, witnesses(1))).isEqualTo(expected(witnesses(1)));
         }
     }

@@ -31,7 +31,7 @@ public final class TestCard implements AutoCloseable {
         memory = new CardMemory(card, NO_HEADROOM);
     }
 
-    static void require() {
+    public static void require() {
         Cuda.unavailableReason().ifPresent(reason -> System.out.println("Skipping a GPU test: " + reason));
         assumeTrue(Cuda.unavailableReason().isEmpty(), "no card");
         String emulator = System.getProperty("cuzk4j.cuda.library");

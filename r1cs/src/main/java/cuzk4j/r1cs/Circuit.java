@@ -108,6 +108,10 @@ public final class Circuit {
         return templates;
     }
 
+    public Template template(Instance instance) {
+        return templates.get(instance.template());
+    }
+
     /** They cover all rows in order, without a gap. The last one holds the input rows. */
     public List<Instance> instances() {
         return instances;

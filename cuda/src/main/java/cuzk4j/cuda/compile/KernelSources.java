@@ -20,7 +20,11 @@ import java.util.regex.Pattern;
  * @param files the module's {@code .cu} file and every header that it reaches, by name
  */
 public record KernelSources(String module, SortedMap<String, String> files) {
-    public static final List<String> MODULES = List.of("entries", "sort", "ntt", "evaluate", "setup", "g1", "g2");
+    /** The module that only the derivation of a prepared key loads. */
+    public static final String PREPARE = "prepare";
+
+    public static final List<String> MODULES =
+            List.of("entries", "sort", "ntt", "evaluate", "setup", "g1", "g2", PREPARE);
 
     private static final Pattern INCLUDE = Pattern.compile("^#include \"([^\"]+)\"", Pattern.MULTILINE);
 

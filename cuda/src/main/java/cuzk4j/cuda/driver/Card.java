@@ -36,14 +36,23 @@ public final class Card implements AutoCloseable {
     private final Map<String, Kernel> kernels = new ConcurrentHashMap<>();
     private final List<Stream> streams = new ArrayList<>();
 
+    /** Opens a card with the kernels that prove. */
     public Card(int ordinal) {
+        this(
+                ordinal,
+                KernelSources.MODULES.stream()
+                        .filter(name -> !name.equals(KernelSources.PREPARE))
+                        .toList());
+    }
+
+    public Card(int ordinal, List<String> moduleNames) {
         device = find(ordinal);
         multiprocessors = Cuda.attribute(ordinal, MULTIPROCESSORS);
         context = Driver.result("cuDevicePrimaryCtxRetain", Cuda.handle(ordinal));
         try {
             enter();
             Driver.call("cuCtxSetLimit", STACK_LIMIT, STACK_BYTES);
-            load(KernelSources.MODULES);
+            load(moduleNames);
             streams.add(new Stream());
             streams.add(new Stream());
         } catch (RuntimeException e) {

@@ -3,11 +3,11 @@ package cuzk4j.cuda.prover;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import cuzk4j.cuda.ChainCircuit;
 import cuzk4j.cuda.TestCard;
 import cuzk4j.cuda.task.Limits;
 import cuzk4j.groth16.Query;
 import cuzk4j.groth16.backend.InsufficientMemoryException;
+import cuzk4j.groth16.contract.ChainCircuit;
 import cuzk4j.r1cs.Circuit;
 import java.util.List;
 import java.util.OptionalInt;

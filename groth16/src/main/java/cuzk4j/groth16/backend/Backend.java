@@ -1,5 +1,6 @@
 package cuzk4j.groth16.backend;
 
+import cuzk4j.groth16.KeyForm;
 import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.VerifyingKey;
 import cuzk4j.groth16.params.PointSink;
@@ -34,6 +35,11 @@ public interface Backend extends AutoCloseable {
 
     /** Computes all five queries, in the bulk lane. */
     Task<VerifyingKey> setup(Circuit circuit, Trapdoor trapdoor, PointSink sink);
+
+    /** Computes G and L′, as the queries {@link cuzk4j.groth16.Query#PREPARED}, in the bulk lane. */
+    default Task<KeyForm> setupPrepared(Circuit circuit, Trapdoor trapdoor, PointSink sink) {
+        throw new UnsupportedOperationException("This back end cannot write a prepared key from a seed");
+    }
 
     /** Any thread may call this. It is slow, so keep the memory and reuse it. */
     HostMemory allocateHost(long bytes);

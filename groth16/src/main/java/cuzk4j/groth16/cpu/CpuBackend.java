@@ -1,6 +1,7 @@
 package cuzk4j.groth16.cpu;
 
 import com.sun.management.OperatingSystemMXBean;
+import cuzk4j.groth16.KeyForm;
 import cuzk4j.groth16.Query;
 import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.VerifyingKey;
@@ -25,16 +26,17 @@ import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
 /**
- * Proves and sets up on the host's processors. It keeps whole keys in host memory. Each task brings its own scratch, so
- * the lanes need no management.
+ * Proves and sets up on the host's processors. It keeps whole keys in host memory. Each task brings its own scratch.
  */
 public final class CpuBackend implements Backend {
     static final String NAME = "The CPU back end";
 
     private final CpuThreads threads;
+    private final CpuLane bulk = new CpuLane(Lane.BULK);
+    private final CpuLane urgent = new CpuLane(Lane.URGENT);
     private final long totalBytes;
     private final List<HostBases> loaded = new CopyOnWriteArrayList<>();
 
@@ -60,39 +62,43 @@ public final class CpuBackend implements Backend {
 
     @Override
     public Footprint plan(Circuit circuit, SrsSource source, Lane lane) {
-        requireRoom(HostBases.bytes(circuit) + scratchBytes(circuit));
-        return new Footprint(0, HostBases.bytes(circuit));
+        long bases = HostBases.bytes(circuit, source.prepared());
+        requireRoom(bases + scratchBytes(circuit, vectors(source)));
+        return new Footprint(0, bases);
     }
 
     @Override
     public Task<ProvingKey> load(Circuit circuit, SrsSource source, Lane lane) {
-        requireRoom(HostBases.bytes(circuit) + scratchBytes(circuit));
-        return new CpuTask<>(threads, scratch -> switch (source) {
-            case BaseFile file -> {
-                HostBases bases = reserve(circuit);
-                yield loading(circuit, bases, bases.read(file), file::verifyingKey);
-            }
-            case SeededSrs(Trapdoor trapdoor, boolean _) -> {
-                CpuSetup setup = new CpuSetup(circuit, trapdoor, HostBases.QUERIES, scratch);
-                HostBases bases = reserve(circuit);
-                yield loading(circuit, bases, setup.phases(bases::put), setup::verifyingKey);
-            }
-        });
+        plan(circuit, source, lane);
+        CpuLane own = lane == Lane.BULK ? bulk : urgent;
+        return new CpuTask<>(
+                threads, source instanceof BaseFile ? CpuLane.unshared() : own, scratch -> switch (source) {
+                    case BaseFile file -> {
+                        HostBases bases = reserve(circuit, source);
+                        yield new Plan<>(
+                                bases.read(file),
+                                () -> new CpuKey(threads, own, circuit, file.verifyingKey(), file.form(), bases),
+                                bases::close);
+                    }
+                    case SeededSrs seeded -> {
+                        CpuSetup setup = new CpuSetup(circuit, seeded, Query.PROVING, scratch);
+                        HostBases bases = reserve(circuit, source);
+                        yield new Plan<>(
+                                setup.phases(bases::put),
+                                () -> new CpuKey(threads, own, circuit, setup.verifyingKey(), setup.form(), bases),
+                                bases::close);
+                    }
+                });
     }
 
     @Override
     public Task<VerifyingKey> setup(Circuit circuit, Trapdoor trapdoor, PointSink sink) {
-        requireRoom(scratchBytes(circuit));
-        return new CpuTask<>(threads, scratch -> {
-            CpuSetup setup = new CpuSetup(circuit, trapdoor, List.of(Query.values()), scratch);
-            List<Phase> phases = setup.phases((query, first, points) -> {
-                query.group().serializeAll(points);
-                synchronized (setup) {
-                    sink.accept(query, first, points);
-                }
-            });
-            return new Plan<>(phases, setup::verifyingKey);
-        });
+        return deliver(circuit, new SeededSrs(trapdoor), List.of(Query.values()), sink, CpuSetup::verifyingKey);
+    }
+
+    @Override
+    public Task<KeyForm> setupPrepared(Circuit circuit, Trapdoor trapdoor, PointSink sink) {
+        return deliver(circuit, new SeededSrs(trapdoor, true), Query.PREPARED, sink, CpuSetup::form);
     }
 
     @Override
@@ -112,12 +118,23 @@ public final class CpuBackend implements Backend {
         loaded.forEach(HostBases::close);
     }
 
-    private Plan<ProvingKey> loading(Circuit circuit, HostBases bases, List<Phase> phases, Supplier<VerifyingKey> key) {
-        return new Plan<>(phases, () -> new CpuKey(threads, circuit, key.get(), bases), bases::close);
+    private <T> Task<T> deliver(
+            Circuit circuit, SeededSrs source, List<Query> queries, PointSink sink, Function<CpuSetup, T> result) {
+        requireRoom(scratchBytes(circuit, vectors(source)));
+        return new CpuTask<>(threads, bulk, scratch -> {
+            CpuSetup setup = new CpuSetup(circuit, source, queries, scratch);
+            List<Phase> phases = setup.phases((query, first, points) -> {
+                query.group().serializeAll(points);
+                synchronized (setup) {
+                    sink.accept(query, first, points);
+                }
+            });
+            return new Plan<>(phases, () -> result.apply(setup));
+        });
     }
 
-    private HostBases reserve(Circuit circuit) {
-        HostBases bases = new HostBases(circuit);
+    private HostBases reserve(Circuit circuit, SrsSource source) {
+        HostBases bases = new HostBases(circuit, source.prepared());
         loaded.removeIf(old -> !old.isOpen());
         loaded.add(bases);
         return bases;
@@ -134,9 +151,13 @@ public final class CpuBackend implements Backend {
         }
     }
 
-    /** The quotient's vectors, which are more than any other task takes. */
-    private static long scratchBytes(Circuit circuit) {
-        return ((long) CpuQuotient.VECTORS * Fr.BYTES) << circuit.logDomain();
+    /** The quotient's vectors are more than any other task takes, but for deriving a prepared key from a seed. */
+    private static int vectors(SrsSource source) {
+        return CpuQuotient.VECTORS + (source instanceof SeededSrs && source.prepared() ? PreparedScalars.VECTORS : 0);
+    }
+
+    private static long scratchBytes(Circuit circuit, int vectors) {
+        return ((long) vectors * Fr.BYTES) << circuit.logDomain();
     }
 
     private static OperatingSystemMXBean host() {

@@ -2,12 +2,14 @@ package cuzk4j.groth16.cpu;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import cuzk4j.groth16.KeyForm;
 import cuzk4j.groth16.Query;
 import cuzk4j.groth16.VerifyingKey;
 import cuzk4j.groth16.WitnessSums;
 import cuzk4j.groth16.backend.Footprint;
 import cuzk4j.groth16.backend.ProvingKey;
 import cuzk4j.groth16.backend.Task;
+import cuzk4j.groth16.backend.TaskStage;
 import cuzk4j.groth16.cpu.CpuTask.Plan;
 import cuzk4j.math.Fr;
 import cuzk4j.math.FrVector;
@@ -26,20 +28,29 @@ import java.util.function.Supplier;
 
 /** Proves with bases that lie in host memory. */
 final class CpuKey implements ProvingKey {
-    private static final String MSM_FIELDS = "msm-fields";
     private static final int MAX_GROUP = 16;
     private static final int GRAIN = 1 << 13;
 
     private final CpuThreads threads;
+    private final CpuLane lane;
     private final Circuit circuit;
     private final VerifyingKey verifyingKey;
+    private final KeyForm form;
     private final HostBases bases;
     private final VariableSet auxiliaries;
 
-    CpuKey(CpuThreads threads, Circuit circuit, VerifyingKey verifyingKey, HostBases bases) {
+    CpuKey(
+            CpuThreads threads,
+            CpuLane lane,
+            Circuit circuit,
+            VerifyingKey verifyingKey,
+            KeyForm form,
+            HostBases bases) {
         this.threads = threads;
+        this.lane = lane;
         this.circuit = circuit;
         this.verifyingKey = verifyingKey;
+        this.form = form;
         this.bases = bases;
         BitSet members = new BitSet();
         members.set(circuit.inputs(), circuit.variables());
@@ -58,19 +69,25 @@ final class CpuKey implements ProvingKey {
     }
 
     @Override
+    public KeyForm form() {
+        return form;
+    }
+
+    @Override
     public Footprint footprint() {
-        return new Footprint(0, HostBases.bytes(circuit));
+        return new Footprint(0, HostBases.bytes(circuit, form.prepared()));
     }
 
     @Override
     public Task<G1> quotient(Witness witness) {
         requireOwn(witness);
-        return new CpuTask<>(threads, scratch -> {
+        return new CpuTask<>(threads, lane, scratch -> {
+            if (form.prepared()) {
+                DomainQuotient quotient = new DomainQuotient(witness, scratch);
+                return sumOverH(quotient.phases(), quotient.scalars());
+            }
             CpuQuotient quotient = new CpuQuotient(witness, scratch);
-            PointSum<G1> sum = new PointSum<>(G1.GROUP, bases.of(Query.H));
-            List<Phase> phases = new ArrayList<>(quotient.phases());
-            phases.add(sum.addProducts("msm-h", new Terms.Dense(Query.H.size(circuit)), quotient.coefficients()));
-            return new Plan<>(phases, sum::total);
+            return sumOverH(quotient.phases(), quotient.coefficients());
         });
     }
 
@@ -81,7 +98,7 @@ final class CpuKey implements ProvingKey {
             throw new IllegalArgumentException("A group has 1 to " + MAX_GROUP + " witnesses, not " + group.size());
         }
         group.forEach(this::requireOwn);
-        return new CpuTask<>(threads, scratch -> {
+        return new CpuTask<>(threads, lane, scratch -> {
             FrVector scalars = LazyMemory.vector(circuit.fields().size(), scratch);
             List<Phase> phases = new ArrayList<>();
             List<Supplier<WitnessSums>> results = new ArrayList<>();
@@ -102,7 +119,17 @@ final class CpuKey implements ProvingKey {
         bases.close();
     }
 
+    private Plan<G1> sumOverH(List<Phase> before, FrVector scalars) {
+        PointSum<G1> sum = new PointSum<>(G1.GROUP, bases.of(Query.H));
+        List<Phase> phases = new ArrayList<>(before);
+        phases.add(sum.addProducts(TaskStage.MSM_H, new Terms.Dense(form.size(Query.H, circuit)), scalars));
+        return new Plan<>(phases, sum::total);
+    }
+
     private void requireOwn(Witness witness) {
+        if (!bases.isOpen()) {
+            throw new IllegalStateException("The key is closed");
+        }
         if (!witness.circuit().equals(circuit)) {
             throw new IllegalArgumentException("The witness is for another circuit");
         }
@@ -121,7 +148,7 @@ final class CpuKey implements ProvingKey {
         }
 
         Supplier<WitnessSums> sums() {
-            phases.add(Phase.ranges(MSM_FIELDS, scalars.size(), GRAIN, 1, this::makePlain));
+            phases.add(Phase.ranges(TaskStage.MSM_FIELDS, scalars.size(), GRAIN, 1, this::makePlain));
             PointSum<G1> a = sum(G1.GROUP, Query.A, circuit.inA());
             PointSum<G2> b = sum(G2.GROUP, Query.B_G2, circuit.inB());
             PointSum<G1> l = sum(G1.GROUP, Query.L, auxiliaries);
@@ -136,8 +163,8 @@ final class CpuKey implements ProvingKey {
                     circuit.fields(),
                     (withBase.size() - fields.size()) / 2);
             PointSum<P> sum = new PointSum<>(group, bases.of(query));
-            phases.add(sum.addBases("msm-bits", ones));
-            phases.add(sum.addProducts(MSM_FIELDS, fields, scalars));
+            phases.add(sum.addBases(TaskStage.MSM_BITS, ones));
+            phases.add(sum.addProducts(TaskStage.MSM_FIELDS, fields, scalars));
             return sum;
         }
 

@@ -1,16 +1,11 @@
 package cuzk4j.groth16.cpu;
 
-import cuzk4j.groth16.backend.UnsatisfiedException;
 import cuzk4j.math.Fr;
 import cuzk4j.math.FrVector;
-import cuzk4j.r1cs.Circuit;
-import cuzk4j.r1cs.Evaluator;
-import cuzk4j.r1cs.Instance;
 import cuzk4j.r1cs.Witness;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * The coefficients of h = (a·b - c) / (x^n - 1), in six transforms.
@@ -22,11 +17,9 @@ final class CpuQuotient {
     /** The vectors a, b and c, the coset's powers, and two halves for twiddles. */
     static final int VECTORS = 5;
 
-    private static final String EVALUATE = "evaluate";
     private static final int GRAIN = 1 << 13;
-    private static final int NONE = Integer.MAX_VALUE;
 
-    private final Witness witness;
+    private final RowValues values;
     private final int size;
     private final FrVector a;
     private final FrVector b;
@@ -36,11 +29,11 @@ final class CpuQuotient {
     private final Transform backward;
 
     CpuQuotient(Witness witness, Arena arena) {
-        this.witness = witness;
+        values = RowValues.allocate(witness, arena);
         size = 1 << witness.circuit().logDomain();
-        a = LazyMemory.vector(size, arena);
-        b = LazyMemory.vector(size, arena);
-        c = LazyMemory.vector(size, arena);
+        a = values.a();
+        b = values.b();
+        c = values.c();
         powers = LazyMemory.vector(size, arena);
         Fr root = Fr.rootOfUnity(witness.circuit().logDomain());
         forward = new Transform(size, root, arena);
@@ -53,9 +46,7 @@ final class CpuQuotient {
     }
 
     List<Phase> phases() {
-        List<Phase> phases = new ArrayList<>();
-        phases.add(evaluate());
-        phases.addAll(check());
+        List<Phase> phases = new ArrayList<>(values.phases());
         phases.add(forward.prepare());
         phases.add(backward.prepare());
         // A backward transform yields n times the coefficients.
@@ -72,39 +63,10 @@ final class CpuQuotient {
         return phases;
     }
 
-    private Phase evaluate() {
-        Circuit circuit = witness.circuit();
-        Evaluator evaluator = new Evaluator(witness);
-        List<Instance> instances = circuit.instances();
-        return Phase.of(
-                EVALUATE,
-                6L * circuit.rows(),
-                instances.size(),
-                i -> evaluator.evaluate(instances.get(i), a.segment(), b.segment(), c.segment()));
-    }
-
-    /** Reports the first broken row, whichever thread finds one first. */
-    private List<Phase> check() {
-        AtomicInteger broken = new AtomicInteger(NONE);
-        Phase compare = Phase.ranges(EVALUATE, witness.circuit().constraints(), GRAIN, 2, (from, to) -> {
-            for (int row = from; row < to; row++) {
-                if (!a.get(row).multiply(b.get(row)).equals(c.get(row))) {
-                    broken.accumulateAndGet(row, Math::min);
-                    return;
-                }
-            }
-        });
-        return List.of(compare, Phase.single(EVALUATE, () -> {
-            if (broken.get() != NONE) {
-                throw new UnsatisfiedException(broken.get());
-            }
-        }));
-    }
-
-    private List<Phase> moveToCoset(FrVector values) {
-        List<Phase> phases = new ArrayList<>(backward.toReversed(values));
-        phases.add(multiply(values, powers));
-        phases.addAll(forward.fromReversed(values));
+    private List<Phase> moveToCoset(FrVector vector) {
+        List<Phase> phases = new ArrayList<>(backward.toReversed(vector));
+        phases.add(multiply(vector, powers));
+        phases.addAll(forward.fromReversed(vector));
         return phases;
     }
 

@@ -1,6 +1,7 @@
 package cuzk4j.groth16.cpu;
 
 import cuzk4j.groth16.backend.Task;
+import cuzk4j.groth16.backend.TaskStage;
 import cuzk4j.groth16.cpu.Phase.Item;
 import java.lang.foreign.Arena;
 import java.util.Collections;
@@ -34,6 +35,7 @@ final class CpuTask<T> implements Task<T> {
     }
 
     private final CpuThreads threads;
+    private final CpuLane lane;
     private final Arena scratch = Arena.ofShared();
     private final Plan<T> plan;
     private final long totalCost;
@@ -44,13 +46,14 @@ final class CpuTask<T> implements Task<T> {
     private int phaseIndex;
     private long finishedCost;
 
-    private volatile String stage;
+    private TaskStage stage;
     private volatile double progress;
     private volatile @Nullable T result;
 
     /** The planner gets the arena for the task's scratch memory. */
-    CpuTask(CpuThreads threads, Function<Arena, Plan<T>> planner) {
+    CpuTask(CpuThreads threads, CpuLane lane, Function<Arena, Plan<T>> planner) {
         this.threads = threads;
+        this.lane = lane;
         try {
             plan = planner.apply(scratch);
         } catch (RuntimeException e) {
@@ -70,8 +73,9 @@ final class CpuTask<T> implements Task<T> {
             throw new IllegalStateException("The task was closed, or has failed");
         }
         try {
+            lane.claim(this);
             long deadline = System.nanoTime() + STEP_NANOS;
-            String first = stage;
+            TaskStage first = stage;
             do {
                 advance(plan.phases().get(phaseIndex), deadline);
             } while (result == null && stage.equals(first) && isBefore(deadline));
@@ -104,6 +108,7 @@ final class CpuTask<T> implements Task<T> {
     @Override
     public void close() {
         if (scratch.scope().isAlive()) {
+            lane.release(this);
             paused.forEach(Item::close);
             scratch.close();
             if (result == null) {
@@ -119,7 +124,7 @@ final class CpuTask<T> implements Task<T> {
                 work(phase, deadline);
             }
         });
-        stageNanos.merge(phase.stage(), nanos, Long::sum);
+        stageNanos.merge(phase.stage().label(), nanos, Long::sum);
         int finished = Math.min(itemsBegun.get(), phase.items()) - paused.size();
         if (finished < phase.items()) {
             progress = (finishedCost + (double) phase.cost() * finished / phase.items()) / totalCost;
@@ -128,6 +133,7 @@ final class CpuTask<T> implements Task<T> {
             finishedCost += phase.cost();
             stage = plan.phases().get(phaseIndex).stage();
         } else {
+            lane.release(this);
             progress = 1;
             result = plan.result().get();
         }

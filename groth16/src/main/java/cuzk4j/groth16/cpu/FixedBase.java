@@ -1,5 +1,6 @@
 package cuzk4j.groth16.cpu;
 
+import cuzk4j.groth16.backend.TaskStage;
 import cuzk4j.math.Fr;
 import cuzk4j.math.FrVector;
 import cuzk4j.math.curve.Buckets;
@@ -26,7 +27,7 @@ final class FixedBase<P extends Point<P>> {
     }
 
     /** Must come before {@link #multiply}. */
-    Phase prepare(String stage) {
+    Phase prepare(TaskStage stage) {
         long cost = (long) Phase.ADDITION_COST * rows.length * windows.magnitudes();
         return new Phase(stage, cost, rows.length, Row::new);
     }

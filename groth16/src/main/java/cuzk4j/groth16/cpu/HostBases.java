@@ -1,6 +1,7 @@
 package cuzk4j.groth16.cpu;
 
 import cuzk4j.groth16.Query;
+import cuzk4j.groth16.backend.TaskStage;
 import cuzk4j.groth16.params.BaseFile;
 import cuzk4j.r1cs.Circuit;
 import java.lang.foreign.Arena;
@@ -12,26 +13,28 @@ import java.util.Objects;
 
 /** The bases that proving needs, decoded in host memory. */
 final class HostBases implements AutoCloseable {
-    static final List<Query> QUERIES = List.of(Query.H, Query.L, Query.A, Query.B_G2);
-
     private static final int POINTS_PER_READ = 4096;
 
     private final Circuit circuit;
+    private final boolean prepared;
     private final Arena arena = Arena.ofShared();
     private final Map<Query, MemorySegment> arrays = new EnumMap<>(Query.class);
 
-    HostBases(Circuit circuit) {
+    HostBases(Circuit circuit, boolean prepared) {
+        this.prepared = prepared;
         this.circuit = circuit;
-        MemorySegment all = LazyMemory.allocate(bytes(circuit), arena);
+        MemorySegment all = LazyMemory.allocate(bytes(circuit, prepared), arena);
         long offset = 0;
-        for (Query query : QUERIES) {
-            arrays.put(query, all.asSlice(offset, query.bytes(circuit)));
-            offset += query.bytes(circuit);
+        for (Query query : Query.PROVING) {
+            arrays.put(query, all.asSlice(offset, query.bytes(circuit, prepared)));
+            offset += query.bytes(circuit, prepared);
         }
     }
 
-    static long bytes(Circuit circuit) {
-        return QUERIES.stream().mapToLong(query -> query.bytes(circuit)).sum();
+    static long bytes(Circuit circuit, boolean prepared) {
+        return Query.PROVING.stream()
+                .mapToLong(query -> query.bytes(circuit, prepared))
+                .sum();
     }
 
     MemorySegment of(Query query) {
@@ -40,10 +43,10 @@ final class HostBases implements AutoCloseable {
 
     /** The phases that fill the arrays from a file, and check that each point is on the curve. */
     List<Phase> read(BaseFile file) {
-        return QUERIES.stream()
+        return Query.PROVING.stream()
                 .map(query -> Phase.ranges(
-                        "load",
-                        query.size(circuit),
+                        TaskStage.LOAD,
+                        query.size(circuit, prepared),
                         POINTS_PER_READ,
                         query.pointBytes(),
                         (from, to) -> read(file, query, from, to - from)))
@@ -57,7 +60,7 @@ final class HostBases implements AutoCloseable {
 
     /** The memory held, which is none once closed. Any thread may ask. */
     long heldBytes() {
-        return isOpen() ? bytes(circuit) : 0;
+        return isOpen() ? bytes(circuit, prepared) : 0;
     }
 
     boolean isOpen() {

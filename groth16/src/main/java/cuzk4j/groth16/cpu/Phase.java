@@ -1,16 +1,16 @@
 package cuzk4j.groth16.cpu;
 
+import cuzk4j.groth16.backend.TaskStage;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 
 /**
  * A part of a CPU task whose items are independent. A phase starts when the one before it has ended.
  *
- * @param stage see {@link Task#stage}
  * @param cost roughly, in multiplications of the scalar field; it only weighs the progress
  * @param begin makes an item
  */
-record Phase(String stage, long cost, int items, IntFunction<Item> begin) {
+record Phase(TaskStage stage, long cost, int items, IntFunction<Item> begin) {
     /** What an addition in G1 costs. */
     static final int ADDITION_COST = 14;
 
@@ -31,7 +31,7 @@ record Phase(String stage, long cost, int items, IntFunction<Item> begin) {
     }
 
     /** A phase whose items are short enough to run at once. */
-    static Phase of(String stage, long cost, int items, IntConsumer body) {
+    static Phase of(TaskStage stage, long cost, int items, IntConsumer body) {
         return new Phase(stage, cost, items, item -> () -> {
             body.accept(item);
             return true;
@@ -39,14 +39,19 @@ record Phase(String stage, long cost, int items, IntFunction<Item> begin) {
     }
 
     /** A phase over the indexes below {@code size}, each of which costs {@code unitCost}. */
-    static Phase ranges(String stage, int size, int grain, int unitCost, RangeBody body) {
+    static Phase ranges(TaskStage stage, int size, int grain, int unitCost, RangeBody body) {
         return of(stage, (long) size * unitCost, Math.ceilDiv(size, grain), item -> {
             int from = item * grain;
             body.accept(from, from + Math.min(grain, size - from));
         });
     }
 
-    static Phase single(String stage, Runnable body) {
+    /** The same work, counted towards another stage. */
+    Phase in(TaskStage other) {
+        return new Phase(other, cost, items, begin);
+    }
+
+    static Phase single(TaskStage stage, Runnable body) {
         return of(stage, 1, 1, _ -> body.run());
     }
 }

@@ -1,5 +1,6 @@
 package cuzk4j.groth16.cpu;
 
+import cuzk4j.groth16.backend.TaskStage;
 import cuzk4j.math.Fr;
 import cuzk4j.math.FrVector;
 import cuzk4j.math.curve.Buckets;
@@ -28,7 +29,7 @@ final class PointSum<P extends Point<P>> {
     }
 
     /** Adds the terms' bases themselves, as if every scalar were one. */
-    Phase addBases(String stage, Terms terms) {
+    Phase addBases(TaskStage stage, Terms terms) {
         int unitCost = additionCost() * (terms.size() / terms.blocks());
         return Phase.ranges(stage, terms.blocks(), BLOCKS_PER_ITEM, unitCost, (from, to) -> {
             try (Arena arena = Arena.ofConfined()) {
@@ -45,7 +46,7 @@ final class PointSum<P extends Point<P>> {
      * Adds each term's base times its scalar, by Pippenger's method. An item is a tile: one window of the scalars, over
      * all terms or, where there are many processors, over a share of them.
      */
-    Phase addProducts(String stage, Terms terms, FrVector plainScalars) {
+    Phase addProducts(TaskStage stage, Terms terms, FrVector plainScalars) {
         int shares = Math.ceilDiv(CpuThreads.COUNT, 8);
         BoothWindows windows = BoothWindows.cheapest(terms.size() / shares, 2);
         long cost = (long) additionCost() * windows.count() * terms.size();

@@ -1,5 +1,6 @@
 package cuzk4j.groth16.cpu;
 
+import cuzk4j.groth16.backend.TaskStage;
 import cuzk4j.math.Fr;
 import cuzk4j.math.FrVector;
 import java.lang.foreign.Arena;
@@ -16,7 +17,7 @@ final class ReversedPowers {
     }
 
     /** Setting an index's bit multiplies the element by a constant, so each range is filled by doubling it. */
-    static Phase fill(String stage, FrVector vector, Fr base, Fr factor) {
+    static Phase fill(TaskStage stage, FrVector vector, Fr base, Fr factor) {
         return Phase.ranges(stage, vector.size(), GRAIN, 1, (from, to) -> {
             try (Arena arena = Arena.ofConfined()) {
                 vector.set(from, factor.multiply(base.pow(reverse(from, vector.size()))));

@@ -1,5 +1,6 @@
 package cuzk4j.groth16.cpu;
 
+import cuzk4j.groth16.backend.TaskStage;
 import cuzk4j.math.Fr;
 import cuzk4j.math.FrVector;
 import java.lang.foreign.Arena;
@@ -14,7 +15,7 @@ import java.util.List;
  * twiddle root^reverse(j), so one table is read in order. The levels that fit a cache run together.
  */
 final class Transform {
-    static final String STAGE = "ntt";
+    static final TaskStage STAGE = TaskStage.NTT;
 
     private static final int CACHED_SIZE = 1 << 12;
     private static final int PAIRS_PER_ITEM = CACHED_SIZE;
@@ -24,9 +25,18 @@ final class Transform {
     private final FrVector twiddles;
 
     Transform(int size, Fr root, Arena arena) {
+        this(size, root, LazyMemory.vector(size / 2, arena));
+    }
+
+    private Transform(int size, Fr root, FrVector twiddles) {
         this.size = size;
         this.root = root;
-        this.twiddles = LazyMemory.vector(size / 2, arena);
+        this.twiddles = twiddles;
+    }
+
+    /** The transform with the inverse root. After its {@link #prepare}, this one needs its own again. */
+    Transform inverseInSameTable() {
+        return new Transform(size, root.invert(), twiddles);
     }
 
     /** Must come before the other phases. */

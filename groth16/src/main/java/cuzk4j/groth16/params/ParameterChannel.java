@@ -1,5 +1,9 @@
 package cuzk4j.groth16.params;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import cuzk4j.groth16.ParameterException;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -11,10 +15,10 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.util.Objects;
 
-/** Positional reads from a parameter file, for any number of threads. Every failure names the file. */
-final class ParameterChannel implements AutoCloseable {
+/** Positional reads and writes in a file of points, for any number of threads. Every failure names the file. */
+public final class ParameterChannel implements AutoCloseable {
     /** A buffer cannot span a whole array, and a read into the heap passes through a native copy of its size. */
-    private static final long MAX_READ_BYTES = 16 << 20;
+    private static final long MAX_PIECE_BYTES = 16 << 20;
 
     /** What tells one state of a file from another without reading it. */
     record Stamp(Path path, long size, FileTime modified) {}
@@ -41,10 +45,22 @@ final class ParameterChannel implements AutoCloseable {
         }
     }
 
+    /** Opens a file for reading and writing, and makes it and its directory if need be. */
+    public static ParameterChannel openForWriting(Path path) {
+        try {
+            Files.createDirectories(Objects.requireNonNull(path.toAbsolutePath().getParent()));
+            FileChannel channel = FileChannel.open(path, CREATE, READ, WRITE);
+            return new ParameterChannel(path, channel, Files.readAttributes(path, BasicFileAttributes.class));
+        } catch (IOException e) {
+            throw ParameterException.of("write", path, e);
+        }
+    }
+
     Path path() {
         return path;
     }
 
+    /** When it was opened. */
     long size() {
         return attributes.size();
     }
@@ -89,10 +105,10 @@ final class ParameterChannel implements AutoCloseable {
         return ByteBuffer.wrap(bytes);
     }
 
-    void read(long position, MemorySegment into) {
+    public void read(long position, MemorySegment into) {
         try {
             for (long done = 0; done < into.byteSize(); ) {
-                MemorySegment piece = into.asSlice(done, Math.min(MAX_READ_BYTES, into.byteSize() - done));
+                MemorySegment piece = into.asSlice(done, Math.min(MAX_PIECE_BYTES, into.byteSize() - done));
                 int count = channel.read(piece.asByteBuffer(), position + done);
                 if (count < 0) {
                     throw problem("was cut short while it was open: it ends before byte " + (position + done));
@@ -101,6 +117,34 @@ final class ParameterChannel implements AutoCloseable {
             }
         } catch (IOException e) {
             throw ParameterException.of("read", path, e);
+        }
+    }
+
+    public void write(long position, MemorySegment bytes) {
+        try {
+            for (long done = 0; done < bytes.byteSize(); ) {
+                MemorySegment piece = bytes.asSlice(done, Math.min(MAX_PIECE_BYTES, bytes.byteSize() - done));
+                done += channel.write(piece.asByteBuffer(), position + done);
+            }
+        } catch (IOException e) {
+            throw ParameterException.of("write", path, e);
+        }
+    }
+
+    void truncate(long bytes) {
+        try {
+            channel.truncate(bytes);
+        } catch (IOException e) {
+            throw ParameterException.of("write", path, e);
+        }
+    }
+
+    /** Returns when all that was written is on the disk. */
+    public void sync() {
+        try {
+            channel.force(false);
+        } catch (IOException e) {
+            throw ParameterException.of("write", path, e);
         }
     }
 

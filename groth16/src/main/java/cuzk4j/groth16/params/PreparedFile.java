@@ -76,6 +76,11 @@ public final class PreparedFile implements BaseFile {
         }
     }
 
+    /** What names the parameters that a prepared key belongs to. */
+    public static String identity(VerifyingKey key) {
+        return PreparedHeader.identity(key);
+    }
+
     /** The length of a circuit's file. */
     public static long bytes(Circuit circuit) {
         return PreparedHeader.BYTES + ((long) circuit.rows() + circuit.variables()) * G1.AFFINE_BYTES;

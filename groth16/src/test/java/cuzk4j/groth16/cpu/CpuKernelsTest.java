@@ -2,6 +2,7 @@ package cuzk4j.groth16.cpu;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import cuzk4j.groth16.backend.TaskStage;
 import cuzk4j.groth16.cpu.CpuTask.Plan;
 import cuzk4j.math.Fr;
 import cuzk4j.math.FrVector;
@@ -84,19 +85,19 @@ class CpuKernelsTest {
         for (List<Fr> scalars : List.of(
                 List.<Fr>of(), randomScalars(1), awkwardScalars(1100), Collections.nCopies(1025, Fr.random(random)))) {
             PointSum<P> sum = new PointSum<>(group, bases);
-            run(List.of(sum.addProducts("", new Terms.Dense(scalars.size()), plain(scalars))));
+            run(List.of(sum.addProducts(TaskStage.SETUP, new Terms.Dense(scalars.size()), plain(scalars))));
             assertThat(sum.total()).isEqualTo(group.multiScalar(bases, scalars));
         }
     }
 
     private <P extends Point<P>> MemorySegment multiples(Group<P> group, List<Fr> scalars) {
         FixedBase<P> table = new FixedBase<>(group, scalars.size(), arena);
-        run(List.of(table.prepare("")));
+        run(List.of(table.prepare(TaskStage.SETUP)));
         return table.multiply(scalars.toArray(Fr[]::new), arena);
     }
 
     private static void run(List<Phase> phases) {
-        new CpuTask<>(new CpuThreads(Workers.common()), _ -> new Plan<>(phases, () -> true)).run();
+        new CpuTask<>(new CpuThreads(Workers.common()), CpuLane.unshared(), _ -> new Plan<>(phases, () -> true)).run();
     }
 
     private List<Fr> randomScalars(int count) {

@@ -4,14 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import cuzk4j.groth16.Chain;
 import cuzk4j.groth16.ParameterException;
 import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.backend.Backend;
 import cuzk4j.groth16.backend.Lane;
 import cuzk4j.groth16.backend.ProvingKey;
+import cuzk4j.groth16.contract.ChainCircuit;
 import cuzk4j.groth16.cpu.CpuBackend;
-import cuzk4j.math.Fr;
 import cuzk4j.math.Workers;
 import cuzk4j.r1cs.Circuit;
 import java.io.IOException;
@@ -25,8 +24,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ParameterFileTest {
-    private static final Chain CHAIN = Chain.of(3);
-    private static final Circuit CIRCUIT = CHAIN.circuit();
+    private static final ChainCircuit CHAIN = new ChainCircuit(1, 3);
+    private static final Circuit CIRCUIT = CHAIN.circuit;
     private static final Trapdoor TRAPDOOR = Trapdoor.fromSeed(7);
 
     // Two inputs and eight rows; six auxiliaries, five of them in A; the one, the input and three bits in B.
@@ -68,7 +67,8 @@ class ParameterFileTest {
         Files.write(path, Arrays.copyOf(good, good.length + 612));
         ProvingKey seeded =
                 backend.load(CIRCUIT, new SeededSrs(TRAPDOOR), Lane.BULK).run();
-        assertThat(CHAIN.prove(load(), Fr.of(9))).isEqualTo(CHAIN.prove(seeded, Fr.of(9)));
+        assertThat(ChainCircuit.prove(load(), CHAIN.witness(9)))
+                .isEqualTo(ChainCircuit.prove(seeded, CHAIN.witness(9)));
     }
 
     @Test
@@ -113,7 +113,7 @@ class ParameterFileTest {
 
     @Test
     void anotherCircuitsFileIsRefused() {
-        assertThatThrownBy(() -> ParameterFile.open(path, Chain.of(2).circuit()))
+        assertThatThrownBy(() -> ParameterFile.open(path, new ChainCircuit(1, 1).circuit))
                 .hasMessage(path + " is for another circuit: it has 6 points in l, not 4");
     }
 

@@ -1,0 +1,13 @@
+package cuzk4j.cuda.prepare;
+
+import cuzk4j.cuda.TestCard;
+import cuzk4j.groth16.contract.ArithmeticContract;
+import cuzk4j.groth16.prepare.PointArithmetic;
+
+class CudaArithmeticTest extends ArithmeticContract {
+    @Override
+    protected PointArithmetic open(int logDomain) {
+        TestCard.require();
+        return new CudaArithmetic(0, logDomain);
+    }
+}

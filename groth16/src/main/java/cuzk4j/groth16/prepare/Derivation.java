@@ -1,0 +1,171 @@
+package cuzk4j.groth16.prepare;
+
+import cuzk4j.groth16.KeyForm;
+import cuzk4j.groth16.ParameterException;
+import cuzk4j.groth16.Query;
+import cuzk4j.groth16.params.ParameterFile;
+import cuzk4j.groth16.params.PreparedWriter;
+import cuzk4j.groth16.prepare.ColumnSums.Product;
+import cuzk4j.groth16.prepare.ProductStep.Ends;
+import cuzk4j.math.Fr;
+import cuzk4j.math.Workers;
+import cuzk4j.math.curve.G1;
+import cuzk4j.r1cs.Circuit;
+import cuzk4j.r1cs.Instance;
+import cuzk4j.r1cs.Template;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * The steps that lead from H and L to G and L′. V comes first and is folded into L at once, so that besides the result
+ * only one vector is ever on the disk.
+ */
+final class Derivation implements AutoCloseable {
+    /** A step, and its share of the time against a transform's pass. */
+    record Entry(String name, double weight, Step step) {}
+
+    private static final double PRODUCT_WEIGHT = 0.4;
+
+    private final Circuit circuit;
+    private final PointArithmetic arithmetic;
+    private final Workers workers;
+    private final Path folder;
+    private final PreparedWriter draft;
+    private final List<Entry> entries = new ArrayList<>();
+    private final List<WorkVector> vectors = new ArrayList<>();
+
+    Derivation(
+            Circuit circuit,
+            ParameterFile original,
+            PointArithmetic arithmetic,
+            Workers workers,
+            Path folder,
+            PreparedWriter draft) {
+        this.circuit = circuit;
+        this.arithmetic = arithmetic;
+        this.workers = workers;
+        this.folder = folder;
+        this.draft = draft;
+
+        int log = circuit.logDomain();
+        Fr root = Fr.rootOfUnity(log);
+        Fr overN = Fr.of(1L << log).invert();
+        Points.Source h = Points.of(original, Query.H, circuit);
+        Points.Source nothing = (_, points) -> points.fill((byte) 0);
+
+        // V = INTT(k·H) / n
+        WorkVector v = own(new WorkVector(folder.resolve("v")));
+        transform("V", new Tile.Recipe(log, root.invert(), overN.square(), true), h, v);
+
+        Ends<WorkVector> lessV = new Ends<>(
+                own(new WorkVector(folder.resolve("inputs"))), own(ProductStep.inputFor(circuit, folder.resolve("l"))));
+        product(
+                "C's product",
+                new Product(circuit, Template::c, true, v),
+                new Ends<>(nothing, Points.of(original, Query.L, circuit)),
+                lessV);
+
+        // G = INTT(H) / n
+        transform("G", new Tile.Recipe(log, root.invert(), overN.square(), false), h, inDraft(Query.H));
+
+        // U = INTT(k·NTT(α·G))
+        Tile.Recipe back = new Tile.Recipe(log, root.invert(), overN, true);
+        WorkVector turned = own(TransformPass.inputFor(back, false, folder.resolve("ntt")));
+        transform("NTT of G", new Tile.Recipe(log, root, Fr.ONE, false), bitRowsOfG(), turned);
+        WorkVector u = own(new WorkVector(folder.resolve("u")));
+        transform("U", back, turned, u);
+
+        product(
+                "B's product",
+                new Product(circuit, Template::b, false, u),
+                lessV,
+                new Ends<>(inputsInDraft(), inDraft(Query.L)));
+    }
+
+    List<Entry> entries() {
+        return entries;
+    }
+
+    @Override
+    public void close() {
+        vectors.forEach(WorkVector::close);
+    }
+
+    private WorkVector own(WorkVector vector) {
+        vectors.add(vector);
+        return vector;
+    }
+
+    private void transform(String name, Tile.Recipe recipe, Points.Source source, Points.Target target) {
+        WorkVector halfway = own(TransformPass.inputFor(recipe, true, folder.resolve("pass" + entries.size())));
+        entries.add(new Entry(
+                name + ", pass 1", 1, new TransformPass(arithmetic, workers, recipe, false, source, halfway)));
+        entries.add(
+                new Entry(name + ", pass 2", 1, new TransformPass(arithmetic, workers, recipe, true, halfway, target)));
+    }
+
+    private void product(
+            String name, Product product, Ends<? extends Points.Source> from, Ends<? extends Points.Target> to) {
+        entries.add(new Entry(name, PRODUCT_WEIGHT, new ProductStep(arithmetic, workers, product, from, to)));
+    }
+
+    /** α·G: the draft's G on the rows that make a bit, and infinity on all others. */
+    private Points.Source bitRowsOfG() {
+        BitSet bitRows = new BitSet(circuit.rows());
+        for (Instance instance : circuit.instances()) {
+            BitSet.valueOf(circuit.bitRows(instance.template()).words()).stream()
+                    .forEach(row -> bitRows.set(instance.firstRow() + row));
+        }
+        return (first, points) -> {
+            MemorySegment present = Points.below(circuit.rows(), first, points);
+            if (Points.count(present) > 0) {
+                draft.read(Query.H, first, present);
+            }
+            for (int i = 0; i < Points.count(points); i++) {
+                MemorySegment point = G1.GROUP.element(points, i);
+                if (!bitRows.get(first + i)) {
+                    point.fill((byte) 0);
+                } else if (G1.GROUP.deserializeAll(point).isPresent()) {
+                    throw ParameterException.in(draft.path(), "is damaged: its point " + (first + i) + " is wrong");
+                }
+            }
+        };
+    }
+
+    /** Points past the query's end, which are G on the padding, are dropped. */
+    private Points.Target inDraft(Query query) {
+        int size = query.size(circuit, true);
+        return new DraftTarget() {
+            @Override
+            public void write(int first, MemorySegment points) {
+                MemorySegment kept = Points.below(size, first, points);
+                if (Points.count(kept) > 0) {
+                    G1.GROUP.serializeAll(kept);
+                    draft.accept(query, first, kept);
+                }
+            }
+        };
+    }
+
+    private Points.Target inputsInDraft() {
+        return new DraftTarget() {
+            @Override
+            public void write(int first, MemorySegment points) {
+                draft.accept(new KeyForm(IntStream.range(0, circuit.inputs())
+                        .mapToObj(i -> G1.fromAffine(G1.GROUP.element(points, i)))
+                        .toList()));
+            }
+        };
+    }
+
+    private abstract class DraftTarget implements Points.Target {
+        @Override
+        public void sync() {
+            draft.sync();
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package cuzk4j.groth16.prepare;
+
+import cuzk4j.groth16.params.PreparedFile;
+import cuzk4j.math.Fr;
+import cuzk4j.r1cs.Circuit;
+import cuzk4j.r1cs.Instance;
+import cuzk4j.r1cs.Matrix;
+import cuzk4j.r1cs.Template;
+import cuzk4j.r1cs.VariableSet;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * What a prepared key would gain for a circuit, estimated from its templates in a few milliseconds.
+ *
+ * @param scalarShare the share of the domain on which the quotient's scalar is not zero
+ * @param timeRatio the time of a partition with the prepared key, over its time with the plain one
+ * @param fileBytes the length of the prepared file
+ */
+public record Payoff(double scalarShare, double timeRatio, long fileBytes) {
+    /** A smaller gain is not worth a file of half the original's size. */
+    private static final double WORTHWHILE_RATIO = 0.85;
+
+    // Costs on an H100, in units of an MSM over the whole domain. docs/performance.md has the stages' times.
+    private static final double TRANSFORM = 0.06;
+    private static final double EVALUATION_AND_BITS = 0.08;
+    private static final double MSM_OF_ZEROS = 0.15;
+    private static final int G2_SLOWNESS = 3;
+
+    /** A row that reads more bits than this is taken never to be zero. */
+    private static final int MOST_BITS = 6;
+
+    public static Payoff of(Circuit circuit) {
+        double domain = 1L << circuit.logDomain();
+        Map<Integer, Double> zerosByTemplate = new HashMap<>();
+        double zeros = 0;
+        for (Instance instance : circuit.instances()) {
+            zeros += zerosByTemplate.computeIfAbsent(instance.template(), _ -> expectedZeros(circuit, instance));
+        }
+        double share = (circuit.rows() - zeros) / domain;
+        double fieldTerms = circuit.fields().size()
+                + fieldsAmong(circuit, circuit.inA())
+                + G2_SLOWNESS * fieldsAmong(circuit, circuit.inB());
+        double unchanged = EVALUATION_AND_BITS + fieldTerms / domain;
+        double plain = unchanged + 6 * TRANSFORM + 1;
+        double prepared = unchanged + 4 * TRANSFORM + MSM_OF_ZEROS + (1 - MSM_OF_ZEROS) * share;
+        return new Payoff(share, prepared / plain, PreparedFile.bytes(circuit));
+    }
+
+    public boolean pays() {
+        return timeRatio <= WORTHWHILE_RATIO;
+    }
+
+    private static double fieldsAmong(Circuit circuit, VariableSet set) {
+        long[] fields = circuit.fields().words();
+        return IntStream.range(0, fields.length)
+                .map(word -> Long.bitCount(fields[word] & set.words()[word]))
+                .sum();
+    }
+
+    private static double expectedZeros(Circuit circuit, Instance instance) {
+        return IntStream.range(0, circuit.template(instance).rows())
+                .mapToDouble(row -> chanceOfZero(circuit, instance, row))
+                .sum();
+    }
+
+    /** How often b = 0 and a = α, if bits are independent and fair, and field elements are random. */
+    private static double chanceOfZero(Circuit circuit, Instance instance, int row) {
+        Template template = circuit.template(instance);
+        List<Integer> bits = Stream.of(template.a(), template.b())
+                .flatMap(side -> Arrays.stream(side.variable(), side.rowStart()[row], side.rowStart()[row + 1])
+                        .boxed())
+                .filter(local -> local != 0)
+                .distinct()
+                .toList();
+        if (bits.size() > MOST_BITS
+                || bits.stream().anyMatch(local -> circuit.fields().contains(instance.variable(local)))) {
+            return 0;
+        }
+        Fr alpha = circuit.bitRows(instance.template()).contains(row) ? Fr.ONE : Fr.ZERO;
+        int zeros = 0;
+        for (int values = 0; values < 1 << bits.size(); values++) {
+            if (value(circuit, template.b(), row, bits, values).isZero()
+                    && value(circuit, template.a(), row, bits, values).equals(alpha)) {
+                zeros++;
+            }
+        }
+        return (double) zeros / (1 << bits.size());
+    }
+
+    private static Fr value(Circuit circuit, Matrix side, int row, List<Integer> bits, int values) {
+        Fr sum = Fr.ZERO;
+        for (int term = side.rowStart()[row]; term < side.rowStart()[row + 1]; term++) {
+            int local = side.variable()[term];
+            if (local == 0 || (values >> bits.indexOf(local) & 1) != 0) {
+                sum = sum.add(circuit.coefficients().get(side.coefficient()[term]));
+            }
+        }
+        return sum;
+    }
+}

@@ -1,0 +1,138 @@
+package cuzk4j.groth16.prepare;
+
+import cuzk4j.groth16.ParameterException;
+import cuzk4j.groth16.params.ParameterFile;
+import cuzk4j.groth16.params.PreparedFile;
+import cuzk4j.groth16.params.PreparedWriter;
+import cuzk4j.math.Workers;
+import cuzk4j.r1cs.Circuit;
+import cuzk4j.support.ParallelLoop;
+import java.nio.file.Path;
+import java.util.function.DoubleConsumer;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+
+/** Makes the prepared key of one parameter file, or checks one. Failures of files are {@link ParameterException}s. */
+public final class Preparation {
+    /** The last stage of every run. */
+    public static final String CHECK = "check";
+
+    private static final double CHECK_WEIGHT = 1.5;
+
+    /** Each thread holds up to 50 MiB of points, so their number bounds the host's memory. */
+    private static final int MOST_THREADS = 16;
+
+    /** A unit's input is deleted only after its result is written, and the two other buffers may be ahead. */
+    private static final int SPARE_TILES = 3;
+
+    /** Hears how far a run has come. Calls do not overlap, but may come from any thread. */
+    @FunctionalInterface
+    public interface Listener {
+        /**
+         * @param ofStage from 0 to 1. The first call for a stage comes as it begins, and the last has exactly 1
+         * @param ofAll from 0 to 1, by a rough estimate of the time
+         */
+        void progress(String stage, double ofStage, double ofAll);
+    }
+
+    private final Circuit circuit;
+    private final ParameterFile original;
+    private final PointArithmetic arithmetic;
+    private final Workers workers;
+
+    /** The original and the arithmetic stay the caller's to close. */
+    public Preparation(Circuit circuit, ParameterFile original, PointArithmetic arithmetic, Workers workers) {
+        this.circuit = circuit;
+        this.original = original;
+        this.arithmetic = arithmetic;
+        this.workers = (count, body) -> {
+            ParallelLoop loop = new ParallelLoop(count, body, () -> false);
+            workers.forEach(Math.min(count, MOST_THREADS), _ -> loop.work());
+            loop.await();
+        };
+    }
+
+    /**
+     * Derives the key, checks it, and only then gives it its name. It goes on where an interrupted run stopped.
+     *
+     * @param workParent where the folder of work files goes
+     * @param restart whether to throw away what an interrupted run left
+     */
+    public void run(Path target, Path workParent, boolean restart, Listener listener) {
+        try (WorkFolder work = new WorkFolder(workParent, target, original.verifyingKey())) {
+            if (restart) {
+                work.clear();
+            }
+            int done = work.resume();
+            long result = PreparedFile.bytes(circuit);
+            long vector = Points.bytes(
+                    (1L << circuit.logDomain()) + ((long) SPARE_TILES << Tile.logPoints(circuit.logDomain())));
+            work.requireRoom(result, vector + Points.bytes(circuit.variables()), result + vector);
+            try (PreparedWriter draft = new PreparedWriter(target, circuit, original.verifyingKey())) {
+                double before = derive(work, draft, done, listener);
+                listener.progress(CHECK, 0, before);
+                draft.finish(workers);
+                if (!matches(draft.path(), part -> listener.progress(CHECK, part, before + (1 - before) * part))) {
+                    work.clear();
+                    throw new ParameterException("The derived key does not match " + original.path()
+                            + ", so it was deleted. A work file was damaged, or " + arithmetic.name()
+                            + " computes wrongly");
+                }
+                draft.commit();
+            }
+            work.clear();
+        }
+    }
+
+    /** Fails unless a file, such as a copy from another host, is whole and is this original's prepared key. */
+    public void check(Path prepared, Listener listener) {
+        listener.progress(CHECK, 0, 0);
+        PreparedFile.requireIntact(prepared, original.verifyingKey(), workers);
+        if (!matches(prepared, part -> listener.progress(CHECK, part, part))) {
+            throw ParameterException.in(prepared, "is wrong: its points do not follow from " + original.path());
+        }
+    }
+
+    /** Runs what is left after {@code done} units, and returns the share of the whole time that comes before the check. */
+    private double derive(WorkFolder work, PreparedWriter draft, int done, Listener listener) {
+        try (Derivation derivation = new Derivation(circuit, original, arithmetic, workers, work.path(), draft)) {
+            double total = CHECK_WEIGHT
+                    + derivation.entries().stream()
+                            .mapToDouble(Derivation.Entry::weight)
+                            .sum();
+            int unitsBefore = 0;
+            double weightBefore = 0;
+            for (Derivation.Entry entry : derivation.entries()) {
+                Step step = entry.step();
+                int start = unitsBefore;
+                double base = weightBefore;
+                IntConsumer report = units -> {
+                    double part = (double) units / step.units();
+                    listener.progress(entry.name(), part, (base + part * entry.weight()) / total);
+                };
+                int first = Math.clamp((long) done - start, 0, step.units());
+                IntStream.range(0, first).forEach(step::release);
+                if (first < step.units()) {
+                    report.accept(first);
+                    step.run(first, unit -> {
+                        original.requireUnchanged();
+                        work.record(start + unit + 1);
+                        step.release(unit);
+                        report.accept(unit + 1);
+                    });
+                }
+                unitsBefore += step.units();
+                weightBefore += entry.weight();
+            }
+            return weightBefore / total;
+        }
+    }
+
+    private boolean matches(Path prepared, DoubleConsumer progress) {
+        try (PreparedFile file = PreparedFile.open(prepared, ParameterFile.open(original.path(), circuit), circuit)) {
+            boolean matches = new RandomCheck(circuit, file, arithmetic, workers, progress).passes();
+            original.requireUnchanged();
+            return matches;
+        }
+    }
+}

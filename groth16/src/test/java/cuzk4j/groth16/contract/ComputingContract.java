@@ -1,0 +1,142 @@
+package cuzk4j.groth16.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import cuzk4j.groth16.ParameterException;
+import cuzk4j.groth16.Proof;
+import cuzk4j.groth16.Query;
+import cuzk4j.groth16.backend.Backend;
+import cuzk4j.groth16.backend.Lane;
+import cuzk4j.groth16.backend.ProvingKey;
+import cuzk4j.groth16.backend.UnsatisfiedException;
+import cuzk4j.groth16.cpu.CpuBackend;
+import cuzk4j.groth16.params.BaseFile;
+import cuzk4j.groth16.params.SeededSrs;
+import cuzk4j.math.Fr;
+import cuzk4j.math.Workers;
+import cuzk4j.r1cs.Witness;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What more holds for the back ends that really compute. The CPU's plain proof, which the reference judges, is the rule. */
+public abstract class ComputingContract extends BackendContract {
+    private final Backend cpu = new CpuBackend(Workers.common());
+
+    @TempDir
+    Path directory;
+
+    @AfterEach
+    final void closeCpu() {
+        cpu.close();
+    }
+
+    /** The rows, with the inputs' two, fill a domain exactly, overflow it by one, and leave much padding. */
+    @ParameterizedTest
+    @CsvSource({"1, 3", "2, 28", "3, 18", "5, 45"})
+    void provesAsTheCpuDoesWithItsPlainKey(int links, int bits) {
+        ChainCircuit chain = new ChainCircuit(links, bits);
+        Witness witness = chain.witness(4);
+        for (boolean prepared : List.of(false, true)) {
+            try (ProvingKey key = load(chain.circuit, prepared, Lane.BULK)) {
+                assertThat(ChainCircuit.prove(key, witness)).isEqualTo(expected(witness));
+            }
+        }
+        assertThat(backend().info().busyNanos()).isPositive();
+    }
+
+    /** One partition's two passes may run on different back ends. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void eachPassEqualsTheCpus(boolean prepared) {
+        List<Witness> group = List.of(CHAIN.witness(0), CHAIN.witness(1));
+        ProvingKey twin =
+                cpu.load(CIRCUIT, new SeededSrs(TRAPDOOR, prepared), Lane.BULK).run();
+        try (ProvingKey key = load(CIRCUIT, prepared, Lane.BULK)) {
+            assertThat(key.form()).isEqualTo(twin.form());
+            assertThat(key.sums(group).run()).isEqualTo(twin.sums(group).run());
+            assertThat(key.quotient(group.getLast()).run())
+                    .isEqualTo(twin.quotient(group.getLast()).run());
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aBadWitnessNamesItsFirstRowAndTheNextProofIsRight(boolean prepared) {
+        Witness bad = CHAIN.witness(0);
+        bad.set(CHAIN.copyVariable(9), Fr.ONE);
+        bad.set(CHAIN.copyVariable(6), Fr.ONE);
+        try (ProvingKey key = load(CIRCUIT, prepared, Lane.BULK)) {
+            assertThatThrownBy(() -> key.quotient(bad).run())
+                    .isInstanceOf(UnsatisfiedException.class)
+                    .hasMessageEndingWith(" " + CHAIN.copyRow(6));
+            assertThat(ChainCircuit.prove(key, CHAIN.witness(0))).isEqualTo(expected(CHAIN.witness(0)));
+        }
+    }
+
+    @Test
+    void writesTheSameFilesAsTheCpu() {
+        ChainFiles own = ChainFiles.write(backend(), CIRCUIT, TRAPDOOR, directory.resolve("own"));
+        ChainFiles cpus = ChainFiles.write(cpu, CIRCUIT, TRAPDOOR, directory.resolve("cpu"));
+
+        assertThat(own.params()).hasSameBinaryContentAs(cpus.params());
+        assertThat(own.prepared()).hasSameBinaryContentAs(cpus.prepared());
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aFileProvesLikeItsSeed(boolean prepared) {
+        Backend backend = backend();
+        try (BaseFile file = ChainFiles.write(cpu, CIRCUIT, TRAPDOOR, directory).open(prepared);
+                ProvingKey key = backend.load(CIRCUIT, file, Lane.BULK).run()) {
+            assertThat(key.form()).isEqualTo(file.form());
+            assertThat(ChainCircuit.prove(key, CHAIN.witness(0))).isEqualTo(expected(CHAIN.witness(0)));
+        }
+    }
+
+    /** Bases that stay in their file are first read by a pass, so the fault may come from the load or from the proof. */
+    @ParameterizedTest
+    @CsvSource({
+        "false, H, chain.params",
+        "false, B_G2, chain.params",
+        "true, H, chain.prepared",
+        "true, L, chain.prepared",
+        "true, A, chain.params"
+    })
+    void aDamagedPointIsBlamedOnItsFileAndLeavesNothing(boolean prepared, Query query, String name) throws IOException {
+        long atStart = backend().info().reservedBytes();
+        ChainFiles files = ChainFiles.write(cpu, CIRCUIT, TRAPDOOR, directory);
+        try (BaseFile file = files.open(prepared)) {
+            BaseFile.Place place = file.locate(query, 7);
+            ChainFiles.flip(place.path(), place.offset() + 70);
+        }
+
+        try (BaseFile file = files.open(prepared)) {
+            assertThatThrownBy(() -> {
+                        try (ProvingKey key =
+                                backend().load(CIRCUIT, file, Lane.BULK).run()) {
+                            ChainCircuit.prove(key, CHAIN.witness(0));
+                        }
+                    })
+                    .hasMessageContaining("point 7 of " + query.label())
+                    .isInstanceOfSatisfying(
+                            ParameterException.class, e -> assertThat(e.path()).contains(directory.resolve(name)));
+        }
+        backend().trim();
+        assertThat(backend().info().reservedBytes()).isEqualTo(atStart);
+    }
+
+    private Proof expected(Witness witness) {
+        try (ProvingKey key =
+                cpu.load(witness.circuit(), new SeededSrs(TRAPDOOR), Lane.BULK).run()) {
+            return ChainCircuit.prove(key, witness);
+        }
+    }
+}

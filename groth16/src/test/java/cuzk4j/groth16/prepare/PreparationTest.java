@@ -1,0 +1,231 @@
+package cuzk4j.groth16.prepare;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.assertj.core.api.InstanceOfAssertFactories.THROWABLE;
+
+import cuzk4j.groth16.KeyForm;
+import cuzk4j.groth16.ParameterException;
+import cuzk4j.groth16.Query;
+import cuzk4j.groth16.Trapdoor;
+import cuzk4j.groth16.backend.Backend;
+import cuzk4j.groth16.contract.ChainCircuit;
+import cuzk4j.groth16.contract.ChainFiles;
+import cuzk4j.groth16.cpu.CpuBackend;
+import cuzk4j.groth16.params.BaseFile;
+import cuzk4j.groth16.params.ParameterFile;
+import cuzk4j.groth16.params.PreparedWriter;
+import cuzk4j.math.Workers;
+import cuzk4j.math.curve.G1;
+import cuzk4j.r1cs.Circuit;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiPredicate;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class PreparationTest {
+    /** 32 rows. */
+    private static final Circuit CIRCUIT = new ChainCircuit(3, 7).circuit;
+
+    private static final Preparation.Listener DEAF = (_, _, _) -> {};
+
+    @TempDir
+    Path directory;
+
+    private ChainFiles files;
+    private ParameterFile original;
+    private Preparation preparation;
+    private Path target;
+    private Path work;
+
+    @BeforeEach
+    void open() {
+        files = write(1, directory.resolve("params"));
+        original = files.original();
+        preparation = preparationOf(original);
+        target = directory.resolve("out/key.prepared");
+        work = directory.resolve("work");
+    }
+
+    @AfterEach
+    void close() {
+        original.close();
+    }
+
+    @Test
+    void progressRisesToOneAndOnlyTheResultIsLeft() {
+        List<Double> progress = new ArrayList<>();
+        preparation.run(target, work, false, (_, _, ofAll) -> progress.add(ofAll));
+
+        assertThat(progress).isSorted().startsWith(0.0).endsWith(1.0);
+        assertThat(directory.resolve("out").toFile().list()).containsExactly("key.prepared");
+        assertThat(work).isEmptyDirectory();
+    }
+
+    @Test
+    void aRunThatIsStoppedAfterEveryUnitStillEndsRight() {
+        int runs = 1;
+        while (!runUntil((_, units) -> units == 1)) {
+            assertThat(target).doesNotExist();
+            runs++;
+        }
+
+        assertThat(runs).isGreaterThan(32);
+        assertThat(target).hasSameBinaryContentAs(files.prepared());
+    }
+
+    /** The journal is written last, so a kill can leave any part of the next unit's result behind. */
+    @Test
+    void whatAnUnrecordedUnitWroteIsOverwritten() throws IOException {
+        runUntil((stage, _) -> stage.equals("G, pass 2"));
+        Files.write(PreparedWriter.draftOf(target), "x".repeat(50_000).getBytes(UTF_8));
+
+        assertThat(stages(false)).startsWith("G, pass 2");
+        assertThat(target).hasSameBinaryContentAs(files.prepared());
+    }
+
+    @Test
+    void workIsBegunAgainOnRequestOrWithoutItsDraft() throws IOException {
+        runUntil((stage, _) -> stage.equals("U, pass 1"));
+        assertThat(stages(true)).startsWith("V, pass 1");
+
+        runUntil((stage, _) -> stage.equals("U, pass 1"));
+        Files.delete(PreparedWriter.draftOf(target));
+        assertThat(stages(false)).startsWith("V, pass 1");
+        assertThat(target).hasSameBinaryContentAs(files.prepared());
+    }
+
+    @Test
+    void workForOtherParametersIsNotResumed() {
+        runUntil((stage, _) -> stage.equals("U, pass 1"));
+        ChainFiles other = write(2, directory.resolve("other"));
+        try (ParameterFile file = other.original()) {
+            preparationOf(file).run(target, work, false, DEAF);
+        }
+
+        assertThat(target).hasSameBinaryContentAs(other.prepared());
+    }
+
+    @Test
+    void aResultFromADamagedWorkFileIsNeverNamed() throws IOException {
+        runUntil((stage, _) -> stage.equals("B's product"));
+        Path u = work.resolve("key.prepared.work/u.0");
+        Files.write(u, new byte[(int) Files.size(u)]);
+
+        assertThatThrownBy(() -> preparation.run(target, work, false, DEAF))
+                .isInstanceOf(ParameterException.class)
+                .hasMessageContaining("does not match " + files.params());
+        assertThat(directory.resolve("out")).isEmptyDirectory();
+        assertThat(work).isEmptyDirectory();
+    }
+
+    @Test
+    void aDamagedOriginalIsNamed() throws IOException {
+        ChainFiles.flip(files.params(), original.locate(Query.H, 20).offset() + 5);
+        try (ParameterFile damaged = files.original()) {
+            assertThatThrownBy(() -> preparationOf(damaged).run(target, work, false, DEAF))
+                    .hasMessageStartingWith(files.params() + " is damaged: point 20 of h");
+        }
+        assertThat(target).doesNotExist();
+    }
+
+    @Test
+    void aSecondRunOnTheSameResultIsRefused() {
+        List<Throwable> refusals = new ArrayList<>();
+        preparation.run(target, work, false, (_, _, ofAll) -> {
+            if (ofAll == 0) {
+                refusals.add(catchThrowable(() -> preparation.run(target, directory.resolve("else"), false, DEAF)));
+            }
+        });
+
+        assertThat(refusals).singleElement(THROWABLE).hasMessage(target + " is being prepared by another process");
+        assertThat(target).hasSameBinaryContentAs(files.prepared());
+    }
+
+    @Test
+    void aDiskWithoutRoomIsNamedWithBothSizes() {
+        try (WorkFolder folder = new WorkFolder(work, target, original.verifyingKey())) {
+            assertThatThrownBy(() -> folder.requireRoom(1, 1, 1L << 60))
+                    .hasMessageContainingAll(directory.resolve("out").toString(), "MiB free", (1L << 40) + " MiB");
+        }
+    }
+
+    /** The wrong point is on the curve and the checksum is right, so only the random combination can tell. */
+    @ParameterizedTest
+    @CsvSource({"H, 0", "H, 31", "L, 0", "L, 29"})
+    void theCheckFindsOneWrongPoint(Query query, int index) throws IOException {
+        preparation.check(files.prepared(), DEAF);
+        forge(writer -> writer.accept(query, index, MemorySegment.ofArray(G1.GENERATOR.serialize())));
+
+        assertThatThrownBy(() -> preparation.check(files.prepared(), DEAF))
+                .hasMessage(files.prepared() + " is wrong: its points do not follow from " + files.params());
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void theCheckFindsAWrongPointOfAnInput(int input) throws IOException {
+        List<G1> bases = new ArrayList<>();
+        try (BaseFile file = files.open(true)) {
+            bases.addAll(file.form().inputBases());
+        }
+        bases.set(input, G1.GENERATOR);
+        forge(writer -> writer.accept(new KeyForm(bases)));
+
+        assertThatThrownBy(() -> preparation.check(files.prepared(), DEAF)).hasMessageContaining("is wrong");
+    }
+
+    private void forge(Consumer<PreparedWriter> change) throws IOException {
+        Files.move(files.prepared(), PreparedWriter.draftOf(files.prepared()));
+        try (PreparedWriter writer = new PreparedWriter(files.prepared(), CIRCUIT, original.verifyingKey())) {
+            change.accept(writer);
+            writer.finish(Workers.SERIAL);
+            writer.commit();
+        }
+    }
+
+    /** Stops before the check at the first stage and count of finished units that fit. Tells whether the run ended. */
+    private boolean runUntil(BiPredicate<String, Integer> stop) {
+        AtomicInteger calls = new AtomicInteger();
+        try {
+            preparation.run(target, work, false, (stage, _, _) -> {
+                if (!stage.equals(Preparation.CHECK) && stop.test(stage, calls.getAndIncrement())) {
+                    throw new CancellationException();
+                }
+            });
+            return true;
+        } catch (CancellationException _) {
+            return false;
+        }
+    }
+
+    private List<String> stages(boolean restart) {
+        List<String> stages = new ArrayList<>();
+        preparation.run(target, work, restart, (stage, _, _) -> stages.add(stage));
+        return stages;
+    }
+
+    private static Preparation preparationOf(ParameterFile file) {
+        return new Preparation(CIRCUIT, file, new CpuArithmetic(Workers.common()), Workers.common());
+    }
+
+    private static ChainFiles write(long seed, Path directory) {
+        try (Backend cpu = new CpuBackend(Workers.SERIAL)) {
+            return ChainFiles.write(cpu, CIRCUIT, Trapdoor.fromSeed(seed), directory);
+        }
+    }
+}
