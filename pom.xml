@@ -18,6 +18,7 @@
     <module>server</module>
     <module>cli</module>
     <module>benchmarks</module>
+    <module>checks</module>
   </modules>
 
   <properties>
@@ -114,6 +115,8 @@
           <systemPropertyVariables>
             <cuzk4j.root>${maven.multiModuleProjectDirectory}</cuzk4j.root>
           </systemPropertyVariables>
+          <!-- Tests speak only to their own servers, and at the log level that they choose. -->
+          <excludedEnvironmentVariables>http_proxy,https_proxy,HTTPS_PROXY,all_proxy,ALL_PROXY,IPFS_GATEWAY,RUST_LOG</excludedEnvironmentVariables>
         </configuration>
       </plugin>
       <plugin>

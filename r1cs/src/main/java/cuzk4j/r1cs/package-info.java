@@ -1,2 +1,2 @@
-/** Constraint systems, gadgets, the compiled circuit and the packed witness. */
+/** The compiled circuit, the packed witness, and their digests. Start at {@link cuzk4j.r1cs.Circuit}. */
 package cuzk4j.r1cs;

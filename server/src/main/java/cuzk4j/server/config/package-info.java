@@ -1,2 +1,5 @@
-/** The configuration file: cuzk's keys and ours. Every key is declared once, in {@code Keys}. */
+/**
+ * The configuration file: cuzk's keys and ours, each declared once in {@code ConfigKeys}. Start at {@link
+ * cuzk4j.server.config.Config}.
+ */
 package cuzk4j.server.config;
