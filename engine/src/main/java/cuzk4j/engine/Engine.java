@@ -49,7 +49,6 @@ import org.slf4j.LoggerFactory;
 public final class Engine implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
     private static final Duration TICK = Duration.ofMillis(100);
-    private static final Duration SCAN_PERIOD = Duration.ofSeconds(2);
 
     private final Listeners listeners = new Listeners();
     private final ExecutorService background = Threads.onDemand("background");
@@ -60,7 +59,7 @@ public final class Engine implements AutoCloseable {
     private final HostWork host;
     private final List<CardRunner> cards;
     private final ParameterWatch watch;
-    private final Startup startup;
+    private final Upkeep upkeep;
     private volatile EngineConfig config;
 
     /** Makes an engine that holds what is submitted until {@link #start}. */
@@ -68,7 +67,7 @@ public final class Engine implements AutoCloseable {
         this.config = config;
         Clock clock = new Clock();
         Workbench workbench = new Workbench();
-        Parameters parameters = new Parameters(store);
+        Parameters parameters = new Parameters(store, this::config, listeners::log);
         Scheduler scheduler =
                 new Scheduler(config, specs.stream().map(CardSpec::kinds).toList());
         pool = new WorkerPool(config.threads());
@@ -80,8 +79,8 @@ public final class Engine implements AutoCloseable {
                 .mapToObj(index -> new CardRunner(index, specs.get(index), services, () -> config().stallTimeout()))
                 .toList();
         host = new HostWork(services, index -> cards.get(index).backend(), config.unblinded());
-        watch = new ParameterWatch(parameters, servedCircuits(specs), () -> config().preload());
-        startup = new Startup(this::config, driver, watch, background);
+        watch = new ParameterWatch(parameters, servedCircuits(specs), () -> config().preload(), listeners::log);
+        upkeep = new Upkeep(this::config, driver, watch, background, listeners::log);
         listeners.add(watch);
         repeat(TICK, this::tick);
     }
@@ -104,12 +103,12 @@ public final class Engine implements AutoCloseable {
         return config;
     }
 
-    /** Takes over what {@link EngineConfig#reloaded} allows. Keys that are loaded stay as they are placed. */
+    /** Takes over what {@link EngineConfig#reloaded} allows, and tries again every file and circuit that has failed. */
     public synchronized void reconfigure(EngineConfig next) {
         List<CircuitId> before = config.preload();
         config = config.reloaded(next);
         driver.post(new Event.Reconfigured(config));
-        startup.preloadAdded(before);
+        upkeep.reloaded(before);
     }
 
     /**
@@ -118,11 +117,12 @@ public final class Engine implements AutoCloseable {
      * @return completes when all that is done, or fails with an {@link EngineException} if a kind has no working card or the engine is stopped first
      */
     public CompletableFuture<Void> start() {
+        listeners.log(() -> LOG.info("{}", config.describeBudget()));
         cards.forEach(CardRunner::start);
         if (config.warmUp()) {
-            repeat(SCAN_PERIOD, startup::rescan);
+            repeat(Upkeep.SCAN_PERIOD, upkeep::rescan);
         }
-        background.execute(startup::begin);
+        background.execute(upkeep::begin);
         return replies.ready.copy();
     }
 
@@ -228,6 +228,7 @@ public final class Engine implements AutoCloseable {
         Threads.await(replies.stopped);
         Threads.await(cards.stream().flatMap(card -> card.close().stream()).toList());
         Threads.finish(timer);
+        watch.close();
         pool.close();
         background.shutdown();
         listeners.close();

@@ -6,7 +6,6 @@ import static cuzk4j.engine.Rig.WINDOW;
 import static cuzk4j.engine.Rig.WINNING;
 import static cuzk4j.engine.Rig.config;
 import static cuzk4j.engine.Rig.failure;
-import static cuzk4j.engine.Rig.get;
 import static cuzk4j.engine.Rig.sample;
 import static cuzk4j.engine.Rig.until;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -98,12 +97,16 @@ class ParameterFilesTest {
     }
 
     @Test
-    void withAnIntactFileTheCardIsBlamed() {
+    void withAnIntactFileTheLastCardIsBlamedButStaysInForTheOtherCircuits() {
         card.spoilQuotients(3);
         try (Rig rig = Rig.started(config(), official(WINDOW), card)) {
             assertThat(failure(rig.prove("window", sample(WINDOW, 1))).message())
                     .contains("the card is at fault", "has the published digest");
-            assertThat(get(rig.fatal)).contains("3 wrong proofs");
+            assertThat(rig.engine.snapshot().unavailable().get(WINDOW)).contains("the card is at fault");
+            assertThat(rig.engine.snapshot().cards().getFirst().faults()).isOne();
+            rig.proveSample(WINDOW, 2);
+            assertThat(rig.engine.snapshot().unavailable()).doesNotContainKey(WINDOW);
+            assertThat(rig.fatal).isNotDone();
         }
     }
 

@@ -65,7 +65,7 @@ final class Rig implements EngineListener, AutoCloseable {
     }
 
     static EngineConfig.Builder config() {
-        return EngineConfig.builder(16 * GIB, 2);
+        return EngineConfig.builder(16 * GIB, 2).digestCache(null);
     }
 
     static ProofRequest sample(CircuitId circuit, long seed) {

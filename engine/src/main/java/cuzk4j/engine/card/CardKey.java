@@ -2,6 +2,7 @@ package cuzk4j.engine.card;
 
 import static java.util.Objects.requireNonNull;
 
+import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Treatment;
 import cuzk4j.engine.runtime.Failures;
 import cuzk4j.engine.runtime.Judge;
@@ -9,14 +10,19 @@ import cuzk4j.engine.runtime.Services;
 import cuzk4j.engine.runtime.Timeline;
 import cuzk4j.engine.scheduler.Event;
 import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.groth16.ParameterException;
 import cuzk4j.groth16.backend.Backend;
+import cuzk4j.groth16.backend.InsufficientMemoryException;
 import cuzk4j.groth16.backend.Lane;
 import cuzk4j.groth16.backend.ProvingKey;
 import cuzk4j.groth16.backend.Task;
-import cuzk4j.groth16.params.ParameterFile;
+import cuzk4j.groth16.params.BaseFile;
+import cuzk4j.groth16.params.PreparedFile;
 import cuzk4j.groth16.params.SeededSrs;
 import cuzk4j.groth16.params.SrsSource;
+import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A circuit's parameters on their way onto one card, or loaded there. It belongs to the card's thread. */
@@ -38,6 +44,11 @@ final class CardKey implements Stepping {
 
     /** Whether a load is allowed: there is a plan, and no load since then has ended. */
     private boolean planned;
+
+    private boolean loadMoved;
+
+    /** The last of these that the scheduler was told, so that it hears of each move once. */
+    private volatile Event.@Nullable Placed placed;
 
     CardKey(long id, CircuitId circuit, int card, Backend backend, Services services) {
         this.id = id;
@@ -63,9 +74,51 @@ final class CardKey implements Stepping {
     void plan(SrsSource opened) {
         close();
         source = opened;
-        Event.Planned plan = new Event.Planned(id, backend.plan(circuit.circuit(), opened, lane()));
+        Event.Planned plan =
+                new Event.Planned(id, backend.plan(circuit.circuit(), opened, lane()), opened.prepared(), takesLane());
         planned = true;
         services.events().accept(plan);
+    }
+
+    SrsSource source() {
+        return requireNonNull(source);
+    }
+
+    boolean takesLane() {
+        return source instanceof SeededSrs;
+    }
+
+    @Override
+    public CardKey key() {
+        return this;
+    }
+
+    /** Tells the scheduler if the back end has moved the bases. */
+    void reportMoves() {
+        if (key != null && placed != null) {
+            Event.Placed now = new Event.Placed(id, key.footprint(), key.maxGroup());
+            if (!now.equals(placed)) {
+                placed = now;
+                services.events().accept(now);
+            }
+        }
+    }
+
+    /** Which of a prepared key's two files is silent is not known, so this names no path. */
+    ParameterException stalledFor(Duration duration) {
+        return new ParameterException(
+                "the disk has delivered nothing of %s for %.1f s".formatted(source(), duration.toMillis() / 1000.0));
+    }
+
+    /** What a failure of a task means. If the prepared key is at fault, it is first passed over. */
+    Failure blame(Throwable cause) {
+        if (cause instanceof ParameterException fault
+                && source instanceof PreparedFile file
+                && !fault.path().equals(Optional.of(file.original().path()))) {
+            services.parameters().passOver(circuit, file, String.valueOf(fault.getMessage()));
+            services.events().accept(new Event.PassedOver(circuit));
+        }
+        return Failures.of(cause);
     }
 
     /** False if the load has ended, and the scheduler asked to resume it before it heard so. */
@@ -76,25 +129,27 @@ final class CardKey implements Stepping {
     @Override
     public void begin() {
         span = services.timeline().load(circuit, card);
-        if (load == null) {
-            load = backend.load(circuit.circuit(), requireNonNull(source), lane());
-        }
+        load = backend.load(circuit.circuit(), source(), lane());
     }
 
     @Override
     public boolean step() {
         Task<ProvingKey> task = requireNonNull(load);
         boolean finished = task.step();
+        loadMoved = task.progress() > progress;
         progress = task.progress();
         return finished;
+    }
+
+    @Override
+    public boolean waitsForDisk() {
+        return !loadMoved && requireNonNull(load).waitsForDisk();
     }
 
     /** A load from a seed cannot stay open beside other tasks, and starts again later. */
     void pause() {
         endSpan(Map.of());
-        if (source instanceof SeededSrs) {
-            closeLoad();
-        }
+        closeLoad();
     }
 
     @Override
@@ -105,8 +160,12 @@ final class CardKey implements Stepping {
         planned = false;
         endSpan(task.stageNanos());
         closeLoad();
-        SrsSource from = requireNonNull(source);
-        services.background().execute(() -> services.events().accept(accept(loaded, from)));
+        SrsSource from = source();
+        Event.Placed first = new Event.Placed(id, loaded.footprint(), loaded.maxGroup());
+        services.background().execute(() -> {
+            services.events().accept(accept(loaded, from, first));
+            placed = first;
+        });
     }
 
     @Override
@@ -114,24 +173,26 @@ final class CardKey implements Stepping {
         planned = false;
         endSpan(Map.of());
         closeLoad();
-        return new Event.KeyFailed(id, Failures.of(cause));
+        return cause instanceof InsufficientMemoryException memory
+                ? new Event.NoRoom(id, Failures.of(cause), Math.max(1, memory.shortfall()), memory.passing())
+                : new Event.KeyFailed(id, blame(cause));
     }
 
     void close() {
         endSpan(Map.of());
         ProvingKey loaded = key;
         key = null;
-        try (ParameterFile _ = source instanceof ParameterFile file ? file : null;
+        try (BaseFile _ = source instanceof BaseFile file ? file : null;
                 loaded) {
             closeLoad();
         }
     }
 
     /** Runs off the card's thread: a verifier takes a pairing to make, and a seeded key is written to disk. */
-    private Event accept(ProvingKey loaded, SrsSource from) {
+    private Event accept(ProvingKey loaded, SrsSource from, Event.Placed first) {
         try {
-            judge = new Judge(services.parameters().trustedKey(circuit, from, loaded.verifyingKey()));
-            return new Event.Loaded(id, loaded.footprint(), loaded.maxGroup());
+            judge = new Judge(services.parameters().trustedKey(circuit, from, loaded.verifyingKey()), loaded.form());
+            return new Event.Loaded(id, first.footprint(), first.maxGroup());
         } catch (RuntimeException | Error e) {
             return new Event.KeyFailed(id, Failures.of(e));
         }

@@ -3,7 +3,6 @@ package cuzk4j.engine.card;
 import static java.util.Objects.requireNonNull;
 
 import cuzk4j.engine.model.Span.Stage;
-import cuzk4j.engine.runtime.Failures;
 import cuzk4j.engine.runtime.JobWork;
 import cuzk4j.engine.runtime.PartitionWork;
 import cuzk4j.engine.runtime.Services;
@@ -72,17 +71,28 @@ final class CardPass implements Stepping {
     }
 
     @Override
+    public boolean waitsForDisk() {
+        return requireNonNull(task).waitsForDisk();
+    }
+
+    @Override
+    public CardKey key() {
+        return key;
+    }
+
+    @Override
     public void finish() {
         Map<String, Long> stageNanos = Map.copyOf(requireNonNull(task).stageNanos());
         close(stageNanos);
         publish.run();
+        key.reportMoves();
         services.events().accept(new Event.PassEnded(id, stageNanos));
     }
 
     @Override
     public Event fail(Throwable cause) {
         close(Map.of());
-        return new Event.PassFailed(id, Failures.of(cause));
+        return new Event.PassFailed(id, key.blame(cause));
     }
 
     private void close(Map<String, Long> stageNanos) {
@@ -108,7 +118,7 @@ final class CardPass implements Stepping {
     }
 
     private <T> PartitionWork.Result<T> result(Supplier<T> value) {
-        return new PartitionWork.Result<>(command.card(), key.judge(), value);
+        return new PartitionWork.Result<>(command.card(), key.source(), key.judge(), value);
     }
 
     /** A group's sums, finished once by whichever member is verified first. */

@@ -9,8 +9,10 @@ import cuzk4j.engine.runtime.Services;
 import cuzk4j.engine.runtime.Workbench;
 import cuzk4j.engine.scheduler.Command;
 import cuzk4j.engine.scheduler.Event;
+import cuzk4j.groth16.backend.Arrangement;
 import cuzk4j.groth16.backend.Backend;
 import cuzk4j.groth16.backend.BackendInfo;
+import cuzk4j.groth16.backend.InsufficientMemoryException;
 import cuzk4j.groth16.backend.Lane;
 import cuzk4j.groth16.params.SrsSource;
 import java.time.Duration;
@@ -20,6 +22,7 @@ import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -34,6 +37,9 @@ public final class CardRunner {
 
     /** Opening may have to compile the kernels. */
     private static final Duration OPENING_TIMEOUT = Duration.ofMinutes(15);
+
+    /** How often the back end is asked where its bases are, and whether other programs have given memory back. */
+    private static final Duration REVIEW_PERIOD = Duration.ofSeconds(2);
 
     private final int index;
     private final CardSpec spec;
@@ -51,7 +57,10 @@ public final class CardRunner {
     private volatile @Nullable BackendInfo lastInfo;
     private volatile boolean retired;
     private volatile boolean closing;
+    private boolean wasOut;
     private boolean examinationDue;
+    private Arrangement arrangement = Arrangement.DEFAULT;
+    private long reviewedAt = System.nanoTime();
 
     public CardRunner(int index, CardSpec spec, Services services, Supplier<Duration> stallTimeout) {
         this.index = index;
@@ -61,7 +70,7 @@ public final class CardRunner {
                 stallTimeout,
                 silent -> services.events().accept(new Event.CardSilent(index, silent)),
                 limit -> lost("it has not answered for %.1f s".formatted(limit.toMillis() / 1000.0)));
-        this.lanes = new Lanes(services.events());
+        this.lanes = new Lanes(services.events(), stallTimeout);
         this.thread = Threads.named("card-" + index).newThread(this::run);
     }
 
@@ -80,7 +89,7 @@ public final class CardRunner {
             try {
                 lastInfo = open.info();
             } catch (RuntimeException e) {
-                LOG.debug("card {} gave no status", index, e);
+                services.listeners().log(() -> LOG.debug("card {} gave no status", index, e));
             }
         }
         return Optional.ofNullable(lastInfo);
@@ -106,18 +115,23 @@ public final class CardRunner {
                 CardKey key = key(load.key());
                 inbox.add(() -> {
                     if (key.loadable()) {
-                        lanes.begin(key.lane(), key, load.rank());
+                        lanes.load(key, load.rank());
                     }
                 });
             }
             case Command.Run run -> {
                 CardKey key = key(run.key());
                 CardPass pass = new CardPass(run, key, members(run), services);
-                inbox.add(() -> lanes.begin(key.lane(), pass, run.rank()));
+                inbox.add(() -> lanes.begin(pass, run.rank()));
             }
             case Command.Abandon abandon ->
                 inbox.add(() -> lanes.abandon(work -> work instanceof CardPass pass && pass.id == abandon.pass()));
             case Command.Unload unload -> inbox.add(() -> unload(key(unload.key())));
+            case Command.Arrange arrange ->
+                inbox.add(() -> {
+                    arrangement = arrange.wishes().arrangement();
+                    review();
+                });
             case Command.Trim _ -> inbox.add(() -> backend().trim());
             case Command.Examine _ -> inbox.add(() -> examinationDue = true);
             case Command.Revive _ -> inbox.add(revival);
@@ -153,6 +167,7 @@ public final class CardRunner {
         serve(new Event.CardReady(index));
         while (awaitRevival()) {
             retired = false;
+            wasOut = true;
             serve(new Event.CardRevived(index));
         }
         // Other cards may read witness memory that this back end allocated, so even a lost one stays open until now.
@@ -165,10 +180,12 @@ public final class CardRunner {
     /** Tests the card and works until it is out or closed. */
     private void serve(Event passed) {
         try {
-            if (backend == null) {
-                watchdog.guard(OPENING_TIMEOUT, this::open);
+            while (!openAndTest()) {
+                Thread.sleep(REVIEW_PERIOD);
+                if (closing) {
+                    return;
+                }
             }
-            watchdog.guard(() -> KnownAnswerTest.run(backend()));
             services.events().accept(passed);
             while (!retired && !closing) {
                 turn();
@@ -180,6 +197,23 @@ public final class CardRunner {
         keys.values().forEach(key -> quietly(key::close));
         keys.clear();
         services.events().accept(new Event.CardQuiet(index));
+    }
+
+    /** Returns false if other programs hold the memory for that. A card that is out does not wait for them. */
+    private boolean openAndTest() {
+        try {
+            if (backend == null) {
+                watchdog.guard(OPENING_TIMEOUT, this::open);
+            }
+            watchdog.guard(() -> KnownAnswerTest.run(backend()));
+            return true;
+        } catch (InsufficientMemoryException e) {
+            if (!e.passing() || wasOut) {
+                throw e;
+            }
+            services.events().accept(new Event.CardShort(index, String.valueOf(e.getMessage())));
+            return false;
+        }
     }
 
     private void open() {
@@ -194,10 +228,28 @@ public final class CardRunner {
     private void turn() throws InterruptedException {
         if (examinationDue && lanes.free(Lane.URGENT)) {
             examinationDue = false;
-            watchdog.guard(() -> KnownAnswerTest.run(backend()));
+            watchdog.guard(this::examine);
         }
-        Runnable command = lanes.idle() ? inbox.take() : inbox.poll();
+        Runnable command = lanes.idle() ? inbox.poll(REVIEW_PERIOD.toNanos(), TimeUnit.NANOSECONDS) : inbox.poll();
         watchdog.guard(command == null ? lanes::step : command);
+        if (System.nanoTime() - reviewedAt >= REVIEW_PERIOD.toNanos() && lanes.free(Lane.URGENT)) {
+            watchdog.guard(this::review);
+        }
+    }
+
+    /** A test that finds no memory says nothing about the card. Its proofs are verified all the same. */
+    private void examine() {
+        try {
+            KnownAnswerTest.run(backend());
+        } catch (InsufficientMemoryException e) {
+            services.listeners().log(() -> LOG.warn("card {} could not be tested: {}", index, e.getMessage()));
+        }
+    }
+
+    private void review() {
+        reviewedAt = System.nanoTime();
+        backend().arrange(arrangement);
+        keys.values().forEach(CardKey::reportMoves);
     }
 
     /** Runs in the background, and hands the source to the card's thread. */
@@ -230,6 +282,7 @@ public final class CardRunner {
         keys.remove(key.id);
         key.close();
         services.events().accept(new Event.Unloaded(key.id));
+        review();
     }
 
     private void lost(String reason) {
@@ -254,7 +307,7 @@ public final class CardRunner {
         try {
             watchdog.guard(cleanUp);
         } catch (RuntimeException e) {
-            LOG.debug("card {} could not be tidied", index, e);
+            services.listeners().log(() -> LOG.debug("card {} could not be tidied", index, e));
         }
     }
 }

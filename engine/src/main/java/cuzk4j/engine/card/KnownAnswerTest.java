@@ -24,7 +24,7 @@ import java.util.BitSet;
 import java.util.List;
 
 /**
- * Proves one small, fixed statement on a back end, and has the host's verifier judge it.
+ * Proves one small, fixed statement on a back end, with both forms of its key, and has the host's verifier judge it.
  *
  * <p>The circuit is a chain of links, each with a bit b and a field element y = (x + b)^2, where x is the element of the
  * link before. It thus reaches evaluation, the NTTs, and the sums of bits and of field elements in both groups.
@@ -45,11 +45,17 @@ public final class KnownAnswerTest {
      * @throws DeviceException if the answer is wrong
      */
     public static void run(Backend backend) {
-        try (ProvingKey key =
-                backend.load(CIRCUIT, new SeededSrs(TRAPDOOR), Lane.URGENT).run()) {
+        prove(backend, new SeededSrs(TRAPDOOR, false));
+        prove(backend, new SeededSrs(TRAPDOOR, true));
+    }
+
+    private static void prove(Backend backend, SeededSrs source) {
+        try (ProvingKey key = backend.load(CIRCUIT, source, Lane.URGENT).run()) {
             VerifyingKey trusted = TRAPDOOR.verifyingKey(key.verifyingKey().inputs());
             Proof proof = Prover.assemble(
                     trusted,
+                    key.form(),
+                    List.of(START),
                     key.quotient(WITNESS).run(),
                     key.sums(List.of(WITNESS)).run().getFirst());
             Verifier verifier = new Verifier(trusted);

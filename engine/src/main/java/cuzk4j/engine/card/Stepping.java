@@ -2,12 +2,18 @@ package cuzk4j.engine.card;
 
 import cuzk4j.engine.scheduler.Event;
 
-/** What occupies one of a card's lanes: a load or a pass. Only the card's thread calls it. */
+/** What a card works on: a load or a pass. Only the card's thread calls it. */
 sealed interface Stepping permits CardKey, CardPass {
     void begin();
 
     /** Returns true after the last step. */
     boolean step();
+
+    /** Whether the last step got nowhere because a file had not delivered. */
+    boolean waitsForDisk();
+
+    /** The key that it loads or uses. */
+    CardKey key();
 
     /** Frees the lane, and sees to it that the scheduler hears. */
     void finish();

@@ -1,9 +1,11 @@
 package cuzk4j.engine.model;
 
 import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.support.CacheDirectory;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +31,8 @@ import org.jspecify.annotations.Nullable;
  * @param usePrepared whether a circuit's prepared key is used where there is one
  * @param preparedDirectory where prepared keys are looked for besides the parameter directories; null for nowhere
  * @param maxReadRate the bytes a second that all reading of bases from files may take; zero means no limit
- * @param warmUp whether to look over the parameter files, and warm WinningPoSt, at start and as files arrive
+ * @param digestCache the directory in which the digests of parameter files are remembered; null for none
+ * @param warmUp whether to watch and hash the parameter files, warm WinningPoSt, and try again what is unavailable
  * @param unblinded whether proofs are made with r = s = 0; they are then deterministic, and not zero-knowledge
  */
 public record EngineConfig(
@@ -53,6 +56,7 @@ public record EngineConfig(
         boolean usePrepared,
         @Nullable Path preparedDirectory,
         long maxReadRate,
+        @Nullable Path digestCache,
         boolean warmUp,
         boolean unblinded) {
 
@@ -74,6 +78,20 @@ public record EngineConfig(
     /** The part of the budget that witnesses and parameters share. */
     public long workingBytes() {
         return memoryBudget - reservedBytes - queueBytes;
+    }
+
+    /** The budget, its source and its parts, as a line for the operator. */
+    public String describeBudget() {
+        double gib = 1 << 30;
+        return String.format(
+                Locale.ROOT,
+                "the memory budget is %.1f GiB, from %s: %.1f for the runtime and uploads, %.1f for the queue, %.1f for witnesses%s",
+                memoryBudget / gib,
+                budgetSource,
+                reservedBytes / gib,
+                queueBytes / gib,
+                workingBytes() / gib,
+                pinBases ? " and bases" : "");
     }
 
     /** These settings after a reload. The budget, its parts and the threads change only with a restart. */
@@ -99,6 +117,7 @@ public record EngineConfig(
                 next.usePrepared,
                 next.preparedDirectory,
                 next.maxReadRate,
+                digestCache,
                 warmUp,
                 unblinded);
     }
@@ -132,6 +151,7 @@ public record EngineConfig(
         private boolean usePrepared = true;
         private @Nullable Path preparedDirectory;
         private long maxReadRate;
+        private @Nullable Path digestCache = CacheDirectory.locate("digests").orElse(null);
         private boolean warmUp = true;
         private boolean unblinded;
 
@@ -240,6 +260,11 @@ public record EngineConfig(
             return this;
         }
 
+        public Builder digestCache(@Nullable Path value) {
+            digestCache = value;
+            return this;
+        }
+
         public Builder warmUp(boolean value) {
             warmUp = value;
             return this;
@@ -272,6 +297,7 @@ public record EngineConfig(
                     usePrepared,
                     preparedDirectory,
                     maxReadRate,
+                    digestCache,
                     warmUp,
                     unblinded);
         }

@@ -91,7 +91,7 @@ public record Snapshot(
      * @param problem why the card is out
      * @param current what it is proving; the urgent lane's task if both lanes have one
      * @param stageNanos the card's own time since the start, by the back end's stage names
-     * @param faults wrong answers and errors on this card
+     * @param faults errors on this card, and wrong answers that are known to be its own
      * @param shortage why work is waiting for memory on this card; null if none is
      */
     public record CardStatus(

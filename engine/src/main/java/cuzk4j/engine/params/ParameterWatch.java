@@ -1,5 +1,6 @@
 package cuzk4j.engine.params;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import cuzk4j.engine.model.EngineListener;
@@ -8,44 +9,68 @@ import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.scheduler.Availability;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.SectorSize;
+import cuzk4j.groth16.ParameterException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Knows which circuits lack usable parameters, and notices when they arrive. It watches all kinds of each sector size
- * that has any file or is to be preloaded, and 32 GiB if there is no such size.
+ * Knows which circuits lack usable parameters, and notices when files arrive or change. It watches all kinds of each
+ * sector size that has any file or is to be preloaded, and 32 GiB if there is no such size.
  */
-public final class ParameterWatch implements EngineListener {
+public final class ParameterWatch implements EngineListener, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ParameterWatch.class);
+
+    /** A file that could not be read may be readable a little later, with no other change. */
+    private static final int SCANS_BETWEEN_RETRIES = 30;
+
+    /**
+     * What a scan found.
+     *
+     * @param arrived the circuits that have become usable
+     * @param outdated those whose next load would get other bases than their last one did
+     */
+    public record News(List<CircuitId> arrived, List<CircuitId> outdated) {}
+
+    /** A circuit's files as they were when last read, with either a problem or a choice. */
+    private record Look(List<Object> state, @Nullable String problem, Parameters.@Nullable Choice choice) {}
 
     private final Parameters parameters;
     private final List<CircuitId> served;
     private final Supplier<List<CircuitId>> preload;
+    private final Executor log;
+    private final Hasher hasher;
 
-    /** The files as they were when last read. They are read again when they change, or a job finds fault with them. */
-    private final Map<CircuitId, List<Parameters.Stamp>> seen = new ConcurrentHashMap<>();
+    /** Files are read again when they change, or a job finds fault with them. */
+    private final Map<CircuitId, Look> looks = new ConcurrentHashMap<>();
 
     private final Set<CircuitId> usable = new HashSet<>();
+    private long scans;
     private volatile Availability availability = Availability.UNKNOWN;
 
-    public ParameterWatch(Parameters parameters, List<CircuitId> served, Supplier<List<CircuitId>> preload) {
+    /** The log gets calls of a logger, and must not block. */
+    public ParameterWatch(
+            Parameters parameters, List<CircuitId> served, Supplier<List<CircuitId>> preload, Executor log) {
         this.parameters = parameters;
         this.served = served;
         this.preload = preload;
+        this.log = log;
+        this.hasher = new Hasher(parameters, log);
     }
 
+    /** Reads no file. */
     public Availability availability() {
-        return availability;
+        Availability last = availability;
+        return new Availability(last.watched(), last.problems(), last.damaged(), parameters.passedOver());
     }
 
     @Override
@@ -58,45 +83,89 @@ public final class ParameterWatch implements EngineListener {
 
     /** Has the next scan look at the circuit's file again. */
     public void suspect(CircuitId circuit) {
-        seen.remove(circuit);
+        looks.remove(circuit);
+    }
+
+    /** Has the next scan look at all files again, and gives prepared keys that failed another chance. */
+    public void forgive() {
+        parameters.forgive();
+        hasher.forget();
+        looks.clear();
     }
 
     public boolean covers(CircuitId circuit) {
         return served.contains(circuit);
     }
 
-    /** Logs what has changed since the last scan, and returns the circuits that have become usable. */
-    public synchronized List<CircuitId> scan() {
-        Map<CircuitId, String> problems = availability.problems();
-        Map<CircuitId, String> found = new LinkedHashMap<>();
+    /** Logs what has changed since the last scan. With {@code hash}, new files are checked in the background. */
+    public synchronized News scan(boolean hash) {
+        Map<CircuitId, String> before = availability.problems();
+        Map<CircuitId, String> problems = new LinkedHashMap<>();
+        Map<CircuitId, String> damaged = new LinkedHashMap<>();
         List<CircuitId> arrived = new ArrayList<>();
         List<CircuitId> watched = watched();
-        seen.keySet().retainAll(watched);
         usable.retainAll(watched);
+        if (++scans % SCANS_BETWEEN_RETRIES == 0) {
+            looks.values().removeIf(look -> look.problem != null);
+        }
         for (CircuitId circuit : watched) {
-            Optional<String> problem = problem(circuit);
-            if (problem.isPresent()) {
-                found.put(circuit, problem.get());
+            Look look = look(circuit);
+            if (look.choice == null) {
+                problems.put(circuit, requireNonNull(look.problem));
                 usable.remove(circuit);
-                if (!problems.containsKey(circuit)) {
-                    LOG.warn("cannot serve {} ({}): {}", circuit.kind().displayName(), circuit, problem.get());
+                if (!before.containsKey(circuit)) {
+                    log.execute(() ->
+                            LOG.warn("cannot serve {} ({}): {}", circuit.kind().displayName(), circuit, look.problem));
                 }
-            } else if (usable.add(circuit)) {
+                continue;
+            }
+            if (usable.add(circuit)) {
                 arrived.add(circuit);
-                if (problems.containsKey(circuit)) {
-                    LOG.info("the parameters for {} have arrived", circuit);
+                if (before.containsKey(circuit)) {
+                    log.execute(() -> LOG.info("the parameters for {} have arrived", circuit));
                 }
             }
+            if (hash) {
+                hasher.check(circuit, look.choice);
+            }
+            hasher.damage(look.choice).ifPresent(message -> damaged.put(circuit, message));
         }
-        availability = new Availability(watched, Collections.unmodifiableMap(found), Map.of());
-        return arrived;
+        availability = new Availability(watched, problems, damaged, Map.of());
+        return new News(
+                arrived,
+                parameters.openedCircuits().stream().filter(this::outdated).toList());
     }
 
-    private Optional<String> problem(CircuitId circuit) {
-        List<Parameters.Stamp> stamps = parameters.stamps(circuit);
-        return stamps.equals(seen.put(circuit, stamps))
-                ? Optional.ofNullable(availability.problems().get(circuit))
-                : parameters.problem(circuit);
+    @Override
+    public void close() {
+        hasher.close();
+    }
+
+    private boolean outdated(CircuitId circuit) {
+        Parameters.Choice choice = look(circuit).choice;
+        boolean outdated = choice != null && parameters.outdates(circuit, choice);
+        if (outdated) {
+            log.execute(() -> LOG.info(
+                    "the parameters of {} have changed: it takes its {} key from here on",
+                    circuit,
+                    requireNonNull(choice).prepared() ? "prepared" : "plain"));
+        }
+        return outdated;
+    }
+
+    private Look look(CircuitId circuit) {
+        List<Object> state = List.of(parameters.stamps(circuit), parameters.preparedState(circuit));
+        Look look = looks.get(circuit);
+        if (look == null || !look.state.equals(state)) {
+            try {
+                parameters.require(circuit);
+                look = new Look(state, null, parameters.choose(circuit));
+            } catch (ParameterException e) {
+                look = new Look(state, String.valueOf(e.getMessage()), null);
+            }
+            looks.put(circuit, look);
+        }
+        return look;
     }
 
     private List<CircuitId> watched() {
@@ -105,7 +174,7 @@ public final class ParameterWatch implements EngineListener {
                         || !parameters.stamps(circuit).isEmpty())
                 .map(CircuitId::size)
                 .collect(toSet());
-        Set<SectorSize> chosen = sizes.isEmpty() && !parameters.seeded() ? Set.of(SectorSize.GIB_32) : sizes;
+        Set<SectorSize> chosen = sizes.isEmpty() && !parameters.store().isSeeded() ? Set.of(SectorSize.GIB_32) : sizes;
         return served.stream()
                 .filter(circuit -> chosen.contains(circuit.size()))
                 .toList();

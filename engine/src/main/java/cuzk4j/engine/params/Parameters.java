@@ -1,61 +1,94 @@
 package cuzk4j.engine.params;
 
+import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.scheduler.Event;
 import cuzk4j.engine.scheduler.Event.Verdict;
 import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.params.ParameterManifest;
 import cuzk4j.filecoin.params.ParameterStore;
+import cuzk4j.filecoin.params.PreparedChoice;
 import cuzk4j.groth16.ParameterException;
 import cuzk4j.groth16.VerifyingKey;
+import cuzk4j.groth16.params.BaseFile;
 import cuzk4j.groth16.params.ParameterFile;
+import cuzk4j.groth16.params.PreparedFile;
 import cuzk4j.groth16.params.SrsSource;
+import cuzk4j.support.IoText;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.Executor;
+import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The parameter store, with a memory: a file that its digest showed to be damaged is refused until it changes. */
+/** The parameter store, with a memory: a file that was found to be damaged is not opened again until it changes. */
 public final class Parameters {
     private static final Logger LOG = LoggerFactory.getLogger(Parameters.class);
 
-    /** What can be learnt of a file without reading it. If that is unchanged, so is the verdict on the file. */
-    record Stamp(Path path, long bytes, long modifiedNanos, boolean readable) {
-        static Stamp of(Path path) {
-            try {
-                BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
-                return new Stamp(
-                        path,
-                        attributes.size(),
-                        attributes.lastModifiedTime().to(TimeUnit.NANOSECONDS),
-                        Files.isReadable(path));
-            } catch (IOException unreadable) {
-                return new Stamp(path, 0, 0, false);
-            }
-        }
+    /**
+     * What a load of a circuit gets.
+     *
+     * @param original null for a seed
+     * @param preparedFile null for a seed, and for the plain form
+     */
+    record Choice(@Nullable Stamp original, @Nullable Stamp preparedFile, boolean prepared) {}
+
+    /** A load, and the source that it was given. */
+    private record Opened(Choice choice, SrsSource source) {}
+
+    private record Damage(Stamp stamp, String message) {}
+
+    private final ParameterStore base;
+    private final Supplier<EngineConfig> config;
+    private final Executor log;
+    private final DigestCache cache;
+
+    /** Originals whose proofs were wrong, and whose digests are too. */
+    private final Map<CircuitId, Damage> refused = new ConcurrentHashMap<>();
+
+    /** Prepared keys whose damage does not show in their heads. */
+    private final Map<CircuitId, Damage> unfit = new ConcurrentHashMap<>();
+
+    private final Set<CircuitId> plainSeeds = ConcurrentHashMap.newKeySet();
+    private final Map<CircuitId, String> passedOver = new ConcurrentHashMap<>();
+    private final Map<CircuitId, Opened> opened = new ConcurrentHashMap<>();
+
+    /** The log gets calls of a logger, and must not block. */
+    public Parameters(ParameterStore store, Supplier<EngineConfig> config, Executor log) {
+        this.base = store;
+        this.config = config;
+        this.log = log;
+        this.cache = new DigestCache(config.get().digestCache());
     }
 
-    private record Damage(List<Stamp> stamps, String message) {}
-
-    private final ParameterStore store;
-    private final Map<CircuitId, Damage> damaged = new ConcurrentHashMap<>();
-
-    public Parameters(ParameterStore store) {
-        this.store = store;
+    /** The store under the settings in force. */
+    ParameterStore store() {
+        EngineConfig now = config.get();
+        Path directory = now.preparedDirectory();
+        ParameterStore store = directory == null ? base : base.withPreparedDirectory(directory);
+        return now.usePrepared() ? store : store.plain();
     }
 
-    /** The circuit's files in all directories, with the marks of unfinished downloads. */
+    DigestCache cache() {
+        return cache;
+    }
+
+    /** The circuit's {@code .params} files in all directories, with the marks of unfinished downloads. */
     List<Stamp> stamps(CircuitId circuit) {
-        if (store.isSeeded()) {
+        if (base.isSeeded()) {
             return List.of();
         }
-        return store.directories().stream()
+        return base.directories().stream()
                 .map(directory -> directory.resolve(circuit.fileStem() + ".params"))
                 .flatMap(file -> Stream.of(file, ParameterStore.downloadMark(file)))
                 .filter(Files::exists)
@@ -63,12 +96,8 @@ public final class Parameters {
                 .toList();
     }
 
-    boolean seeded() {
-        return store.isSeeded();
-    }
-
-    Optional<String> problem(CircuitId circuit) {
-        return knownDamage(circuit).or(() -> store.problem(circuit));
+    private Optional<String> problem(CircuitId circuit) {
+        return knownDamage(circuit).or(() -> base.problem(circuit));
     }
 
     /** Fails before a circuit is compiled for nothing. */
@@ -76,35 +105,149 @@ public final class Parameters {
         refuse(problem(circuit));
     }
 
+    /** By circuit, what is wrong with its prepared key. */
+    Map<CircuitId, String> passedOver() {
+        return Map.copyOf(passedOver);
+    }
+
+    /** Reads the heads of the circuit's files, and notes which prepared keys are passed over. */
+    Choice choose(CircuitId circuit) {
+        ParameterStore store = store();
+        if (store.isSeeded()) {
+            return new Choice(null, null, store.seedsPrepared(circuit) && !plainSeeds.contains(circuit));
+        }
+        PreparedChoice found = store.prepared(circuit);
+        List<String> reasons = new ArrayList<>(found.passedOver());
+        Stamp prepared = found.file().map(Stamp::of).orElse(null);
+        Damage damage = unfit.get(circuit);
+        if (damage != null && damage.stamp.equals(prepared)) {
+            reasons.add(damage.message);
+            prepared = null;
+        }
+        if (reasons.isEmpty()) {
+            passedOver.remove(circuit);
+        } else {
+            notePassedOver(circuit, String.join("; ", reasons));
+        }
+        return new Choice(store.locate(circuit).map(Stamp::of).orElse(null), prepared, prepared != null);
+    }
+
+    /** Whether the last load got something else. It says so once for each load. */
+    boolean outdates(CircuitId circuit, Choice choice) {
+        Opened last = opened.get(circuit);
+        return last != null && !last.choice.equals(choice) && opened.remove(circuit, last);
+    }
+
+    /** The prepared key if there is a usable one, and otherwise the plain one. The caller closes a {@link BaseFile}. */
     public SrsSource open(CircuitId circuit) {
         refuse(knownDamage(circuit));
-        return store.plain().open(circuit);
+        Choice choice = choose(circuit);
+        SrsSource source = (choice.prepared ? base : base.plain()).open(circuit);
+        if (choice.preparedFile != null && source instanceof ParameterFile original) {
+            try {
+                source = PreparedFile.open(choice.preparedFile.path(), original, circuit.circuit());
+            } catch (ParameterException e) {
+                passOver(circuit, choice.preparedFile, String.valueOf(e.getMessage()));
+                choice = new Choice(choice.original, null, false);
+            }
+        }
+        opened.put(circuit, new Opened(choice, source));
+        return source;
+    }
+
+    /** Passes over a prepared key that a task has found at fault, unless another has taken its place. Reads no file. */
+    public void passOver(CircuitId circuit, PreparedFile file, String message) {
+        Opened last = opened.get(circuit);
+        if (last != null && last.source.equals(file) && last.choice.preparedFile != null) {
+            passOver(circuit, last.choice.preparedFile, message);
+        }
+    }
+
+    /** Passes over the prepared key that was last opened; the predicate says what it did. Reads no file. */
+    public void passOverLast(CircuitId circuit, String predicate) {
+        Opened last = opened.get(circuit);
+        if (base.isSeeded()) {
+            plainSeeds.add(circuit);
+            notePassedOver(circuit, "the seed's prepared key " + predicate);
+        } else if (last != null && last.choice.preparedFile != null) {
+            passOver(circuit, last.choice.preparedFile, last.choice.preparedFile.path() + " " + predicate);
+        }
+    }
+
+    void passOver(CircuitId circuit, Stamp file, String message) {
+        unfit.put(circuit, new Damage(file, message));
+        notePassedOver(circuit, message);
+    }
+
+    /** Gives every prepared key that failed another chance. */
+    public void forgive() {
+        unfit.clear();
+        plainSeeds.forEach(passedOver::remove);
+        plainSeeds.clear();
+    }
+
+    /** Changes whenever {@link #choose} may answer differently for the same {@code .params} files. */
+    List<Object> preparedState(CircuitId circuit) {
+        ParameterStore store = store();
+        return List.of(
+                store.preparedFiles(circuit).stream().map(Stamp::of).toList(),
+                Optional.ofNullable(unfit.get(circuit)),
+                store.seedsPrepared(circuit) && !plainSeeds.contains(circuit));
+    }
+
+    /** The circuits that have been loaded from what their files may still be. */
+    Set<CircuitId> openedCircuits() {
+        return Set.copyOf(opened.keySet());
     }
 
     /** The key to verify under: a file's own, which the store has vetted, or else the one made from the seed. */
     public VerifyingKey trustedKey(CircuitId circuit, SrsSource source, VerifyingKey loaded) {
-        if (source instanceof ParameterFile file) {
+        if (source instanceof BaseFile file) {
             return file.verifyingKey();
         }
-        store.recordKey(circuit, loaded);
+        base.recordKey(circuit, loaded);
         return loaded;
     }
 
+    /** Hashes the file afresh, whatever the cache says: a disk can spoil a file and leave its time as it was. */
     public Event.Diagnosed diagnose(CircuitId circuit) {
-        if (store.isSeeded()) {
+        if (base.isSeeded()) {
             return new Event.Diagnosed(circuit, Verdict.INTACT, "the parameters come from a seed");
         }
-        List<Stamp> stamps = stamps(circuit);
-        String name = store.locate(circuit).map(Path::toString).orElse(circuit.fileStem());
-        LOG.warn("proofs of {} do not verify: checking {}", circuit, name);
-        Optional<String> problem = store.digestProblem(circuit, _ -> {});
-        if (problem.isPresent()) {
-            damaged.put(circuit, new Damage(stamps, problem.get()));
-            return new Event.Diagnosed(circuit, Verdict.DAMAGED, problem.get());
+        require(circuit);
+        Stamp file = Stamp.of(base.locate(circuit).orElseThrow());
+        if (base.isTest()) {
+            return new Event.Diagnosed(
+                    circuit, Verdict.UNKNOWN, file.path() + " has no published digest to be checked against");
         }
-        return store.isTest()
-                ? new Event.Diagnosed(circuit, Verdict.UNKNOWN, name + " has no published digest to be checked against")
-                : new Event.Diagnosed(circuit, Verdict.INTACT, name + " has the published digest");
+        log.execute(() -> LOG.warn("proofs of {} do not verify: checking {}", circuit, file.path()));
+        Optional<String> problem = base.mismatch(circuit, file.path(), hash(file, _ -> {}));
+        problem.ifPresent(message -> refused.put(circuit, new Damage(file, message)));
+        return problem.map(message -> new Event.Diagnosed(circuit, Verdict.DAMAGED, message))
+                .orElseGet(
+                        () -> new Event.Diagnosed(circuit, Verdict.INTACT, file.path() + " has the published digest"));
+    }
+
+    String hash(Stamp file, LongConsumer progress) {
+        String digest = ParameterManifest.digest(file.path(), progress);
+        remember(file, digest);
+        return digest;
+    }
+
+    void remember(Stamp file, String digest) {
+        try {
+            cache.put(file, digest);
+        } catch (IOException e) {
+            log.execute(
+                    () -> LOG.warn("{} will be hashed again at the next start: {}", file.path(), IoText.describe(e)));
+        }
+    }
+
+    /** A file that is still being copied changes its fault at every look, so the log names only the first. */
+    private void notePassedOver(CircuitId circuit, String reason) {
+        if (passedOver.put(circuit, reason) == null) {
+            log.execute(() -> LOG.warn("a prepared key of {} is passed over: {}", circuit, reason));
+        }
     }
 
     private static void refuse(Optional<String> problem) {
@@ -114,8 +257,8 @@ public final class Parameters {
     }
 
     private Optional<String> knownDamage(CircuitId circuit) {
-        return Optional.ofNullable(damaged.get(circuit))
-                .filter(damage -> damage.stamps.equals(stamps(circuit)))
+        return Optional.ofNullable(refused.get(circuit))
+                .filter(damage -> base.locate(circuit).map(Stamp::of).equals(Optional.of(damage.stamp)))
                 .map(Damage::message);
     }
 }

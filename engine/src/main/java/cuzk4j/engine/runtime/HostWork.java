@@ -66,6 +66,8 @@ public final class HostWork {
                 inBackground(
                         () -> allocate(allocate), failure -> new Event.AllocationFailed(allocate.buffer(), failure));
             case Command.Free(long buffer) -> inBackground(() -> free(buffer), _ -> new Event.Freed(buffer));
+            case Command.PassOver(CircuitId circuit, String reason) ->
+                services.parameters().passOverLast(circuit, reason);
             case Command.Diagnose(CircuitId circuit) ->
                 inBackground(
                         () -> services.parameters().diagnose(circuit),

@@ -8,6 +8,7 @@ import cuzk4j.groth16.Proof;
 import cuzk4j.groth16.Prover;
 import cuzk4j.groth16.VerifyingKey;
 import cuzk4j.groth16.WitnessSums;
+import cuzk4j.groth16.params.SrsSource;
 import cuzk4j.math.Fr;
 import cuzk4j.math.curve.G1;
 import java.util.HashSet;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** The results of all passes for one partition, by pass, and the making of its proof from two of them. */
 public final class PartitionWork {
     /** A pass's result. Getting the value finishes it on the host, which is not for a card's thread. */
-    public record Result<T>(int card, Judge judge, Supplier<T> value) {}
+    public record Result<T>(int card, SrsSource source, Judge judge, Supplier<T> value) {}
 
     public final Map<Long, Result<G1>> quotients = new ConcurrentHashMap<>();
     public final Map<Long, Result<WitnessSums>> sums = new ConcurrentHashMap<>();
@@ -41,6 +42,8 @@ public final class PartitionWork {
         VerifyingKey key = quotient.judge.key();
         Proof proof = Prover.assemble(
                 key,
+                quotient.judge.form(),
+                publicInputs,
                 quotient.value.get(),
                 requireNonNull(sums.get(sumsPass)).value.get());
         byte[] bytes = (blinding == null ? proof : Prover.blind(key, proof, blinding)).toBytes();
@@ -50,7 +53,10 @@ public final class PartitionWork {
         return bytes;
     }
 
-    /** Passes are deterministic, so a result that differs from a verified one shows its card to have been wrong. */
+    /**
+     * Passes are deterministic, so a result that differs from a verified one shows its card to have been wrong. That
+     * holds only for the same form of the key, from the same files.
+     */
     Set<Integer> wrongCards(long quotientPass, long sumsPass) {
         Set<Integer> wrong = new HashSet<>();
         addDiffering(quotients, quotientPass, wrong);
@@ -61,7 +67,7 @@ public final class PartitionWork {
     private static <T> void addDiffering(Map<Long, Result<T>> results, long verifiedPass, Set<Integer> wrong) {
         Result<T> verified = requireNonNull(results.get(verifiedPass));
         results.forEach((pass, result) -> {
-            if (pass != verifiedPass && !agrees(result, verified)) {
+            if (pass != verifiedPass && result.source.equals(verified.source) && !agrees(result, verified)) {
                 wrong.add(result.card);
             }
         });

@@ -9,9 +9,13 @@ import java.util.Map;
  *
  * @param watched the circuits whose files are looked at
  * @param problems those of them that cannot be served, each with the reason
+ * @param damaged those whose file does not have the published digest, each with the reason
  * @param passedOver what is wrong with prepared keys
  */
 public record Availability(
-        List<CircuitId> watched, Map<CircuitId, String> problems, Map<CircuitId, String> passedOver) {
-    public static final Availability UNKNOWN = new Availability(List.of(), Map.of(), Map.of());
+        List<CircuitId> watched,
+        Map<CircuitId, String> problems,
+        Map<CircuitId, String> damaged,
+        Map<CircuitId, String> passedOver) {
+    public static final Availability UNKNOWN = new Availability(List.of(), Map.of(), Map.of(), Map.of());
 }

@@ -21,8 +21,12 @@ final class Batching {
         this.queue = queue;
     }
 
-    static int sectorsPerPass(Job job, EngineConfig config) {
-        return job.treatment.deadline() ? 1 : config.maxBatchSize();
+    /** A pass that reads a file costs the same for a full group as for one sector, so there sectors share it unasked. */
+    static int sectorsPerPass(Job job, Key key, EngineConfig config) {
+        if (job.treatment.deadline()) {
+            return 1;
+        }
+        return Math.max(config.maxBatchSize(), key.readsFile() ? key.maxGroup / job.partitions.size() : 1);
     }
 
     /** Empty if none of the job's remaining witnesses is ready. */
@@ -39,7 +43,7 @@ final class Batching {
         Optional<Choice> sums = Optional.of(new Choice(Stage.SUMS, group));
         boolean full = group.size() == key.maxGroup;
         boolean allReady = group.size() == needing(Stage.SUMS, batch, key).count();
-        if (full || (allReady && batch.size() == sectorsPerPass(job, context.config))) {
+        if (full || (allReady && batch.size() == sectorsPerPass(job, key, context.config))) {
             return sums;
         }
         return quotient.or(() -> allReady ? Optional.empty() : holdBack(job, batch, key))
@@ -49,10 +53,10 @@ final class Batching {
     /** The job and its direct successors, so that no other circuit's job is overtaken. */
     private List<Job> batch(Job job, Key key) {
         Stream<Job> successors = queue.jobsBehind(job)
-                .filter(next -> key.card.serves(next.kind) && next.wants(key.card))
+                .filter(next -> key.card.serves(next.kind) && !context.holds(next) && next.wants(key.card))
                 .takeWhile(next -> next.circuit == job.circuit && next.rank.priority() == job.rank.priority());
         return Stream.concat(Stream.of(job), successors)
-                .limit(sectorsPerPass(job, context.config))
+                .limit(sectorsPerPass(job, key, context.config))
                 .toList();
     }
 

@@ -12,7 +12,10 @@ import java.util.function.BiConsumer;
 
 /**
  * Repeats what went wrong, and finds out why. The second attempt has a fresh witness and, if possible, another card.
- * The third also has freshly loaded parameters. After that the file's digest decides between the file and the card.
+ * The third also has freshly loaded parameters. A prepared key that fails all three is passed over, and the plain key
+ * gets its own three. After that the file's digest decides between the file and the card.
+ *
+ * <p>A card is charged with a fault only when it is known to be the culprit.
  */
 final class Blame {
     private static final int ATTEMPTS = 3;
@@ -43,7 +46,10 @@ final class Blame {
         partition(event.job(), event.partition()).ifPresent(partition -> {
             partition.proof = event.proof();
             partition.job.verifyNanos += event.nanos();
-            event.wrongCards().stream().sorted().forEach(card -> strike(cards.get(card), partition.job));
+            event.wrongCards().stream().sorted().map(cards::get).forEach(card -> {
+                card.faults++;
+                strike(card, partition.job);
+            });
         });
     }
 
@@ -53,7 +59,7 @@ final class Blame {
                     .map(pass -> pass.key)
                     .distinct()
                     .toList();
-            keys.forEach(key -> suspect(key.card));
+            keys.forEach(key -> examine(key.card));
             if (retry(partition, keys, event.failure())) {
                 return;
             }
@@ -66,8 +72,12 @@ final class Blame {
     }
 
     void failed(Pass pass, Failure failure) {
-        if (!pass.waiting().isEmpty()) {
-            suspect(pass.key.card);
+        if (failure.cause() == Cause.PARAMETERS) {
+            // The file may have been replaced, and a new key opens it again.
+            pass.key.retiring = true;
+        } else if (!pass.waiting().isEmpty()) {
+            pass.key.card.faults += failure.cause() == Cause.CARD ? 1 : 0;
+            examine(pass.key.card);
         }
         for (Partition partition : pass.waiting()) {
             if (!partition.job.ended && !retry(partition, List.of(pass.key), failure)) {
@@ -79,7 +89,7 @@ final class Blame {
     void diagnosed(CircuitState circuit, Event.Diagnosed event) {
         circuit.diagnosing = false;
         if (event.verdict() != Event.Verdict.INTACT) {
-            circuit.retireKeys();
+            circuit.refresh();
             circuit.prepared = false;
         }
         for (Demand demand : queue.demandsFor(circuit)) {
@@ -91,6 +101,16 @@ final class Blame {
                         .findFirst()
                         .ifPresent(partition -> conclude(partition, event));
             }
+        }
+    }
+
+    /** Drops the keys that came from a prepared key which is not to be used again. */
+    void passedOver(CircuitState circuit) {
+        circuit.keys.values().forEach(key -> key.passedOver = key.prepared);
+        // A key without a plan may be about to get one from that file.
+        if (circuit.keys.values().stream().anyMatch(key -> key.prepared || key.state == Key.State.PLANNING)) {
+            circuit.refresh();
+            circuit.outdated = !queue.demanded(circuit);
         }
     }
 
@@ -113,8 +133,7 @@ final class Blame {
         return queue.job(job).map(found -> found.partitions.get(index));
     }
 
-    private void suspect(ScheduledCard card) {
-        card.faults++;
+    private void examine(ScheduledCard card) {
         if (!card.out()) {
             context.emit(new Command.Examine(card.index));
         }
@@ -123,20 +142,34 @@ final class Blame {
     /** Records a failed attempt, and returns whether another follows. */
     private boolean retry(Partition partition, List<Key> keys, Failure failure) {
         Job job = partition.job;
-        partition.failedAttempts.add(keys.stream().map(key -> key.card).toList());
+        CircuitState circuit = requireNonNull(job.circuit);
+        List<ScheduledCard> involved = keys.stream().map(key -> key.card).toList();
+        partition.failedAttempts.add(involved);
         partition.reset();
         int attempts = partition.failedAttempts.size();
-        if (attempts >= (failure.cause() == Cause.INPUT ? ATTEMPTS_IF_UNSATISFIED : ATTEMPTS)) {
-            return false;
-        }
-        if (attempts == ATTEMPTS - 1) {
-            keys.forEach(key -> key.retiring = true);
+        if (failure.cause() == Cause.INPUT) {
+            if (attempts >= ATTEMPTS_IF_UNSATISFIED) {
+                return false;
+            }
+        } else if (keys.stream().anyMatch(key -> key.passedOver)) {
+            partition.failedAttempts.clear();
+        } else if (attempts >= ATTEMPTS) {
+            if (partition.fellBack || keys.stream().noneMatch(key -> key.prepared)) {
+                return false;
+            }
+            context.emit(
+                    new Command.PassOver(circuit.id, "failed %d times: %s".formatted(attempts, failure.message())));
+            passedOver(circuit);
+            partition.fellBack = true;
+            partition.failedAttempts.clear();
+        } else if (attempts == ATTEMPTS - 1 && keys.stream().anyMatch(key -> !key.stale)) {
+            circuit.refresh();
         }
         partition.onlyCard = leastSuspect(partition).orElse(null);
         job.retries++;
         history.of(job.kind).retries++;
         context.emit(new Command.Warn("job %s: making partition %d again: %s on %s"
-                .formatted(job.name, partition.index, failure.message(), partition.failedAttempts.getLast())));
+                .formatted(job.name, partition.index, failure.message(), involved)));
         return true;
     }
 
@@ -151,7 +184,7 @@ final class Blame {
                         .thenComparing(card -> circuit.readyKey(card) == null));
     }
 
-    private void giveUp(Partition partition, Failure failure) {
+    private Failure giveUp(Partition partition, Failure failure) {
         String culprit = switch (failure.cause()) {
             case INPUT -> "the input";
             case PARAMETERS -> "the parameter file";
@@ -159,7 +192,9 @@ final class Blame {
             default -> "this program";
         };
         String message = "%s is at fault: %s: %s".formatted(culprit, attempts(partition), failure.message());
-        queue.fail(partition.job, new Failure(failure.cause(), message));
+        Failure blamed = new Failure(failure.cause(), message);
+        queue.fail(partition.job, blamed);
+        return blamed;
     }
 
     private void diagnose(Partition partition) {
@@ -177,20 +212,32 @@ final class Blame {
             giveUp(partition, new Failure(Cause.PARAMETERS, detail));
             return;
         }
-        giveUp(partition, new Failure(Cause.CARD, "its proof does not verify, and " + event.detail()));
+        Failure failure =
+                giveUp(partition, new Failure(Cause.CARD, "its proof does not verify, and " + event.detail()));
         List<ScheduledCard> suspects = suspects(partition);
-        if (suspects.size() == 1) {
+        suspects.forEach(card -> card.faults++);
+        CircuitState circuit = requireNonNull(partition.job.circuit);
+        if (suspects.size() == 1 && replaceable(suspects.getFirst())) {
             takeOut.accept(suspects.getFirst(), "it made %d wrong proofs of one partition".formatted(ATTEMPTS));
+        } else if (!circuit.treatment.deadline()) {
+            // The card passes its test, so the other circuits keep it. A PoSt is always worth another try.
+            circuit.stop = new CircuitState.Refusal(
+                    new Failure(Cause.CARD, circuit.id + " is stopped for a minute, since " + failure.message()),
+                    context.now);
         }
+    }
+
+    private boolean replaceable(ScheduledCard card) {
+        return card.kinds.stream()
+                .allMatch(
+                        kind -> cards.stream().anyMatch(other -> other != card && other.tested && other.serves(kind)));
     }
 
     /** The last card of a kind stays in, since its mistakes are caught and made good. */
     private void strike(ScheduledCard card, Job job) {
         card.strikes.put(job.id, context.now);
         card.strikes.values().removeIf(at -> context.passed(STRIKE_LIFETIME, at));
-        boolean replaceable = card.kinds.stream()
-                .allMatch(kind -> cards.stream().anyMatch(other -> other != card && other.serves(kind)));
-        if (card.strikes.size() >= STRIKES && replaceable) {
+        if (card.strikes.size() >= STRIKES && replaceable(card)) {
             takeOut.accept(card, "it answered wrongly in %d jobs within an hour".formatted(STRIKES));
         }
     }

@@ -13,14 +13,21 @@ final class Budget {
     private final Context context;
     private final WorkQueue queue;
     private final Circuits circuits;
+    private final Homes homes;
 
-    Budget(Context context, WorkQueue queue, Circuits circuits) {
+    Budget(Context context, WorkQueue queue, Circuits circuits, Homes homes) {
         this.context = context;
         this.queue = queue;
         this.circuits = circuits;
+        this.homes = homes;
     }
 
-    long free() {
+    /** Whether a pool may grow now. Bases that could stay in their files give way only to a circuit's first buffer. */
+    boolean allowsBuffer(CircuitState circuit) {
+        return free() - homes.claim() >= circuit.witnessBytes && homes.allowsBuffer(circuit);
+    }
+
+    private long free() {
         return context.config.workingBytes() - circuits.chargedBytes();
     }
 
@@ -59,13 +66,34 @@ final class Budget {
         return false;
     }
 
-    /** Makes room for one more buffer if that costs only what has long been unused. */
+    /**
+     * Makes room for one more buffer, if that costs only idle buffers and what has long been unused. A sealing key with
+     * a file holds little but buffers, and is kept.
+     */
     void reclaimUnused(CircuitState wanting) {
-        if (!memoryIsComing()) {
-            circuits.all().stream()
-                    .filter(circuit -> circuit != wanting && circuit.live() && unused(circuit))
+        if (memoryIsComing()) {
+            return;
+        }
+        List<CircuitState> idle = circuits.all().stream()
+                .filter(circuit -> circuit.live() && !queue.demanded(circuit))
+                .toList();
+        List<Buffer> spare = idle.stream().flatMap(CircuitState::spareBuffers).toList();
+        List<CircuitState> unused = idle.stream()
+                .filter(circuit -> unused(circuit) && (!circuit.movable() || circuit.treatment.deadline()))
+                .toList();
+        long gain =
+                spare.stream().mapToLong(buffer -> buffer.circuit.witnessBytes).sum()
+                        + unused.stream().mapToLong(CircuitState::leastBytes).sum();
+        long missing = wanting.witnessBytes - (free() - homes.claim());
+        if (missing <= 0 || gain < missing) {
+            return;
+        }
+        if (spare.isEmpty()) {
+            unused.stream()
                     .min(Comparator.comparingLong(CircuitState::lastUsed))
                     .ifPresent(CircuitState::retireKeys);
+        } else {
+            free(spare.getFirst());
         }
     }
 

@@ -2,9 +2,11 @@ package cuzk4j.engine.scheduler;
 
 import cuzk4j.engine.model.Rank;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Pinned host memory for one witness of a circuit. */
@@ -31,6 +33,9 @@ final class Buffer {
     /** The running passes that read it. */
     int readers;
 
+    /** The cards that were lost while they read it, and may be doing so still. */
+    final Set<ScheduledCard> lostReaders = new HashSet<>();
+
     Buffer(long id, CircuitState circuit, ScheduledCard card) {
         this.id = id;
         this.circuit = circuit;
@@ -54,7 +59,7 @@ final class Buffer {
     }
 
     boolean idle() {
-        return state == State.USABLE && owner == null && !writing && readers == 0;
+        return state == State.USABLE && owner == null && !writing && readers == 0 && lostReaders.isEmpty();
     }
 
     /** Whether it becomes idle without any further decision. */

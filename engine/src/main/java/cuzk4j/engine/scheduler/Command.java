@@ -43,16 +43,25 @@ public sealed interface Command {
     /** Hash the whole parameter file: {@code Diagnosed}. */
     record Diagnose(CircuitId circuit) implements ForHost {}
 
-    /** Open the parameters and ask what they would take now: {@code Planned} or {@code KeyFailed}. */
+    /** From the next plan on, open the circuit's plain key in place of the prepared one that was last opened. */
+    record PassOver(CircuitId circuit, String reason) implements ForHost {}
+
+    /** Open the parameters and ask what they would take now: {@code Planned}, {@code NoRoom} or {@code KeyFailed}. */
     record Plan(int card, long key, CircuitId circuit) implements ForCard {}
 
-    /** Begin or resume a load, pausing any other in its lane: {@code Loaded} or {@code KeyFailed}. */
+    /**
+     * Begin a load: {@code Loaded}, {@code NoRoom} or {@code KeyFailed}. One from a seed takes its lane, and is asked for
+     * again after other work has taken that.
+     */
     record Load(int card, long key, Rank rank) implements ForCard {}
+
+    /** Where the back end should keep bases that have a file. {@code Placed} follows for each key that moves. */
+    record Arrange(int card, Homes.Wishes wishes) implements ForCard {}
 
     /** Drop a key in whatever state: {@code Unloaded}. No pass is using it. */
     record Unload(int card, long key) implements ForCard {}
 
-    /** Run a quotient or a sums task, pausing any load in its lane: {@code PassEnded} or {@code PassFailed}. */
+    /** Run a quotient or a sums task, stopping any load that holds its lane: {@code PassEnded} or {@code PassFailed}. */
     record Run(int card, long pass, long key, Stage stage, List<Member> members, Rank rank) implements ForCard {}
 
     /** One witness of a pass. */

@@ -7,15 +7,15 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Walks the queue in order of rank, and offers each demand the lanes, memory and buffers that those before it left.
  *
- * <p>A demand that wants a lane but is not ready holds it against later demands of its own priority, which keeps the
- * order of arrival. Lower priorities may use the lane meanwhile, and give it up after one pass.
+ * <p>A job that has its key but no witness yet holds the lane against later demands of its own priority, which keeps the
+ * order of arrival. Lower priorities may use the lane meanwhile, and give it up after one pass. A demand that still
+ * waits for its key holds up no job whose key is there.
  */
 final class Dispatcher {
     private final Context context;
@@ -68,6 +68,9 @@ final class Dispatcher {
         /** The first demand that is waiting for memory; none behind it may take any. */
         private @Nullable Rank wantsMemory;
 
+        /** By lane, the first demand of which it is not yet known what memory it needs. */
+        private final Map<ScheduledCard.Track, Rank> undecided = new HashMap<>();
+
         void serve(Demand demand) {
             CircuitState circuit = demand.circuit;
             if (circuit != null) {
@@ -77,9 +80,8 @@ final class Dispatcher {
                 width.compute(circuit, (_, sum) -> sum == null ? demand.width() : widen(sum, demand));
             }
             for (ScheduledCard card : cards) {
-                ScheduledCard.Track track = card.track(demand.treatment.lane());
-                if (open(track, demand) && eligible(card, demand) && !offer(demand, card, track)) {
-                    held.put(track, demand.rank.priority());
+                if (eligible(card, demand)) {
+                    offer(demand, card);
                 }
             }
             if (demand instanceof Job job
@@ -107,41 +109,55 @@ final class Dispatcher {
                     && demand.wants(card);
         }
 
-        /** Returns false if the demand wants the lane but cannot use it yet. */
-        private boolean offer(Demand demand, ScheduledCard card, ScheduledCard.Track track) {
+        private void offer(Demand demand, ScheduledCard card) {
+            ScheduledCard.Track track = card.track(demand.treatment.lane());
             CircuitState circuit = demand.circuit;
-            if (circuit == null || !circuit.prepared) {
-                return false;
+            if (circuit == null) {
+                held.put(track, demand.rank.priority());
+                return;
             }
             Key key = circuit.readyKey(card);
-            if (key != null && demand instanceof Job job) {
-                Optional<Batching.Choice> choice = batching.choose(job, key);
-                choice.ifPresent(chosen -> passes.start(chosen, key, job.rank));
-                return choice.isPresent();
+            if (!circuit.prepared) {
+                undecided.putIfAbsent(track, demand.rank);
+            } else if (key == null) {
+                if (circuit.keys.containsKey(card) || demand.insistsOn(card) || !enoughKeys(circuit)) {
+                    pursue(demand, circuit, card, track);
+                }
+            } else if (demand instanceof Job job && open(track, job)) {
+                batching.choose(job, key)
+                        .ifPresentOrElse(
+                                chosen -> passes.start(chosen, key, job.rank),
+                                () -> held.put(track, job.rank.priority()));
             }
-            if (!circuit.keys.containsKey(card) && !demand.insistsOn(card) && enoughKeys(circuit)) {
-                return true;
-            }
-            if (residency.pursue(circuit, card, demand.rank, wantsMemory == null || wantsMemory.equals(demand.rank))) {
-                loading.add(track);
-                return true;
-            }
-            if (wantsMemory == null) {
-                wantsMemory = demand.rank;
-            }
-            return false;
         }
 
-        /** A load stops a card for many seconds, so no more cards load a key than there are partitions for. */
+        private void pursue(Demand demand, CircuitState circuit, ScheduledCard card, ScheduledCard.Track track) {
+            Residency.Leeway leeway = new Residency.Leeway(
+                    open(track, demand),
+                    wantsMemory == null || wantsMemory.equals(demand.rank),
+                    !undecided.containsKey(track) && held.get(track) != demand.rank.priority());
+            switch (residency.pursue(circuit, card, demand.rank, leeway)) {
+                case UNDECIDED -> undecided.putIfAbsent(track, demand.rank);
+                case WANTS_MEMORY -> wantsMemory = demand.rank;
+                case TAKES_LANE -> loading.add(track);
+                case WAITING, LOADING -> {}
+            }
+        }
+
+        /** A load costs many seconds, so no more cards load a key than there are partitions for. */
         private boolean enoughKeys(CircuitState circuit) {
             return circuit.keys.values().stream()
-                            .filter(key -> !key.retiring && !key.card.silent)
+                            .filter(key -> !key.retiring && !key.card.silent && key.shortage() == null)
                             .count()
                     >= width.getOrDefault(circuit, 0);
         }
 
         /** A file fails every job that needs it. After any other refusal, the next job tries afresh. */
         private boolean failIfHopeless(Demand demand, CircuitState circuit) {
+            if (circuit.stop != null && demand instanceof Job job && job.counted() && job.width() > 0) {
+                queue.fail(demand, circuit.stop.failure());
+                return true;
+            }
             if (circuit.prepared && !circuit.holdsMemory() && budget.excess(circuit, 0) > 0) {
                 queue.fail(demand, budget.neverFits(circuit, 0));
                 return true;

@@ -31,6 +31,9 @@ public sealed interface Event {
     /** A step has taken far too long, though not yet long enough to give up the card; or it has returned after all. */
     record CardSilent(int card, boolean silent) implements Event {}
 
+    /** The card cannot be opened or tested until other programs give memory back. It goes on trying. */
+    record CardShort(int card, String reason) implements Event {}
+
     record CardLost(int card, String reason) implements Event {}
 
     /** A card that is out has dropped its tasks, and reads no witness buffer any more. */
@@ -61,9 +64,31 @@ public sealed interface Event {
 
     record WitnessFailed(long buffer, Failure failure) implements Event {}
 
-    record Planned(long key, Footprint footprint) implements Event {}
+    /**
+     * The back end has room for a key.
+     *
+     * @param footprint what the key cannot do without; bases that it counts as in the file may move to other homes
+     * @param takesLane whether its load keeps passes out of the lane
+     */
+    record Planned(long key, Footprint footprint, boolean prepared, boolean takesLane) implements Event {}
+
+    /**
+     * A plan or a load found too little memory.
+     *
+     * @param passing whether the key would fit if other programs gave the card's memory back
+     */
+    record NoRoom(long key, Failure failure, long shortfall, boolean passing) implements Event {}
 
     record Loaded(long key, Footprint footprint, int maxGroup) implements Event {}
+
+    /** A loaded key's bases have moved. */
+    record Placed(long key, Footprint footprint, int maxGroup) implements Event {}
+
+    /** The circuit's files or settings have changed, so that a new load would get other bases. */
+    record Outdated(CircuitId circuit) implements Event {}
+
+    /** The circuit's prepared key is damaged, and will not be opened again. */
+    record PassedOver(CircuitId circuit) implements Event {}
 
     record KeyFailed(long key, Failure failure) implements Event {}
 

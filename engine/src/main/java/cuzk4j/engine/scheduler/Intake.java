@@ -70,6 +70,9 @@ final class Intake {
         CircuitState circuit = circuits.of(event.circuit());
         circuit.preparing = false;
         queue.demandsFor(circuit).forEach(demand -> queue.fail(demand, event.failure()));
+        if (event.failure().cause() == Failure.Cause.PARAMETERS) {
+            circuit.outage = null; // The watch over the files reports this, and sees when it ends.
+        }
     }
 
     /**

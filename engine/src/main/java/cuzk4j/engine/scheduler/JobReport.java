@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Describes the unfinished jobs: how far each is, what it waits for, and when it should end. */
-record JobReport(Context context, List<ScheduledCard> cards, History history) {
+record JobReport(Context context, Circuits circuits, List<ScheduledCard> cards, History history) {
     /** Takes the jobs in the order in which they are served. */
     List<Snapshot.JobStatus> describe(List<Job> jobs) {
         // The card time that each lane has to give first. It is NaN behind a job whose pace is not known.
@@ -60,7 +60,7 @@ record JobReport(Context context, List<ScheduledCard> cards, History history) {
             return Wait.DIAGNOSIS;
         }
         if (circuit != null && job.width() > 0 && cards.stream().allMatch(card -> circuit.readyKey(card) == null)) {
-            return cards.stream().anyMatch(card -> card.shortage != null && card.serves(job.kind))
+            return cards.stream().anyMatch(card -> circuits.shortage(card) != null && card.serves(job.kind))
                     ? Wait.CARD_MEMORY
                     : Wait.PARAMETERS;
         }

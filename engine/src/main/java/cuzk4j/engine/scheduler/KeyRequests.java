@@ -10,6 +10,7 @@ import cuzk4j.engine.model.Rank;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** An operator's preloads and evictions. */
@@ -18,12 +19,14 @@ final class KeyRequests {
 
     private final Context context;
     private final WorkQueue queue;
+    private final Circuits circuits;
     private final List<ScheduledCard> cards;
     private final List<Eviction> evictions = new ArrayList<>();
 
-    KeyRequests(Context context, WorkQueue queue, List<ScheduledCard> cards) {
+    KeyRequests(Context context, WorkQueue queue, Circuits circuits, List<ScheduledCard> cards) {
         this.context = context;
         this.queue = queue;
+        this.circuits = circuits;
         this.cards = cards;
     }
 
@@ -57,11 +60,23 @@ final class KeyRequests {
             return id;
         }
         long deviceBytes =
-                keys.stream().mapToLong(key -> key.footprint.deviceBytes()).sum();
-        evictions.add(new Eviction(id, keys, deviceBytes + circuit.chargedBytes()));
+                keys.stream().mapToLong(key -> key.placed.deviceBytes()).sum();
+        evictions.add(new Eviction(id, keys, deviceBytes + circuit.chargedBytes() + circuit.pinnedBytes()));
         circuit.preloaded = false;
         circuit.retireKeys();
         return id;
+    }
+
+    /** Replaces keys whose files have changed. A PoSt that is under way first ends with the key that it has. */
+    void replaceOutdated(Predicate<CircuitState> mayLoad) {
+        for (CircuitState circuit : circuits.all()) {
+            if (circuit.outdated && !(circuit.treatment.deadline() && queue.demanded(circuit))) {
+                circuit.refresh();
+                if (circuit.preloaded && mayLoad.test(circuit)) {
+                    restore(circuit);
+                }
+            }
+        }
     }
 
     void answerFinished() {
@@ -88,6 +103,9 @@ final class KeyRequests {
             return;
         }
         circuit.preloaded = true;
+        if (circuit.outage != null && circuit.outage.ofPreload()) {
+            circuit.outage = null;
+        }
         queue.remove(preload);
         Duration waited = context.since(preload.arrivedAt);
         if (preload.asked) {

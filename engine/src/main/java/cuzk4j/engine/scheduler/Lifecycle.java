@@ -92,7 +92,7 @@ final class Lifecycle {
     }
 
     void advance() {
-        if (phase == Phase.STARTING && warm && cards.stream().allMatch(card -> card.tested || card.out())) {
+        if (phase == Phase.STARTING && settled()) {
             phase = Phase.SERVING;
             context.emit(new Command.Ready());
         }
@@ -107,9 +107,17 @@ final class Lifecycle {
         }
         if (phase == Phase.STOPPED
                 && circuits.keys().isEmpty()
-                && circuits.buffers().isEmpty()) {
+                && circuits.buffers().isEmpty()
+                && circuits.quarantined.stream()
+                        .allMatch(buffer -> buffer.lostReaders.stream().anyMatch(card -> card.silent))) {
             announce(new Command.Stopped());
         }
+    }
+
+    /** Another program may keep a card's memory for any length of time, so the start does not wait for it. */
+    private boolean settled() {
+        return cards.stream().allMatch(card -> card.tested || card.out() || card.shortage != null)
+                && (warm || cards.stream().anyMatch(card -> circuits.shortage(card) != null));
     }
 
     private void announce(Command once) {

@@ -31,6 +31,8 @@ final class Passes {
         key.track().loading = null;
         buffers.forEach(buffer -> buffer.readers++);
         for (Partition member : members) {
+            // The two forms of a key divide a proof differently between the passes.
+            member.passes.values().removeIf(other -> other.key.prepared != key.prepared);
             member.passes.put(pass.stage, pass);
             if (!member.needsCard()) {
                 member.dropWitness();
@@ -90,6 +92,7 @@ final class Passes {
             if (pass.key.card == card) {
                 stop(pass.id);
                 putBack(pass);
+                pass.buffers.forEach(buffer -> buffer.lostReaders.add(card));
             }
         }
     }

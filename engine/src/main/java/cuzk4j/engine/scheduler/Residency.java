@@ -12,6 +12,12 @@ import java.util.function.Predicate;
 final class Residency {
     private static final Duration REFUSAL_LIFETIME = Duration.ofMinutes(1);
 
+    /** How often a key that waits for other programs asks its card again. */
+    private static final Duration SHORTAGE_PERIOD = Duration.ofSeconds(1);
+
+    /** Bases move block by block, so the log waits until they have stayed for this long. */
+    private static final Duration SETTLED = Duration.ofSeconds(5);
+
     private final Context context;
     private final WorkQueue queue;
     private final Circuits circuits;
@@ -26,39 +32,86 @@ final class Residency {
         this.witnesses = witnesses;
     }
 
+    /** How far a key has come. */
+    enum Pursuit {
+        /** It is not yet known what it needs. */
+        UNDECIDED,
+        /** Other keys must make room first. */
+        WANTS_MEMORY,
+        /** It waits for what no demand behind it could take away: its turn, or other programs. */
+        WAITING,
+        /** It is being loaded beside the lane's passes. */
+        LOADING,
+        TAKES_LANE
+    }
+
     /**
-     * Takes the next step toward having the circuit's key on a card whose lane is free.
+     * What the demands ahead have left to a key.
      *
-     * @param mayTakeMemory false while an earlier demand is waiting for memory
-     * @return whether the lane is now loading the key
+     * @param lane whether its lane is free
+     * @param memory false while one of them waits for memory
+     * @param bases false also while one of them has no plan yet. That holds back only keys whose bases need memory.
      */
-    boolean pursue(CircuitState circuit, ScheduledCard card, Rank rank, boolean mayTakeMemory) {
+    record Leeway(boolean lane, boolean memory, boolean bases) {}
+
+    /** Takes the next step toward having the circuit's key on a card. */
+    Pursuit pursue(CircuitState circuit, ScheduledCard card, Rank rank, Leeway leeway) {
+        if (circuit.refreshing()) {
+            return Pursuit.UNDECIDED;
+        }
         Key key = circuit.keys.get(card);
         if (key == null) {
             key = new Key(context.nextId(), circuit, card, context.now);
             circuit.keys.put(card, key);
             plan(key);
-        } else if (key.state == Key.State.PLANNED && !key.retiring && mayTakeMemory) {
-            if (key.plannedFor != card.layout) {
-                plan(key);
-            } else if (makeRoom(key, rank)) {
-                key.state = Key.State.LOADING;
-                card.layout++;
-                witnesses.allocateFirst(key);
+        }
+        if (key.retiring) {
+            return Pursuit.UNDECIDED;
+        }
+        return switch (key.state) {
+            case PLANNING -> key.shortage() == null ? Pursuit.UNDECIDED : Pursuit.WAITING;
+            case PLANNED -> begin(key, rank, leeway);
+            case LOADING, READY -> {
+                if (key.takesLane && leeway.lane) {
+                    load(key, rank);
+                    yield Pursuit.TAKES_LANE;
+                }
+                yield Pursuit.LOADING;
             }
-        }
-        boolean loading = key.state == Key.State.LOADING && !key.retiring;
-        if (loading) {
-            load(key, rank);
-        }
-        return loading;
+        };
     }
 
-    /** Goes on with a load whose demand has gone, in a lane that has nothing else to do. */
+    private Pursuit begin(Key key, Rank rank, Leeway leeway) {
+        if (key.shortage() != null) {
+            if (context.passed(SHORTAGE_PERIOD, key.shortAt)) {
+                plan(key);
+            }
+            return Pursuit.WAITING;
+        }
+        boolean needsBases = key.noRoom != null || key.footprint.deviceBytes() + key.footprint.hostBytes() > 0;
+        if (!leeway.memory || (needsBases && !leeway.bases) || (key.takesLane && !leeway.lane)) {
+            return Pursuit.UNDECIDED;
+        }
+        if (key.plannedFor != key.card.layout) {
+            plan(key);
+            return Pursuit.UNDECIDED;
+        }
+        if (!makeRoom(key, rank)) {
+            return key.shortage() == null ? Pursuit.WANTS_MEMORY : Pursuit.WAITING;
+        }
+        key.state = Key.State.LOADING;
+        key.card.layout++;
+        witnesses.allocateFirst(key);
+        load(key, rank);
+        return key.takesLane ? Pursuit.TAKES_LANE : Pursuit.LOADING;
+    }
+
+    /** Goes on with a load from a seed whose demand has gone, in a lane that has nothing else to do. */
     void resumeAny(ScheduledCard.Track track) {
         if (track.pass == null && track.loading == null) {
             circuits.keys().stream()
-                    .filter(key -> key.track() == track && key.state == Key.State.LOADING && !key.retiring)
+                    .filter(key ->
+                            key.takesLane && key.track() == track && key.state == Key.State.LOADING && !key.retiring)
                     .findFirst()
                     .ifPresent(key -> load(key, Rank.LAST));
         }
@@ -80,6 +133,14 @@ final class Residency {
     void expire() {
         for (CircuitState circuit : circuits.all()) {
             circuit.refusals.values().removeIf(refusal -> context.passed(REFUSAL_LIFETIME, refusal.at()));
+            if (circuit.stop != null && context.passed(REFUSAL_LIFETIME, circuit.stop.at())) {
+                circuit.stop = null;
+            }
+        }
+        for (Key key : circuits.keys()) {
+            if (key.movedAt != Job.NEVER && context.passed(SETTLED, key.movedAt)) {
+                announce(key);
+            }
         }
         Duration idle = context.config.releaseCardAfter();
         if (idle.isPositive() && !queue.hasBulkWork()) {
@@ -93,16 +154,39 @@ final class Residency {
 
     void planned(Event.Planned event) {
         current(event.key()).ifPresent(key -> {
+            if (key.shortAt != Job.NEVER) {
+                context.emit(new Command.Inform("%s has room for %s again".formatted(key.card, key.circuit.id)));
+            }
             key.state = Key.State.PLANNED;
+            key.noRoom = null;
+            key.shortAt = Job.NEVER;
             key.footprint = event.footprint();
+            key.placed = event.footprint();
+            key.prepared = event.prepared();
+            key.takesLane = event.takesLane();
+            // With both forms in use, two cards could undo each other's passes for ever.
+            if (key.circuit.keys.values().stream()
+                    .anyMatch(other -> other.planned() && other.prepared != key.prepared)) {
+                key.circuit.refresh();
+            }
+        });
+    }
+
+    void placed(Event.Placed event) {
+        current(event.key()).filter(key -> key.state == Key.State.READY).ifPresent(key -> {
+            key.placed = event.footprint();
+            key.maxGroup = event.maxGroup();
+            key.movedAt = context.now;
         });
     }
 
     void loaded(Event.Loaded event) {
         current(event.key()).ifPresent(key -> {
             key.state = Key.State.READY;
-            key.footprint = event.footprint();
+            key.footprint = key.movable() ? key.footprint : event.footprint();
+            key.placed = event.footprint();
             key.maxGroup = event.maxGroup();
+            announce(key);
             key.lastUsed = context.now;
             key.track().lastBusy = context.now;
             leaveLane(key);
@@ -116,17 +200,42 @@ final class Residency {
 
     void failed(Event.KeyFailed event) {
         current(event.key()).ifPresent(key -> {
-            if (key.holdsMemory()) {
-                key.plannedFor = ++key.card.layout;
-            }
-            key.state = Key.State.PLANNED;
-            leaveLane(key);
-            if (event.failure().cause() == Failure.Cause.MEMORY) {
-                key.noRoom = event.failure();
-            } else {
-                refuse(key, event.failure());
-            }
+            unwind(key);
+            refuse(key, event.failure());
         });
+    }
+
+    void noRoom(Event.NoRoom event) {
+        current(event.key()).ifPresent(key -> {
+            unwind(key);
+            key.noRoom = event;
+            // A key that is waiting goes on doing so, unless an eviction has become enough.
+            boolean waits = key.shortAt != Job.NEVER
+                    && event.passing()
+                    && gain(evictable(key, queue.rankOf(key.circuit))) < event.shortfall();
+            key.shortAt = waits ? context.now : Job.NEVER;
+        });
+    }
+
+    private void unwind(Key key) {
+        if (key.holdsMemory()) {
+            key.plannedFor = ++key.card.layout;
+        }
+        key.state = Key.State.PLANNED;
+        leaveLane(key);
+    }
+
+    private void announce(Key key) {
+        key.movedAt = Job.NEVER;
+        context.emit(
+                new Command.Inform("%s holds the %s key of %s: %s on the card, %s in host memory, %s read from the file"
+                        .formatted(
+                                key.card,
+                                key.prepared ? "prepared" : "plain",
+                                key.circuit.id,
+                                Bytes.brief(key.placed.deviceBytes()),
+                                Bytes.brief(key.placed.hostBytes()),
+                                Bytes.brief(key.placed.fileBytes()))));
     }
 
     void unloaded(Event.Unloaded event) {
@@ -134,7 +243,7 @@ final class Residency {
             key.circuit.keys.remove(key.card);
             if (key.holdsMemory()) {
                 key.card.layout++;
-                if (!key.circuit.treatment.urgent() && neighbours(key).isEmpty() && !queue.hasBulkWork()) {
+                if (!key.circuit.treatment.urgent() && !holdsBulkKey(key.card) && !queue.hasBulkWork()) {
                     context.emit(new Command.Trim(key.card.index));
                 }
             }
@@ -146,6 +255,11 @@ final class Residency {
         circuits.all().forEach(circuit -> circuit.keys.remove(card));
     }
 
+    private boolean holdsBulkKey(ScheduledCard card) {
+        return circuits.keys().stream()
+                .anyMatch(key -> key.card == card && key.holdsMemory() && !key.circuit.treatment.urgent());
+    }
+
     private Optional<Key> current(long id) {
         return circuits.key(id).filter(key -> !key.unloading);
     }
@@ -153,13 +267,14 @@ final class Residency {
     private void plan(Key key) {
         key.state = Key.State.PLANNING;
         key.plannedFor = key.card.layout;
-        key.noRoom = null;
         context.emit(new Command.Plan(key.card.index, key.id, key.circuit.id));
     }
 
     private void load(Key key, Rank rank) {
         if (key.track().loading != key) {
-            key.track().loading = key;
+            if (key.takesLane) {
+                key.track().loading = key;
+            }
             context.emit(new Command.Load(key.card.index, key.id, rank));
         }
     }
@@ -170,21 +285,20 @@ final class Residency {
         }
     }
 
-    /** Whether the plan can be carried out now. If not, an eviction is under way, or the card has refused the key. */
+    /** Whether the plan can be carried out now. If not, an eviction is under way, or the key waits or is refused. */
     private boolean makeRoom(Key key, Rank rank) {
         List<Key> neighbours = neighbours(key);
         if (neighbours.stream().anyMatch(neighbour -> neighbour.retiring)) {
             return false;
         }
+        if (key.noRoom != null) {
+            relieve(key, key.noRoom, rank);
+            return false;
+        }
         long hostBytes = key.footprint.hostBytes();
         long excess = budget.excess(key.circuit, hostBytes);
-        if (key.noRoom != null || excess > 0) {
-            long gain = neighbours.stream()
-                    .mapToLong(neighbour -> neighbour.footprint.deviceBytes())
-                    .sum();
-            if (key.noRoom != null && neighbours.isEmpty()) {
-                refuse(key, key.noRoom);
-            } else if (key.noRoom == null && gain < excess) {
+        if (excess > 0) {
+            if (gain(neighbours) < excess) {
                 refuse(key, budget.neverFits(key.circuit, hostBytes));
             } else {
                 evictOne(neighbours, circuit -> budget.evictable(circuit, rank));
@@ -195,6 +309,30 @@ final class Residency {
             return false;
         }
         return budget.admits(key.circuit, hostBytes, rank);
+    }
+
+    /** Nothing is evicted unless that can be enough. */
+    private void relieve(Key key, Event.NoRoom noRoom, Rank rank) {
+        List<Key> evictable = evictable(key, rank);
+        if (gain(evictable) >= noRoom.shortfall()) {
+            evictOne(evictable, _ -> true);
+        } else if (noRoom.passing()) {
+            key.shortAt = context.now;
+            context.emit(new Command.Warn("%s is waiting for memory on %s: %s"
+                    .formatted(key.circuit.id, key.card, noRoom.failure().message())));
+        } else if (gain(neighbours(key)) < noRoom.shortfall()) {
+            refuse(key, noRoom.failure());
+        }
+    }
+
+    private List<Key> evictable(Key key, Rank rank) {
+        return neighbours(key).stream()
+                .filter(other -> budget.evictable(other.circuit, rank))
+                .toList();
+    }
+
+    private static long gain(List<Key> keys) {
+        return keys.stream().mapToLong(key -> key.footprint.deviceBytes()).sum();
     }
 
     /** The other keys whose eviction would free memory on the same card. */

@@ -2,7 +2,6 @@ package cuzk4j.engine.scheduler;
 
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.groth16.backend.Lane;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A card as the scheduler knows it. */
 final class ScheduledCard {
-    /** One of its two lanes, which runs a pass or a load. */
+    /** One of its two lanes, which runs a pass, or a load from a seed. */
     static final class Track {
         @Nullable
         Pass pass;
@@ -33,17 +32,17 @@ final class ScheduledCard {
     /** The jobs for which it was proved wrong, with the time. */
     final Map<Long, Long> strikes = new LinkedHashMap<>();
 
-    /** The witness buffers that it was reading when it was lost. They are neither reused nor freed until it is quiet. */
-    final List<Buffer> heldBuffers = new ArrayList<>();
-
     boolean tested;
 
     /** It is out, and has dropped its tasks. */
     boolean quiet;
 
-    /** Why work is waiting for its memory; null if none is. */
+    /** Why it cannot be opened or tested yet, if other programs hold its memory. */
     @Nullable
     String shortage;
+
+    /** What it was last told about the homes of bases. */
+    Homes.@Nullable Wishes wishes;
 
     /** It is stuck in a step, and is given nothing until that returns. */
     boolean silent;
@@ -73,6 +72,8 @@ final class ScheduledCard {
     void returnToService() {
         problem = null;
         tested = true;
+        shortage = null;
+        wishes = null;
         strikes.clear();
     }
 

@@ -24,6 +24,7 @@ public final class Scheduler {
     private final WorkQueue queue;
     private final Callers callers;
     private final Intake intake;
+    private final Homes homes;
     private final Witnesses witnesses;
     private final Residency residency;
     private final Passes passes;
@@ -44,14 +45,15 @@ public final class Scheduler {
         queue = new WorkQueue(context, history);
         callers = new Callers(context, queue, history);
         intake = new Intake(context, queue, circuits);
-        Budget budget = new Budget(context, queue, circuits);
+        homes = new Homes(context, queue, circuits, cards);
+        Budget budget = new Budget(context, queue, circuits, homes);
         witnesses = new Witnesses(context, queue, circuits, budget);
         residency = new Residency(context, queue, circuits, budget, witnesses);
         passes = new Passes(context, cards);
         dispatcher = new Dispatcher(
                 context, queue, cards, budget, residency, witnesses, new Batching(context, queue), passes);
         blame = new Blame(context, queue, history, cards, this::takeOut);
-        keyRequests = new KeyRequests(context, queue, cards);
+        keyRequests = new KeyRequests(context, queue, circuits, cards);
         lifecycle = new Lifecycle(context, queue, circuits, cards);
         steering = new Steering(context, queue, circuits, cards, keyRequests, lifecycle);
         report = new StatusReport(context, queue, circuits, cards, history);
@@ -111,6 +113,14 @@ public final class Scheduler {
         return steering.enable(card);
     }
 
+    /** The circuits whose last job or preload failed for another reason than its input. */
+    public List<CircuitId> outages() {
+        return circuits.all().stream()
+                .filter(circuit -> circuit.outage != null)
+                .map(circuit -> circuit.id)
+                .toList();
+    }
+
     public Health health(Availability files) {
         return report.health(lifecycle.phase(), files);
     }
@@ -124,15 +134,28 @@ public final class Scheduler {
             case Event.Tick _ -> {
                 callers.expire();
                 residency.expire();
+                witnesses.shrinkIdle();
             }
             case Event.Left left -> callers.left(left.ticket());
             case Event.Warmed _ -> lifecycle.warmed();
             case Event.Drain _ -> lifecycle.drain();
             case Event.Stop _ -> lifecycle.stop();
-            case Event.CardReady ready -> cards.get(ready.card()).tested = true;
+            case Event.CardReady ready -> {
+                cards.get(ready.card()).tested = true;
+                cards.get(ready.card()).shortage = null;
+            }
+            case Event.CardShort(int card, String reason) -> {
+                if (cards.get(card).shortage == null) {
+                    context.emit(new Command.Warn("%s is waiting for memory: %s".formatted(cards.get(card), reason)));
+                }
+                cards.get(card).shortage = reason;
+            }
             case Event.CardSilent(int card, boolean silent) -> cards.get(card).silent = silent;
             case Event.CardLost lost -> takeOut(cards.get(lost.card()), lost.reason());
-            case Event.CardQuiet(int card) -> cards.get(card).quiet = true;
+            case Event.CardQuiet(int card) -> {
+                cards.get(card).quiet = true;
+                witnesses.quiet(cards.get(card));
+            }
             case Event.CardRevived(int card) -> steering.revived(cards.get(card));
             case Event.Reconfigured(EngineConfig config) -> context.config = config;
             case Event.Decoded decoded -> intake.decoded(decoded);
@@ -147,6 +170,10 @@ public final class Scheduler {
             case Event.WitnessFailed failed -> witnesses.failed(failed);
             case Event.Planned planned -> residency.planned(planned);
             case Event.Loaded loaded -> residency.loaded(loaded);
+            case Event.NoRoom noRoom -> residency.noRoom(noRoom);
+            case Event.Placed placed -> residency.placed(placed);
+            case Event.Outdated(CircuitId circuit) -> circuits.of(circuit).outdated = true;
+            case Event.PassedOver(CircuitId circuit) -> blame.passedOver(circuits.of(circuit));
             case Event.KeyFailed failed -> residency.failed(failed);
             case Event.Unloaded unloaded -> residency.unloaded(unloaded);
             case Event.PassEnded ended -> passes.ended(ended);
@@ -164,11 +191,13 @@ public final class Scheduler {
         do {
             unfinished = queue.size();
             completeProved();
+            keyRequests.replaceOutdated(circuit -> lifecycle.closedTo(circuit.id.kind()) == null);
             keyRequests.answerFinished();
             steering.advance();
             blame.unbind();
             passes.rescueDeadlines();
             intake.advance();
+            homes.advance();
             dispatcher.advance();
             lifecycle.advance();
         } while (queue.size() < unfinished);
@@ -196,6 +225,7 @@ public final class Scheduler {
         steering.lost(card, reason);
         if (!card.out()) {
             card.quiet = false;
+            card.shortage = null;
             card.problem = reason;
             context.emit(new Command.Retire(card.index));
             context.emit(new Command.Warn(card + " is taken out: " + reason));

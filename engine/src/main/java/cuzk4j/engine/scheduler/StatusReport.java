@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Describes the scheduler's state, and changes nothing. */
 record StatusReport(Context context, WorkQueue queue, Circuits circuits, List<ScheduledCard> cards, History history) {
@@ -27,7 +28,7 @@ record StatusReport(Context context, WorkQueue queue, Circuits circuits, List<Sc
                         .map(key -> key(key, jobs, readings))
                         .toList(),
                 counts(jobs),
-                new JobReport(context, cards, history).describe(jobs),
+                new JobReport(context, circuits, cards, history).describe(jobs),
                 history.recent(),
                 history.failures(),
                 unavailable(readings.files()),
@@ -39,16 +40,28 @@ record StatusReport(Context context, WorkQueue queue, Circuits circuits, List<Sc
     }
 
     Health health(Snapshot.Phase phase, Availability files) {
-        boolean anything = files.watched().isEmpty()
-                || !unavailable(files).keySet().containsAll(files.watched())
-                || circuits.all().stream().anyMatch(CircuitState::live);
-        return new Health(phase, context.pause, anything && phase != Snapshot.Phase.STOPPED);
+        List<CircuitId> known = Stream.concat(
+                        files.watched().stream(),
+                        circuits.all().stream().filter(CircuitState::live).map(circuit -> circuit.id))
+                .toList();
+        boolean parameters =
+                files.watched().isEmpty() || !unavailable(files).keySet().containsAll(known);
+        boolean card = cards.stream().anyMatch(each -> each.tested && !each.out());
+        return new Health(phase, context.pause, parameters && card && phase != Snapshot.Phase.STOPPED);
     }
 
-    /** A loaded circuit is served whatever has since happened to its file. */
+    /** A circuit whose bases are all in memory is served whatever has since happened to its file. */
     private Map<CircuitId, String> unavailable(Availability files) {
         Map<CircuitId, String> problems = new LinkedHashMap<>(files.problems());
-        circuits.all().stream().filter(CircuitState::live).forEach(circuit -> problems.remove(circuit.id));
+        circuits.keys().stream()
+                .filter(key -> key.live() && !key.readsFile())
+                .forEach(key -> problems.remove(key.circuit.id));
+        problems.putAll(files.damaged());
+        for (CircuitState circuit : circuits.all()) {
+            if (circuit.outage != null) {
+                problems.putIfAbsent(circuit.id, circuit.outage.failure().message());
+            }
+        }
         return Collections.unmodifiableMap(problems);
     }
 
@@ -59,7 +72,9 @@ record StatusReport(Context context, WorkQueue queue, Circuits circuits, List<Sc
                 context.config.reservedBytes(),
                 queue.jobs().stream().mapToLong(job -> job.queuedBytes).sum(),
                 circuits.all().stream().mapToLong(CircuitState::poolBytes).sum(),
-                circuits.all().stream().mapToLong(CircuitState::parameterBytes).sum());
+                circuits.all().stream()
+                        .mapToLong(circuit -> circuit.parameterBytes() + circuit.pinnedBytes())
+                        .sum());
     }
 
     private Snapshot.CardStatus card(ScheduledCard card, Readings readings) {
@@ -73,10 +88,10 @@ record StatusReport(Context context, WorkQueue queue, Circuits circuits, List<Sc
                 pass == null ? null : current(pass),
                 Collections.unmodifiableMap(new TreeMap<>(card.stageNanos)),
                 card.faults,
-                card.shortage);
+                circuits.shortage(card));
     }
 
-    private static CardState state(ScheduledCard card) {
+    private CardState state(ScheduledCard card) {
         if (card.out()) {
             return CardState.OUT;
         }
@@ -86,7 +101,9 @@ record StatusReport(Context context, WorkQueue queue, Circuits circuits, List<Sc
         if (card.tracks.stream().anyMatch(track -> track.pass != null)) {
             return CardState.PROVING;
         }
-        return card.tracks.stream().anyMatch(track -> track.loading != null) ? CardState.LOADING : CardState.IDLE;
+        return circuits.keys().stream().anyMatch(key -> key.card == card && key.state == Key.State.LOADING)
+                ? CardState.LOADING
+                : CardState.IDLE;
     }
 
     private Snapshot.Current current(Pass pass) {
@@ -101,9 +118,9 @@ record StatusReport(Context context, WorkQueue queue, Circuits circuits, List<Sc
                 key.circuit.id,
                 key.card.index,
                 loaded,
-                false,
+                key.prepared,
                 loaded ? 1 : readings.loadProgress().getOrDefault(key.id, 0.0),
-                key.footprint,
+                key.placed,
                 (int) jobs.stream()
                         .filter(job -> job.circuit == key.circuit && job.started())
                         .count(),

@@ -7,6 +7,10 @@ import java.util.Optional;
 /** Keeps witnesses ready ahead of the cards, in pooled buffers that stay allocated for as long as their key is loaded. */
 final class Witnesses {
     private static final int LARGEST_GROUP = 16;
+
+    /** As {@link cuzk4j.groth16.backend.ProvingKey#maxGroup} has it. */
+    static final int LARGEST_GROUP_FROM_FILE = 40;
+
     private static final Duration PAUSE_AFTER_FAILED_ALLOCATION = Duration.ofSeconds(10);
 
     private final Context context;
@@ -42,8 +46,20 @@ final class Witnesses {
         }
     }
 
-    /** Frees the pools of circuits that have no key left. */
+    /** Pinned memory is lost to sealing, so a pool that has long been unused shrinks to one buffer. */
+    void shrinkIdle() {
+        for (CircuitState circuit : circuits.all()) {
+            if (!circuit.preloaded
+                    && !queue.demanded(circuit)
+                    && context.passed(context.config.evictionMinIdle(), circuit.lastUsed())) {
+                circuit.spareBuffers().toList().forEach(budget::free);
+            }
+        }
+    }
+
+    /** Frees the pools of circuits that have no key left, and the buffers that lost cards have let go of. */
     void releaseUnused() {
+        circuits.quarantined.stream().filter(Buffer::idle).forEach(budget::free);
         for (CircuitState circuit : circuits.all()) {
             if (!circuit.holdsMemory()) {
                 for (Buffer buffer : circuit.buffers) {
@@ -83,7 +99,10 @@ final class Witnesses {
     }
 
     void freed(Event.Freed event) {
-        circuits.buffer(event.buffer()).ifPresent(buffer -> buffer.circuit.buffers.remove(buffer));
+        circuits.buffer(event.buffer()).ifPresent(buffer -> {
+            buffer.circuit.buffers.remove(buffer);
+            circuits.quarantined.remove(buffer);
+        });
     }
 
     void made(Event.WitnessMade event) {
@@ -94,11 +113,27 @@ final class Witnesses {
         written(event.buffer()).ifPresent(partition -> queue.fail(partition.job, event.failure()));
     }
 
-    /** An allocation through a lost card may never return, so nothing waits for it. */
+    /**
+     * An allocation through a lost card may never return, so nothing waits for it. Nor does anything wait for the
+     * buffers that it was reading: they leave their pools and the budget, and others take their place.
+     */
     void writeOff(ScheduledCard card) {
         for (CircuitState circuit : circuits.all()) {
             circuit.buffers.removeIf(buffer -> buffer.card == card && buffer.state == Buffer.State.ALLOCATING);
+            for (Buffer buffer : List.copyOf(circuit.buffers)) {
+                if (buffer.lostReaders.contains(card)) {
+                    if (buffer.owner != null) {
+                        buffer.owner.dropWitness();
+                    }
+                    circuit.buffers.remove(buffer);
+                    circuits.quarantined.add(buffer);
+                }
+            }
         }
+    }
+
+    void quiet(ScheduledCard card) {
+        circuits.quarantined.forEach(buffer -> buffer.lostReaders.remove(card));
     }
 
     private Optional<Partition> written(long id) {
@@ -113,8 +148,8 @@ final class Witnesses {
             return Optional.empty();
         }
         allocateFirst(keys.getFirst());
-        if (mayGrow && shouldGrow(circuit, lookAhead(job, keys.size()))) {
-            if (budget.free() >= circuit.witnessBytes) {
+        if (mayGrow && shouldGrow(circuit, lookAhead(job, keys))) {
+            if (budget.allowsBuffer(circuit)) {
                 allocate(circuit, keys.getFirst().card);
             } else {
                 budget.reclaimUnused(circuit);
@@ -131,10 +166,18 @@ final class Witnesses {
                         || context.passed(PAUSE_AFTER_FAILED_ALLOCATION, circuit.allocationFailedAt));
     }
 
+    private int lookAhead(Job job, List<Key> keys) {
+        int group = 1;
+        for (Key key : keys) {
+            long wanted = (long) job.partitions.size() * Batching.sectorsPerPass(job, key, context.config);
+            group = Math.max(group, (int) Math.min(Math.max(LARGEST_GROUP, key.maxGroup), wanted));
+        }
+        return poolFor(group, keys.size());
+    }
+
     /** Enough for a whole group to be ready when the last task before it ends, and two for each further card. */
-    private int lookAhead(Job job, int cards) {
-        long group = (long) job.partitions.size() * Batching.sectorsPerPass(job, context.config);
-        return (int) Math.min(LARGEST_GROUP, group) + 2 * cards - 1;
+    static int poolFor(int group, int cards) {
+        return group + 2 * cards - 1;
     }
 
     private void allocate(CircuitState circuit, ScheduledCard card) {

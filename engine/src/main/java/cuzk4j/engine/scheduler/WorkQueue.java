@@ -1,14 +1,18 @@
 package cuzk4j.engine.scheduler;
 
+import static java.util.Objects.requireNonNull;
+
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Priority;
 import cuzk4j.engine.model.Rank;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
@@ -16,6 +20,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The unfinished jobs and preloads in the order of their ranks, and the one way in which each of them ends. */
 final class WorkQueue {
+    /** The failures that say something about a circuit, and not only about one request. */
+    private static final Set<Failure.Cause> OUTAGES =
+            EnumSet.of(Failure.Cause.PARAMETERS, Failure.Cause.CARD, Failure.Cause.MEMORY, Failure.Cause.INTERNAL);
+
     private final Context context;
     private final History history;
     private final TreeMap<Rank, Demand> byRank = new TreeMap<>();
@@ -95,15 +103,23 @@ final class WorkQueue {
         return rankOf(circuit).before(Rank.LAST);
     }
 
+    boolean preloading(CircuitState circuit) {
+        return byRank.values().stream().anyMatch(demand -> demand instanceof Preload && demand.circuit == circuit);
+    }
+
     boolean hasBulkWork() {
         return byRank.values().stream().anyMatch(demand -> !demand.treatment.urgent() && !context.holds(demand));
     }
 
     void complete(Job job) {
+        requireNonNull(job.circuit).outage = null;
         end(job, null);
     }
 
     void fail(Demand demand, Failure failure) {
+        if (demand.circuit != null && OUTAGES.contains(failure.cause())) {
+            demand.circuit.outage = new CircuitState.Outage(failure, demand instanceof Preload);
+        }
         switch (demand) {
             case Job job -> end(job, failure);
             case Preload preload -> {

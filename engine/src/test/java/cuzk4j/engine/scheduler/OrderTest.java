@@ -118,7 +118,10 @@ class OrderTest {
         for (int seed = 0; seed < 20; seed++) {
             Physics physics = new Physics(seed);
             physics.jitter = true;
+            physics.fromFiles = true;
             World world = new World(config(200).maxBatchSize(1 + seed % 3).build(), physics, List.of(World.ALL_KINDS));
+            List.of(POREP, SNAP, WINDOW_POST).forEach(world::preload);
+            world.settle();
             List<Call> calls = new ArrayList<>();
             for (int i = 0; i < 8; i++) {
                 ProofKind kind = List.of(POREP, POREP, SNAP, WINDOW_POST).get(physics.random.nextInt(4));

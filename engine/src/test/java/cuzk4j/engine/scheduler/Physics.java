@@ -12,6 +12,9 @@ final class Physics {
     static final long MIB = 1L << 20;
     static final long GIB = 1L << 30;
 
+    /** The part of a bulk key that each quotient reads. It is the first to get a home. */
+    static final long QUOTIENT_BYTES = 12 * GIB;
+
     record Cost(
             int partitions,
             long requestBytes,
@@ -25,6 +28,16 @@ final class Physics {
     final Random random;
     final Set<CircuitId> missingFiles = new HashSet<>();
     final Set<CircuitId> damagedFiles = new HashSet<>();
+
+    /** The circuits that have a prepared key, and those among them whose prepared key gives wrong proofs. */
+    final Set<CircuitId> preparedFiles = new HashSet<>();
+
+    final Set<CircuitId> damagedPreparedFiles = new HashSet<>();
+
+    /** Whether bases have a file to stay in, as on a card with real parameters. Otherwise they come from a seed. */
+    boolean fromFiles;
+
+    long diskBytesPerSecond = 3 * GIB;
 
     /** The chance of each kind of fault at each opportunity. */
     double faultRate;

@@ -14,9 +14,9 @@ import java.util.Random;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** One seed's host, callers and mishaps. A third of the seeds are calm: nothing fails there, so no job may. */
+/** One seed's host, callers and mishaps. A third of the seeds are calm: no job may fail there, whatever operators and neighbours do. */
 final class RandomDay {
-    private static final int ACTIONS = 30;
+    private static final int ACTIONS = 34;
     private static final List<ProofKind> KINDS = List.of(ProofKind.values());
 
     private final Random random;
@@ -29,8 +29,10 @@ final class RandomDay {
         random = physics.random;
         calm = seed % 3 == 0;
         physics.jitter = true;
+        physics.fromFiles = random.nextBoolean();
+        physics.diskBytesPerSecond = Physics.MIB * pick(List.of(600, 3000, 7000));
         physics.faultRate = calm ? 0 : pick(List.of(0.0, 0.005, 0.05));
-        world = new World(config(), physics, cardKinds());
+        world = new World(config(physics.fromFiles), physics, cardKinds());
         world.trace = trace;
         for (SimulatedCard card : world.cards) {
             card.capacity = Physics.GIB * pick(calm ? List.of(8, 42, 50, 70, 140) : List.of(1, 8, 42, 50, 70, 140));
@@ -57,8 +59,12 @@ final class RandomDay {
         return world.ended;
     }
 
-    private EngineConfig config() {
-        return World.config(pick(calm ? List.of(48, 52, 64, 200) : List.of(6, 16, 38, 48, 64, 200)))
+    private EngineConfig config(boolean fromFiles) {
+        return World.config(pick(
+                        !calm
+                                ? List.of(6, 16, 38, 48, 64, 200)
+                                : fromFiles ? List.of(8, 12, 28, 200) : List.of(48, 52, 64, 200)))
+                .pinBases(random.nextInt(5) > 0)
                 .queueBytes(calm ? 2 * Physics.GIB : pick(List.of(100 * Physics.MIB, 2 * Physics.GIB)))
                 .maxQueuedJobs(calm ? 100 : pick(List.of(6, 100, 100)))
                 .maxBatchSize(pick(List.of(1, 1, 2, 4)))
@@ -80,7 +86,7 @@ final class RandomDay {
     }
 
     private void act() {
-        int roll = random.nextInt(100);
+        int roll = random.nextInt(114);
         if (roll < 64 || calls.isEmpty()) {
             submit();
         } else if (roll < 71) {
@@ -93,8 +99,31 @@ final class RandomDay {
             world.preload(pick(KINDS));
         } else if (roll < 93) {
             world.evict(pick(KINDS));
+        } else if (roll < 107) {
+            disturb();
         } else if (!calm) {
             mishap();
+        }
+    }
+
+    /** What must never cost a job its proof. */
+    private void disturb() {
+        Duration awhile = Duration.ofNanos(world.physics.nanos(20_000));
+        switch (random.nextInt(9)) {
+            case 0, 1, 2 -> world.crowd(pick(world.cards), awhile);
+            case 3, 4 -> {
+                world.agenda.finish(awhile.toNanos(), world::resume);
+                world.pause(random.nextBoolean());
+            }
+            case 5 -> world.enable(random.nextInt(world.cards.size()));
+            case 6 -> world.abort(pick(calls).admission.jobId());
+            default -> {
+                ProofKind kind = pick(KINDS);
+                if (random.nextInt(3) == 0) {
+                    world.physics.damagedPreparedFiles.add(Physics.circuit(kind));
+                }
+                world.prepare(kind);
+            }
         }
     }
 
@@ -114,7 +143,12 @@ final class RandomDay {
     private void mishap() {
         SimulatedCard card = pick(world.cards);
         switch (random.nextInt(10)) {
-            case 0, 1 -> world.post(new Event.CardLost(card.index, "it stopped answering"));
+            case 0, 1 -> {
+                world.post(new Event.CardLost(card.index, "it stopped answering"));
+                if (random.nextBoolean()) {
+                    world.agenda.finish(world.physics.nanos(10_000), () -> world.enable(card.index));
+                }
+            }
             case 2, 3 -> {
                 card.wrong = true;
                 card.failsItsTest = random.nextBoolean();

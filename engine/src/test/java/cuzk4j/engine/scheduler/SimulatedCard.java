@@ -11,11 +11,13 @@ import cuzk4j.engine.model.Span.Stage;
 import cuzk4j.engine.model.Treatment;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.groth16.backend.Arrangement;
 import cuzk4j.groth16.backend.Footprint;
 import cuzk4j.groth16.backend.Lane;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumMap;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -32,6 +34,10 @@ final class SimulatedCard {
         Footprint footprint = new Footprint(0, 0);
         long loadNanosLeft = -1;
         boolean ready;
+        boolean prepared;
+
+        /** Whether its file was damaged when it was opened. */
+        boolean damaged;
 
         LoadedKey(CircuitId circuit) {
             this.circuit = circuit;
@@ -49,7 +55,7 @@ final class SimulatedCard {
 
     final int index;
     final Set<ProofKind> kinds;
-    final Map<Long, LoadedKey> keys = new HashMap<>();
+    final Map<Long, LoadedKey> keys = new LinkedHashMap<>();
     final List<Begun> begun = new ArrayList<>();
     final List<CircuitId> loads = new ArrayList<>();
     long capacity = 70 * Physics.GIB;
@@ -61,6 +67,14 @@ final class SimulatedCard {
 
     boolean failsItsTest;
     boolean retired;
+
+    /** Another program holds all of its memory that is free. */
+    boolean crowded;
+
+    /** How often a loaded key has lost bases from the card or the host, by kind. */
+    final Map<ProofKind, Integer> demotions = new EnumMap<>(ProofKind.class);
+
+    private Homes.Wishes wishes = new Homes.Wishes(Map.of(), 0, 0);
 
     private final Agenda agenda;
     private final Physics physics;
@@ -92,6 +106,10 @@ final class SimulatedCard {
             case Command.Unload(int _, long id) -> unload(id);
             case Command.Run run -> run(run);
             case Command.Abandon(int _, long pass) -> later(20, () -> abandon(pass));
+            case Command.Arrange arrange -> {
+                wishes = arrange.wishes();
+                place();
+            }
             case Command.Trim _ -> trims++;
             case Command.Examine _ -> {
                 if (failsItsTest) {
@@ -101,14 +119,25 @@ final class SimulatedCard {
             case Command.Revive _ ->
                 later(300, () -> {
                     retired = failsItsTest;
-                    events.accept(
-                            retired
-                                    ? new Event.CardLost(index, "its known answer is wrong")
-                                    : new Event.CardRevived(index));
+                    if (retired) {
+                        events.accept(new Event.CardLost(index, "its known answer is wrong"));
+                        events.accept(new Event.CardQuiet(index));
+                    } else {
+                        events.accept(new Event.CardRevived(index));
+                    }
                 });
             case Command.Retire _ -> {
                 retired = true;
-                List.copyOf(passes.values()).forEach(this::leave);
+                List<SimulatedHost.Memory> reading = passes.values().stream()
+                        .flatMap(run -> run.members().stream())
+                        .map(member -> host.buffer(member.buffer()))
+                        .toList();
+                reading.forEach(memory -> memory.quarantined = true);
+                passes.clear();
+                later(5000, () -> {
+                    reading.forEach(memory -> memory.readers--);
+                    events.accept(new Event.CardQuiet(index));
+                });
                 loading.clear();
                 keys.clear();
             }
@@ -126,29 +155,106 @@ final class SimulatedCard {
     private void plan(Command.Plan plan) {
         assertTrue(kinds.contains(plan.circuit().kind()), "a kind that this card may not serve");
         LoadedKey key = keys.computeIfAbsent(plan.key(), _ -> new LoadedKey(plan.circuit()));
+        key.prepared = physics.preparedFiles.contains(key.circuit);
+        key.damaged = physics.damagedFiles.contains(key.circuit)
+                || (key.prepared && physics.damagedPreparedFiles.contains(key.circuit));
         later(30, () -> {
             Footprint footprint = fit(key);
-            events.accept(footprint == null ? noRoom(plan.key()) : new Event.Planned(plan.key(), footprint));
+            events.accept(
+                    footprint == null
+                            ? noRoom(plan.key())
+                            : new Event.Planned(plan.key(), footprint, key.prepared, !physics.fromFiles));
         });
     }
 
-    private @Nullable Footprint fit(LoadedKey key) {
-        long free = capacity
+    private long free() {
+        return capacity
                 - keys.values().stream()
                         .mapToLong(other -> other.footprint.deviceBytes())
                         .sum();
-        long bytes = Physics.cost(key.circuit.kind()).keyBytes();
-        if (key.lane() == Lane.BULK && free < LEAST_BULK_BYTES) {
-            return null;
-        }
-        return new Footprint(Math.min(bytes, free), Math.max(0, bytes - free));
     }
 
-    private static Event noRoom(long key) {
-        return new Event.KeyFailed(key, new Failure(Cause.MEMORY, "the card is full"));
+    /** What the key cannot do without; null if there is no room. The urgent lane's memory is reserved. */
+    private @Nullable Footprint fit(LoadedKey key) {
+        long bytes = Physics.cost(key.circuit.kind()).keyBytes();
+        if (key.lane() == Lane.BULK && (crowded || (physics.fromFiles ? capacity : free()) < LEAST_BULK_BYTES)) {
+            return null;
+        }
+        return physics.fromFiles
+                ? new Footprint(0, 0, bytes)
+                : new Footprint(Math.min(bytes, free()), Math.max(0, bytes - free()));
+    }
+
+    private Event noRoom(long key) {
+        long shortfall = crowded ? capacity : Math.max(1, LEAST_BULK_BYTES - (physics.fromFiles ? capacity : free()));
+        return new Event.NoRoom(key, new Failure(Cause.MEMORY, "the card is full"), shortfall, crowded);
+    }
+
+    /** Gives the card, and then the host, to the circuits that run most. All cards divide the host in the same way. */
+    private void place() {
+        if (!physics.fromFiles) {
+            return;
+        }
+        long card = Math.max(0, capacity - LEAST_BULK_BYTES);
+        long pinnable = wishes.hostBytes();
+        List<Map.Entry<CircuitId, Arrangement.Usage>> order = wishes.usage().entrySet().stream()
+                .sorted(Comparator.comparingDouble(entry -> -entry.getValue().quotients()))
+                .toList();
+        for (Map.Entry<CircuitId, Arrangement.Usage> entry : order) {
+            long bytes = Physics.cost(entry.getKey().kind()).keyBytes();
+            long share = entry.getValue().pinned() ? Math.min(bytes, pinnable) : 0;
+            pinnable -= share;
+            for (Map.Entry<Long, LoadedKey> key : keys.entrySet()) {
+                if (key.getValue().circuit.equals(entry.getKey()) && key.getValue().loadNanosLeft >= 0) {
+                    long onCard = Math.min(bytes, card);
+                    long onHost = Math.min(bytes - onCard, share);
+                    card -= onCard;
+                    move(key.getKey(), key.getValue(), new Footprint(onCard, onHost, bytes - onCard - onHost));
+                }
+            }
+        }
+    }
+
+    private void move(long id, LoadedKey key, Footprint to) {
+        Footprint from = key.footprint;
+        key.footprint = to;
+        if (key.ready && !to.equals(from)) {
+            if (to.deviceBytes() < from.deviceBytes() || to.fileBytes() > from.fileBytes()) {
+                demotions.merge(key.circuit.kind(), 1, Integer::sum);
+            }
+            agenda.finish(1, () -> events.accept(new Event.Placed(id, key.footprint, maxGroup(key))));
+        }
+    }
+
+    private static int maxGroup(LoadedKey key) {
+        return key.footprint.fileBytes() > 0 ? 40 : 16;
+    }
+
+    private long readNanos(long bytes) {
+        return (long) (1e9 * bytes / physics.diskBytesPerSecond);
     }
 
     private void load(long id, LoadedKey key) {
+        if (crowded && key.lane() == Lane.BULK && key.loadNanosLeft < 0) {
+            Event refusal = noRoom(id);
+            later(1, () -> events.accept(refusal));
+        } else if (physics.fromFiles) {
+            assertTrue(key.loadNanosLeft < 0, "a load is begun twice");
+            key.loadNanosLeft = 0;
+            loads.add(key.circuit);
+            place();
+            agenda.finish(
+                    physics.nanos(100) + readNanos(key.footprint.deviceBytes() + key.footprint.hostBytes()), () -> {
+                        if (keys.containsKey(id)) {
+                            finishLoad(id, key);
+                        }
+                    });
+        } else {
+            loadInLane(id, key);
+        }
+    }
+
+    private void loadInLane(long id, LoadedKey key) {
         assertNull(passes.get(key.lane()), "a load in a lane that runs a pass");
         pauseLoad(key.lane());
         if (key.loadNanosLeft < 0) {
@@ -175,7 +281,7 @@ final class SimulatedCard {
                             : new Event.KeyFailed(id, new Failure(Cause.PARAMETERS, "a read error")));
         } else {
             key.ready = true;
-            events.accept(new Event.Loaded(id, key.footprint, 16));
+            events.accept(new Event.Loaded(id, key.footprint, maxGroup(key)));
         }
     }
 
@@ -190,6 +296,7 @@ final class SimulatedCard {
         assertTrue(passes.values().stream().noneMatch(run -> run.key() == id), "a key in use is unloaded");
         loading.values().removeIf(load -> load.key == id);
         requireNonNull(keys.remove(id));
+        place();
         later(50, () -> events.accept(new Event.Unloaded(id)));
     }
 
@@ -197,7 +304,7 @@ final class SimulatedCard {
         LoadedKey key = key(run.key());
         assertTrue(key.ready, "a pass on a key that is not loaded");
         assertNull(passes.put(key.lane(), run), "two passes in one lane");
-        assertTrue(run.members().size() <= (run.stage() == Stage.SUMS ? 16 : 1));
+        assertTrue(run.members().size() <= (run.stage() == Stage.SUMS ? (physics.fromFiles ? 40 : 16) : 1));
         pauseLoad(key.lane());
         for (Command.Member member : run.members()) {
             assertFalse(host.buffer(member.buffer()).writing, "a pass on an unfinished witness");
@@ -208,7 +315,11 @@ final class SimulatedCard {
                 .toList();
         begun.add(new Begun(agenda.now(), run.stage(), jobs));
         Physics.Cost cost = Physics.cost(key.circuit.kind());
-        long nanos = physics.nanos(run.stage() == Stage.SUMS ? cost.sumsMillis() : cost.quotientMillis());
+        long inFile = key.footprint.fileBytes();
+        long forSums = Math.min(inFile, Math.max(0, cost.keyBytes() - Physics.QUOTIENT_BYTES));
+        long nanos = run.stage() == Stage.SUMS
+                ? Math.max(physics.nanos(cost.sumsMillis()), readNanos(forSums))
+                : Math.max(physics.nanos(cost.quotientMillis()), readNanos(inFile - forSums));
         agenda.finish(nanos, () -> {
             if (leave(run)) {
                 busyNanos += nanos;
@@ -225,11 +336,14 @@ final class SimulatedCard {
         if (physics.fault()) {
             return new Event.PassFailed(run.pass(), new Failure(Cause.CARD, "a launch failed"));
         }
-        boolean spoiled = wrong || physics.damagedFiles.contains(key.circuit) || physics.fault();
+        if (key.footprint.fileBytes() > 0 && (physics.missingFiles.contains(key.circuit) || physics.fault())) {
+            return new Event.PassFailed(run.pass(), new Failure(Cause.PARAMETERS, "the file cannot be read"));
+        }
+        boolean spoiled = wrong || key.damaged || physics.fault();
         for (Command.Member member : run.members()) {
             host.answers.put(
                     new SimulatedHost.Half(run.pass(), member.job(), member.partition()),
-                    new SimulatedHost.Answer(index, host.buffer(member.buffer()).witness, spoiled));
+                    new SimulatedHost.Answer(index, host.buffer(member.buffer()).witness, key.prepared, spoiled));
         }
         return new Event.PassEnded(run.pass(), Map.of());
     }

@@ -28,6 +28,9 @@ final class SimulatedHost {
         boolean writing;
         int readers;
 
+        /** A lost card was reading it, so it is outside the budget. */
+        boolean quarantined;
+
         Memory(long bytes) {
             this.bytes = bytes;
         }
@@ -35,7 +38,7 @@ final class SimulatedHost {
 
     record Half(long pass, long job, int partition) {}
 
-    record Answer(int card, String witness, boolean wrong) {}
+    record Answer(int card, String witness, boolean prepared, boolean wrong) {}
 
     final Map<Long, Submission> jobs = new HashMap<>();
     final Map<Long, Memory> buffers = new HashMap<>();
@@ -75,6 +78,7 @@ final class SimulatedHost {
             }
             case Command.MakeWitness make -> makeWitness(make);
             case Command.Verify verify -> answer(15, verify(verify));
+            case Command.PassOver passOver -> physics.preparedFiles.remove(passOver.circuit());
             case Command.Diagnose(CircuitId circuit) -> answer(60_000, diagnose(circuit));
         }
     }
@@ -116,7 +120,7 @@ final class SimulatedHost {
         Submission job = job(make.job());
         Physics.Cost cost = Physics.cost(job.kind());
         Memory memory = buffer(make.buffer());
-        assertFalse(memory.writing || memory.readers > 0, "a buffer in use is overwritten");
+        assertFalse(memory.quarantined || memory.writing || memory.readers > 0, "a buffer in use is overwritten");
         assertEquals(cost.witnessBytes(), memory.bytes);
         memory.writing = true;
         agenda.finish(physics.nanos(cost.witnessMillis()), () -> {
@@ -134,12 +138,16 @@ final class SimulatedHost {
         Answer quotient = answerOf(verify.quotientPass(), verify);
         Answer sums = answerOf(verify.sumsPass(), verify);
         assertTrue(quotient.witness.equals(expected) && sums.witness.equals(expected), "another's witness");
+        assertEquals(quotient.prepared, sums.prepared, "passes from different forms of the key");
         if (quotient.wrong || sums.wrong) {
             return new Event.Refuted(verify.job(), verify.partition(), new Failure(Cause.CARD, "it does not verify"));
         }
         Set<Integer> wrongCards = new HashSet<>();
         answers.forEach((half, answer) -> {
-            if (answer.wrong && half.job == verify.job() && half.partition == verify.partition()) {
+            if (answer.wrong
+                    && answer.prepared == sums.prepared
+                    && half.job == verify.job()
+                    && half.partition == verify.partition()) {
                 wrongCards.add(answer.card);
             }
         });

@@ -3,19 +3,20 @@ package cuzk4j.engine.scheduler;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import cuzk4j.engine.model.Failure;
-import cuzk4j.engine.model.Failure.Cause;
 import cuzk4j.engine.model.JobResult;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 /**
  * Random hosts, callers and faults around the production scheduler; {@link World} says what is checked. To replay one
- * seed with every event and command printed, pass {@code -Dsimulation.seed=N} to Maven.
+ * seed with every event and command printed, pass {@code -Dsimulation.seed=N} to Maven. For a longer run, pass
+ * {@code -Dsimulation.seeds=N}.
  */
 class SimulationTest {
     private static final int SEEDS = Integer.getInteger("simulation.seeds", 1000);
@@ -27,23 +28,26 @@ class SimulationTest {
             run(replay, System.out::println);
             return;
         }
-        List<JobResult> results = LongStream.range(0, SEEDS)
+        Map<String, Long> outcomes = LongStream.range(0, SEEDS)
                 .parallel()
                 .mapToObj(seed -> run(seed, _ -> {}))
                 .flatMap(List::stream)
-                .toList();
-
-        Set<Cause> causes = EnumSet.noneOf(Cause.class);
-        for (JobResult result : results) {
-            Failure failure = result.failure();
-            if (failure != null) {
-                causes.add(failure.cause());
-            }
-        }
-        assertThat(causes).isEqualTo(EnumSet.complementOf(EnumSet.of(Cause.INTERNAL)));
-        assertThat(results.stream().filter(result -> result.failure() == null).count())
-                .isGreaterThan(results.size() / 2);
-        assertThat(results).anyMatch(result -> result.failure() == null && result.retries() > 0);
+                .collect(Collectors.groupingBy(SimulationTest::outcome, TreeMap::new, Collectors.counting()));
+        System.out.println(SEEDS + " seeds: " + outcomes);
+        assertThat(outcomes)
+                .containsOnlyKeys(
+                        "proved",
+                        "proved again",
+                        "INPUT",
+                        "PARAMETERS",
+                        "CARD",
+                        "MEMORY",
+                        "OVERLOADED",
+                        "SHUTDOWN",
+                        "CANCELLED");
+        assertThat(outcomes.get("proved"))
+                .isGreaterThan(
+                        outcomes.values().stream().mapToLong(Long::longValue).sum() / 2);
     }
 
     @Test
@@ -51,6 +55,14 @@ class SimulationTest {
         for (long seed = 0; seed < 10; seed++) {
             assertThat(trace(seed)).isEqualTo(trace(seed));
         }
+    }
+
+    private static String outcome(JobResult result) {
+        Failure failure = result.failure();
+        if (failure != null) {
+            return failure.cause().name();
+        }
+        return result.retries() == 0 ? "proved" : "proved again";
     }
 
     private static List<String> trace(long seed) {

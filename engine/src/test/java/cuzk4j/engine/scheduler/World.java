@@ -37,8 +37,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class World {
     static final Set<ProofKind> ALL_KINDS = Set.of(ProofKind.values());
+    static final long MINER = 1000;
     private static final Duration TICK = Duration.ofSeconds(1);
-    private static final Duration END_OF_TIME = Duration.ofHours(12);
+    private static final Duration END_OF_TIME = Duration.ofHours(48);
 
     /** A caller, and what it has heard. */
     static final class Call {
@@ -103,6 +104,14 @@ final class World {
         this(config.build(), new Physics(0), Collections.nCopies(cards, ALL_KINDS));
     }
 
+    /** Without faults or jitter, and with one card of this size that reads its bases from files. */
+    static World onFiles(EngineConfig.Builder config, long cardGibibytes) {
+        World world = new World(config, 1);
+        world.physics.fromFiles = true;
+        world.cards.getFirst().capacity = cardGibibytes * Physics.GIB;
+        return world;
+    }
+
     static EngineConfig.Builder config(long gibibytes) {
         return EngineConfig.builder(gibibytes * Physics.GIB, 4)
                 .runtimeBytes(Physics.GIB)
@@ -126,7 +135,7 @@ final class World {
 
     Call submit(String id, String content, ProofKind kind, Priority priority, Submission.Origin origin) {
         Submission submission = new Submission(
-                new Subject(id, 1000, OptionalLong.of(content.hashCode()), OptionalInt.empty()),
+                new Subject(id, MINER, OptionalLong.of(content.hashCode()), OptionalInt.empty()),
                 digest(content),
                 kind,
                 priority,
@@ -163,6 +172,41 @@ final class World {
     void evict(ProofKind kind) {
         openRequests++;
         ask(_ -> scheduler.evict(Physics.circuit(kind)));
+    }
+
+    void pause(boolean releaseCards) {
+        openRequests++;
+        ask(_ -> scheduler.pause(releaseCards));
+    }
+
+    boolean resume() {
+        return ask(Scheduler::resume);
+    }
+
+    void enable(int card) {
+        openRequests++;
+        ask(_ -> scheduler.enable(card));
+    }
+
+    List<String> abort(String id) {
+        return ask(_ -> scheduler.abort(id));
+    }
+
+    List<String> abort(long miner, long sector) {
+        return ask(_ -> scheduler.abort(miner, sector));
+    }
+
+    /** Another program holds all the free memory of a card for a while. */
+    void crowd(SimulatedCard card, Duration duration) {
+        card.crowded = true;
+        agenda.finish(duration.toNanos(), () -> card.crowded = false);
+        agenda.finish(duration.plus(TICK.multipliedBy(3)).toNanos(), () -> {}); // The scheduler notices at a tick.
+    }
+
+    /** A prepared key appears. */
+    void prepare(ProofKind kind) {
+        physics.preparedFiles.add(Physics.circuit(kind));
+        post(new Event.Outdated(Physics.circuit(kind)));
     }
 
     void post(Event event) {
@@ -254,7 +298,7 @@ final class World {
                 host.answers.keySet().removeIf(half -> half.job() == job.job());
                 ended.add(job.result());
             }
-            case Command.PreloadDone _, Command.EvictionDone _, Command.RequestFailed _ ->
+            case Command.Done _, Command.PreloadDone _, Command.EvictionDone _, Command.RequestFailed _ ->
                 assertTrue(--openRequests >= 0, "a request ended twice");
             default -> {}
         }
@@ -281,6 +325,7 @@ final class World {
         }
         long used = streamed.values().stream().mapToLong(Long::longValue).sum()
                 + host.buffers.values().stream()
+                        .filter(memory -> !memory.quarantined)
                         .mapToLong(memory -> memory.bytes)
                         .sum();
         assertTrue(used <= config.workingBytes(), "the memory budget is exceeded");

@@ -1,0 +1,170 @@
+package cuzk4j.engine;
+
+import cuzk4j.engine.model.EngineConfig;
+import cuzk4j.engine.model.EngineException;
+import cuzk4j.engine.model.Failure;
+import cuzk4j.engine.model.Priority;
+import cuzk4j.engine.model.Treatment;
+import cuzk4j.engine.params.ParameterWatch;
+import cuzk4j.engine.runtime.Failures;
+import cuzk4j.engine.runtime.LockedScheduler;
+import cuzk4j.engine.scheduler.Event;
+import cuzk4j.engine.scheduler.Scheduler;
+import cuzk4j.engine.scheduler.Submission.Origin;
+import cuzk4j.filecoin.Samples;
+import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.model.SampleOptions;
+import cuzk4j.math.Workers;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The work that the engine gives itself. It loads what should be there before the first job, at the start and as files
+ * arrive, and tries again what has failed. No failure here is fatal.
+ */
+final class Upkeep {
+    static final Duration SCAN_PERIOD = Duration.ofSeconds(2);
+
+    private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
+
+    /** A sample that no provider will send, so that no caller joins it. */
+    private static final SampleOptions SAMPLE = new SampleOptions(1, 1, 1, -1);
+
+    private final Supplier<EngineConfig> settings;
+    private final LockedScheduler driver;
+    private final ParameterWatch watch;
+    private final Executor background;
+    private final Executor log;
+    private final Trials trials = new Trials();
+
+    /** Hashing waits for this, so that the first loads have the disk to themselves. */
+    private volatile boolean warm;
+
+    Upkeep(
+            Supplier<EngineConfig> settings,
+            LockedScheduler driver,
+            ParameterWatch watch,
+            Executor background,
+            Executor log) {
+        this.settings = settings;
+        this.driver = driver;
+        this.watch = watch;
+        this.background = background;
+        this.log = log;
+    }
+
+    /** Blocks until all is loaded. The loads wait in the queue until a card is ready. */
+    void begin() {
+        EngineConfig config = settings.get();
+        try {
+            CompletableFuture<Void> unwatched = all(config.preload().stream()
+                    .filter(circuit -> !config.warmUp() || !watch.covers(circuit))
+                    .map(this::preload)
+                    .toList());
+            all(config.warmUp() ? List.of(unwatched, followFiles()) : List.of(unwatched))
+                    .join();
+        } finally {
+            warm = true;
+            driver.post(new Event.Warmed());
+        }
+    }
+
+    /** Call it once in each {@link #SCAN_PERIOD}. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Each load and trial logs its own outcome.
+    void rescan() {
+        followFiles();
+        for (CircuitId circuit : trials.due(driver.ask(Scheduler::outages), SCAN_PERIOD)) {
+            CompletableFuture<?> loaded =
+                    urgent(circuit) || settings.get().preload().contains(circuit)
+                            ? driver.preload(circuit)
+                            : CompletableFuture.completedFuture(null);
+            logged(circuit, "is available again", "is still unavailable", loaded.thenCompose(_ -> proveSample(circuit)))
+                    .thenRun(() -> trials.ended(circuit));
+        }
+    }
+
+    /** Loads what a reload has added to the list, and tries again at once whatever has failed. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Each load logs its own outcome.
+    void reloaded(List<CircuitId> preloadedBefore) {
+        watch.forgive();
+        driver.ask(Scheduler::outages).forEach(trials::hasten);
+        for (CircuitId circuit : settings.get().preload()) {
+            if (!preloadedBefore.contains(circuit)) {
+                preload(circuit);
+            }
+        }
+    }
+
+    private CompletableFuture<Void> followFiles() {
+        ParameterWatch.News news = watch.scan(warm);
+        news.outdated().forEach(circuit -> driver.post(new Event.Outdated(circuit)));
+        Stream.concat(news.outdated().stream(), news.arrived().stream()).forEach(trials::hasten);
+        List<CompletableFuture<Void>> loads = new ArrayList<>();
+        news.arrived().stream().filter(Upkeep::urgent).forEach(circuit -> loads.add(warm(circuit)));
+        settings.get().preload().stream()
+                .filter(circuit -> news.arrived().contains(circuit) && !urgent(circuit))
+                .forEach(circuit -> loads.add(preload(circuit)));
+        return all(loads);
+    }
+
+    private static boolean urgent(CircuitId circuit) {
+        return Treatment.of(circuit.kind()).urgent();
+    }
+
+    private CompletableFuture<Void> preload(CircuitId circuit) {
+        return logged(circuit, "is loaded", "could not be preloaded", driver.preload(circuit));
+    }
+
+    /** One proof also warms the host's code, which would otherwise be interpreted for the first real one. */
+    private CompletableFuture<Void> warm(CircuitId circuit) {
+        return logged(
+                circuit,
+                "is loaded",
+                "could not be preloaded",
+                driver.preload(circuit).thenCompose(_ -> proveSample(circuit)));
+    }
+
+    private CompletableFuture<Void> proveSample(CircuitId circuit) {
+        Priority priority = urgent(circuit) ? Priority.defaultFor(circuit.kind()) : Priority.LOW;
+        return CompletableFuture.supplyAsync(
+                        () -> Samples.request(circuit.kind(), circuit.defaultRegisteredProof(), SAMPLE, Workers.SERIAL),
+                        background)
+                .thenCompose(request -> driver.submit("warm-up-" + circuit, priority, request, Origin.WARM_UP)
+                        .result())
+                .thenAccept(result -> {
+                    if (result.failure() != null) {
+                        throw new EngineException(result.failure());
+                    }
+                });
+    }
+
+    private CompletableFuture<Void> logged(
+            CircuitId circuit, String success, String otherwise, CompletableFuture<?> work) {
+        return work.handle((_, thrown) -> {
+            if (thrown == null) {
+                log.execute(() -> LOG.info("{} {}", circuit, success));
+            } else {
+                Throwable cause =
+                        thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
+                Failure failure = Failures.of(cause);
+                if (failure.cause() != Failure.Cause.SHUTDOWN) {
+                    log.execute(() -> LOG.warn("{} {}: {}", circuit, otherwise, failure.message()));
+                    watch.suspect(circuit);
+                }
+            }
+            return null;
+        });
+    }
+
+    private static CompletableFuture<Void> all(List<CompletableFuture<Void>> futures) {
+        return CompletableFuture.allOf(futures.toArray(CompletableFuture<?>[]::new));
+    }
+}

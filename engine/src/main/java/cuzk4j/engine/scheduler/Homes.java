@@ -1,0 +1,170 @@
+package cuzk4j.engine.scheduler;
+
+import cuzk4j.engine.model.EngineConfig;
+import cuzk4j.engine.model.Treatment;
+import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.groth16.backend.Arrangement;
+import cuzk4j.groth16.backend.Arrangement.Usage;
+import cuzk4j.math.Fr;
+import cuzk4j.r1cs.Circuit;
+import cuzk4j.r1cs.Witness;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Tells the back ends which circuits matter most, and how much host memory their bases may take. Bases that get neither
+ * the card nor that memory are read from their files.
+ *
+ * <p>Witnesses have no other home, so their memory is set aside first. That includes WindowPoSt's, also while none is
+ * running: when one comes, nothing has to make way for it.
+ */
+public final class Homes {
+    /** What a back end holds for reading files. */
+    private static final long READER_BYTES = 128L << 20;
+
+    /** No sector of a WindowPoSt takes more of a witness. It saves compiling a circuit that may never be asked for. */
+    static final long POST_WITNESS_BYTES_PER_SECTOR = 57_000L * Fr.BYTES;
+
+    // How often each sort of circuit is taken to run. Idle sealing still outweighs WindowPoSt, and so keeps the card.
+    private static final double URGENT = 100_000;
+    private static final double SEALING = 1000;
+    private static final double IDLE_SEALING = 100;
+    private static final double WINDOW_POST = 1;
+
+    /** An {@link Arrangement} that names circuits by their ids. */
+    public record Wishes(Map<CircuitId, Usage> usage, long hostBytes, long readRate) {
+        /** Compiles the circuits, unless they are compiled. */
+        public Arrangement arrangement() {
+            Map<Circuit, Usage> byCircuit = new HashMap<>();
+            usage.forEach((id, used) -> byCircuit.put(id.circuit(), used));
+            return new Arrangement(byCircuit, hostBytes, readRate);
+        }
+    }
+
+    private final Context context;
+    private final WorkQueue queue;
+    private final Circuits circuits;
+    private final List<ScheduledCard> cards;
+    private long allowance;
+
+    Homes(Context context, WorkQueue queue, Circuits circuits, List<ScheduledCard> cards) {
+        this.context = context;
+        this.queue = queue;
+        this.circuits = circuits;
+        this.cards = cards;
+    }
+
+    /** What an engine would tell its cards while all these circuits are in use, from files. Compiles them. */
+    public static Arrangement forecast(EngineConfig config, List<CircuitId> ids, int cards) {
+        Map<CircuitId, Usage> usage = new HashMap<>();
+        long spare = config.workingBytes() - cards * READER_BYTES - postReserve(ids);
+        for (CircuitId id : ids) {
+            usage.put(id, usage(id, true, config.preload().contains(id)));
+            spare -= Witness.bytes(id.circuit()) * buffers(id, cards);
+        }
+        return new Wishes(usage, config.pinBases() ? Math.max(0, spare) : 0, config.maxReadRate()).arrangement();
+    }
+
+    /** The smallest budget under which a card proves the circuit from its file. Compiles it. */
+    public static long leastBudget(EngineConfig config, CircuitId id) {
+        return config.memoryBudget() - config.workingBytes() + Witness.bytes(id.circuit());
+    }
+
+    /** Tells each card what has changed. */
+    void advance() {
+        List<CircuitState> active = active();
+        Map<CircuitId, Usage> usage = new LinkedHashMap<>();
+        long wanted = 0;
+        for (CircuitState circuit : active) {
+            Usage used = usage(circuit.id, busy(circuit), circuit.preloaded || queue.preloading(circuit));
+            usage.put(circuit.id, used);
+            if (used.pinned()) {
+                wanted += circuit.keys.values().stream()
+                        .mapToLong(key -> key.footprint.fileBytes())
+                        .max()
+                        .orElse(0);
+            }
+        }
+        allowance = context.config.pinBases() ? Math.clamp(spare(active), 0, wanted) : 0;
+        Wishes wishes = new Wishes(usage, allowance, context.config.maxReadRate());
+        for (ScheduledCard card : cards) {
+            if (card.tested && !card.out() && !wishes.equals(card.wishes)) {
+                card.wishes = wishes;
+                context.emit(new Command.Arrange(card.index, wishes));
+            }
+        }
+    }
+
+    /** The host memory that movable bases hold, or have been promised. */
+    long claim() {
+        return Math.max(
+                allowance,
+                circuits.all().stream().mapToLong(CircuitState::pinnedBytes).sum());
+    }
+
+    /** Whether one more witness buffer for the circuit leaves the bases all that they were promised. */
+    boolean allowsBuffer(CircuitState circuit) {
+        return allowance == 0
+                || circuit.chargedBytes() + circuit.witnessBytes <= setAside(circuit)
+                || spare(active()) - allowance >= circuit.witnessBytes;
+    }
+
+    private List<CircuitState> active() {
+        return circuits.all().stream()
+                .filter(circuit -> !circuit.keys.isEmpty()
+                        || !circuit.buffers.isEmpty()
+                        || (circuit.prepared && queue.demanded(circuit)))
+                .toList();
+    }
+
+    private boolean busy(CircuitState circuit) {
+        return queue.demanded(circuit) || !context.passed(context.config.evictionMinIdle(), circuit.lastUsed());
+    }
+
+    private long spare(List<CircuitState> active) {
+        boolean servesPost = cards.stream().anyMatch(card -> card.kinds.contains(ProofKind.WINDOW_POST));
+        return context.config.workingBytes()
+                - cards.size() * READER_BYTES
+                - active.stream().mapToLong(this::setAside).sum()
+                - (servesPost
+                        ? postReserve(active.stream().map(circuit -> circuit.id).toList())
+                        : 0);
+    }
+
+    private long setAside(CircuitState circuit) {
+        return Math.max(
+                circuit.chargedBytes(),
+                circuit.parameterBytes() + circuit.witnessBytes * buffers(circuit.id, cards.size()));
+    }
+
+    /** A witness for the WindowPoSt of each sector size in use, unless that circuit is among them. */
+    private static long postReserve(List<CircuitId> ids) {
+        return ids.stream()
+                .map(id -> new CircuitId(ProofKind.WINDOW_POST, id.size()))
+                .distinct()
+                .filter(post -> !ids.contains(post))
+                .mapToLong(post -> post.sectors() * POST_WITNESS_BYTES_PER_SECTOR)
+                .sum();
+    }
+
+    /** Sectors that share a pass save more reading than the same memory would save as a home for bases. */
+    private static int buffers(CircuitId id, int cards) {
+        return Treatment.of(id.kind()).deadline() ? 1 : Witnesses.poolFor(Witnesses.LARGEST_GROUP_FROM_FILE, cards);
+    }
+
+    /** Pinned memory is lost to sealing, so it goes only to what runs all day, or what an operator has asked for. */
+    private static Usage usage(CircuitId id, boolean busy, boolean preloaded) {
+        Treatment treatment = Treatment.of(id.kind());
+        if (treatment.urgent()) {
+            return new Usage(URGENT, URGENT, true);
+        }
+        if (treatment.deadline()) {
+            return new Usage(WINDOW_POST, WINDOW_POST, preloaded);
+        }
+        double quotients = busy ? SEALING : IDLE_SEALING;
+        return new Usage(quotients, quotients / id.partitions(), busy || preloaded);
+    }
+}
