@@ -119,6 +119,40 @@ proofs_are_equal() {
   "$cuzk4j" verify "$path" "$work/reference.proof" "${params[@]}" --test-params
 }
 
+# Deriving PoRep's or SnapDeals' key takes a CPU hours, so there it comes from our seed.
+check_prepared() {
+  local files=reference
+  prepared_case reference wpost-2k seal wpost 10 --sectors 2
+  is_full || return 0
+  prepared_case reference winning-2k seal winning 0
+  [[ $backend == cuda ]] || files=our
+  prepared_case "$files" porep-2k seal porep 5
+  prepared_case "$files" snap-2k seal snap 0
+}
+
+prepared_case() {
+  expect "$2: the reference's unblinded proof, from a key prepared from ${1/reference/bellperson\'s} files" \
+    prepared_proof_is_equal "$@"
+}
+
+prepared_proof_is_equal() {
+  local params=(--params "$cache") seed=() path
+  local ours=(--test-params --backend "$backend" --set "srs.prepared_dir=$work/prepared")
+  "$1_parameters" "$2"
+  if [[ $1 == our ]]; then
+    params=(--params "$work/params")
+    seed=(--seed 0)
+  fi
+  path=$(request "${@:3}")
+  rm -rf "$work"/*.proof "$work/prepared"
+  "$cuzk4j" prepare "$2" "${params[@]}" "${ours[@]}" "${seed[@]}"
+  "$cuzk4j" prove "$path" "$work/our.proof" "${params[@]}" "${ours[@]}" --unblinded 2>&1 | tee "$work/prove.log"
+  grep -q 'prepared key' "$work/prove.log"
+  if grep -q 'passed over' "$work/prove.log"; then return 1; fi
+  "$reference" prove "$path" "$work/reference.proof" "${params[@]}" --unblinded
+  cmp "$work/reference.proof" "$work/our.proof"
+}
+
 check_daemon() {
   local id ids=(winning-2k wpost-2k porep-2k snap-2k)
   if is_full; then ids+=(porep-8m); fi

@@ -18,6 +18,7 @@ import cuzk4j.cli.commands.WitnessCommand;
 import cuzk4j.cli.doctor.DoctorCommand;
 import cuzk4j.cli.fetch.FetchParamsCommand;
 import cuzk4j.cli.options.Converters;
+import cuzk4j.cli.prepare.PrepareCommand;
 import cuzk4j.cli.terminal.FailureText;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -50,6 +51,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             StatusCommand.class,
             DoctorCommand.class,
             FetchParamsCommand.class,
+            PrepareCommand.class,
             ProveCommand.class,
             VerifyCommand.class,
             CheckCommand.class,

@@ -18,12 +18,12 @@ import java.util.function.IntFunction;
 import java.util.random.RandomGenerator;
 
 /**
- * The scalars of a random test of a prepared key. For any s, with an element for each row, and any w, with one for each
+ * The scalars of a random test of a prepared key. For any r, with an element for each row, and any w, with one for each
  * variable:
  *
- * <pre>Σ s·G + Σ w·(L′ - L) = Σ x·H,  where  n·x = INTT(s + α·θ(B·w)) - k·INTT(C·w)</pre>
+ * <pre>Σ r·G + Σ w·(L′ - L) = Σ x·H,  where  n·x = INTT(r + α·θ(B·w)) - k·INTT(C·w)</pre>
  *
- * <p>s and w have 63 bits, and are computed from their index. x comes in two parts, one after the other, so that the test
+ * <p>r and w have 63 bits, and are computed from their index. x comes in two parts, one after the other, so that the test
  * holds only one vector.
  */
 public final class CheckScalars implements AutoCloseable {
@@ -104,7 +104,7 @@ public final class CheckScalars implements AutoCloseable {
         return phases;
     }
 
-    /** From θ(B·w) to s + α·θ(B·w). */
+    /** From θ(B·w) to r + α·θ(B·w). */
     private void addToBitRows(Instance instance) {
         VariableSet bitRows = circuit.bitRows(instance.template());
         for (int row = 0; row < circuit.template(instance).rows(); row++) {

@@ -1,0 +1,197 @@
+package cuzk4j.cli.prepare;
+
+import cuzk4j.cli.options.CircuitIds;
+import cuzk4j.cli.options.ConfigOptions;
+import cuzk4j.cli.options.ParameterOptions;
+import cuzk4j.cli.session.BackendKind;
+import cuzk4j.cli.terminal.CommandFailure;
+import cuzk4j.cli.terminal.Progress;
+import cuzk4j.cli.terminal.Subcommand;
+import cuzk4j.cli.terminal.Units;
+import cuzk4j.cuda.prepare.CudaArithmetic;
+import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.params.ParameterStore;
+import cuzk4j.groth16.KeyForm;
+import cuzk4j.groth16.ParameterException;
+import cuzk4j.groth16.Trapdoor;
+import cuzk4j.groth16.backend.Backend;
+import cuzk4j.groth16.backend.Task;
+import cuzk4j.groth16.params.ParameterFile;
+import cuzk4j.groth16.params.PreparedFile;
+import cuzk4j.groth16.params.PreparedWriter;
+import cuzk4j.groth16.params.SeededSrs;
+import cuzk4j.groth16.prepare.CpuArithmetic;
+import cuzk4j.groth16.prepare.Payoff;
+import cuzk4j.groth16.prepare.PointArithmetic;
+import cuzk4j.groth16.prepare.Preparation;
+import cuzk4j.math.Workers;
+import cuzk4j.server.config.Config;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "prepare",
+        description = "Derive a circuit's prepared key from its .params file. It makes PoRep and SnapDeals faster,"
+                + " and a running daemon takes it up by itself. An interrupted run goes on where it stopped.")
+public final class PrepareCommand extends Subcommand {
+    @Parameters(
+            paramLabel = "ID",
+            arity = "1..*",
+            completionCandidates = CircuitIds.class,
+            description = "Such as porep-32g.")
+    private List<CircuitId> ids = List.of();
+
+    @Option(names = "--check", description = "Only check the key that is there, such as a copy from another host.")
+    private boolean checkOnly;
+
+    @Option(
+            names = "--work",
+            paramLabel = "DIR",
+            description = "Where the work files go (default: beside the prepared key).")
+    private @Nullable Path work;
+
+    @Option(names = "--restart", description = "Begin anew, whatever an earlier run has left or finished.")
+    private boolean restart;
+
+    @Option(names = "--backend", paramLabel = "cuda|cpu", description = "Default: a card if there is one.")
+    private @Nullable BackendKind backendKind;
+
+    @Mixin
+    private ParameterOptions parameters;
+
+    @Mixin
+    private ConfigOptions configOptions;
+
+    @Override
+    protected void run() {
+        require(!checkOnly || (!restart && work == null), "--check writes nothing, so it takes no --restart or --work");
+        Config config = configOptions.load();
+        ParameterStore found = parameters.store(config);
+        Path folder = config.engine().preparedDirectory();
+        ParameterStore store = folder == null ? found : found.withPreparedDirectory(folder);
+        // A missing file of the last circuit should not show only after the first has taken its minutes.
+        ids.forEach(id -> store.problem(id).ifPresent(problem -> {
+            throw new CommandFailure(problem);
+        }));
+        BackendKind backend = BackendKind.choose(backendKind, err());
+        for (CircuitId id : ids) {
+            showing("compiling " + id, id::circuit);
+            try (ParameterFile original = store.openFile(id)) {
+                Job job = new Job(id, original, backend, config);
+                if (checkOnly) {
+                    job.check(store.preparedFiles(id).stream().findFirst().orElseGet(() -> store.preparedTarget(id)));
+                } else {
+                    job.make(store);
+                }
+            }
+        }
+    }
+
+    /** The work on one circuit. */
+    private final class Job {
+        private final CircuitId id;
+        private final ParameterFile original;
+        private final BackendKind backend;
+        private final Config config;
+
+        Job(CircuitId id, ParameterFile original, BackendKind backend, Config config) {
+            this.id = id;
+            this.original = original;
+            this.backend = backend;
+            this.config = config;
+        }
+
+        void check(Path file) {
+            PreparedFile.inspect(file, original.verifyingKey());
+            withPreparation((preparation, log) -> preparation.check(file, log));
+            out().println(file + " is right");
+        }
+
+        void make(ParameterStore store) {
+            Path target = store.preparedTarget(id);
+            if (!restart && isWhole(target)) {
+                err().println(id + " is prepared already");
+            } else {
+                requireWritable(target);
+                err().println(id + ": " + describe(Payoff.of(id.circuit())));
+                if (store.isSeeded()) {
+                    writeFromSeed(((SeededSrs) store.open(id)).trapdoor(), target);
+                } else {
+                    Path workParent = work == null ? folderOf(target) : work;
+                    withPreparation((preparation, log) -> preparation.run(target, workParent, restart, log));
+                }
+            }
+            out().println(target);
+        }
+
+        private boolean isWhole(Path file) {
+            if (!Files.exists(file)) {
+                return false;
+            }
+            try (Progress _ = Progress.start(err(), "reading " + file)) {
+                PreparedFile.requireIntact(file, original.verifyingKey(), Workers.common());
+                return true;
+            } catch (ParameterException e) {
+                err().println(e.getMessage() + ". It will be replaced");
+                return false;
+            }
+        }
+
+        private void withPreparation(BiConsumer<Preparation, StageLog> action) {
+            try (PointArithmetic arithmetic = openArithmetic();
+                    StageLog log = new StageLog(err(), id)) {
+                action.accept(new Preparation(id.circuit(), original, arithmetic, Workers.common()), log);
+            }
+        }
+
+        private PointArithmetic openArithmetic() {
+            backend.cards(config); // It refuses a host without cards, and a list of cards that are not there.
+            if (backend == BackendKind.CPU) {
+                return new CpuArithmetic(Workers.common());
+            }
+            int ordinal = config.devices().isEmpty() ? 0 : config.devices().getFirst();
+            return new CudaArithmetic(ordinal, id.circuit().logDomain());
+        }
+
+        /** Whoever knows the trapdoor needs no transform of points. */
+        private void writeFromSeed(Trapdoor trapdoor, Path target) {
+            try (Backend opened = backend.openFirst(config);
+                    Progress progress = Progress.start(err(), id + ": from the seed");
+                    PreparedWriter writer = new PreparedWriter(target, id.circuit(), original.verifyingKey());
+                    Task<KeyForm> task = opened.setupPrepared(id.circuit(), trapdoor, writer)) {
+                while (!task.step()) {
+                    progress.fraction(task.progress());
+                }
+                writer.accept(task.result());
+                writer.finish(Workers.common());
+                writer.commit();
+            }
+        }
+    }
+
+    private static String describe(Payoff payoff) {
+        String gain = "the prepared key takes %s, and saves an estimated %d%% of a proof's time"
+                .formatted(Units.bytes(payoff.fileBytes()), Math.round(100 * (1 - payoff.timeRatio())));
+        return payoff.pays() ? gain : gain + ", which is hardly worth it";
+    }
+
+    private static void requireWritable(Path target) {
+        Path folder = folderOf(target);
+        if (Files.exists(folder) && !Files.isWritable(folder)) {
+            throw new CommandFailure("cannot write to " + folder + ". Set srs.prepared_dir in the configuration to a"
+                    + " folder that this user can write and the daemon can read");
+        }
+    }
+
+    private static Path folderOf(Path file) {
+        return Objects.requireNonNull(file.toAbsolutePath().getParent());
+    }
+}
