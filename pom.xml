@@ -16,6 +16,7 @@
     <module>filecoin</module>
     <module>engine</module>
     <module>server</module>
+    <module>bridges</module>
     <module>cli</module>
     <module>benchmarks</module>
     <module>checks</module>

@@ -18,6 +18,11 @@
     </dependency>
     <dependency>
       <groupId>cuzk4j</groupId>
+      <artifactId>bridges</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>cuzk4j</groupId>
       <artifactId>cuda</artifactId>
       <version>${project.version}</version>
     </dependency>

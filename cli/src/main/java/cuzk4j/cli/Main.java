@@ -1,6 +1,8 @@
 package cuzk4j.cli;
 
 import cuzk4j.cli.bench.BenchCommand;
+import cuzk4j.cli.bridge.LotusWorkerCommand;
+import cuzk4j.cli.bridge.ProcessorCommand;
 import cuzk4j.cli.commands.CheckCommand;
 import cuzk4j.cli.commands.CircuitCommand;
 import cuzk4j.cli.commands.CompletionCommand;
@@ -52,6 +54,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             DoctorCommand.class,
             FetchParamsCommand.class,
             PrepareCommand.class,
+            LotusWorkerCommand.class,
+            ProcessorCommand.class,
             ProveCommand.class,
             VerifyCommand.class,
             CheckCommand.class,

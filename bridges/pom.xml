@@ -1,0 +1,31 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>cuzk4j</groupId>
+    <artifactId>cuzk4j</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>bridges</artifactId>
+  <description>Takes tasks from Lotus and damocles to the daemon's gRPC</description>
+
+  <properties>
+    <test.jvm>--sun-misc-unsafe-memory-access=allow</test.jvm>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>cuzk4j</groupId>
+      <artifactId>server</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>cuzk4j</groupId>
+      <artifactId>engine</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

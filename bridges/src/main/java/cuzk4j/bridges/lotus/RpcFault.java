@@ -1,0 +1,36 @@
+package cuzk4j.bridges.lotus;
+
+/** A JSON-RPC error, with the code and the HTTP status that Lotus's own servers give it. */
+final class RpcFault extends Exception {
+    private final int code;
+
+    private RpcFault(int code, String message) {
+        super(message);
+        this.code = code;
+    }
+
+    static RpcFault ofMethod(String message) {
+        return new RpcFault(1, message);
+    }
+
+    static RpcFault unreadable(String message) {
+        return new RpcFault(-32700, message);
+    }
+
+    static RpcFault unknownMethod(String method) {
+        return new RpcFault(
+                -32601, "method '" + method + "' not found: this worker only proves, and holds no sector files");
+    }
+
+    static RpcFault wrongParameters(String message) {
+        return new RpcFault(-32602, message);
+    }
+
+    int code() {
+        return code;
+    }
+
+    int httpStatus() {
+        return code > 0 ? 200 : 500;
+    }
+}

@@ -1,0 +1,139 @@
+package cuzk4j.bridges.lotus;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
+import cuzk4j.bridges.task.OffHeapBytes;
+import cuzk4j.bridges.task.Retries;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** JSON-RPC over HTTP, one call a connection, for callers whose token has {@code admin}. */
+final class WorkerServer implements HttpHandler {
+    static final String PATH = "/rpc/v0";
+
+    private static final Logger LOG = LoggerFactory.getLogger(WorkerServer.class);
+    private static final String BEARER = "Bearer ";
+
+    /** Only a task call is longer. */
+    private static final int SMALL_CALL_BYTES = 4096;
+
+    /** How long a task call with a new token is held while the miner cannot be asked about it. */
+    private static final Duration TOKEN_PATIENCE = Duration.ofMinutes(2);
+
+    private final AdminTokens tokens;
+    private final CallIntake intake;
+    private final WorkerMethods methods;
+
+    WorkerServer(AdminTokens tokens, CallIntake intake, WorkerMethods methods) {
+        this.tokens = tokens;
+        this.intake = intake;
+        this.methods = methods;
+    }
+
+    @Override
+    public void handle(HttpExchange exchange) throws IOException {
+        // The miner never repeats a call. On a kept connection, one could cross our closing it for idleness.
+        exchange.getResponseHeaders().set("Connection", "close");
+        try (exchange) {
+            try {
+                if (!admits(exchange)) {
+                    exchange.sendResponseHeaders(401, -1);
+                } else if (exchange.getRequestMethod().equals("POST")) {
+                    answer(exchange);
+                } else {
+                    String hint = "this worker takes no websockets: set WORKER_API_INFO=TOKEN:http://HOST:PORT";
+                    LOG.warn(hint);
+                    send(exchange, 405, "text/plain", hint);
+                }
+            } catch (MinerException e) {
+                send(exchange, 503, "text/plain", "the miner cannot be asked about this token");
+            }
+        } catch (InterruptedException stopping) {
+            Thread.currentThread().interrupt();
+        } catch (RuntimeException e) {
+            LOG.error("internal error", e);
+        }
+    }
+
+    private boolean admits(HttpExchange exchange) throws MinerException, InterruptedException {
+        String header = exchange.getRequestHeaders().getFirst("Authorization");
+        if (header == null || !header.startsWith(BEARER) || header.length() > SMALL_CALL_BYTES) {
+            return false;
+        }
+        long deadline = System.nanoTime() + TOKEN_PATIENCE.toNanos();
+        Retries retries = new Retries(LOG);
+        while (true) {
+            try {
+                return tokens.admits(header.substring(BEARER.length()));
+            } catch (MinerException e) {
+                if (length(exchange) <= SMALL_CALL_BYTES || deadline - System.nanoTime() < 0) {
+                    throw e;
+                }
+                retries.pause("a call waits until the miner can be asked about its token", Duration.ofSeconds(1));
+            }
+        }
+    }
+
+    private void answer(HttpExchange exchange) throws IOException, InterruptedException {
+        ObjectNode answer =
+                JsonNodeFactory.instance.objectNode().put("jsonrpc", "2.0").putNull("id");
+        int status = 200;
+        InputStream in = exchange.getRequestBody();
+        try (OffHeapBytes body = new OffHeapBytes()) {
+            RpcHead head = head(body, in);
+            answer.set("id", head.id());
+            answer.set("result", result(head, body, exchange));
+        } catch (RpcFault fault) {
+            answer.putObject("error").put("code", fault.code()).put("message", fault.getMessage());
+            status = fault.httpStatus();
+        }
+        send(exchange, status, "application/json", answer.toString());
+        // Closing with bytes unread would reset the connection, and the caller could lose the answer.
+        in.transferTo(OutputStream.nullOutputStream());
+    }
+
+    private static RpcHead head(OffHeapBytes body, InputStream in) throws IOException, RpcFault {
+        try {
+            return RpcHead.read(body.recording(in, CallIntake.MAX_BODY_BYTES));
+        } catch (RpcFault fault) {
+            throw body.size() > CallIntake.MAX_BODY_BYTES ? RpcFault.unreadable(CallIntake.TOO_LONG) : fault;
+        }
+    }
+
+    private JsonNode result(RpcHead head, OffHeapBytes body, HttpExchange exchange)
+            throws IOException, InterruptedException, RpcFault {
+        Optional<LotusTask> task = LotusTask.calledBy(head.method());
+        if (task.isEmpty()) {
+            return methods.call(head);
+        }
+        if (head.count() == 0) {
+            throw RpcFault.wrongParameters("wrong param count: " + task.get().method + " names no sector");
+        }
+        return intake.accept(task.get(), head, body, exchange.getRequestBody(), length(exchange))
+                .toJson();
+    }
+
+    /** The declared length, or -1. The server has refused one that is no number. */
+    private static long length(HttpExchange exchange) {
+        String length = exchange.getRequestHeaders().getFirst("Content-Length");
+        return length == null ? -1 : Long.parseLong(length);
+    }
+
+    private static void send(HttpExchange exchange, int status, String type, String text) throws IOException {
+        byte[] body = (text + "\n").getBytes(UTF_8);
+        exchange.getResponseHeaders().set("Content-Type", type);
+        exchange.sendResponseHeaders(status, body.length);
+        exchange.getResponseBody().write(body);
+        exchange.getResponseBody().flush();
+    }
+}

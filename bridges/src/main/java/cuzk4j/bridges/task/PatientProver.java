@@ -1,0 +1,46 @@
+package cuzk4j.bridges.task;
+
+import com.google.protobuf.ByteString;
+import cuzk.v1.SubmitProofRequest;
+import cuzk4j.server.client.ProofOutcome;
+import java.time.Duration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Sends a request until the daemon proves it or blames its input. Both clients pay dearly for an error and nothing for
+ * a delay, so there is no limit on the attempts. The daemon knows a job by its content, and does no work twice.
+ */
+public final class PatientProver {
+    private static final Logger LOG = LoggerFactory.getLogger(PatientProver.class);
+
+    /** An attempt that reaches no daemon costs nothing. */
+    private static final Duration WHILE_AWAY = Duration.ofSeconds(1);
+
+    private static final Duration AFTER_A_FAILED_JOB = Duration.ofSeconds(30);
+
+    private PatientProver() {}
+
+    /** @throws BadTaskException if the daemon blames the input */
+    public static ByteString prove(DaemonLink daemon, SubmitProofRequest request) throws InterruptedException {
+        Retries retries = new Retries(LOG);
+        long start = System.nanoTime();
+        while (true) {
+            ProofOutcome outcome = daemon.attempt(request);
+            String waits = request.getRequestId() + " waits, and will be sent again: " + outcome.reason();
+            switch (outcome.verdict()) {
+                case PROVED -> {
+                    LOG.info("{} was proved in {} ms", request.getRequestId(), (System.nanoTime() - start) / 1_000_000);
+                    return outcome.proof();
+                }
+                case BAD_INPUT -> throw new BadTaskException(outcome.reason());
+                case AWAY, DRAINING -> retries.pause(waits, WHILE_AWAY);
+                case UNEXPLAINED ->
+                    retries.pause(
+                            waits + " (this daemon does not say whether the input is at fault: upgrade it)",
+                            AFTER_A_FAILED_JOB);
+                default -> retries.pause(waits, AFTER_A_FAILED_JOB);
+            }
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package cuzk4j.bridges.task;
+
+import java.time.Duration;
+import org.slf4j.Logger;
+
+/** The pauses of one thread's attempts at one thing. A reason is logged when it is new, and then once a minute. */
+public final class Retries {
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(500);
+    private static final Duration REMINDER = Duration.ofMinutes(1);
+
+    private final Logger log;
+    private Duration pause = FIRST_PAUSE;
+    private String lastComplaint = "";
+    private long lastLogged;
+
+    public Retries(Logger log) {
+        this.log = log;
+    }
+
+    /** Waits twice as long as the last time, up to a bound. */
+    public void pause(String complaint, Duration longest) throws InterruptedException {
+        if (!complaint.equals(lastComplaint) || System.nanoTime() - lastLogged > REMINDER.toNanos()) {
+            log.warn("{}", complaint);
+            lastComplaint = complaint;
+            lastLogged = System.nanoTime();
+        }
+        pause = pause.compareTo(longest) > 0 ? longest : pause;
+        Thread.sleep(pause);
+        pause = pause.multipliedBy(2);
+    }
+
+    /** Starts afresh, and returns whether there had been a failure. */
+    public boolean succeeded() {
+        boolean failed = !lastComplaint.isEmpty();
+        pause = FIRST_PAUSE;
+        lastComplaint = "";
+        return failed;
+    }
+}

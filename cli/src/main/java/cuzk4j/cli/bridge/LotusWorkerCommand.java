@@ -1,0 +1,86 @@
+package cuzk4j.cli.bridge;
+
+import cuzk4j.bridges.lotus.LotusWorker;
+import cuzk4j.bridges.task.DaemonLink;
+import cuzk4j.cli.terminal.Subcommand;
+import cuzk4j.server.Hangup;
+import cuzk4j.server.config.Address;
+import cuzk4j.server.log.StandardError;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "lotus-worker",
+        description = {
+            "Prove for lotus-miner, as a remote worker that takes C2 and PR2.",
+            "MINER_API_INFO names the miner and a token with admin; without it, the miner's folder does."
+        })
+public final class LotusWorkerCommand extends Subcommand {
+    private static final int MAX_TASKS = 64;
+
+    @Mixin
+    private BridgeOptions options;
+
+    @Option(
+            names = {"-l", "--listen"},
+            paramLabel = "HOST:PORT",
+            description = "Where the miner calls. Keep it across restarts (default: 0.0.0.0:3456).")
+    private Address listen = new Address.Tcp("0.0.0.0", 3456);
+
+    @Option(names = "--state", paramLabel = "DIR", description = "Keeps each call until the miner has its result.")
+    private @Nullable Path state;
+
+    @Option(
+            names = "--tasks",
+            paramLabel = "N",
+            description = "How many tasks it takes at once (default: 4, for one card).")
+    private int tasks = 4;
+
+    @Option(names = "--name", paramLabel = "NAME", description = "In the miner's lists (default: the host's name).")
+    private @Nullable String name;
+
+    @Override
+    protected void run() throws IOException, InterruptedException {
+        LotusWorker.Setup setup = setup();
+        CompletableFuture<Integer> status = new CompletableFuture<>();
+        try (DaemonLink daemon = options.link();
+                StandardError log = StandardError.detach()) {
+            options.startLog();
+            LotusWorker worker = new LotusWorker(setup, System.getenv(), daemon);
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> onSignal(worker, status), "signal"));
+            Hangup.handle(() -> {});
+            worker.run();
+            log.flush();
+            status.complete(0);
+        } finally {
+            status.complete(1);
+        }
+    }
+
+    private LotusWorker.Setup setup() throws IOException {
+        require(tasks >= 1 && tasks <= MAX_TASKS, "--tasks must be from 1 to " + MAX_TASKS);
+        require(listen instanceof Address.Tcp, "--listen must be HOST:PORT, since the miner calls over TCP");
+        require(state != null, "--state must name a directory, which keeps the calls through a restart");
+        return new LotusWorker.Setup(
+                (Address.Tcp) listen,
+                Objects.requireNonNull(state),
+                name != null
+                        ? name
+                        : Files.readString(Path.of("/proc/sys/kernel/hostname")).strip(),
+                tasks);
+    }
+
+    private static void onSignal(LotusWorker worker, CompletableFuture<Integer> status) {
+        if (!status.isDone()) {
+            worker.stop();
+            Runtime.getRuntime().halt(status.join());
+        }
+    }
+}
