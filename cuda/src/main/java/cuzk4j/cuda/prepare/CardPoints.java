@@ -35,13 +35,13 @@ final class CardPoints {
     private final Region staging;
     private final Region scalars;
 
-    CardPoints(Card card, CardMemory memory, int capacity) {
+    CardPoints(Card card, CardMemory memory, int capacity, int mostAtOnce) {
         this.card = card;
         this.stream = card.compute();
         this.capacity = capacity;
-        perLaunch = Math.min(capacity, WAVES * RESIDENT_THREADS_EACH * card.multiprocessors());
+        perLaunch = Math.min(Math.min(capacity, mostAtOnce), WAVES * RESIDENT_THREADS_EACH * card.multiprocessors());
         points = memory.allocate((long) capacity * JACOBIAN_BYTES);
-        staging = memory.allocate((long) Math.min(capacity, MOST_STAGED) * G1.AFFINE_BYTES);
+        staging = memory.allocate((long) Math.min(perLaunch, MOST_STAGED) * G1.AFFINE_BYTES);
         scalars = memory.allocate((long) perLaunch * Fr.BYTES);
     }
 

@@ -33,10 +33,15 @@ public final class CudaArithmetic implements PointArithmetic {
      * @throws cuzk4j.groth16.backend.InsufficientMemoryException if other processes leave too little of it
      */
     public CudaArithmetic(int ordinal, int logDomain) {
+        this(ordinal, logDomain, Integer.MAX_VALUE);
+    }
+
+    /** With few points in a launch or a copy, a small transform takes the paths of a large one. */
+    CudaArithmetic(int ordinal, int logDomain, int mostAtOnce) {
         card = new Card(ordinal, List.of(KernelSources.PREPARE));
         memory = new CardMemory(card, new CudaOptions(0, 0));
         try {
-            points = new CardPoints(card, memory, 1 << Tile.logPoints(logDomain));
+            points = new CardPoints(card, memory, 1 << Tile.logPoints(logDomain), mostAtOnce);
             levels = new TileLevels(card, memory, points, logDomain);
         } catch (RuntimeException e) {
             close();
