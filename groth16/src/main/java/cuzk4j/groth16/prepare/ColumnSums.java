@@ -40,6 +40,7 @@ final class ColumnSums {
     private final int[] waitingSums;
     private int waiting;
 
+    /** The arena must be a shared one, since the arithmetic may use other threads. */
     ColumnSums(Product product, PointArithmetic arithmetic, int firstVariable, int count, Arena arena) {
         this.product = product;
         this.arithmetic = arithmetic;

@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * What a prepared key would gain for a circuit, estimated from its templates in a few milliseconds.
+ * What a prepared key would gain for a circuit, estimated from its templates. That can take a second.
  *
  * @param scalarShare the share of the domain on which the quotient's scalar is not zero
  * @param timeRatio the time of a partition with the prepared key, over its time with the plain one

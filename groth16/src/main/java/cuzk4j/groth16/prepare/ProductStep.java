@@ -92,7 +92,7 @@ final class ProductStep implements Step {
         workers.forEach(Math.ceilDiv(size, range), i -> {
             int first = start + i * range;
             int count = Math.min(range, size - i * range);
-            try (Arena arena = Arena.ofConfined()) {
+            try (Arena arena = Arena.ofShared()) {
                 MemorySegment before = Points.allocate(count, arena);
                 sources.auxiliaries().read(first, before);
                 ColumnSums sums = new ColumnSums(product, arithmetic, circuit.inputs() + first, count, arena);
@@ -113,7 +113,7 @@ final class ProductStep implements Step {
             ColumnSums all = new ColumnSums(product, arithmetic, 0, circuit.inputs(), shared);
             all.addAll(before);
             workers.forEach(Math.ceilDiv(instances.size(), share), i -> {
-                try (Arena arena = Arena.ofConfined()) {
+                try (Arena arena = Arena.ofShared()) {
                     ColumnSums part = new ColumnSums(product, arithmetic, 0, circuit.inputs(), arena);
                     part.addRowsOf(instances.subList(i * share, Math.min(instances.size(), (i + 1) * share)));
                     MemorySegment total = part.total();
