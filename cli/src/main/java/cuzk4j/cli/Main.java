@@ -13,7 +13,6 @@ import cuzk4j.cli.commands.Range;
 import cuzk4j.cli.commands.SampleCommand;
 import cuzk4j.cli.commands.ServeCommand;
 import cuzk4j.cli.commands.SetupCommand;
-import cuzk4j.cli.commands.StatusCommand;
 import cuzk4j.cli.commands.VerifyCommand;
 import cuzk4j.cli.commands.Version;
 import cuzk4j.cli.commands.WitnessCommand;
@@ -21,6 +20,15 @@ import cuzk4j.cli.doctor.DoctorCommand;
 import cuzk4j.cli.fetch.FetchParamsCommand;
 import cuzk4j.cli.options.Converters;
 import cuzk4j.cli.prepare.PrepareCommand;
+import cuzk4j.cli.steer.CancelCommand;
+import cuzk4j.cli.steer.EnableCommand;
+import cuzk4j.cli.steer.EvictCommand;
+import cuzk4j.cli.steer.JobsCommand;
+import cuzk4j.cli.steer.PauseCommand;
+import cuzk4j.cli.steer.PreloadCommand;
+import cuzk4j.cli.steer.ReloadCommand;
+import cuzk4j.cli.steer.ResumeCommand;
+import cuzk4j.cli.steer.StatusCommand;
 import cuzk4j.cli.terminal.FailureText;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -51,6 +59,14 @@ import picocli.CommandLine.UnmatchedArgumentException;
             DemoCommand.class,
             ServeCommand.class,
             StatusCommand.class,
+            JobsCommand.class,
+            CancelCommand.class,
+            PauseCommand.class,
+            ResumeCommand.class,
+            PreloadCommand.class,
+            EvictCommand.class,
+            EnableCommand.class,
+            ReloadCommand.class,
             DoctorCommand.class,
             FetchParamsCommand.class,
             PrepareCommand.class,

@@ -124,7 +124,8 @@ class CommandsTest {
     @Test
     void theManualsCoverNestedCommands() {
         assertThat(Cli.run("--version").succeeded()).matches("cuzk4j \\d+\\.\\d+\\.\\d+\\S*\n");
-        assertThat(Cli.run("man-page").succeeded()).contains("cuzk4j bench soak", "\\-\\-test\\-params");
-        assertThat(Cli.run("completion").succeeded()).contains("--under", "porep-32g");
+        assertThat(Cli.run("man-page").succeeded())
+                .contains("cuzk4j bench soak", "cuzk4j jobs", "cuzk4j reload", "\\-\\-test\\-params");
+        assertThat(Cli.run("completion").succeeded()).contains("--under", "porep-32g", "--release", "evict");
     }
 }

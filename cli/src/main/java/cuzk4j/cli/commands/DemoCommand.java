@@ -3,12 +3,14 @@ package cuzk4j.cli.commands;
 import cuzk.v1.AwaitProofResponse;
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.cli.options.CircuitIds;
+import cuzk4j.cli.options.KeyFormOptions;
 import cuzk4j.cli.options.ParameterOptions;
 import cuzk4j.cli.session.BackendKind;
 import cuzk4j.cli.session.ProofCheck;
 import cuzk4j.cli.session.SampleRequests;
 import cuzk4j.cli.session.Session;
 import cuzk4j.cli.terminal.CommandFailure;
+import cuzk4j.cli.terminal.Progress;
 import cuzk4j.cli.terminal.Subcommand;
 import cuzk4j.cli.terminal.Table;
 import cuzk4j.cli.terminal.Units;
@@ -16,24 +18,29 @@ import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.filecoin.model.SectorSize;
 import cuzk4j.filecoin.params.ParameterStore;
+import cuzk4j.groth16.KeyForm;
 import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.Verifier;
 import cuzk4j.groth16.backend.Backend;
 import cuzk4j.groth16.backend.InsufficientMemoryException;
-import cuzk4j.groth16.backend.Lane;
+import cuzk4j.groth16.backend.Task;
 import cuzk4j.groth16.params.ParameterFile;
-import cuzk4j.groth16.params.SeededSrs;
-import cuzk4j.r1cs.Witness;
+import cuzk4j.groth16.params.PreparedFile;
+import cuzk4j.groth16.params.PreparedWriter;
+import cuzk4j.math.Workers;
 import cuzk4j.server.config.Config;
 import cuzk4j.support.CacheDirectory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -41,7 +48,6 @@ import picocli.CommandLine.Parameters;
         name = "demo",
         description = "Prove and verify a sample sector, with test parameters and a daemon in this process.")
 public final class DemoCommand extends Subcommand {
-    private static final CircuitId FULL_SIZE = new CircuitId(ProofKind.POREP, SectorSize.GIB_32);
     private static final CircuitId SMALL = new CircuitId(ProofKind.POREP, SectorSize.KIB_2);
     private static final long SEED = 0;
     private static final long MOST_CACHED_BYTES = 2L << 30;
@@ -50,20 +56,29 @@ public final class DemoCommand extends Subcommand {
             paramLabel = "ID",
             arity = "0..1",
             completionCandidates = CircuitIds.class,
-            description = "Default: porep-32g where a card has room for it, and porep-2k elsewhere.")
+            description =
+                    "Default: the largest PoRep that the card and the host have room for, or porep-2k on the CPU.")
     private @Nullable CircuitId wanted;
 
     @Option(names = "--backend", paramLabel = "cuda|cpu", description = "Default: a card if there is one.")
     private @Nullable BackendKind backendKind;
 
+    @Mixin
+    private KeyFormOptions keyForm;
+
     @Override
     protected void run() throws IOException {
-        Config config = Config.defaults(Session.embeddedSettings());
+        Map<String, String> settings = new HashMap<>(Session.embeddedSettings());
+        settings.putAll(keyForm.settings());
+        Config config = Config.defaults(settings);
         BackendKind backend = BackendKind.choose(backendKind, err());
-        if (backendKind == null && backend == BackendKind.CUDA && isTooSmall(config)) {
+        Optional<CircuitId> onCard =
+                backend == BackendKind.CUDA && wanted == null ? largestOnCard(config) : Optional.empty();
+        if (backendKind == null && backend == BackendKind.CUDA && wanted == null && onCard.isEmpty()) {
+            err().println("back end: cpu after all");
             backend = BackendKind.CPU;
         }
-        CircuitId id = wanted != null ? wanted : backend == BackendKind.CUDA && hasRoom(config) ? FULL_SIZE : SMALL;
+        CircuitId id = wanted != null ? wanted : onCard.orElse(SMALL);
         err().println("proving a sample of " + id + " with test parameters, whose proofs the chain would refuse");
         CompletableFuture<SubmitProofRequest> sample =
                 CompletableFuture.supplyAsync(() -> SampleRequests.numbered(id, id.sectors(), 0));
@@ -83,6 +98,13 @@ public final class DemoCommand extends Subcommand {
                             "%s, %d x %d constraints"
                                     .formatted(id, id.partitions(), id.circuit().constraints()))
                     .row("back end", session.cardNames())
+                    .row(
+                            "key",
+                            session.circuitOf(answer)
+                                            .filter(Session::isPrepared)
+                                            .isPresent()
+                                    ? "prepared"
+                                    : "plain")
                     .row("request", Units.bytes(request.getSerializedSize()))
                     .row("loading parameters", Units.seconds(loading))
                     .row("witnesses", Units.seconds(answer.getSynthesisMs() / 1e3))
@@ -92,46 +114,60 @@ public final class DemoCommand extends Subcommand {
         }
     }
 
-    private boolean isTooSmall(Config config) {
-        try (Backend _ = BackendKind.CUDA.openFirst(config)) {
-            return false;
+    /** The largest PoRep whose bases fit the card and the host. Empty if the card is too small for any. */
+    private Optional<CircuitId> largestOnCard(Config config) throws IOException {
+        try (Progress _ = Progress.start(err(), "looking at the card");
+                Backend card = BackendKind.CUDA.openFirst(config)) {
+            return DemoSize.largest(card, config.engine(), DemoSize.availableMemory(), err());
         } catch (InsufficientMemoryException e) {
-            err().println("back end: cpu after all. " + e.getMessage());
-            return true;
+            err().println(e.getMessage());
+            return Optional.empty();
         }
-    }
-
-    /** What does not fit the card is streamed from the host, so the host must have room for that. */
-    private boolean hasRoom(Config config) {
-        return showing("looking at the card", () -> {
-            try (Backend card = BackendKind.CUDA.openFirst(config)) {
-                long streamed = card.plan(FULL_SIZE.circuit(), new SeededSrs(Trapdoor.fromSeed(0)), Lane.BULK)
-                        .hostBytes();
-                long witnesses = FULL_SIZE.partitions() * Witness.bytes(FULL_SIZE.circuit());
-                return streamed + witnesses <= config.engine().workingBytes();
-            } catch (InsufficientMemoryException _) {
-                return false;
-            }
-        });
     }
 
     /** A card makes parameters faster than a disk can read them, but the CPU takes minutes. */
     private ParameterStore cachedParameters(CircuitId id, Config config) throws IOException {
+        ParameterStore seeded = ParameterOptions.seeded(SEED);
         Optional<Path> cache = CacheDirectory.writable("demo");
-        long bytes = ParameterFile.bytes(id.circuit());
-        if (cache.isEmpty() || bytes > MOST_CACHED_BYTES) {
-            return ParameterOptions.seeded(SEED);
+        if (cache.isEmpty() || ParameterFile.bytes(id.circuit()) > MOST_CACHED_BYTES) {
+            return seeded;
         }
         ParameterStore files = ParameterStore.testFiles(List.of(cache.get()));
-        if (files.problem(id).isPresent()) {
-            if (Files.getFileStore(cache.get()).getUsableSpace() < 2 * bytes) {
-                return ParameterOptions.seeded(SEED);
-            }
-            err().println("keeping " + Units.bytes(bytes) + " of parameters in " + cache.get() + " for the next run");
-            try (Backend cpu = BackendKind.CPU.openFirst(config)) {
+        boolean lacksPlain = files.problem(id).isPresent();
+        boolean lacksPrepared = config.engine().usePrepared()
+                && seeded.seedsPrepared(id)
+                && files.prepared(id).file().isEmpty();
+        long bytes = (lacksPlain ? ParameterFile.bytes(id.circuit()) : 0)
+                + (lacksPrepared ? PreparedFile.bytes(id.circuit()) : 0);
+        if (bytes == 0) {
+            return files;
+        }
+        if (Files.getFileStore(cache.get()).getUsableSpace() < 2 * bytes) {
+            return seeded;
+        }
+        err().println("keeping " + Units.bytes(bytes) + " of parameters in " + cache.get() + " for the next run");
+        try (Backend cpu = BackendKind.CPU.openFirst(config)) {
+            if (lacksPlain) {
                 SetupCommand.write(id, SEED, cache.get(), cpu, err());
+            }
+            if (lacksPrepared) {
+                writePrepared(id, files, cpu);
             }
         }
         return files;
+    }
+
+    private void writePrepared(CircuitId id, ParameterStore files, Backend backend) {
+        try (Progress progress = Progress.start(err(), "making the prepared key of " + id);
+                PreparedWriter writer =
+                        new PreparedWriter(files.preparedTarget(id), id.circuit(), files.verifyingKey(id));
+                Task<KeyForm> task = backend.setupPrepared(id.circuit(), Trapdoor.fromSeed(SEED), writer)) {
+            while (!task.step()) {
+                progress.fraction(task.progress());
+            }
+            writer.accept(task.result());
+            writer.finish(Workers.common());
+            writer.commit();
+        }
     }
 }

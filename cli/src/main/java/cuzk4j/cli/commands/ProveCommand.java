@@ -1,5 +1,6 @@
 package cuzk4j.cli.commands;
 
+import cuzk.control.v1.CircuitReport;
 import cuzk.v1.AwaitProofResponse;
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.cli.files.OutputFiles;
@@ -8,6 +9,7 @@ import cuzk4j.cli.options.RequestOptions;
 import cuzk4j.cli.session.Session;
 import cuzk4j.cli.terminal.Subcommand;
 import cuzk4j.cli.terminal.Units;
+import cuzk4j.support.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,6 +47,17 @@ public final class ProveCommand extends Subcommand {
                             Units.seconds(answer.getSrsLoadMs() / 1e3),
                             Units.seconds(answer.getSynthesisMs() / 1e3),
                             Units.seconds(answer.getGpuComputeMs() / 1e3));
+            session.circuitOf(answer).ifPresent(this::describeKey);
+        }
+    }
+
+    /** A daemon in this process has already logged a key that it passed over. */
+    private void describeKey(CircuitReport circuit) {
+        if (Session.isPrepared(circuit)) {
+            err().println("the prepared key of " + circuit.getId() + " was used");
+        }
+        if (daemon.isRemote() && !circuit.getPreparedProblem().isEmpty()) {
+            err().println("warning: a prepared key was passed over: " + Text.oneLine(circuit.getPreparedProblem()));
         }
     }
 }

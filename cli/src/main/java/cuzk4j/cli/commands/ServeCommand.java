@@ -1,12 +1,14 @@
 package cuzk4j.cli.commands;
 
 import cuzk4j.cli.options.ConfigOptions;
+import cuzk4j.cli.options.KeyFormOptions;
 import cuzk4j.cli.options.ParameterOptions;
 import cuzk4j.cli.session.BackendKind;
 import cuzk4j.cli.terminal.CommandFailure;
 import cuzk4j.cli.terminal.Subcommand;
 import cuzk4j.engine.Engine;
 import cuzk4j.filecoin.params.ParameterStore;
+import cuzk4j.math.ffi.Processor;
 import cuzk4j.server.Daemon;
 import cuzk4j.server.config.Config;
 import cuzk4j.server.log.Logging;
@@ -39,6 +41,9 @@ public final class ServeCommand extends Subcommand {
     @Mixin
     private ParameterOptions parameters;
 
+    @Mixin
+    private KeyFormOptions keyForm;
+
     @Option(
             names = "--backend",
             paramLabel = "cuda|cpu",
@@ -47,10 +52,11 @@ public final class ServeCommand extends Subcommand {
 
     @Override
     protected void run() throws IOException {
-        Map<String, String> flags = new HashMap<>();
+        Map<String, String> flags = new HashMap<>(keyForm.settings());
         Optional.ofNullable(listen).ifPresent(address -> flags.put("daemon.listen", address));
         Optional.ofNullable(logLevel).ifPresent(level -> flags.put("logging.level", level));
         Config config = configOptions.load(Map.of(), flags);
+        Processor.require();
         Logging.configure(config);
         ParameterStore store = parameters.store(config);
         if (Daemon.serve(config, () -> new Engine(config.engine(), backend.cards(config), store)) != 0) {

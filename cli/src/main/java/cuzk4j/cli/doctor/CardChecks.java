@@ -1,5 +1,7 @@
 package cuzk4j.cli.doctor;
 
+import cuzk4j.cli.doctor.Findings.Fault;
+import cuzk4j.cli.doctor.PlanChecks.Placed;
 import cuzk4j.cli.session.BackendKind;
 import cuzk4j.cli.terminal.CommandFailure;
 import cuzk4j.cli.terminal.Units;
@@ -12,80 +14,124 @@ import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.backend.Backend;
 import cuzk4j.groth16.backend.BackendInfo;
 import cuzk4j.groth16.backend.Footprint;
+import cuzk4j.groth16.backend.InsufficientMemoryException;
 import cuzk4j.groth16.params.SeededSrs;
 import cuzk4j.math.Workers;
-import cuzk4j.r1cs.Witness;
 import cuzk4j.server.config.Config;
+import java.nio.file.AccessMode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
-/** Tests each card, and says where each circuit's bases would live if it had that card to itself. */
+/** Tests each card, and plans the circuits that it serves. */
 final class CardChecks {
-    private static final String FREE_THE_CARD = "free the card's memory (a running daemon holds it: pass --addr),"
-            + " raise gpus.memory_cap, or lower gpus.headroom";
+    private static final Path CONTROL_DEVICE = Path.of("/dev/nvidiactl");
 
     private final Config config;
-    private final List<CircuitId> circuits;
+    private final Map<CircuitId, Boolean> prepared;
+    private final boolean seeded;
+    private final PlanChecks plans;
     private final Findings findings;
+    private final List<Placed> placed = new ArrayList<>();
 
-    CardChecks(Config config, List<CircuitId> circuits, Findings findings) {
+    /** {@code prepared} has every circuit to plan, and says whether its key is a prepared one. */
+    CardChecks(Config config, Map<CircuitId, Boolean> prepared, boolean seeded, PlanChecks plans, Findings findings) {
         this.config = config;
-        this.circuits = circuits;
+        this.prepared = prepared;
+        this.seeded = seeded;
+        this.plans = plans;
         this.findings = findings;
     }
 
-    /** Returns whether every card works. */
-    boolean run(BackendKind kind) {
+    /** Returns what it placed, over all cards. */
+    List<Placed> run(BackendKind kind, Account user) {
         if (kind == BackendKind.CUDA
                 && !findings.check(
                         "driver",
-                        "install the NVIDIA driver, and see that nvidia-smi lists the card for this user",
-                        CardChecks::driver)) {
-            return false;
+                        "install the NVIDIA driver, 525 or later, and see that nvidia-smi lists the card",
+                        () -> driver(user))) {
+            return List.of();
         }
-        List<CardSpec> cards = kind.cards(config);
-        boolean working = true;
+        List<CardSpec> cards = new ArrayList<>();
+        findings.check("cards", "correct the key, or CUDA_VISIBLE_DEVICES", () -> {
+            cards.addAll(kind.cards(config));
+            return cards.size() + " in use";
+        });
         for (int index = 0; index < cards.size(); index++) {
-            working &= check("card " + index, cards.get(index));
+            check("card " + index, cards.get(index), cards.size(), kind);
         }
-        return working;
+        for (CircuitId id : prepared.keySet()) {
+            if (!cards.isEmpty()
+                    && cards.stream().noneMatch(card -> card.kinds().contains(id.kind()))) {
+                findings.fault(
+                        id.toString(),
+                        "no card serves it",
+                        "add \"%s\" to a card in gpus.kinds, or leave it out of --kinds"
+                                .formatted(id.kind().id()));
+            }
+        }
+        return placed;
     }
 
-    private static String driver() {
+    private static String driver(Account user) {
         if (Cuda.devices().isEmpty()) {
             throw new CommandFailure(BackendKind.whyNoCard());
+        }
+        if (Files.exists(CONTROL_DEVICE)
+                && !user.obstacles(CONTROL_DEVICE, AccessMode.WRITE).isEmpty()) {
+            throw new Fault(
+                    user.name() + " cannot open " + CONTROL_DEVICE,
+                    "add " + user.name() + " to the group of that file");
         }
         return "CUDA " + Cuda.driverVersion();
     }
 
-    private boolean check(String subject, CardSpec card) {
-        String remedy = "if it lacks memory, " + FREE_THE_CARD + "; if it errs, leave it out of gpus.devices";
-        return findings.check(subject, remedy, () -> {
+    private void check(String subject, CardSpec card, int cards, BackendKind kind) {
+        List<CircuitId> served = prepared.keySet().stream()
+                .filter(id -> card.kinds().contains(id.kind()))
+                .toList();
+        List<Placed> plan = new ArrayList<>();
+        findings.check(subject, "see dmesg for the driver's errors, or leave this card out of gpus.devices", () -> {
             try (Backend backend = card.open().apply(Workers.common())) {
                 KnownAnswerTest.run(backend);
-                circuits.stream()
-                        .filter(id -> card.kinds().contains(id.kind()))
-                        .forEach(id -> findings.check(
-                                id.toString(),
-                                FREE_THE_CARD + "; if the host lacks memory, raise memory.total_budget",
-                                () -> plan(subject, backend, id)));
+                served.forEach(id -> alone(backend, id).ifPresent(plan::add));
                 BackendInfo info = backend.info();
                 return "%s with %s proves the known answer".formatted(info.name(), Units.bytes(info.totalBytes()));
+            } catch (InsufficientMemoryException e) {
+                throw new Fault(String.valueOf(e.getMessage()), moreCardMemory(config, e));
             }
         });
+        plans.report(subject, plan);
+        placed.addAll(plan);
     }
 
-    private String plan(String card, Backend backend, CircuitId id) {
-        Footprint bases = backend.plan(
-                id.circuit(),
-                new SeededSrs(Trapdoor.fromSeed(0)),
-                Treatment.of(id.kind()).lane());
-        long needed = bases.hostBytes() + Witness.bytes(id.circuit());
-        long budget = config.engine().workingBytes();
-        if (needed > budget) {
-            throw new CommandFailure("on %s it needs %s of the host's memory, but the budget leaves %s"
-                    .formatted(card, Units.bytes(needed), Units.bytes(budget)));
+    /** For bases that cannot be left in a file: those of a seed, and all of the CPU's. */
+    private Optional<Placed> alone(Backend backend, CircuitId id) {
+        try {
+            SeededSrs source = new SeededSrs(Trapdoor.fromSeed(0), prepared.getOrDefault(id, false));
+            Footprint homes =
+                    backend.plan(id.circuit(), source, Treatment.of(id.kind()).lane());
+            return Optional.of(new Placed(id, homes, homes.hostBytes()));
+        } catch (InsufficientMemoryException e) {
+            findings.fault(
+                    id.toString(),
+                    String.valueOf(e.getMessage()),
+                    backend.info().kind().equals("cpu")
+                            ? "use a card, or a host with more memory"
+                            : moreCardMemory(config, e));
+            return Optional.empty();
         }
-        return "on %s: %s resident, %s streamed from the host"
-                .formatted(card, Units.bytes(bases.deviceBytes()), Units.bytes(bases.hostBytes()));
+    }
+
+    static String moreCardMemory(Config config, InsufficientMemoryException shortage) {
+        if (shortage.passing()) {
+            return "stop the program that nvidia-smi shows on the card; if it is the daemon, give --addr";
+        }
+        return config.cardCapBytes() > 0
+                ? "raise gpus.memory_cap by " + Units.bytes(shortage.shortfall()) + " or more, or remove it"
+                : "use a card with " + Units.bytes(shortage.shortfall()) + " more free memory";
     }
 }

@@ -2,30 +2,35 @@ package cuzk4j.cli.doctor;
 
 import cuzk.v1.AwaitProofResponse;
 import cuzk.v1.SubmitProofRequest;
+import cuzk4j.cli.doctor.PlanChecks.Placed;
 import cuzk4j.cli.options.DaemonOptions;
 import cuzk4j.cli.options.KindOptions;
 import cuzk4j.cli.session.BackendKind;
-import cuzk4j.cli.session.MetricsReading;
 import cuzk4j.cli.session.ProofCheck;
 import cuzk4j.cli.session.SampleRequests;
 import cuzk4j.cli.session.Session;
 import cuzk4j.cli.terminal.CommandFailure;
-import cuzk4j.cli.terminal.Progress;
 import cuzk4j.cli.terminal.Subcommand;
 import cuzk4j.cli.terminal.Units;
+import cuzk4j.engine.host.HostLimits;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.SectorSize;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.groth16.Verifier;
+import cuzk4j.groth16.params.ParameterFile;
+import cuzk4j.server.config.Address;
 import cuzk4j.server.config.Config;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -50,101 +55,146 @@ public final class DoctorCommand extends Subcommand {
     @Option(names = "--prove", description = "Also prove and verify a sample of each kind.")
     private boolean prove;
 
+    @Option(
+            names = "--user",
+            paramLabel = "NAME",
+            description = "Who will run the daemon (default: you, or cuzk4j with the service's configuration).")
+    private @Nullable String user;
+
+    @Option(
+            names = "--curio-user",
+            paramLabel = "NAME",
+            description = "Who must be able to open the socket (default: the user of a running curio).")
+    private @Nullable String curioUser;
+
+    @Option(
+            names = "--partitions",
+            paramLabel = "N",
+            description = "WindowPoSt partitions in the fullest deadline (default: 1).")
+    private int partitions = 1;
+
     @Mixin
     private DaemonOptions daemon;
 
     @Override
     protected void run() throws IOException {
+        require(partitions >= 1, "--partitions must be at least 1");
         Findings findings = new Findings(out());
-        if (findings.check("config", "correct it; docs/configuration.md lists the keys", this::configIsValid)) {
-            examine(daemon.config(), findings);
+        if (findings.check(
+                "config", "correct it; docs/configuration.md lists the keys", () -> origin(config(Map.of())))) {
+            Config config = config(Map.of());
+            configNotes(config, findings);
+            examine(config, findings);
         }
         if (findings.faults() > 0) {
             throw new CommandFailure(findings.faults() == 1 ? "1 check failed" : findings.faults() + " checks failed");
         }
     }
 
-    private String configIsValid() {
-        return "valid, listening on " + daemon.config().listen();
+    private Config config(Map<String, String> fixed) {
+        return daemon.config(fixed, HostLimits.detect());
     }
 
-    private void examine(Config config, Findings findings) throws IOException {
-        config.notes().forEach(note -> findings.warning("config", note.text()));
-        List<CircuitId> circuits = sizes.stream()
+    private static String origin(Config config) {
+        return config.file().map(file -> file + " is valid").orElse("no file is read, so the defaults apply");
+    }
+
+    private void configNotes(Config config, Findings findings) {
+        Optional<Path> missing = config.missingFile();
+        for (Config.Note note : config.notes()) {
+            if (!note.warning()) {
+                findings.note("config", note.text());
+            } else if (missing.isPresent()
+                    && note.text().startsWith(missing.get().toString())) {
+                findings.warning("config", note.text(), "correct the path, or write the file");
+            } else {
+                findings.warning("config", note.text(), "correct the key, or remove it");
+            }
+        }
+        if (config.file().isEmpty() && missing.isEmpty() && Files.exists(Deployment.SERVICE_CONFIG)) {
+            findings.note("config", "to check the service, give -c " + Deployment.SERVICE_CONFIG);
+        }
+    }
+
+    private List<CircuitId> circuits() {
+        return sizes.stream()
                 .distinct()
                 .flatMap(size -> kinds.circuits(size).stream())
                 .toList();
+    }
+
+    private PlanChecks plans(Config config, Findings findings) {
+        return new PlanChecks(config, budget -> config(Map.of("memory.total_budget", Long.toString(budget))), findings);
+    }
+
+    private void examine(Config config, Findings findings) throws IOException {
         ParameterStore store = daemon.store();
         if (store.isTest()) {
-            findings.warning("parameters", "test parameters are allowed, whose proofs the chain refuses");
+            findings.note("parameters", "test parameters are allowed, whose proofs the chain refuses");
         }
-        boolean cardsWork;
+        Deployment deployment = Deployment.of(config.file(), user, curioUser);
+        boolean computes = HostChecks.processor(findings);
+        List<CircuitId> circuits = circuits();
+        ParameterChecks parameters = new ParameterChecks(store, config, deployment, digests, findings, err());
+        List<CircuitId> provable;
         if (daemon.isRemote()) {
-            cardsWork = findings.check("daemon", "start it, or read its log", () -> askDaemon(circuits));
-        } else {
-            HostChecks.run(config, findings);
-            cardsWork = new CardChecks(config, circuits, findings).run(daemon.backendOr(BackendKind.CUDA));
-        }
-        List<CircuitId> usable = circuits.stream()
-                .filter(id -> findings.check(id.toString(), fetchRemedy(id), () -> parameters(store, id)))
-                .toList();
-        if (prove && cardsWork && !usable.isEmpty()) {
+            boolean healthy;
             try (Session session = daemon.open(Map.of())) {
-                for (CircuitId id : usable) {
-                    findings.check(
-                            id.toString(),
-                            "do not switch to cuzk4j yet; run doctor --digests, and report this message",
-                            () -> prove(session, store, id));
-                }
+                healthy = new DaemonChecks(circuits, findings).run(session.client());
             }
-        }
-    }
-
-    private String askDaemon(List<CircuitId> circuits) throws IOException {
-        try (Session session = daemon.open(Map.of())) {
-            MetricsReading metrics = session.metrics();
-            Map<String, Double> cards = metrics.sumsBy("cuzk_card_up", "card");
-            List<String> faults = Stream.concat(
-                            cards.entrySet().stream()
-                                    .filter(up -> up.getValue() == 0)
-                                    .map(up -> "card " + up.getKey() + " is taken out"),
-                            circuits.stream()
-                                    .filter(id -> metrics.where("circuit", id.toString())
-                                                    .sum("cuzk_circuit_unavailable")
-                                            > 0)
-                                    .map(id -> "it cannot serve " + id))
+            provable = circuits.stream()
+                    .filter(id -> computes && (digests ? parameters.plain(id) : !prove || parameters.verifyingKey(id)))
+                    .filter(_ -> healthy)
                     .toList();
-            if (!faults.isEmpty()) {
-                throw new CommandFailure(String.join("; ", faults));
+        } else {
+            HostChecks.run(config, deployment, findings);
+            // A trial with test parameters and no address of its own says nothing about Curio's socket.
+            if (!store.isTest() || !config.listen().equals(new Address.Unix(Deployment.SERVICE_SOCKET))) {
+                new ListenChecks(deployment, findings).run(config);
             }
-            return "answers, with " + session.cardNames();
+            provable = computes ? examineCircuits(config, store, parameters, deployment, findings) : List.of();
+        }
+        if (prove && !provable.isEmpty()) {
+            proveSamples(provable, store, findings);
         }
     }
 
-    private static String fetchRemedy(CircuitId id) {
-        return "name the files' directory with srs.param_cache, or run: cuzk4j fetch-params %s --kinds %s"
-                .formatted(id.size().id(), id.kind().id());
-    }
-
-    /** A running daemon reads its own files, and this process needs only the key to judge its proofs. */
-    private String parameters(ParameterStore store, CircuitId id) throws IOException {
-        if (store.isSeeded()) {
-            return "parameters come from the seed";
-        }
-        if (daemon.isRemote() && !digests) {
-            store.verifyingKey(id);
-            return "its verifying key is here";
-        }
-        fail(store.problem(id));
-        Path file = store.locate(id).orElseThrow();
-        long bytes = Files.size(file);
-        if (digests) {
-            try (Progress progress = Progress.start(err(), "hashing the parameters of " + id)) {
-                fail(store.digestProblem(id, done -> progress.fraction((double) done / bytes)));
+    /** Returns the circuits that have their parameters, if the cards have no fault. */
+    private List<CircuitId> examineCircuits(
+            Config config, ParameterStore store, ParameterChecks parameters, Deployment deployment, Findings findings) {
+        List<CircuitId> usable = new ArrayList<>();
+        Map<CircuitId, Boolean> prepared = new LinkedHashMap<>();
+        for (CircuitId id : circuits()) {
+            boolean found = parameters.plain(id);
+            prepared.put(id, found && parameters.prepared(id));
+            if (found) {
+                usable.add(id);
             }
         }
-        String trust = store.isTest() ? "test parameters" : digests ? "Filecoin's digest" : "Filecoin's key";
-        return "%s in %s, with %s".formatted(Units.bytes(bytes), file.getParent(), trust);
+        int faults = findings.faults();
+        List<Placed> plan = new CardChecks(config, prepared, store.isSeeded(), plans(config, findings), findings)
+                .run(daemon.backendOr(BackendKind.CUDA), deployment.daemon());
+        boolean cardsWork = findings.faults() == faults;
+        DiskChecks disks = new DiskChecks(config.engine(), partitions, findings);
+        // The largest file gives the truest speed.
+        plan.stream()
+                .filter(placed -> usable.contains(placed.id()))
+                .sorted(Comparator.comparingLong((Placed placed) ->
+                                ParameterFile.bytes(placed.id().circuit()))
+                        .reversed())
+                .forEach(placed -> store.locate(placed.id()).ifPresent(file -> disks.time(placed, file)));
+        return cardsWork ? usable : List.of();
+    }
+
+    private void proveSamples(List<CircuitId> circuits, ParameterStore store, Findings findings) throws IOException {
+        try (Session session = daemon.open(Map.of())) {
+            for (CircuitId id : circuits) {
+                findings.check(
+                        id.toString(),
+                        "do not switch to cuzk4j yet; run doctor --digests, and report this message",
+                        () -> prove(session, store, id));
+            }
+        }
     }
 
     /** The sample is a new one each time, since a daemon would answer an old one from its kept results. */

@@ -1,6 +1,7 @@
 package cuzk4j.cli.doctor;
 
 import cuzk4j.cli.terminal.FailureText;
+import cuzk4j.support.Text;
 import java.io.IOException;
 import java.io.PrintWriter;
 import picocli.CommandLine.ParameterException;
@@ -12,11 +13,27 @@ final class Findings {
         String run() throws IOException;
     }
 
+    /** For a check that knows a better remedy than its usual one. */
+    static final class Fault extends RuntimeException {
+        private final String remedy;
+
+        Fault(String text, String remedy) {
+            super(text);
+            this.remedy = remedy;
+        }
+    }
+
     private final PrintWriter out;
     private int faults;
 
     Findings(PrintWriter out) {
         this.out = out;
+    }
+
+    /** A word of a remedy's command, as a shell needs it. */
+    static String quoted(Object word) {
+        String text = word.toString();
+        return text.matches("[\\w@%+=:,./-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
     }
 
     /** Returns whether the check passed. */
@@ -27,7 +44,7 @@ final class Findings {
         } catch (ParameterException wrongUsage) {
             throw wrongUsage;
         } catch (IOException | RuntimeException | LinkageError e) {
-            fault(subject, FailureText.describe(e), remedy);
+            fault(subject, FailureText.describe(e), e instanceof Fault known ? known.remedy : remedy);
             return false;
         }
     }
@@ -36,8 +53,15 @@ final class Findings {
         print("ok", subject, text);
     }
 
-    void warning(String subject, String text) {
+    /** Worth knowing, though nothing is wrong. */
+    void note(String subject, String text) {
         print("note", subject, text);
+    }
+
+    /** The daemon would prove, but not as the operator expects. */
+    void warning(String subject, String text, String remedy) {
+        print("WARN", subject, text);
+        print("", "", "remedy: " + remedy);
     }
 
     void fault(String subject, String text, String remedy) {
@@ -51,6 +75,6 @@ final class Findings {
     }
 
     private void print(String verdict, String subject, String text) {
-        out.printf("%-4s  %-13s %s%n", verdict, subject, text);
+        text.lines().forEach(line -> out.printf("%-4s  %-13s %s%n", verdict, subject, Text.oneLine(line)));
     }
 }

@@ -5,35 +5,50 @@ import cuzk4j.cli.terminal.Units;
 import cuzk4j.engine.host.HostLimits;
 import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.math.curve.G1;
-import cuzk4j.server.config.Address;
+import cuzk4j.math.ffi.Processor;
 import cuzk4j.server.config.Config;
 import io.netty.channel.epoll.Epoll;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** What the daemon needs of the host, apart from its cards. */
+/** What the daemon needs of the host, apart from its cards and its socket. */
 final class HostChecks {
     private HostChecks() {}
 
-    static void run(Config config, Findings findings) {
-        HostLimits host = HostLimits.detect();
-        EngineConfig engine = config.engine();
-        String memory = "%s within this process's limits, a budget of %s, %s of it for witnesses and parameters"
-                .formatted(
-                        Units.bytes(host.memoryBytes()),
-                        Units.bytes(engine.memoryBudget()),
-                        Units.bytes(engine.workingBytes()));
-        if (engine.memoryBudget() > host.memoryBytes()) {
-            findings.fault("memory", memory, "lower memory.total_budget, or set it to \"auto\"");
-        } else {
-            findings.ok("memory", memory);
+    /** Keys and proofs cannot be looked at unless this passes. */
+    static boolean processor(Findings findings) {
+        Optional<String> problem = Processor.problem();
+        if (problem.isPresent()) {
+            String[] causeAndRemedy = problem.get().split(": ", 2);
+            findings.fault("processor", causeAndRemedy[0], causeAndRemedy[causeAndRemedy.length - 1]);
+            return false;
         }
-        findings.check("limits", "mount /proc", HostChecks::limits);
-        findings.check("processor", "install libstdc++6; an x86 processor must be Broadwell, Zen or later", () -> {
+        return findings.check("processor", "install libstdc++6", () -> {
             G1.GENERATOR.twice();
-            return "%d cores, %d of them in use".formatted(host.cores(), engine.threads());
+            return HostLimits.detect().cores() + " cores, with the instructions that we need";
         });
+    }
+
+    static void memory(EngineConfig engine, long hostBytes, Findings findings) {
+        String budget = "a budget of %s (%s), %s of it for witnesses and parameters"
+                .formatted(
+                        Units.bytes(engine.memoryBudget()), engine.budgetSource(), Units.bytes(engine.workingBytes()));
+        if (engine.memoryBudget() > hostBytes) {
+            findings.fault(
+                    "memory",
+                    budget + ", but there is only " + Units.bytes(hostBytes),
+                    "set memory.total_budget = \"auto\"");
+        } else {
+            findings.ok("memory", budget);
+        }
+    }
+
+    static void run(Config config, Deployment deployment, Findings findings) {
+        memory(config.engine(), HostLimits.detect().memoryBytes(), findings);
+        findings.check("limits", "mount /proc", HostChecks::limits);
         findings.check("temp files", "point TMPDIR at a directory that is writable and not mounted noexec", () -> {
             String directory = System.getProperty("java.io.tmpdir");
             if (!Epoll.isAvailable()) {
@@ -41,11 +56,8 @@ final class HostChecks {
             }
             return directory;
         });
-        if (config.listen() instanceof Address.Unix socket && !canCreate(socket.path())) {
-            findings.warning(
-                    "listen",
-                    "this user cannot create " + socket.path() + ": use the socket unit, or change daemon.listen");
-        }
+        output("logging.trace_file", config.watch().traceFile(), deployment, findings);
+        output("logging.failed_requests", config.watch().failedRequests(), deployment, findings);
     }
 
     /** The driver pins memory itself, so the limit on locked memory is shown but not judged. */
@@ -58,8 +70,13 @@ final class HostChecks {
                         locked.matches("\\d{1,18}") ? Units.bytes(Long.parseLong(locked)) : "unlimited");
     }
 
-    private static boolean canCreate(Path file) {
-        Path directory = file.toAbsolutePath().getParent();
-        return directory != null && (Files.exists(directory) ? Files.isWritable(directory) : canCreate(directory));
+    private static void output(String key, @Nullable Path path, Deployment deployment, Findings findings) {
+        if (path != null && !deployment.canWrite(path)) {
+            findings.warning(
+                    "output",
+                    deployment.daemon().name() + " cannot write " + path,
+                    "set " + key + " to a path "
+                            + (deployment.service() ? "under /var/lib/cuzk4j" : "that this user can write"));
+        }
     }
 }

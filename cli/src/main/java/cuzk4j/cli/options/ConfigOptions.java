@@ -1,5 +1,6 @@
 package cuzk4j.cli.options;
 
+import cuzk4j.engine.host.HostLimits;
 import cuzk4j.server.config.Config;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -23,10 +24,15 @@ public final class ConfigOptions {
 
     /** Later ones win: the file, the command's defaults, {@code --set}, and what the command fixes. */
     public Config load(Map<String, String> defaults, Map<String, String> fixed) {
+        return load(defaults, fixed, HostLimits.detect());
+    }
+
+    /** As it would be on a host with these limits. */
+    public Config load(Map<String, String> defaults, Map<String, String> fixed, HostLimits host) {
         Map<String, String> overrides = new LinkedHashMap<>(defaults);
         overrides.putAll(settings);
         overrides.putAll(fixed);
-        return Config.load(file, overrides);
+        return Config.load(file, overrides, host);
     }
 
     public Config load() {

@@ -2,6 +2,7 @@ package cuzk4j.cli.options;
 
 import cuzk4j.cli.session.BackendKind;
 import cuzk4j.cli.session.Session;
+import cuzk4j.engine.host.HostLimits;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.server.config.Config;
 import cuzk4j.server.log.Logging;
@@ -19,7 +20,8 @@ import picocli.CommandLine.Spec;
 
 /** The daemon that a command sends its jobs to: a running one, or else one that it starts in its own process. */
 public final class DaemonOptions {
-    private static final List<String> ONLY_EMBEDDED = List.of("--backend", "--unblinded", "--set", "--cap", "--batch");
+    private static final List<String> ONLY_EMBEDDED =
+            List.of("--backend", "--unblinded", "--plain-key", "--set", "--cap", "--batch");
 
     @Spec
     private CommandSpec command;
@@ -32,6 +34,9 @@ public final class DaemonOptions {
 
     @Mixin
     private ConfigOptions config;
+
+    @Mixin
+    private KeyFormOptions keyForm;
 
     @Option(names = "--backend", paramLabel = "cuda|cpu", description = "Default: a card if there is one.")
     private @Nullable BackendKind backend;
@@ -47,7 +52,18 @@ public final class DaemonOptions {
     }
 
     public Config config() {
-        return config.load();
+        return config(Map.of(), HostLimits.detect());
+    }
+
+    /** With these keys fixed, as it would be on a host with these limits. */
+    public Config config(Map<String, String> fixed, HostLimits host) {
+        return config.load(Map.of(), withKeyForm(fixed), host);
+    }
+
+    private Map<String, String> withKeyForm(Map<String, String> settings) {
+        Map<String, String> all = new HashMap<>(settings);
+        all.putAll(keyForm.settings());
+        return all;
     }
 
     public ParameterStore store() {
@@ -72,7 +88,7 @@ public final class DaemonOptions {
         }
         Map<String, String> defaults = new HashMap<>(Session.embeddedSettings());
         defaults.put("logging.level", logLevel);
-        Config loaded = config.load(defaults, settings);
+        Config loaded = config.load(defaults, withKeyForm(settings));
         Logging.configure(loaded);
         loaded.notes().stream()
                 .filter(Config.Note::warning)

@@ -9,6 +9,7 @@ import cuzk4j.engine.model.CardSpec;
 import cuzk4j.groth16.backend.Backend;
 import cuzk4j.groth16.cpu.CpuBackend;
 import cuzk4j.math.Workers;
+import cuzk4j.math.ffi.Processor;
 import cuzk4j.server.config.Config;
 import java.io.PrintWriter;
 import java.util.List;
@@ -47,6 +48,7 @@ public enum BackendKind {
 
     /** The configured cards, none of them open yet. The CPU counts as one card. */
     public List<CardSpec> cards(Config config) {
+        Processor.require();
         if (this == CPU) {
             return List.of(new CardSpec(CpuBackend::new));
         }

@@ -1,5 +1,8 @@
 package cuzk4j.cli.session;
 
+import cuzk.control.v1.CircuitReport;
+import cuzk.control.v1.JobReport;
+import cuzk.control.v1.KeyPlacement;
 import cuzk.v1.AwaitProofResponse;
 import cuzk.v1.GPUStatus;
 import cuzk.v1.SubmitProofRequest;
@@ -16,6 +19,7 @@ import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.server.Daemon;
 import cuzk4j.server.client.DaemonClient;
+import cuzk4j.server.client.DaemonException;
 import cuzk4j.server.config.Config;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -115,6 +119,26 @@ public final class Session implements AutoCloseable {
         try (Progress _ = progress("proving")) {
             return completed(client.prove(request));
         }
+    }
+
+    /** What the daemon says of the circuit of a job that has ended. An older daemon says nothing. */
+    public Optional<CircuitReport> circuitOf(AwaitProofResponse answer) {
+        try {
+            List<String> circuit = client.jobs().getRecentList().stream()
+                    .filter(job -> job.getJobId().equals(answer.getJobId()))
+                    .map(JobReport::getCircuit)
+                    .limit(1)
+                    .toList();
+            return client.daemonStatus().getCircuitsList().stream()
+                    .filter(report -> circuit.contains(report.getId()))
+                    .findAny();
+        } catch (DaemonException _) {
+            return Optional.empty();
+        }
+    }
+
+    public static boolean isPrepared(CircuitReport circuit) {
+        return circuit.getPlacementsList().stream().anyMatch(KeyPlacement::getPrepared);
     }
 
     public static AwaitProofResponse completed(AwaitProofResponse answer) {

@@ -18,6 +18,22 @@ public final class Units {
         return seconds < 1 ? figure(seconds * 1000) + " ms" : figure(seconds) + " s";
     }
 
+    /** A time that may be hours, to about two digits. */
+    public static String span(double seconds) {
+        if (seconds < 99.5) {
+            return Math.round(seconds) + " s";
+        }
+        return seconds < 99.5 * 60
+                ? Math.round(seconds / 60) + " min"
+                : String.format(Locale.ROOT, "%.1f h", seconds / 3600);
+    }
+
+    /** Hours, minutes and seconds. */
+    public static String clock(double seconds) {
+        long whole = (long) seconds;
+        return String.format(Locale.ROOT, "%d:%02d:%02d", whole / 3600, whole / 60 % 60, whole % 60);
+    }
+
     public static String percent(double share) {
         return String.format(Locale.ROOT, "%.1f%%", 100 * share);
     }

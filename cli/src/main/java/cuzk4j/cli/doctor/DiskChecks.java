@@ -1,0 +1,84 @@
+package cuzk4j.cli.doctor;
+
+import cuzk4j.cli.doctor.PlanChecks.Placed;
+import cuzk4j.cli.terminal.Units;
+import cuzk4j.engine.model.EngineConfig;
+import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.support.IoText;
+import java.io.IOException;
+import java.nio.file.FileStore;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+
+/** What it costs to read from the file the bases that have no other home. */
+final class DiskChecks {
+    private static final Duration DEADLINE = Duration.ofMinutes(30);
+
+    /** The rest is for reading the sectors, the card's work, a second attempt, and getting the message on chain. */
+    private static final Duration LONGEST_READING = DEADLINE.dividedBy(3);
+
+    private final EngineConfig config;
+    private final int partitions;
+    private final Findings findings;
+    private final Map<FileStore, Double> speeds = new HashMap<>();
+
+    /** {@code partitions} is the number of WindowPoSts in one deadline. */
+    DiskChecks(EngineConfig config, int partitions, Findings findings) {
+        this.config = config;
+        this.partitions = partitions;
+        this.findings = findings;
+    }
+
+    /** Each disk is timed once, with the first file that is on it. */
+    void time(Placed placed, Path file) {
+        try {
+            FileStore disk = Files.getFileStore(file);
+            Double speed = speeds.get(disk);
+            if (speed == null) {
+                speed = DiskSpeed.of(file);
+                speeds.put(disk, speed);
+                findings.ok("disk", "%s is read at %s/s".formatted(file.getParent(), Units.bytes(speed.longValue())));
+            }
+            judge(placed, speed);
+        } catch (IOException e) {
+            findings.fault(
+                    "disk",
+                    "cannot read " + file + ": " + IoText.reason(e),
+                    "see dmesg, and copy the file to another disk");
+        }
+    }
+
+    /** The speed is in bytes a second. */
+    void judge(Placed placed, double diskSpeed) {
+        long bytes = placed.homes().fileBytes();
+        CircuitId id = placed.id();
+        if (bytes == 0 || id.kind() != ProofKind.WINDOW_POST) {
+            return;
+        }
+        boolean capped = config.maxReadRate() > 0 && config.maxReadRate() < diskSpeed;
+        double seconds = bytes / (capped ? config.maxReadRate() : diskSpeed);
+        String cost = "each partition waits %s for the disk".formatted(Units.span(seconds));
+        if (partitions * seconds <= LONGEST_READING.toSeconds()) {
+            findings.ok(
+                    id.toString(),
+                    cost
+                            + ", which is in time for up to %d in a deadline"
+                                    .formatted((long) (LONGEST_READING.toSeconds() / seconds)));
+            return;
+        }
+        long neededMib = Math.ceilDiv(partitions * bytes / LONGEST_READING.toSeconds() + 1, 1 << 20);
+        findings.warning(
+                id.toString(),
+                cost
+                        + ", so a deadline with %d spends %s of its %d minutes on reading"
+                                .formatted(partitions, Units.span(partitions * seconds), DEADLINE.toMinutes()),
+                diskSpeed >= neededMib << 20
+                        ? "raise srs.max_read_rate to \"" + neededMib + "MiB\" or more"
+                        : "move the file to a disk that reads " + neededMib + " MiB/s or more"
+                                + (config.maxReadRate() > 0 ? ", and remove srs.max_read_rate" : ""));
+    }
+}

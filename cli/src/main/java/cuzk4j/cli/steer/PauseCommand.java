@@ -1,0 +1,20 @@
+package cuzk4j.cli.steer;
+
+import cuzk4j.server.client.DaemonClient;
+import cuzk4j.server.config.Address;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "pause", description = "Let sealing wait until resume, or a restart. PoSt goes on.")
+public final class PauseCommand extends SteeringCommand {
+    @Option(names = "--release", description = "Also give back the cards' memory, but for WinningPoSt's.")
+    private boolean release;
+
+    @Override
+    void run(DaemonClient daemon, Address address) {
+        boolean already = showing("pausing", () -> daemon.pause(release));
+        out().println((already ? "sealing was paused already" : "sealing is paused")
+                + (release ? ", and the cards' memory is given back" : "")
+                + "; PoSt goes on");
+    }
+}

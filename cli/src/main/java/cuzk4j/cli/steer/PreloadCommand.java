@@ -1,0 +1,32 @@
+package cuzk4j.cli.steer;
+
+import cuzk.v1.PreloadSrsResponse;
+import cuzk4j.cli.options.CircuitIds;
+import cuzk4j.cli.terminal.Units;
+import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.server.client.DaemonClient;
+import cuzk4j.server.config.Address;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "preload", description = "Make a daemon load a circuit's parameters, and wait until it has.")
+public final class PreloadCommand extends SteeringCommand {
+    @Parameters(
+            paramLabel = "ID",
+            arity = "1..*",
+            completionCandidates = CircuitIds.class,
+            description = "Such as porep-32g.")
+    private List<CircuitId> ids;
+
+    @Override
+    void run(DaemonClient daemon, Address address) {
+        for (CircuitId id : ids) {
+            PreloadSrsResponse load = showing("loading " + id, () -> daemon.preload(id.toString()));
+            out().println(
+                            load.getAlreadyLoaded()
+                                    ? id + " was loaded already"
+                                    : id + " is loaded, after " + Units.seconds(load.getLoadTimeMs() / 1e3));
+        }
+    }
+}

@@ -1,0 +1,23 @@
+package cuzk4j.cli.steer;
+
+import cuzk.control.v1.ReloadResponse;
+import cuzk4j.cli.terminal.Table;
+import cuzk4j.server.client.DaemonClient;
+import cuzk4j.server.config.Address;
+import picocli.CommandLine.Command;
+
+@Command(name = "reload", description = "Make a daemon read its configuration again, as SIGHUP does.")
+public final class ReloadCommand extends SteeringCommand {
+    @Override
+    void run(DaemonClient daemon, Address address) {
+        ReloadResponse reload = daemon.reload();
+        Table table = new Table().row("read", reload.getPath().isEmpty() ? "no file" : reload.getPath());
+        reload.getAppliedList().forEach(key -> table.row("took effect", key));
+        reload.getNeedsRestartList().forEach(key -> table.row("needs a restart", key));
+        if (reload.getAppliedCount() + reload.getNeedsRestartCount() == 0) {
+            table.row("changed", "nothing");
+        }
+        reload.getWarningsList().forEach(warning -> table.row("warning", warning));
+        out().print(table);
+    }
+}

@@ -1,0 +1,13 @@
+package cuzk4j.cli.steer;
+
+import cuzk4j.server.client.DaemonClient;
+import cuzk4j.server.config.Address;
+import picocli.CommandLine.Command;
+
+@Command(name = "resume", description = "Go on with sealing after a pause.")
+public final class ResumeCommand extends SteeringCommand {
+    @Override
+    void run(DaemonClient daemon, Address address) {
+        out().println(daemon.resume() ? "sealing goes on" : "sealing was not paused");
+    }
+}

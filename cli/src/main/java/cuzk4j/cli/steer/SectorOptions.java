@@ -1,0 +1,30 @@
+package cuzk4j.cli.steer;
+
+import cuzk.control.v1.JobReport;
+import cuzk4j.cli.options.Converters;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Picks jobs by what they prove. */
+final class SectorOptions {
+    @Option(
+            names = {"--miner", "--miner-id"},
+            paramLabel = "MINER",
+            converter = Converters.Miner.class,
+            description = "The jobs of this miner, such as f01234.")
+    @Nullable
+    Long miner;
+
+    @Option(
+            names = {"--sector", "--sector-num"},
+            paramLabel = "N",
+            converter = Converters.Sector.class,
+            description = "The jobs of this sector.")
+    @Nullable
+    Long sector;
+
+    boolean matches(JobReport job) {
+        return (miner == null || job.getMinerId() == miner)
+                && (sector == null || (job.hasSectorNumber() && job.getSectorNumber() == sector));
+    }
+}

@@ -1,0 +1,37 @@
+package cuzk4j.cli.steer;
+
+import cuzk4j.server.client.DaemonClient;
+import cuzk4j.server.client.OlderDaemonException;
+import cuzk4j.server.config.Address;
+import java.io.IOException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "status", description = "Show what a daemon is doing: the one at --addr, or else at daemon.listen.")
+public final class StatusCommand extends SteeringCommand {
+    @Option(names = "--json", description = "Print it as JSON.")
+    private boolean json;
+
+    @Option(names = "--metrics", description = "Print its metrics instead, in Prometheus's format.")
+    private boolean metrics;
+
+    @Override
+    void run(DaemonClient daemon, Address address) throws IOException {
+        require(!(json && metrics), "choose one of --json and --metrics");
+        if (metrics) {
+            out().print(daemon.metrics());
+        } else if (json) {
+            printJson(daemon.daemonStatus());
+        } else {
+            out().print(text(daemon, address));
+        }
+    }
+
+    private static String text(DaemonClient daemon, Address address) {
+        try {
+            return StatusText.of(address, daemon.daemonStatus());
+        } catch (OlderDaemonException _) {
+            return OlderStatusText.of(address, daemon.status());
+        }
+    }
+}

@@ -1,0 +1,194 @@
+package cuzk4j.cli.steer;
+
+import cuzk.control.v1.CardReport;
+import cuzk.control.v1.CircuitReport;
+import cuzk.control.v1.ConfigReport;
+import cuzk.control.v1.DaemonStatus;
+import cuzk.control.v1.KeyPlacement;
+import cuzk.control.v1.KindReport;
+import cuzk.control.v1.MemoryReport;
+import cuzk4j.cli.terminal.Table;
+import cuzk4j.cli.terminal.Units;
+import cuzk4j.server.config.Address;
+import java.util.Locale;
+import java.util.function.ToLongFunction;
+
+/** A daemon's status for people. What needs the operator comes first, in capitals. */
+final class StatusText {
+    private static final int FAILURES_SHOWN = 5;
+
+    private final DaemonStatus status;
+
+    private StatusText(DaemonStatus status) {
+        this.status = status;
+    }
+
+    static String of(Address address, DaemonStatus status) {
+        StatusText text = new StatusText(status);
+        return text.summary(address) + "\n" + text.cards() + "\n" + text.queues() + "\n" + text.parameters()
+                + text.failures();
+    }
+
+    private Table summary(Address address) {
+        MemoryReport memory = status.getMemory();
+        Table table = new Table()
+                .row("daemon", "%s, %s, up %s".formatted(address, state(), Units.clock(status.getUptimeSeconds())))
+                .row("version", status.getVersion());
+        addTroubles(table);
+        addConfig(table, status.getConfig());
+        table.row(
+                        "jobs",
+                        "%d completed, %d failed, %d partitions made again, %d cancelled, %d refused"
+                                .formatted(
+                                        total(KindReport::getCompleted),
+                                        total(KindReport::getFailed),
+                                        total(KindReport::getRetries),
+                                        total(KindReport::getCancelled),
+                                        total(KindReport::getRefused)))
+                .row("sealing", Math.round(status.getSectorsPerDay()) + " sectors a day")
+                .row(
+                        "memory",
+                        "%s of a budget of %s (%s)"
+                                .formatted(
+                                        Units.bytes(memory.getUsedBytes()),
+                                        Units.bytes(memory.getBudgetBytes()),
+                                        memory.getBudgetOrigin()));
+        if (status.getUploadsWaiting() > 0) {
+            table.row("uploads", status.getUploadsWaiting() + " wait for their turn");
+        }
+        for (CircuitReport circuit : status.getCircuitsList()) {
+            if (circuit.getPreparedSaving() > 0) {
+                table.row(
+                        "could be faster",
+                        "a prepared key would save about %.0f%% of the card's time: cuzk4j prepare %s"
+                                .formatted(100 * circuit.getPreparedSaving(), circuit.getId()));
+            }
+        }
+        return table;
+    }
+
+    private String state() {
+        if (status.getPhase() != DaemonStatus.Phase.SERVING) {
+            return status.getPhase().name().toLowerCase(Locale.ROOT);
+        }
+        return status.getPaused() ? "paused" : status.getProblem().isEmpty() ? "serving" : "not serving";
+    }
+
+    private void addTroubles(Table table) {
+        if (status.getPaused()) {
+            table.row(
+                    "PAUSED",
+                    "sealing waits%s, and PoSt goes on; cuzk4j resume ends this"
+                            .formatted(status.getCardsReleased() ? " with the cards' memory given back" : ""));
+        }
+        if (!status.getProblem().isEmpty()) {
+            table.row("HEALTH", status.getProblem());
+        }
+        for (CardReport card : status.getCardsList()) {
+            if (card.getState() == CardReport.State.OUT) {
+                table.row(
+                        "CARD " + card.getIndex(),
+                        "taken out: %s; cuzk4j enable %d tests it again".formatted(card.getProblem(), card.getIndex()));
+            }
+            if (!card.getWaitingForMemory().isEmpty()) {
+                table.row("CARD " + card.getIndex(), card.getWaitingForMemory());
+            }
+        }
+        for (CircuitReport circuit : status.getCircuitsList()) {
+            if (!circuit.getUnavailable().isEmpty()) {
+                table.row("cannot serve", circuit.getId() + ": " + circuit.getUnavailable());
+            }
+            if (!circuit.getPreparedProblem().isEmpty()) {
+                table.row(
+                        "passed over", "the prepared key of " + circuit.getId() + ": " + circuit.getPreparedProblem());
+            }
+        }
+        if (status.getLogLinesLost() > 0) {
+            table.row("LOG", status.getLogLinesLost() + " lines were lost, since nobody read standard error");
+        }
+    }
+
+    private static void addConfig(Table table, ConfigReport config) {
+        if (config.getMissing()) {
+            table.row("CONFIG", config.getPath() + " does not exist, so the defaults are used");
+        } else {
+            table.row("config", config.getPath().isEmpty() ? "no file, so the defaults" : config.getPath());
+        }
+        config.getWarningsList().stream()
+                .filter(warning -> !(config.getMissing() && warning.startsWith(config.getPath())))
+                .forEach(warning -> table.row("config", warning));
+        config.getReloadProblem().lines().forEach(line -> table.row("RELOAD FAILED", line));
+        if (config.getNeedsRestartCount() > 0) {
+            table.row("needs a restart", String.join(", ", config.getNeedsRestartList()));
+        }
+    }
+
+    private long total(ToLongFunction<KindReport> count) {
+        return status.getKindsList().stream().mapToLong(count).sum();
+    }
+
+    private Table cards() {
+        Table table = new Table().row("CARD", "NAME", "FREE", "TOTAL", "BUSY SINCE START", "NOW");
+        for (CardReport card : status.getCardsList()) {
+            boolean renumbered = !card.getName().isEmpty() && card.getOrdinal() != card.getIndex();
+            table.row(
+                    card.getIndex(),
+                    card.getName() + (renumbered ? " (device " + card.getOrdinal() + ")" : ""),
+                    Units.bytes(card.getFreeBytes()),
+                    Units.bytes(card.getTotalBytes()),
+                    Units.percent(card.getBusySeconds() / Math.max(1, status.getUptimeSeconds())),
+                    work(card));
+        }
+        return table;
+    }
+
+    private static String work(CardReport card) {
+        if (card.getState() == CardReport.State.OUT) {
+            return "TAKEN OUT";
+        }
+        return card.getCurrentJobId().isEmpty()
+                ? card.getState().name().toLowerCase(Locale.ROOT)
+                : JobTable.kind(card.getCurrentKind()) + " " + card.getCurrentJobId();
+    }
+
+    private Table queues() {
+        Table table = new Table().row("KIND", "WAITING", "RUNNING", "COMPLETED", "FAILED");
+        for (KindReport kind : status.getKindsList()) {
+            table.row(
+                    JobTable.kind(kind.getKind()),
+                    kind.getWaiting(),
+                    kind.getRunning(),
+                    kind.getCompleted(),
+                    kind.getFailed());
+        }
+        return table;
+    }
+
+    private Table parameters() {
+        Table table = new Table()
+                .row("PARAMETERS", "STATE", "CARD", "KEY", "ON THE CARD", "ON THE HOST", "IN THE FILE", "JOBS");
+        for (CircuitReport circuit : status.getCircuitsList()) {
+            for (KeyPlacement key : circuit.getPlacementsList()) {
+                table.row(
+                        circuit.getId(),
+                        key.getLoaded() ? "loaded" : "loading " + Units.percent(key.getProgress()),
+                        key.getCard(),
+                        key.getPrepared() ? "prepared" : "plain",
+                        Units.bytes(key.getCardBytes()),
+                        Units.bytes(key.getHostBytes()),
+                        Units.bytes(key.getFileBytes()),
+                        circuit.getJobs());
+            }
+        }
+        return table;
+    }
+
+    private String failures() {
+        return status.getFailuresCount() == 0
+                ? ""
+                : "\nThe last failures:\n"
+                        + JobTable.of(status.getFailuresList().stream()
+                                .limit(FAILURES_SHOWN)
+                                .toList());
+    }
+}

@@ -1,0 +1,55 @@
+package cuzk4j.cli.steer;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Message;
+import com.google.protobuf.util.JsonFormat;
+import cuzk4j.cli.options.ConfigOptions;
+import cuzk4j.cli.options.RemoteOptions;
+import cuzk4j.cli.terminal.CommandFailure;
+import cuzk4j.cli.terminal.Subcommand;
+import cuzk4j.server.client.DaemonClient;
+import cuzk4j.server.config.Address;
+import cuzk4j.server.config.Config;
+import cuzk4j.server.config.ConfigException;
+import java.io.IOException;
+import picocli.CommandLine.Mixin;
+
+/** A command for the daemon at {@code --addr}, or else at the configuration's {@code daemon.listen}. */
+abstract class SteeringCommand extends Subcommand {
+    @Mixin
+    private RemoteOptions remote;
+
+    @Mixin
+    private ConfigOptions config;
+
+    abstract void run(DaemonClient daemon, Address address) throws IOException;
+
+    @Override
+    protected final void run() throws IOException {
+        Address address = remote.address().orElseGet(this::configuredAddress);
+        try (DaemonClient daemon = remote.connect(address)) {
+            run(daemon, address);
+        }
+    }
+
+    private Address configuredAddress() {
+        try {
+            Config loaded = config.load();
+            loaded.missingFile()
+                    .ifPresent(file ->
+                            err().println("warning: " + file + " does not exist, so the default address is used"));
+            return loaded.listen();
+        } catch (ConfigException e) {
+            throw new CommandFailure(
+                    e.getMessage() + "\nThe daemon was not called. Correct the configuration, or give --addr.", e);
+        }
+    }
+
+    /** With the fields that are zero or empty, so that a script finds every key. */
+    final void printJson(Message message) throws InvalidProtocolBufferException {
+        out().println(JsonFormat.printer()
+                .preservingProtoFieldNames()
+                .alwaysPrintFieldsWithNoPresence()
+                .print(message));
+    }
+}

@@ -1,0 +1,240 @@
+package cuzk4j.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import cuzk.v1.AwaitProofResponse;
+import cuzk.v1.GPUStatus;
+import cuzk.v1.GetStatusRequest;
+import cuzk.v1.GetStatusResponse;
+import cuzk.v1.ProvingEngineGrpc;
+import cuzk.v1.SubmitProofRequest;
+import cuzk4j.engine.Engine;
+import cuzk4j.engine.fake.FakeCard;
+import cuzk4j.engine.model.CardSpec;
+import cuzk4j.engine.model.Snapshot;
+import cuzk4j.filecoin.params.ParameterStore;
+import cuzk4j.groth16.backend.DeviceException;
+import cuzk4j.groth16.backend.Lane;
+import cuzk4j.server.Daemon;
+import cuzk4j.server.client.DaemonClient;
+import cuzk4j.server.config.Config;
+import cuzk4j.server.wire.RequestFiles;
+import io.grpc.Server;
+import io.grpc.netty.NettyServerBuilder;
+import io.grpc.stub.StreamObserver;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The steering commands, against a daemon that they find through its configuration file. */
+class SteeringTest {
+    private static final String HOSTILE_ID = "wdpost-1000-0-[1 2]\n\033[2J";
+
+    private final FakeCard card = new FakeCard(0);
+
+    @TempDir
+    Path directory;
+
+    private Path file;
+    private Daemon daemon;
+    private DaemonClient curio;
+
+    @BeforeEach
+    void start() throws IOException {
+        startWith(List.of(card.spec()));
+    }
+
+    private void startWith(List<CardSpec> cards) throws IOException {
+        file = directory.resolve("cuzk.toml");
+        configure("");
+        Config config = Config.load(file, Map.of());
+        daemon = Daemon.start(
+                config,
+                () -> new Engine(
+                        config.engineBuilder().warmUp(false).build(), cards, ParameterStore.seeded(directory, 1)));
+        daemon.awaitReady();
+        curio = DaemonClient.connect(daemon.address().toString());
+    }
+
+    @AfterEach
+    void stop() {
+        card.release();
+        curio.close();
+        daemon.close();
+    }
+
+    @Test
+    void aPauseHoldsSealingButNotPost() throws IOException {
+        assertThat(run("pause", "--release").succeeded()).contains("sealing is paused", "given back");
+        CompletableFuture<AwaitProofResponse> snap = submit("snap-2k", "snap-1000-1");
+        assertThat(submit("wpost-2k", "post").join().getStatus()).isEqualTo(AwaitProofResponse.Status.COMPLETED);
+        await(now -> now.jobs().stream().anyMatch(job -> job.waitingFor() == Snapshot.Wait.PAUSE));
+
+        assertThat(run("status").succeeded()).contains("PAUSED", "cuzk4j resume");
+        assertThat(json("status").get("paused").booleanValue()).isTrue();
+        assertThat(run("jobs").succeeded())
+                .containsPattern("snap-1000-1 +snap-update +f01000 +1 +waiting .*paus")
+                .containsPattern("post +window-post +f01000 +- +completed .* ago");
+        assertThat(run("jobs", "--sector", 1).succeeded())
+                .contains("snap-1000-1")
+                .doesNotContain("window-post");
+        assertThat(snap).isNotDone();
+
+        assertThat(run("resume").succeeded()).isEqualTo("sealing goes on\n");
+        assertThat(snap.join().getStatus()).isEqualTo(AwaitProofResponse.Status.COMPLETED);
+        assertThat(run("resume").succeeded()).isEqualTo("sealing was not paused\n");
+    }
+
+    @Test
+    void aSectorIsCancelledByAnyOfItsNames() throws IOException {
+        run("pause").succeeded();
+        for (List<String> name :
+                List.of(List.of("job"), List.of("s-t01000-1"), List.of("--miner", "f01000", "--sector", "1"))) {
+            CompletableFuture<AwaitProofResponse> snap = submit("snap-2k", "job");
+            await(now -> !now.jobs().isEmpty());
+            run("cancel", "--miner", 1001, "--sector", 1).failed(1, "no unfinished job proves sector 1 of f01001");
+            assertThat(run("cancel", name.toArray()).succeeded()).startsWith("cancelled job");
+            assertThat(snap.join().getStatus()).isEqualTo(AwaitProofResponse.Status.CANCELLED);
+        }
+        run("cancel", "job").failed(1, "no unfinished job is named 'job'");
+        run("cancel", "--sector", 1).failed(2, "both --miner and --sector");
+    }
+
+    @Test
+    void aFailureIsShownWithItsReason() throws IOException {
+        SubmitProofRequest cut = RequestFiles.read(Cli.request("wpost-2k")).toBuilder()
+                .setRequestId("bad")
+                .clearRandomness()
+                .build();
+        String reason = curio.prove(cut).getErrorMessage();
+        assertThat(reason).contains("randomness");
+        assertThat(run("jobs").succeeded()).contains("failed", reason);
+        assertThat(run("status").succeeded()).contains("0 completed, 1 failed", "The last failures", reason);
+        JsonNode jobs = json("jobs");
+        assertThat(jobs.get("unfinished")).isEmpty();
+        assertThat(jobs.at("/recent/0/failure").textValue()).isEqualTo(reason);
+    }
+
+    @Test
+    void aCallersIdStaysText() throws IOException {
+        card.hold(Lane.BULK);
+        CompletableFuture<AwaitProofResponse> post = submit("wpost-2k", HOSTILE_ID);
+        await(now -> now.cards().getFirst().current() != null);
+        assertThat(run("jobs").succeeded()).hasLineCount(2).contains("running").doesNotContain("\033");
+        assertThat(run("status").succeeded()).contains("window-post wdpost").doesNotContain("\033");
+        assertThat(json("jobs").at("/unfinished/0/job_id").textValue()).isEqualTo(HOSTILE_ID);
+        assertThat(run("cancel", HOSTILE_ID).succeeded()).hasLineCount(1);
+        assertThat(post.join().getStatus()).isEqualTo(AwaitProofResponse.Status.CANCELLED);
+    }
+
+    @Test
+    void parametersAreLoadedAndEvicted() {
+        assertThat(run("preload", "window-post-2KiB").succeeded()).startsWith("wpost-2k is loaded");
+        assertThat(run("preload", "wpost-2k").succeeded()).contains("already");
+        assertThat(run("status").succeeded()).containsPattern("wpost-2k +loaded +0 +\\w+ +1.00 MiB");
+        assertThat(run("evict", "wpost-2k").succeeded()).containsPattern("evicted, which frees [\\d.]+ MiB");
+        assertThat(card.deviceBytes()).isZero();
+        assertThat(run("evict", "wpost-2k").succeeded()).isEqualTo("wpost-2k was not loaded\n");
+    }
+
+    @Test
+    void aCardThatWasTakenOutReturns() throws IOException {
+        stop();
+        startWith(List.of(card.spec(), new FakeCard(1).spec()));
+        assertThat(run("enable", 0).succeeded()).contains("already");
+        run("enable", 7).failed(1, "7");
+        run("enable", "H100").failed(2, "its number");
+        card.failLoad(new DeviceException("fell off the bus", true));
+        run("preload", "wpost-2k");
+        await(now -> now.cards().getFirst().state() == Snapshot.CardState.OUT);
+        assertThat(run("status").succeeded()).contains("TAKEN OUT", "fell off the bus", "cuzk4j enable 0");
+        Cli doctor = Cli.run("doctor", "--addr", daemon.address(), "--test-params", "--seed", 1, "--params", directory);
+        assertThat(doctor.status()).isOne();
+        assertThat(doctor.out()).contains("fell off the bus", "cuzk4j enable 0");
+
+        assertThat(run("enable", 0).succeeded()).contains("passed its test");
+        assertThat(run("status").succeeded()).doesNotContain("TAKEN OUT");
+    }
+
+    @Test
+    void aReloadSaysWhatTookEffect() throws IOException {
+        assertThat(run("reload").succeeded()).containsPattern("changed +nothing");
+        configure("[scheduler]\nmax_batch_size = 3\n[synthesis]\nthreads = 1\n");
+        assertThat(run("reload").succeeded())
+                .containsPattern("took effect +scheduler.max_batch_size")
+                .containsPattern("needs a restart +synthesis.threads");
+
+        configure("[scheduler]\nmax_batch_size = \"many\"\n");
+        run("reload").failed(1, "cuzk.toml:4", "The daemon was not called");
+        Cli.run("reload", "--addr", daemon.address()).failed(1, "cuzk.toml:4");
+        assertThat(daemon.engine().config().maxBatchSize()).isEqualTo(3);
+        assertThat(Cli.run("status", "--addr", daemon.address()).succeeded()).contains("RELOAD FAILED");
+    }
+
+    @Test
+    void aDaemonWithOnlyCuzksServiceIsCalledOlder() throws IOException {
+        Server older = NettyServerBuilder.forAddress(new InetSocketAddress("127.0.0.1", 0))
+                .addService(new ProvingEngineGrpc.ProvingEngineImplBase() {
+                    @Override
+                    public void getStatus(GetStatusRequest request, StreamObserver<GetStatusResponse> answer) {
+                        answer.onNext(GetStatusResponse.newBuilder()
+                                .setTotalProofsCompleted(12)
+                                .addGpus(GPUStatus.newBuilder().setName("RTX 3090"))
+                                .build());
+                        answer.onCompleted();
+                    }
+                })
+                .build()
+                .start();
+        try {
+            String address = "127.0.0.1:" + older.getPort();
+            assertThat(Cli.run("status", "--addr", address).succeeded()).contains("older", "12 completed", "RTX 3090");
+            Cli.run("status", "--json", "--addr", address).failed(1, "older");
+            Cli.run("pause", "--addr", address).failed(1, "older");
+        } finally {
+            older.shutdownNow();
+        }
+    }
+
+    private void configure(String more) throws IOException {
+        Files.writeString(file, "[daemon]\nlisten = \"unix://" + directory.resolve("sock") + "\"\n" + more);
+    }
+
+    private Cli run(String command, Object... arguments) {
+        return Cli.run(Stream.concat(Stream.of(command, "-c", file), Stream.of(arguments))
+                .toArray());
+    }
+
+    private JsonNode json(String command) throws IOException {
+        return new ObjectMapper().readTree(run(command, "--json").succeeded());
+    }
+
+    private CompletableFuture<AwaitProofResponse> submit(String request, String id) throws IOException {
+        return curio.proveAsync(RequestFiles.read(Cli.request(request)).toBuilder()
+                .setRequestId(id)
+                .build());
+    }
+
+    private void await(Predicate<Snapshot> condition) {
+        Instant limit = Instant.now().plus(Duration.ofMinutes(3));
+        while (!condition.test(daemon.engine().snapshot())) {
+            assertThat(Instant.now()).isBefore(limit);
+            LockSupport.parkNanos(10_000_000);
+        }
+    }
+}
