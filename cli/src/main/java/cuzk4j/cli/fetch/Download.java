@@ -1,139 +1,124 @@
 package cuzk4j.cli.fetch;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import cuzk4j.cli.terminal.Progress;
+import cuzk4j.cli.terminal.CommandFailure;
 import cuzk4j.cli.terminal.Units;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.PrintWriter;
-import java.net.HttpURLConnection;
-import java.net.URI;
-import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.time.Duration;
+import java.util.List;
 
 /**
- * Fetches one large file. It grows under another name, where a later run resumes it, and gets its own name only once
- * its content has passed a check, so a daemon that watches the directory never sees a part of it.
+ * Sees one file through. It grows under another name, where a later run resumes it, and gets its own name only once
+ * its digest is right, so a daemon that watches the directory never sees a part of it.
+ *
+ * <p>A wrong digest does not say which bytes are wrong. So the bytes of earlier runs stay, while each gateway in turn is
+ * asked for the whole file under a second name.
  */
 final class Download {
-    private static final int MOST_FRUITLESS_ATTEMPTS = 5;
-    private static final Duration TIMEOUT = Duration.ofSeconds(60);
-    private static final int RANGE_NOT_SATISFIABLE = 416;
-    private static final int TOO_MANY_REQUESTS = 429;
+    static final String PART = ".part";
 
-    /** Judges a finished download. */
-    interface Check {
-        boolean passes(Path file) throws IOException;
-    }
-
-    /** An answer that asking again will not change. */
-    private static final class Refusal extends IOException {
-        Refusal(String message) {
-            super(message);
-        }
-    }
-
-    private final URI source;
+    private final PublishedFile file;
     private final Path target;
     private final Path part;
-    private final Duration pause;
-    private volatile long received;
-    private volatile long total = -1;
+    private final Path secondPart;
+    private final List<Gateway> gateways;
+    private final Pace pace;
+    private final PrintWriter err;
 
-    /** {@code pause} is the wait before another attempt. */
-    Download(URI source, Path target, Duration pause) {
-        this.source = source;
+    Download(PublishedFile file, Path target, List<Gateway> gateways, Pace pace, PrintWriter err) {
+        this.file = file;
         this.target = target;
-        this.part = target.resolveSibling(target.getFileName() + ".part");
-        this.pause = pause;
+        this.part = Path.of(target + PART);
+        this.secondPart = Path.of(target + ".again" + PART);
+        this.gateways = gateways;
+        this.pace = pace;
+        this.err = err;
     }
 
-    void run(PrintWriter err, String label, Check check) throws IOException, InterruptedException {
-        try (FileChannel file = FileChannel.open(part, CREATE, WRITE)) {
-            if (file.tryLock() == null) {
-                throw new IOException("another process is downloading " + part);
-            }
-            try (Progress progress = Progress.start(err, "downloading " + label)) {
-                progress.following(() -> Units.bytes(received) + (total < 0 ? "" : " of " + Units.bytes(total)));
-                fetchWithRetries(file);
-                file.force(true);
-            }
-            if (!check.passes(part)) {
-                Files.delete(part);
-                throw new IOException("what %s sent does not have the published digest of %s, and was deleted"
-                        .formatted(source, target.getFileName()));
-            }
-            Files.move(part, target, StandardCopyOption.ATOMIC_MOVE);
-        }
+    /** What earlier runs have fetched. */
+    long keptBytes() {
+        return (Files.exists(secondPart) ? secondPart : part).toFile().length();
     }
 
-    /** A transfer of hours may break many times, so only attempts that bring nothing new count against it. */
-    private void fetchWithRetries(FileChannel file) throws IOException, InterruptedException {
-        long furthest = file.size();
-        for (int fruitless = 0; ; Thread.sleep(pause)) {
+    void run(Leftover leftover) throws IOException, InterruptedException {
+        try (FileChannel out = open(part)) {
+            if (out.tryLock() == null) {
+                throw new CommandFailure("another process is downloading " + part);
+            }
             try {
-                fetchRest(file);
-                return;
-            } catch (IOException e) {
-                fruitless = file.size() > furthest ? 0 : fruitless + 1;
-                furthest = Math.max(furthest, file.size());
-                if (e instanceof Refusal || fruitless == MOST_FRUITLESS_ATTEMPTS) {
-                    throw new IOException(
-                            "cannot download %s: %s. Run the command again to resume."
-                                    .formatted(source, e instanceof Refusal ? e.getMessage() : e),
-                            e);
+                if (Files.exists(secondPart) || !resume(out, leftover)) {
+                    fetchFromEachAlone(out.size());
+                }
+            } finally {
+                if (out.size() == 0) {
+                    Files.deleteIfExists(part);
                 }
             }
         }
     }
 
-    private void fetchRest(FileChannel file) throws IOException {
-        HttpURLConnection connection = (HttpURLConnection) source.toURL().openConnection();
-        connection.setConnectTimeout((int) TIMEOUT.toMillis());
-        connection.setReadTimeout((int) TIMEOUT.toMillis());
-        connection.setRequestProperty("Range", "bytes=" + file.size() + "-");
-        try {
-            int status = connection.getResponseCode();
-            switch (status) {
-                case RANGE_NOT_SATISFIABLE -> {} // Nothing lies past what we have.
-                case HttpURLConnection.HTTP_PARTIAL -> append(connection, file);
-                case HttpURLConnection.HTTP_OK -> append(connection, file.truncate(0));
-                default -> {
-                    String message = "the server answered with status " + status;
-                    boolean passing = status >= HttpURLConnection.HTTP_INTERNAL_ERROR || status == TOO_MANY_REQUESTS;
-                    throw passing ? new IOException(message) : new Refusal(message);
-                }
-            }
-        } finally {
-            connection.disconnect();
+    /** Returns false if the digest is wrong, and another source may do better. */
+    private boolean resume(FileChannel out, Leftover leftover) throws IOException, InterruptedException {
+        long kept = out.size();
+        new Transfer(file, gateways, leftover, pace, err, out).run();
+        if (file.matches(part, err)) {
+            Files.move(part, target, ATOMIC_MOVE);
+            return true;
         }
+        out.truncate(kept);
+        if (kept == 0 && leftover.bytes() == 0 && gateways.size() == 1) {
+            throw wrongDigest(gateways);
+        }
+        err.println(file.label() + " has a wrong digest, so it is downloaded again, from one gateway at a time");
+        return false;
     }
 
-    private void append(HttpURLConnection connection, FileChannel file) throws IOException {
-        long length = connection.getContentLengthLong();
-        long position = file.size();
-        total = length < 0 ? -1 : position + length;
-        long free = Files.getFileStore(part).getUsableSpace();
-        if (length > free) {
-            throw new Refusal(
-                    "%d more bytes must fit into %s, which has room for %d".formatted(length, part.getParent(), free));
+    private void fetchFromEachAlone(long keptBytes) throws IOException, InterruptedException {
+        long free =
+                Files.getFileStore(part).getUsableSpace() + secondPart.toFile().length();
+        if (free < file.bytes()) {
+            throw new CommandFailure(
+                    "%s may be damaged, and a second copy needs %s, but %s are free. Delete it (%s), and run the command again."
+                            .formatted(part, Units.bytes(file.bytes()), Units.bytes(free), Units.bytes(keptBytes)));
         }
-        byte[] buffer = new byte[1 << 20];
-        try (InputStream body = connection.getInputStream()) {
-            for (int count; (count = body.read(buffer)) >= 0; received = position) {
-                for (ByteBuffer bytes = ByteBuffer.wrap(buffer, 0, count); bytes.hasRemaining(); ) {
-                    position += file.write(bytes, position);
+        CommandFailure failure = wrongDigest(gateways);
+        for (Gateway gateway : gateways) {
+            try {
+                if (fetchAlone(gateway)) {
+                    Files.move(secondPart, target, ATOMIC_MOVE);
+                    Files.delete(part);
+                    return;
                 }
+                err.println(wrongDigest(List.of(gateway)).getMessage());
+                Files.delete(secondPart);
+            } catch (CommandFailure undelivered) {
+                failure = undelivered;
             }
         }
-        if (position < total) {
-            throw new IOException("the connection ended after %d of %d bytes".formatted(position, total));
+        throw failure;
+    }
+
+    private boolean fetchAlone(Gateway gateway) throws IOException, InterruptedException {
+        try (FileChannel out = open(secondPart)) {
+            new Transfer(file, List.of(gateway), Leftover.NOTHING, pace, err, out).run();
         }
+        return file.matches(secondPart, err);
+    }
+
+    private CommandFailure wrongDigest(List<Gateway> senders) {
+        return new CommandFailure("what %s sent does not have the published digest of %s, and was deleted"
+                .formatted(senders.size() == 1 ? senders.getFirst() : "each gateway", file.name()));
+    }
+
+    /** The directory may be one that every user can write to, so a link in it must not steer what root writes. */
+    private static FileChannel open(Path path) throws IOException {
+        return FileChannel.open(path, CREATE, WRITE, NOFOLLOW_LINKS);
     }
 }

@@ -1,16 +1,20 @@
 package cuzk4j.cli.fetch;
 
+import com.google.common.base.Splitter;
 import cuzk4j.cli.options.ConfigOptions;
 import cuzk4j.cli.options.KindOptions;
 import cuzk4j.cli.terminal.Subcommand;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.SectorSize;
-import cuzk4j.filecoin.params.ParameterManifest;
 import cuzk4j.filecoin.params.ParameterStore;
+import cuzk4j.support.Text;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -33,34 +37,61 @@ public final class FetchParamsCommand extends Subcommand {
     @Option(
             names = "--params",
             paramLabel = "DIR",
-            description =
-                    "Where the files go (default: srs.param_cache, FIL_PROOFS_PARAMETER_CACHE or /data/zk/params).")
+            description = "Where the files go (default: srs.param_cache, FIL_PROOFS_PARAMETER_CACHE, or else"
+                    + " /data/zk/params or /var/tmp/filecoin-proof-parameters, whichever exists).")
     private @Nullable Path directory;
 
     @Option(
             names = "--gateway",
             paramLabel = "URL",
-            description = "Default: IPFS_GATEWAY, or else the one that Curio uses.")
-    private String gateway = System.getenv().getOrDefault("IPFS_GATEWAY", "");
+            description = "Repeat it, or use commas, to download from several at once"
+                    + " (default: IPFS_GATEWAY, or else the one that Curio uses).")
+    private List<String> gateways = List.of();
+
+    @Option(names = "--connections", paramLabel = "N", description = "To all gateways together, up to 32 (default: 8).")
+    private int connections = 8;
 
     @Mixin
     private ConfigOptions config;
 
     @Override
-    protected void run() throws IOException, InterruptedException {
-        String base = gateway.isBlank() ? GATEWAY : gateway.strip();
-        require(
-                base.matches("https?://[\\w.:\\[\\]-]+(/[\\w./~-]*)?"),
-                "the gateway must be a URL such as https://HOST/ipfs/, not '" + base + "'");
-        List<Path> directories = directory == null
-                ? ParameterStore.searchPath(config.load().paramCache(), System.getenv())
-                : List.of(directory);
-        ParameterFetcher fetcher =
-                new ParameterFetcher(URI.create(base.endsWith("/") ? base : base + "/"), directories, out(), err());
-        ParameterManifest manifest = ParameterManifest.official();
+    protected void run() throws IOException, InterruptedException, GeneralSecurityException {
+        require(connections >= 1 && connections <= 32, "--connections must be from 1 to 32");
+        List<HttpUrl> urls = urls();
+        List<PublishedFile> files = new ArrayList<>();
         for (CircuitId id : kinds.circuits(size)) {
-            fetcher.fetch(id + ".vk", manifest.verifyingKey(id));
-            fetcher.fetch(id + ".params", manifest.parameters(id));
+            files.addAll(PublishedFile.of(id));
         }
+        Pace pace = Pace.of(connections);
+        try (HostNetwork network = new HostNetwork(System.getenv(), pace)) {
+            new ParameterFetcher(urls.stream().map(network::gateway).toList(), destinations(), pace, out(), err())
+                    .fetch(files);
+        }
+    }
+
+    private List<HttpUrl> urls() {
+        String list =
+                gateways.isEmpty() ? System.getenv().getOrDefault("IPFS_GATEWAY", "") : String.join(",", gateways);
+        List<HttpUrl> urls = new ArrayList<>();
+        for (String text : Splitter.onPattern("[,\\s]").omitEmptyStrings().split(list.isBlank() ? GATEWAY : list)) {
+            require(
+                    text.matches("(?i)https?://.*") && HttpUrl.parse(text) != null,
+                    "the gateway must be a URL such as https://HOST/ipfs/, not '" + Text.oneLine(text) + "'");
+            urls.add(HttpUrl.get(text));
+        }
+        require(!urls.isEmpty(), "the list of gateways is empty");
+        return urls.stream().distinct().toList();
+    }
+
+    private Destinations destinations() {
+        if (directory != null) {
+            return new Destinations(List.of(directory), true);
+        }
+        Optional<Path> configured = config.load().paramCache();
+        boolean chosen = configured.isPresent()
+                || !System.getenv()
+                        .getOrDefault("FIL_PROOFS_PARAMETER_CACHE", "")
+                        .isEmpty();
+        return new Destinations(ParameterStore.searchPath(configured, System.getenv()), chosen);
     }
 }

@@ -7,7 +7,7 @@ import java.util.List;
 /** An entry of the allow-list: the addresses that share their first {@code prefixBits} bits with {@code base}. */
 public record Subnet(InetAddress base, int prefixBits) {
     /** Reads {@code 10.0.0.7} or {@code 10.0.0.0/24}, in IPv4 or IPv6. Names are refused, since DNS can change. */
-    static Subnet parse(String text) {
+    public static Subnet parse(String text) {
         String[] parts = text.strip().split("/", 2);
         String problem = "'" + text + "' is not an IP address or a subnet such as 10.0.0.0/24";
         // InetAddress would read "10.1" as 10.0.0.1.
