@@ -29,7 +29,6 @@ check_circuits() {
     expect "circuit $kind-2k: the reference still gives its vector" circuit_is_the_vector "$reference" "$kind-2k"
     for size in "${sizes[@]}"; do
       expect "circuit $kind-$size" circuit_is_the_vector "$cuzk4j" "$kind-$size"
-      is_full || break
     done
   done
 }
@@ -46,12 +45,15 @@ check_witnesses() {
   witness_case 0 seal porep 5
   witness_case 0 seal snap 0
   witness_case 0 sample winning 3
+  pinned_witness_case sample porep 8
+  pinned_witness_case sample snap 3
+  pinned_witness_case sample wpost 13 --sectors 2000
   is_full || return 0
   witness_case 0 seal porep 6
   witness_case 3 seal snap 1
-  witness_case 7 sample porep 8
-  witness_case 15 sample snap 3
-  witness_case 0 sample wpost 13 --sectors 100
+  witness_case 2 sample porep 9
+  witness_case 9 sample snap 4
+  witness_case 0 sample wpost 14 --sectors 100
 }
 
 witness_case() {
@@ -63,6 +65,19 @@ witnesses_are_equal() {
   path=$(request "${@:2}")
   "$reference" witness "$path" --partition "$1" >"$work/expected"
   "$cuzk4j" witness "$path" --partition "$1" >"$work/found"
+  same_json "$work/expected" "$work/found"
+}
+
+# The reference needs minutes for a full-size witness, so vectors/ keeps its answers.
+pinned_witness_case() {
+  expect "full-size witness of $*" witness_is_the_vector "$@"
+}
+
+witness_is_the_vector() {
+  local path
+  path=$(request "$@")
+  jq --arg order "$*" 'select(.order == $order) | del(.order)' "$here/vectors/sample-witnesses.jsonl" >"$work/expected"
+  "$cuzk4j" witness "$path" --partition "$(jq .partition "$work/expected")" >"$work/found"
   same_json "$work/expected" "$work/found"
 }
 
