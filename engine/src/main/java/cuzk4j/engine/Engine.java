@@ -1,6 +1,7 @@
 package cuzk4j.engine;
 
 import cuzk4j.engine.card.CardRunner;
+import cuzk4j.engine.host.Repeater;
 import cuzk4j.engine.host.Threads;
 import cuzk4j.engine.host.WorkerPool;
 import cuzk4j.engine.model.CardSpec;
@@ -38,9 +39,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -52,7 +50,8 @@ public final class Engine implements AutoCloseable {
 
     private final Listeners listeners = new Listeners();
     private final ExecutorService background = Threads.onDemand("background");
-    private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(2, Threads.named("timer"));
+    private final Repeater timer =
+            new Repeater(2, e -> listeners.log(() -> LOG.error("a repeating task failed, and is tried again", e)));
     private final WorkerPool pool;
     private final Replies replies;
     private final LockedScheduler driver;
@@ -82,7 +81,7 @@ public final class Engine implements AutoCloseable {
         watch = new ParameterWatch(parameters, servedCircuits(specs), () -> config().preload(), listeners::log);
         upkeep = new Upkeep(this::config, driver, watch, background, listeners::log);
         listeners.add(watch);
-        repeat(TICK, this::tick);
+        timer.every(TICK, this::tick);
     }
 
     /**
@@ -120,7 +119,7 @@ public final class Engine implements AutoCloseable {
         listeners.log(() -> LOG.info("{}", config.describeBudget()));
         cards.forEach(CardRunner::start);
         if (config.warmUp()) {
-            repeat(Upkeep.SCAN_PERIOD, upkeep::rescan);
+            timer.every(Upkeep.SCAN_PERIOD, upkeep::rescan);
         }
         background.execute(upkeep::begin);
         return replies.ready.copy();
@@ -227,7 +226,7 @@ public final class Engine implements AutoCloseable {
         driver.post(new Event.Stop());
         Threads.await(replies.stopped);
         Threads.await(cards.stream().flatMap(card -> card.close().stream()).toList());
-        Threads.finish(timer);
+        timer.close();
         watch.close();
         pool.close();
         background.shutdown();
@@ -251,18 +250,5 @@ public final class Engine implements AutoCloseable {
     private void tick() {
         cards.forEach(card -> card.watch(TICK));
         driver.post(new Event.Tick());
-    }
-
-    @SuppressWarnings("FutureReturnValueIgnored") // The actions end with the timer.
-    private void repeat(Duration period, Runnable action) {
-        // An executor never repeats a task that has thrown.
-        Runnable guarded = () -> {
-            try {
-                action.run();
-            } catch (RuntimeException | Error e) {
-                listeners.log(() -> LOG.error("a repeating task failed, and is tried again", e));
-            }
-        };
-        timer.scheduleWithFixedDelay(guarded, period.toMillis(), period.toMillis(), TimeUnit.MILLISECONDS);
     }
 }

@@ -40,17 +40,13 @@ class CardFaultsTest {
         return ParameterStore.seeded(directory, 1);
     }
 
-    private static Snapshot.CardStatus first(Rig rig) {
-        return rig.engine.snapshot().cards().getFirst();
-    }
-
     @Test
     void aWrongProofIsMadeAgainAndCounted() {
         card.spoilQuotients(1);
         try (Rig rig = Rig.started(config(), seeded(), card)) {
             assertThat(rig.proveSample(WINDOW, 1).retries()).isOne();
             assertThat(rig.counts(WINDOW).retries()).isOne();
-            assertThat(first(rig).faults()).isOne();
+            assertThat(rig.firstCard().faults()).isOne();
         }
     }
 
@@ -68,8 +64,8 @@ class CardFaultsTest {
         try (Rig rig = Rig.started(config(), seeded(), card, spare)) {
             card.answerWrongly();
             assertThat(rig.proveSample(WINDOW, 1).retries()).isOne();
-            until(() -> first(rig).state() == Snapshot.CardState.OUT);
-            assertThat(first(rig).problem()).contains("known-answer test");
+            until(() -> rig.firstCard().state() == Snapshot.CardState.OUT);
+            assertThat(rig.firstCard().problem()).contains("known-answer test");
             assertThat(rig.fatal).isNotDone();
         }
     }
@@ -79,7 +75,7 @@ class CardFaultsTest {
         card.answerWrongly();
         try (Rig rig = Rig.started(config(), seeded(), card, spare)) {
             rig.proveSample(WINDOW, 1);
-            assertThat(first(rig).state()).isEqualTo(Snapshot.CardState.OUT);
+            assertThat(rig.firstCard().state()).isEqualTo(Snapshot.CardState.OUT);
             assertThat(card.begun()).isEmpty();
         }
     }
@@ -108,7 +104,7 @@ class CardFaultsTest {
             until(() -> card.count(Work.SUMS) == 1);
             card.freeze();
             rig.assertProves(ticket, request);
-            assertThat(first(rig).problem()).isEqualTo("it has not answered for 2.0 s");
+            assertThat(rig.firstCard().problem()).isEqualTo("it has not answered for 2.0 s");
         } finally {
             card.release();
         }
@@ -124,7 +120,7 @@ class CardFaultsTest {
             } finally {
                 card.release();
             }
-            until(() -> first(rig).state() == Snapshot.CardState.IDLE);
+            until(() -> rig.firstCard().state() == Snapshot.CardState.IDLE);
         }
     }
 
@@ -163,6 +159,50 @@ class CardFaultsTest {
             assertThat(failure(rig.prove("on the host", sample(WINNING, 1))).cause())
                     .isEqualTo(Cause.MEMORY);
             rig.proveSample(WINNING, 2);
+        }
+    }
+
+    @Test
+    void aCardThatWasTakenOutComesBackOnlyWhenItPassesItsTest() {
+        card.answerWrongly();
+        try (Rig rig = Rig.started(config().preload(List.of(WINNING)), seeded(), card, spare)) {
+            until(() -> rig.engine
+                    .enable(0)
+                    .handle((_, thrown) -> String.valueOf(thrown).contains("known-answer test"))
+                    .join());
+            assertThat(rig.firstCard().state()).isEqualTo(Snapshot.CardState.OUT);
+
+            card.answerRightly();
+            until(() ->
+                    rig.engine.enable(0).handle((_, thrown) -> thrown == null).join());
+            until(() -> rig.loaded().equals(List.of(WINNING, WINNING)));
+            rig.proveSample(WINNING, 1);
+            assertThat(card.count(Work.SUMS)).isOne();
+            assertThatThrownBy(() -> get(rig.engine.enable(2))).hasMessageContaining("there is no card 2");
+        }
+    }
+
+    @Test
+    void aNeighbourMakesWorkWaitAtTheStartAndLater() {
+        card.crowd(true);
+        try (Rig rig = Rig.started(config().preload(List.of(WINNING)), seeded(), card)) {
+            assertThat(rig.firstCard().shortage()).contains("other processes");
+            assertThat(rig.engine.health().canServe()).isFalse();
+            card.crowd(false);
+            rig.proveSample(WINNING, 1);
+
+            card.crowd(true);
+            ProofRequest request = sample(WINDOW, 1);
+            Ticket window = rig.prove("window", request);
+            until(() -> rig.firstCard().shortage() != null);
+            assertThat(rig.engine.snapshot().jobs())
+                    .map(Snapshot.JobStatus::waitingFor)
+                    .containsExactly(Snapshot.Wait.CARD_MEMORY);
+            card.spoilQuotients(1);
+            rig.proveSample(WINNING, 2);
+            card.crowd(false);
+            rig.assertProves(window, request);
+            assertThat(rig.firstCard().shortage()).isNull();
         }
     }
 

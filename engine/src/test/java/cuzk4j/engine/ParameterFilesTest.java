@@ -13,14 +13,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 import cuzk4j.engine.fake.FakeCard;
 import cuzk4j.engine.fake.FakeCard.Work;
 import cuzk4j.engine.fake.FakeParameters;
+import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Failure.Cause;
+import cuzk4j.engine.model.Health;
+import cuzk4j.engine.model.Pause;
 import cuzk4j.engine.model.Snapshot;
+import cuzk4j.engine.model.Ticket;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.params.ParameterStore;
+import cuzk4j.groth16.ParameterException;
+import cuzk4j.groth16.backend.Footprint;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -107,6 +117,99 @@ class ParameterFilesTest {
             rig.proveSample(WINDOW, 2);
             assertThat(rig.engine.snapshot().unavailable()).doesNotContainKey(WINDOW);
             assertThat(rig.fatal).isNotDone();
+        }
+    }
+
+    @Test
+    void withNoUsableFileTheEngineStartsButSaysThatItCannotServe() {
+        try (Rig rig = Rig.started(config(), testFiles(), card)) {
+            assertThat(rig.engine.health()).isEqualTo(new Health(Snapshot.Phase.SERVING, Pause.NONE, false));
+            FakeParameters.write(directory, WINDOW);
+            until(() -> rig.engine.health().canServe());
+        }
+    }
+
+    @Test
+    void aFailedWarmUpIsListedAndTriedAgain() {
+        FakeParameters.write(directory, WINNING);
+        card.failLoad(new ParameterException("point 7 of H is not on the curve"));
+        try (Rig rig = Rig.started(config(), testFiles(), card)) {
+            assertThat(rig.engine.snapshot().unavailable().get(WINNING)).contains("point 7");
+            assertThat(rig.engine.health().canServe()).isFalse();
+
+            rig.engine.reconfigure(config().build());
+            until(() -> card.count(Work.QUOTIENT) == 1 && rig.engine.health().canServe());
+            assertThat(rig.results).isEmpty();
+        }
+    }
+
+    @Test
+    void aFlippedBitIsFoundInTheBackgroundAndASecondStartDoesNotHashAgain(@TempDir Path cache) throws IOException {
+        ParameterStore store = official(WINDOW);
+        Path file = store.locate(WINDOW).orElseThrow();
+        FakeParameters.damage(directory, WINDOW);
+        for (int start = 0; start < 2; start++) {
+            try (Rig rig = Rig.started(config().digestCache(cache), store, card)) {
+                until(() -> rig.engine.snapshot().unavailable().containsKey(WINDOW));
+                assertThat(rig.engine.snapshot().unavailable().get(WINDOW)).contains("digest");
+                if (start == 1) {
+                    Files.setLastModifiedTime(file, FileTime.fromMillis(0));
+                    until(() -> !rig.engine.snapshot().unavailable().containsKey(WINDOW));
+                }
+            }
+            // Repaired behind its back: only the remembered digest can still call it damaged.
+            FileTime time = Files.getLastModifiedTime(file);
+            Files.setLastModifiedTime(FakeParameters.write(directory, WINDOW), time);
+        }
+        assertThat(card.begun()).isEmpty();
+    }
+
+    @Test
+    void aStreamedFileThatIsReplacedIsOpenedAgainAndOneThatIsCutIsBlamed(@TempDir Path staging) throws IOException {
+        Path file = FakeParameters.write(directory, WINDOW);
+        try (Rig rig = Rig.started(config().warmUp(false), testFiles(), card.streamingFiles(Rig.GIB))) {
+            rig.proveSample(WINDOW, 1);
+            assertThat(rig.key(WINDOW).orElseThrow().footprint()).isEqualTo(new Footprint(0, 0, Rig.GIB));
+            Files.move(FakeParameters.write(staging, WINDOW), file, StandardCopyOption.REPLACE_EXISTING);
+            assertThat(rig.proveSample(WINDOW, 2).retries()).isOne();
+
+            Files.write(file, Arrays.copyOf(Files.readAllBytes(file), 100_000));
+            Failure failure = failure(rig.prove("cut", sample(WINDOW, 3)));
+            assertThat(failure.cause()).isEqualTo(Cause.PARAMETERS);
+            assertThat(failure.inputAtFault()).isFalse();
+            assertThat(rig.engine.snapshot().unavailable().get(WINDOW)).contains(WINDOW.fileStem());
+            assertThat(rig.firstCard().faults()).isZero();
+        }
+    }
+
+    @Test
+    void aDiskThatDeliversNothingIsBlamedAndHoldsUpNoWinningPost() {
+        FakeParameters.write(directory, WINDOW);
+        FakeParameters.write(directory, WINNING);
+        try (Rig rig = Rig.started(config(), testFiles(), card.streamingFiles(Rig.GIB))) {
+            card.stallDisk();
+            Ticket window = rig.prove("window", sample(WINDOW, 1));
+            until(() -> card.count(Work.SUMS) == 2);
+            rig.proveSample(WINNING, 1);
+            assertThat(window.result()).isNotDone();
+
+            rig.engine.reconfigure(config().stallTimeout(Duration.ofSeconds(2)).build());
+            assertThat(failure(window).message())
+                    .contains("the parameter file is at fault", "the disk has delivered nothing", WINDOW.fileStem());
+            assertThat(rig.firstCard().faults()).isZero();
+        }
+    }
+
+    @Test
+    void aPreloadPinsBasesUntilAReloadForbidsIt() {
+        FakeParameters.write(directory, WINDOW);
+        EngineConfig.Builder config = config().preload(List.of(WINDOW));
+        try (Rig rig = Rig.started(config, testFiles(), card.streamingFiles(Rig.GIB))) {
+            assertThat(rig.engine.snapshot().memory().parameterBytes()).isEqualTo(Rig.GIB);
+            rig.engine.reconfigure(config.pinBases(false).maxReadRate(600).build());
+            until(() -> rig.engine.snapshot().memory().parameterBytes() == 0);
+            assertThat(card.arrangement().readRate()).isEqualTo(600);
+            assertThat(card.count(Work.LOAD)).isOne();
         }
     }
 

@@ -15,6 +15,7 @@ import cuzk4j.engine.fake.FakeCard;
 import cuzk4j.engine.fake.FakeCard.Work;
 import cuzk4j.engine.fake.FakeParameters;
 import cuzk4j.engine.model.CardSpec;
+import cuzk4j.engine.model.EngineListener;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Failure.Cause;
 import cuzk4j.engine.model.JobResult;
@@ -23,6 +24,7 @@ import cuzk4j.engine.model.Span;
 import cuzk4j.engine.model.Span.Stage;
 import cuzk4j.engine.model.Ticket;
 import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.filecoin.model.ProofRequest;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.groth16.backend.Lane;
@@ -32,6 +34,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -128,7 +131,7 @@ class ProvingTest {
     }
 
     @Test
-    void aFileLoadIsPausedForMoreUrgentWorkAndResumed() {
+    void aFileLoadGoesOnBesideOtherWork() {
         FakeParameters.write(directory, POREP);
         FakeParameters.write(directory, WINDOW);
         assertThat(loadsOfPorepAroundAWindowPost(ParameterStore.testFiles(List.of(directory))))
@@ -183,6 +186,44 @@ class ProvingTest {
                     .isEqualTo(failure);
             assertThat(card.count(Work.QUOTIENT) + card.count(Work.SUMS)).isZero();
             rig.proveSample(WINDOW, 1);
+        }
+    }
+
+    @Test
+    void aBlockedSinkDelaysNeitherAnswersNorTheStop() {
+        CompletableFuture<Void> unblocked = new CompletableFuture<>();
+        try (Rig rig = Rig.started(config(), seeded(), card)) {
+            rig.engine.addSink(new EngineListener() {
+                @Override
+                public void spanStarted(Span span) {
+                    unblocked.join();
+                }
+            });
+            rig.proveSample(WINDOW, 1);
+            get(rig.engine.drain());
+            assertThat(rig.engine.snapshot().lostNotices()).isZero();
+            ProofRequest request = new ProofRequest(
+                    ProofKind.POREP,
+                    5,
+                    0,
+                    1,
+                    1000,
+                    ProofRequest.EMPTY,
+                    List.of(),
+                    ProofRequest.EMPTY,
+                    0,
+                    ProofRequest.EMPTY,
+                    ProofRequest.EMPTY,
+                    ProofRequest.EMPTY);
+            for (int i = 0; rig.engine.snapshot().lostNotices() == 0; i++) {
+                for (int n = 0; n < 1000; n++) {
+                    rig.prove("refused", request);
+                }
+                assertThat(i).isLessThan(20);
+            }
+            rig.proveSample(WINNING, 1);
+        } finally {
+            unblocked.complete(null);
         }
     }
 

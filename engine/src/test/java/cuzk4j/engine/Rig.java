@@ -26,6 +26,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
@@ -116,6 +117,17 @@ final class Rig implements EngineListener, AutoCloseable {
 
     Snapshot.Counts counts(CircuitId circuit) {
         return Objects.requireNonNull(engine.snapshot().kinds().get(circuit.kind()));
+    }
+
+    /** The only card's key of this circuit, once it is loaded. */
+    Optional<Snapshot.KeyStatus> key(CircuitId circuit) {
+        return engine.snapshot().keys().stream()
+                .filter(key -> key.loaded() && key.circuit().equals(circuit))
+                .findAny();
+    }
+
+    Snapshot.CardStatus firstCard() {
+        return engine.snapshot().cards().getFirst();
     }
 
     List<CircuitId> loaded() {

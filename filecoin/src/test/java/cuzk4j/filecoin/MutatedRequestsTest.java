@@ -68,7 +68,7 @@ class MutatedRequestsTest {
                         .withEqualsForType(Fr::equals, Fr.class)
                         .isEqualTo(expected);
             } catch (InvalidRequestException e) {
-                assertThat(e.getMessage()).as("seed %d", seed).matches("[ -~]{10,600}");
+                assertThat(e.getMessage()).as("seed %d", seed).matches("\\P{C}{10,600}");
                 refused++;
             } catch (RuntimeException e) {
                 fail("seed " + seed + " crashed the decoder", e);

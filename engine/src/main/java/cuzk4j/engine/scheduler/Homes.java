@@ -26,7 +26,7 @@ public final class Homes {
     private static final long READER_BYTES = 128L << 20;
 
     /** No sector of a WindowPoSt takes more of a witness. It saves compiling a circuit that may never be asked for. */
-    static final long POST_WITNESS_BYTES_PER_SECTOR = 57_000L * Fr.BYTES;
+    static final long POST_WITNESS_BYTES_PER_SECTOR = 57_500L * Fr.BYTES;
 
     // How often each sort of circuit is taken to run. Idle sealing still outweighs WindowPoSt, and so keeps the card.
     private static final double URGENT = 100_000;
@@ -63,7 +63,7 @@ public final class Homes {
         long spare = config.workingBytes() - cards * READER_BYTES - postReserve(ids);
         for (CircuitId id : ids) {
             usage.put(id, usage(id, true, config.preload().contains(id)));
-            spare -= Witness.bytes(id.circuit()) * buffers(id, cards);
+            spare -= poolBytes(id, Witness.bytes(id.circuit()), cards);
         }
         return new Wishes(usage, config.pinBases() ? Math.max(0, spare) : 0, config.maxReadRate()).arrangement();
     }
@@ -137,7 +137,7 @@ public final class Homes {
     private long setAside(CircuitState circuit) {
         return Math.max(
                 circuit.chargedBytes(),
-                circuit.parameterBytes() + circuit.witnessBytes * buffers(circuit.id, cards.size()));
+                circuit.parameterBytes() + poolBytes(circuit.id, circuit.witnessBytes, cards.size()));
     }
 
     /** A witness for the WindowPoSt of each sector size in use, unless that circuit is among them. */
@@ -146,13 +146,20 @@ public final class Homes {
                 .map(id -> new CircuitId(ProofKind.WINDOW_POST, id.size()))
                 .distinct()
                 .filter(post -> !ids.contains(post))
-                .mapToLong(post -> post.sectors() * POST_WITNESS_BYTES_PER_SECTOR)
+                .mapToLong(post -> poolBytes(post, 0, 1))
                 .sum();
     }
 
-    /** Sectors that share a pass save more reading than the same memory would save as a home for bases. */
-    private static int buffers(CircuitId id, int cards) {
-        return Treatment.of(id.kind()).deadline() ? 1 : Witnesses.poolFor(Witnesses.LARGEST_GROUP_FROM_FILE, cards);
+    /**
+     * What is set aside for a circuit's witnesses. For WindowPoSt it is the same before and after it is loaded. Sealing
+     * gets a whole group: sectors that share a pass save more reading than the memory would as a home for bases.
+     */
+    private static long poolBytes(CircuitId id, long witnessBytes, int cards) {
+        return switch (id.kind()) {
+            case WINDOW_POST -> Math.max(witnessBytes, id.sectors() * POST_WITNESS_BYTES_PER_SECTOR);
+            case WINNING_POST -> witnessBytes;
+            case POREP, SNAP -> witnessBytes * Witnesses.poolFor(Witnesses.LARGEST_GROUP_FROM_FILE, cards);
+        };
     }
 
     /** Pinned memory is lost to sealing, so it goes only to what runs all day, or what an operator has asked for. */

@@ -1,9 +1,11 @@
 package cuzk4j.engine.fake;
 
 import cuzk4j.engine.fake.FakeCard.Work;
+import cuzk4j.groth16.KeyForm;
 import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.VerifyingKey;
 import cuzk4j.groth16.WitnessSums;
+import cuzk4j.groth16.backend.Arrangement;
 import cuzk4j.groth16.backend.Backend;
 import cuzk4j.groth16.backend.BackendInfo;
 import cuzk4j.groth16.backend.Footprint;
@@ -12,7 +14,7 @@ import cuzk4j.groth16.backend.InsufficientMemoryException;
 import cuzk4j.groth16.backend.Lane;
 import cuzk4j.groth16.backend.ProvingKey;
 import cuzk4j.groth16.backend.Task;
-import cuzk4j.groth16.params.ParameterFile;
+import cuzk4j.groth16.params.BaseFile;
 import cuzk4j.groth16.params.PointSink;
 import cuzk4j.groth16.params.SeededSrs;
 import cuzk4j.groth16.params.SrsSource;
@@ -42,6 +44,7 @@ final class FakeBackend implements Backend {
 
     FakeBackend(FakeCard card) {
         this.card = card;
+        requireRoom();
         card.open = true;
     }
 
@@ -55,6 +58,12 @@ final class FakeBackend implements Backend {
     @Override
     public Footprint plan(Circuit circuit, SrsSource source, Lane lane) {
         requireOwner();
+        if (lane == Lane.BULK) {
+            requireRoom();
+            if (card.streamedBytes > 0 && source instanceof BaseFile) {
+                return new Footprint(0, 0, card.streamedBytes);
+            }
+        }
         Footprint whole = lane == Lane.BULK ? card.bulkKey : new Footprint(0, 0);
         long free = card.capacity - card.deviceBytes();
         long overflow = Math.max(0, whole.deviceBytes() - free);
@@ -68,9 +77,8 @@ final class FakeBackend implements Backend {
     public Task<ProvingKey> load(Circuit circuit, SrsSource source, Lane lane) {
         Key key = new Key(circuit, source, lane);
         boolean exclusive = source instanceof SeededSrs;
-        occupy(lane);
-        if (!exclusive) {
-            occupied.remove(lane);
+        if (exclusive) {
+            occupy(lane);
         }
         key.note(Work.LOAD, 0);
         card.deviceBytes.addAndGet(key.footprint.deviceBytes());
@@ -79,6 +87,7 @@ final class FakeBackend implements Backend {
                 "load",
                 key.real ? card.loadTime : Duration.ZERO,
                 () -> key.mayAdvance(card.loadFaults, card.loadsHeld && lane == Lane.BULK),
+                () -> false,
                 () -> {
                     handedOver.set(true);
                     return key;
@@ -91,6 +100,12 @@ final class FakeBackend implements Backend {
                         key.close();
                     }
                 });
+    }
+
+    @Override
+    public void arrange(Arrangement arrangement) {
+        requireOwner();
+        card.arrangement = arrangement;
     }
 
     @Override
@@ -137,6 +152,12 @@ final class FakeBackend implements Backend {
         return count.getAndUpdate(left -> Math.max(0, left - 1)) > 0;
     }
 
+    private void requireRoom() {
+        if (card.crowded) {
+            throw new InsufficientMemoryException("The card", card.capacity, 0, true);
+        }
+    }
+
     private void occupy(Lane lane) {
         requireOwner();
         if (!occupied.add(lane)) {
@@ -152,6 +173,7 @@ final class FakeBackend implements Backend {
 
     private final class Key implements ProvingKey {
         private final Circuit circuit;
+        private final SrsSource source;
         private final Lane lane;
         private final Footprint footprint;
         private final Forger forger;
@@ -163,12 +185,13 @@ final class FakeBackend implements Backend {
 
         Key(Circuit circuit, SrsSource source, Lane lane) {
             this.circuit = circuit;
+            this.source = source;
             this.lane = lane;
             footprint = plan(circuit, source, lane);
             forger = source instanceof SeededSrs seeded ? new Forger(seeded.trapdoor()) : FakeParameters.FORGER;
             verifyingKey = forger.verifyingKey(circuit);
             real = circuit.rows() >= SMALLEST_REAL_CIRCUIT;
-            damaged = source instanceof ParameterFile file && FakeParameters.damaged(file);
+            damaged = source instanceof BaseFile file && FakeParameters.damaged(file);
         }
 
         @Override
@@ -182,34 +205,43 @@ final class FakeBackend implements Backend {
         }
 
         @Override
+        public KeyForm form() {
+            return source.prepared() ? Forger.preparedForm(circuit) : KeyForm.PLAIN;
+        }
+
+        @Override
         public Footprint footprint() {
-            return footprint;
+            Arrangement homes = card.arrangement;
+            long pinned = homes.usageOf(circuit).pinned() ? Math.min(footprint.fileBytes(), homes.hostBytes()) : 0;
+            return new Footprint(
+                    footprint.deviceBytes(), footprint.hostBytes() + pinned, footprint.fileBytes() - pinned);
         }
 
         @Override
         public Task<G1> quotient(Witness witness) {
+            requireOwn(List.of(witness));
             note(Work.QUOTIENT, 1);
             return pass("msm-h", card.quotientTime, () -> {
                 boolean wrong = card.alwaysWrong || damaged || (real && takeOne(card.wrongQuotients));
-                return wrong ? G1.GENERATOR : forger.quotient(witness);
+                return wrong ? G1.GENERATOR : forger.quotient(witness, source.prepared());
             });
         }
 
         @Override
         public Task<List<WitnessSums>> sums(List<Witness> group) {
-            if (group.isEmpty() || group.size() > maxGroup()) {
-                throw new IllegalStateException("a group of " + group.size());
-            }
+            requireOwn(group);
             note(Work.SUMS, group.size());
             return pass(
                     "msm-bits",
                     card.sumsTime,
-                    () -> group.stream().map(forger::sums).toList());
+                    () -> group.stream()
+                            .map(witness -> forger.sums(witness, source.prepared()))
+                            .toList());
         }
 
         @Override
         public int maxGroup() {
-            return 16;
+            return readsFile() ? 40 : 16;
         }
 
         @Override
@@ -220,6 +252,18 @@ final class FakeBackend implements Backend {
             }
             closed = true;
             card.deviceBytes.addAndGet(-footprint.deviceBytes());
+        }
+
+        private boolean readsFile() {
+            return footprint().fileBytes() > 0;
+        }
+
+        private void requireOwn(List<Witness> group) {
+            if (group.isEmpty()
+                    || group.size() > maxGroup()
+                    || group.stream().anyMatch(witness -> !witness.circuit().equals(circuit))) {
+                throw new IllegalArgumentException("a group of " + group.size() + ", or another circuit's witness");
+            }
         }
 
         private <T> Task<T> pass(String stage, Duration duration, Supplier<T> outcome) {
@@ -233,6 +277,7 @@ final class FakeBackend implements Backend {
                     stage,
                     real ? duration : Duration.ZERO,
                     () -> mayAdvance(card.passFaults, card.heldLanes.contains(lane)),
+                    () -> card.diskStalled && readsFile(),
                     outcome,
                     () -> {
                         requireOwner();
@@ -246,6 +291,9 @@ final class FakeBackend implements Backend {
             requireOwner();
             while (card.frozen) {
                 LockSupport.parkNanos(2_000_000);
+            }
+            if (readsFile() && source instanceof BaseFile file) {
+                file.requireUnchanged();
             }
             RuntimeException fault = real ? faults.poll() : null;
             if (fault != null) {

@@ -2,6 +2,7 @@ package cuzk4j.engine.fake;
 
 import cuzk4j.engine.model.CardSpec;
 import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.groth16.backend.Arrangement;
 import cuzk4j.groth16.backend.Footprint;
 import cuzk4j.groth16.backend.Lane;
 import java.time.Duration;
@@ -47,6 +48,10 @@ public final class FakeCard {
     volatile long capacity = 80L << 30;
     volatile Footprint bulkKey = new Footprint(1 << 20, 0);
     volatile boolean streams;
+    volatile long streamedBytes;
+    volatile boolean diskStalled;
+    volatile boolean crowded;
+    volatile Arrangement arrangement = Arrangement.DEFAULT;
     volatile Duration loadTime = Duration.ZERO;
     volatile Duration quotientTime = Duration.ZERO;
     volatile Duration sumsTime = Duration.ZERO;
@@ -83,6 +88,26 @@ public final class FakeCard {
         return this;
     }
 
+    /** Bulk keys from files have this many bytes of bases, which stay in the file unless the arrangement pins them. */
+    public FakeCard streamingFiles(long bytesEach) {
+        streamedBytes = bytesEach;
+        return this;
+    }
+
+    /** Whether another program holds the card's free memory, so that it cannot be opened, nor load a bulk key. */
+    public void crowd(boolean value) {
+        crowded = value;
+    }
+
+    /** Passes that read a file get nothing from it until {@link #release}. */
+    public void stallDisk() {
+        diskStalled = true;
+    }
+
+    public Arrangement arrangement() {
+        return arrangement;
+    }
+
     /** The lane's quotients and sums go on stepping, but get nowhere until {@link #release}. */
     public void hold(Lane lane) {
         heldLanes.add(lane);
@@ -98,16 +123,21 @@ public final class FakeCard {
         frozen = true;
     }
 
-    /** Ends every hold and the freeze. */
+    /** Ends every hold, stall and freeze. */
     public void release() {
         heldLanes.clear();
         loadsHeld = false;
         frozen = false;
+        diskStalled = false;
     }
 
     /** From now on every quotient is wrong. */
     public void answerWrongly() {
         alwaysWrong = true;
+    }
+
+    public void answerRightly() {
+        alwaysWrong = false;
     }
 
     /** The next quotients are wrong. */

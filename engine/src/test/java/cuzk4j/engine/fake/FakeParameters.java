@@ -5,7 +5,11 @@ import cuzk4j.filecoin.params.ParameterManifest;
 import cuzk4j.groth16.Query;
 import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.VerifyingKey;
-import cuzk4j.groth16.params.ParameterFile;
+import cuzk4j.groth16.params.BaseFile;
+import cuzk4j.groth16.params.PreparedFile;
+import cuzk4j.groth16.params.PreparedWriter;
+import cuzk4j.math.Workers;
+import cuzk4j.math.curve.G1;
 import cuzk4j.r1cs.Circuit;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -49,6 +53,26 @@ public final class FakeParameters {
         }
     }
 
+    /**
+     * Writes a prepared key beside the file, in full, so keep the circuit small.
+     *
+     * @param wrong whether its proofs are wrong although it matches its checksum
+     */
+    public static Path writePrepared(Path directory, CircuitId id, boolean wrong) {
+        Path path = directory.resolve(id.fileStem() + PreparedFile.EXTENSION);
+        Circuit circuit = id.circuit();
+        byte[] point = new byte[G1.AFFINE_BYTES];
+        try (PreparedWriter writer = new PreparedWriter(path, circuit, verifyingKey(id))) {
+            writer.accept(Query.L, circuit.aux() - 1L, MemorySegment.ofArray(point));
+            point[0] = (byte) (wrong ? 1 : 0);
+            writer.accept(Query.H, 0, MemorySegment.ofArray(point));
+            writer.accept(Forger.preparedForm(circuit));
+            writer.finish(Workers.SERIAL);
+            writer.commit();
+        }
+        return path;
+    }
+
     /** A manifest under which these files, as they are now, count as official. It hashes them, so keep them small. */
     public static ParameterManifest manifest(Path directory, CircuitId... ids) {
         List<ParameterManifest.Entry> entries = new ArrayList<>();
@@ -66,7 +90,7 @@ public final class FakeParameters {
         return FORGER.verifyingKey(circuit);
     }
 
-    static boolean damaged(ParameterFile file) {
+    static boolean damaged(BaseFile file) {
         byte[] point = new byte[Query.H.pointBytes()];
         file.read(Query.H, 0, 1, MemorySegment.ofArray(point));
         return !Arrays.equals(point, new byte[point.length]);

@@ -15,6 +15,7 @@ final class FakeTask<T> implements Task<T> {
     private final String stage;
     private final long nanos;
     private final BooleanSupplier mayAdvance;
+    private final BooleanSupplier diskStalled;
     private final Supplier<T> outcome;
     private final Runnable onClose;
     private long spent;
@@ -22,10 +23,17 @@ final class FakeTask<T> implements Task<T> {
     private volatile @Nullable T result;
 
     /** Each step first asks {@code mayAdvance}, which may also block or throw. */
-    FakeTask(String stage, Duration duration, BooleanSupplier mayAdvance, Supplier<T> outcome, Runnable onClose) {
+    FakeTask(
+            String stage,
+            Duration duration,
+            BooleanSupplier mayAdvance,
+            BooleanSupplier diskStalled,
+            Supplier<T> outcome,
+            Runnable onClose) {
         this.stage = stage;
         this.nanos = duration.toNanos();
         this.mayAdvance = mayAdvance;
+        this.diskStalled = diskStalled;
         this.outcome = outcome;
         this.onClose = onClose;
     }
@@ -39,7 +47,7 @@ final class FakeTask<T> implements Task<T> {
         if (closed || finished()) {
             throw new IllegalStateException("a step after the end");
         }
-        if (!mayAdvance.getAsBoolean()) {
+        if (!mayAdvance.getAsBoolean() || waitsForDisk()) {
             LockSupport.parkNanos(STEP_NANOS);
             return false;
         }
@@ -60,6 +68,11 @@ final class FakeTask<T> implements Task<T> {
             throw new IllegalStateException("the task has not finished");
         }
         return value;
+    }
+
+    @Override
+    public boolean waitsForDisk() {
+        return diskStalled.getAsBoolean();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package cuzk4j.engine.fake;
 
+import cuzk4j.groth16.KeyForm;
 import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.VerifyingKey;
 import cuzk4j.groth16.WitnessSums;
@@ -8,7 +9,9 @@ import cuzk4j.math.curve.G1;
 import cuzk4j.math.curve.G2;
 import cuzk4j.r1cs.Circuit;
 import cuzk4j.r1cs.Witness;
+import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -24,12 +27,18 @@ record Forger(Trapdoor trapdoor) {
         return trapdoor.verifyingKey(inputs);
     }
 
-    G1 quotient(Witness witness) {
-        return G1.GENERATOR.multiply(statement(witness));
+    /** In the prepared form every input has the base G. */
+    static KeyForm preparedForm(Circuit circuit) {
+        return new KeyForm(Collections.nCopies(circuit.inputs(), G1.GENERATOR));
+    }
+
+    /** The prepared form moves one G from the sums to the quotient, so that halves of different forms do not mix. */
+    G1 quotient(Witness witness, boolean prepared) {
+        return G1.GENERATOR.multiply(statement(witness).add(prepared ? Fr.ONE : Fr.ZERO));
     }
 
     /** With s the statement, A = alpha + s, B = beta + 1 and C = s + l solve A·B = alpha·beta + s·gamma + C·delta. */
-    WitnessSums sums(Witness witness) {
+    WitnessSums sums(Witness witness, boolean prepared) {
         Fr s = statement(witness);
         Fr c = trapdoor.alpha()
                 .add(s)
@@ -37,6 +46,11 @@ record Forger(Trapdoor trapdoor) {
                 .subtract(trapdoor.alpha().multiply(trapdoor.beta()))
                 .subtract(s.multiply(trapdoor.gamma()))
                 .multiply(trapdoor.delta().invert());
+        if (prepared) {
+            c = IntStream.range(0, witness.circuit().inputs())
+                    .mapToObj(witness::value)
+                    .reduce(c.subtract(Fr.ONE), Fr::subtract);
+        }
         return new WitnessSums(G1.GENERATOR.multiply(s), G2.GENERATOR, G1.GENERATOR.multiply(c.subtract(s)));
     }
 

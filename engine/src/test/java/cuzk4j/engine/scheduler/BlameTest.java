@@ -7,6 +7,7 @@ import static cuzk4j.filecoin.model.ProofKind.WINDOW_POST;
 import static cuzk4j.filecoin.model.ProofKind.WINNING_POST;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import cuzk4j.engine.model.Failure.Cause;
 import cuzk4j.engine.model.Snapshot;
@@ -69,7 +70,81 @@ class BlameTest {
 
         assertThat(bad.failure().message()).startsWith("the input is at fault").endsWith("row 7");
         assertThat(good.completed()).isTrue();
+        assertThat(world.snapshot().cards().getFirst().faults()).isZero();
+        assertThat(world.snapshot().unavailable()).isEmpty();
         assertThat(world.cards.getFirst().loads).hasSize(1);
+    }
+
+    @Test
+    void theLastAttemptWaitsUntilEveryCardHasDroppedItsKey() {
+        World world = new World(config(200), 2);
+        world.physics.damagedFiles.add(Physics.circuit(WINDOW_POST));
+        world.preload(WINDOW_POST);
+        world.settle();
+        world.physics.damagedFiles.clear();
+        world.trace = step -> assertFalse(step instanceof Command.Load
+                && world.cards.stream()
+                        .flatMap(card -> card.keys.values().stream())
+                        .anyMatch(key -> key.damaged));
+        Call window = world.prove(WINDOW_POST, "window");
+        world.settle();
+        assertThat(window.completed()).isTrue();
+        assertThat(requireNonNull(window.result).retries()).isEqualTo(2);
+    }
+
+    @Test
+    void wrongProofsOnTheLastCardStopTheirCircuitForAMinuteAndNotTheDaemon() {
+        World world = new World(config(64), 1);
+        world.cards.getFirst().wrong = true;
+        Call wrong = world.prove(POREP, "wrong");
+        world.settle();
+        world.cards.getFirst().wrong = false;
+        Call stopped = world.prove(POREP, "stopped");
+        Call winning = world.prove(WINNING_POST, "winning");
+        world.settle();
+
+        assertThat(wrong.failure().message()).startsWith("the card is at fault");
+        assertThat(stopped.failure().message()).startsWith("porep-32g is stopped");
+        assertThat(winning.completed()).isTrue();
+        assertThat(world.snapshot().unavailable()).containsOnlyKeys(Physics.circuit(POREP));
+
+        world.runFor(Duration.ofMinutes(1));
+        Call later = world.prove(POREP, "later");
+        world.settle();
+        assertThat(later.completed()).isTrue();
+        assertThat(world.snapshot().unavailable()).isEmpty();
+    }
+
+    /** {@link SimulatedHost} fails the test if a buffer that is being read is freed or filled. */
+    @Test
+    void aLostCardKeepsTheBuffersThatItReadsUntilItIsQuiet() {
+        World world = new World(config(200), 2);
+        world.preload(WINDOW_POST);
+        Call window = world.prove(WINDOW_POST, "window");
+        world.runUntil(() -> !world.cards.getFirst().begun.isEmpty());
+        world.post(new Event.CardLost(0, "it stopped answering"));
+        world.enable(0);
+        world.runFor(Duration.ofSeconds(4));
+        assertThat(world.host.buffers.values()).anyMatch(memory -> memory.quarantined);
+        assertThat(world.notices(Command.RequestFailed.class))
+                .singleElement()
+                .matches(failed -> failed.failure().message().contains("still does not answer"));
+        world.settle();
+        assertThat(window.completed()).isTrue();
+        assertThat(world.host.buffers.values()).noneMatch(memory -> memory.quarantined);
+    }
+
+    /** {@link SimulatedHost} fails the test if two passes of different forms are joined. */
+    @Test
+    void aPreparedKeyThatArrivesInTheMiddleOfASectorCostsNoAttempt() {
+        World world = new World(config(64), 2);
+        Call porep = world.prove(POREP, "porep");
+        world.runUntil(() -> world.cards.getFirst().begun.size() == 3);
+        world.prepare(POREP);
+        world.settle();
+        assertThat(porep.completed()).isTrue();
+        assertThat(requireNonNull(porep.result).retries()).isZero();
+        assertThat(world.snapshot().keys()).isNotEmpty().allMatch(Snapshot.KeyStatus::prepared);
     }
 
     @Test

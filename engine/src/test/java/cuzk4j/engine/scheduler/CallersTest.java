@@ -13,8 +13,10 @@ import cuzk4j.engine.model.Snapshot;
 import cuzk4j.engine.scheduler.Submission.Origin;
 import cuzk4j.engine.scheduler.World.Call;
 import cuzk4j.filecoin.model.ProofKind;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Ids, joining, cancelling and the queue's bounds. {@link World} checks throughout that each proof is its caller's. */
@@ -132,5 +134,19 @@ class CallersTest {
 
         assertThat(world.await("winning0")).isEmpty();
         assertThat(world.await("winning1")).isPresent();
+    }
+
+    @Test
+    void aJobIdIsNeverLongerThanARequestIdMayBe() {
+        World world = new World(config(64), 1);
+        String longest = "\u20ac".repeat(341) + "x";
+        List<String> ids = Stream.of("x", "y", "z")
+                .map(content -> send(world, longest, content).admission.jobId())
+                .toList();
+        assertThat(ids)
+                .startsWith(longest)
+                .doesNotHaveDuplicates()
+                .allMatch(id -> id.getBytes(StandardCharsets.UTF_8).length <= 1024
+                        && world.await(id).isPresent());
     }
 }

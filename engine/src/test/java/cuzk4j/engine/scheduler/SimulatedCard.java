@@ -186,7 +186,8 @@ final class SimulatedCard {
     }
 
     private Event noRoom(long key) {
-        long shortfall = crowded ? capacity : Math.max(1, LEAST_BULK_BYTES - (physics.fromFiles ? capacity : free()));
+        long shortfall =
+                crowded ? capacity + 1 : Math.max(1, LEAST_BULK_BYTES - (physics.fromFiles ? capacity : free()));
         return new Event.NoRoom(key, new Failure(Cause.MEMORY, "the card is full"), shortfall, crowded);
     }
 

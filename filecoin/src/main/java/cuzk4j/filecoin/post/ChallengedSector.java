@@ -21,7 +21,7 @@ record ChallengedSector(PostSector sector, long[] leaves) implements PostEntry {
 
     @Override
     public Optional<String> fault(Workers workers) {
-        if (!Nodes.commR(sector.commC(), sector.commRLast()).equals(sector.commR())) {
+        if (!opensCommR()) {
             return Optional.of("comm_r is not the hash of comm_c and comm_r_last");
         }
         List<MerklePath> paths = sector.paths();
@@ -29,6 +29,10 @@ record ChallengedSector(PostSector sector, long[] leaves) implements PostEntry {
         IntStream.range(0, leaves.length)
                 .forEach(n -> tree.expect(paths.get(n), leaves[n], () -> "inclusion_proofs[" + n + "]"));
         return tree.fault(workers, PATHS_PER_ITEM);
+    }
+
+    boolean opensCommR() {
+        return Nodes.commR(sector.commC(), sector.commRLast()).equals(sector.commR());
     }
 
     /** The part of {@link #fault} that takes no hashing. */

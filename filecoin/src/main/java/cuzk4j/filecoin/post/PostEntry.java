@@ -2,10 +2,12 @@ package cuzk4j.filecoin.post;
 
 import cuzk4j.filecoin.merkle.Parallel;
 import cuzk4j.filecoin.vanilla.DamagedSectorsException;
+import cuzk4j.filecoin.vanilla.InvalidRequestException;
 import cuzk4j.math.Workers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** One sector of a PoSt request. */
 sealed interface PostEntry permits PostEntry.Unreadable, ChallengedSector {
@@ -14,8 +16,29 @@ sealed interface PostEntry permits PostEntry.Unreadable, ChallengedSector {
     /** The first thing that is wrong with this sector. */
     Optional<String> fault(Workers workers);
 
-    /** Checks every sector, so that one failure names all that are damaged. */
-    static void checkAll(List<? extends PostEntry> entries, Workers workers) {
+    /** This entry, unless it is unreadable. */
+    default Stream<ChallengedSector> readable() {
+        return this instanceof ChallengedSector sector ? Stream.of(sector) : Stream.empty();
+    }
+
+    /**
+     * Checks every sector, so that one failure names all that are damaged. An operator declares those faulty, so the
+     * faults of the whole request are ruled out first.
+     *
+     * @param mismatch why sectors answer other challenges than the request's, if any do
+     */
+    static void checkAll(List<? extends PostEntry> entries, Optional<String> mismatch, Workers workers) {
+        if (mismatch.isPresent()) {
+            throw new InvalidRequestException(mismatch.get());
+        }
+        // comm_r comes from the caller and not from the sector's files, and three sectors hardly spoil in the same way.
+        if (entries.size() > 2
+                && entries.stream()
+                        .allMatch(entry -> entry instanceof ChallengedSector sector && !sector.opensCommR())) {
+            throw new InvalidRequestException(
+                    "in all %d vanilla_proofs, comm_r is not the hash of comm_c and comm_r_last: check the commitments that the caller gave before doubting the sectors"
+                            .formatted(entries.size()));
+        }
         Workers withinSector = entries.size() == 1 ? workers : Workers.SERIAL;
         List<Optional<String>> faults =
                 Parallel.map(workers, entries.size(), 1, i -> entries.get(i).fault(withinSector));

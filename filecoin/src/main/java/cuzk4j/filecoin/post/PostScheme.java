@@ -28,7 +28,9 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 
 /** What the two proofs of spacetime share: each entry of the request opens leaves of one sector's tree R. */
 abstract class PostScheme implements ProofScheme {
@@ -41,6 +43,9 @@ abstract class PostScheme implements ProofScheme {
 
     /** The counter that is hashed into the first challenge of the request's i-th sector. */
     abstract long firstCounter(RegisteredProof proof, int partitionIndex, int i);
+
+    /** The registered proof of the same size whose challenges are counted differently, if there is one. */
+    abstract Optional<RegisteredProof> otherVersion(RegisteredProof proof);
 
     /** A request's sector as the circuit sees it. */
     abstract List<ChallengedSector> inCircuit(ChallengedSector sector);
@@ -60,12 +65,16 @@ abstract class PostScheme implements ProofScheme {
                 return new PostEntry.Unreadable(numbers[i], String.valueOf(e.getMessage()));
             }
         });
+        Optional<String> mismatch = mismatch(proof, randomness, request.partitionIndex(), entries);
         if (entries.stream().anyMatch(PostEntry.Unreadable.class::isInstance)) {
             // This fails, and names the sectors that are damaged in other ways too.
-            PostEntry.checkAll(entries, workers);
+            PostEntry.checkAll(entries, mismatch, workers);
         }
-        return statement(
-                proof, entries.stream().map(ChallengedSector.class::cast).toList());
+        List<ChallengedSector> sectors =
+                entries.stream().map(ChallengedSector.class::cast).toList();
+        List<ChallengedSector> inCircuit =
+                sectors.stream().flatMap(sector -> inCircuit(sector).stream()).toList();
+        return new PostStatement(proof.circuitId(), shape(proof.size()), sectors, inCircuit, mismatch);
     }
 
     @Override
@@ -93,10 +102,48 @@ abstract class PostScheme implements ProofScheme {
                 EMPTY);
     }
 
-    private PostStatement statement(RegisteredProof proof, List<ChallengedSector> sectors) {
-        List<ChallengedSector> inCircuit =
-                sectors.stream().flatMap(sector -> inCircuit(sector).stream()).toList();
-        return new PostStatement(proof.circuitId(), shape(proof.size()), sectors, inCircuit);
+    /** Why some sectors answer other challenges than the request's. That is a fault of the request, and never damage. */
+    private Optional<String> mismatch(
+            RegisteredProof proof, Fr randomness, int partitionIndex, List<PostEntry> entries) {
+        List<ChallengedSector> astray = entries.stream()
+                .flatMap(PostEntry::readable)
+                .filter(ChallengedSector::answersOtherChallenges)
+                .toList();
+        if (astray.isEmpty()) {
+            return Optional.empty();
+        }
+        Optional<RegisteredProof> fitting = otherVersion(proof)
+                .filter(other -> IntStream.range(0, entries.size())
+                        .noneMatch(i -> entries.get(i) instanceof ChallengedSector(PostSector sector, long[] _)
+                                && new ChallengedSector(
+                                                sector,
+                                                challenges(
+                                                        other,
+                                                        randomness,
+                                                        sector.number(),
+                                                        firstCounter(other, partitionIndex, i)))
+                                        .answersOtherChallenges()));
+        if (fitting.isPresent()) {
+            return Optional.of(
+                    "registered_proof is %d, but vanilla_proofs fit the other version of %s, registered_proof %d. This does not mean that a sector is damaged"
+                            .formatted(
+                                    proof.number(),
+                                    proof.kind().displayName(),
+                                    fitting.get().number()));
+        }
+        String which = astray.size() == entries.size()
+                ? "vanilla_proofs"
+                : "the vanilla_proofs of %d of %d sectors, from sector %s on,"
+                        .formatted(
+                                astray.size(),
+                                entries.size(),
+                                Long.toUnsignedString(astray.getFirst().number()));
+        return Optional.of(which
+                + " open other leaves than this request challenges: they were made for another randomness, registered_proof,"
+                + " partition_index or sector number"
+                + (astray.size() == entries.size()
+                        ? ""
+                        : ", or for another list of sectors. This does not mean that a sector is damaged"));
     }
 
     /** The prover keeps the order that it is given and the chain's verifier sorts, so the numbers have to ascend. */

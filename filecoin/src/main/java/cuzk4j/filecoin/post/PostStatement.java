@@ -4,7 +4,6 @@ import cuzk4j.filecoin.circuit.PostCircuit;
 import cuzk4j.filecoin.merkle.Nodes;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.Statement;
-import cuzk4j.filecoin.vanilla.InvalidRequestException;
 import cuzk4j.filecoin.vanilla.PostPartition;
 import cuzk4j.filecoin.vanilla.PostShape;
 import cuzk4j.math.Fr;
@@ -13,15 +12,21 @@ import cuzk4j.r1cs.Witness;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 
 /**
  * A WindowPoSt partition or a WinningPoSt.
  *
  * @param requested the sectors as the request has them
  * @param inCircuit the same paths as the circuit takes them, before a short partition is filled up
+ * @param mismatch why sectors answer other challenges than the request's, if any do
  */
 record PostStatement(
-        CircuitId circuitId, PostShape shape, List<ChallengedSector> requested, List<ChallengedSector> inCircuit)
+        CircuitId circuitId,
+        PostShape shape,
+        List<ChallengedSector> requested,
+        List<ChallengedSector> inCircuit,
+        Optional<String> mismatch)
         implements Statement {
 
     @Override
@@ -32,11 +37,7 @@ record PostStatement(
 
     @Override
     public void check(Workers workers) {
-        if (requested.stream().allMatch(ChallengedSector::answersOtherChallenges)) {
-            throw new InvalidRequestException("vanilla_proofs open other leaves than this request challenges: they were"
-                    + " made for another randomness, registered_proof, partition_index or sector number");
-        }
-        PostEntry.checkAll(requested, workers);
+        PostEntry.checkAll(requested, mismatch, workers);
     }
 
     @Override

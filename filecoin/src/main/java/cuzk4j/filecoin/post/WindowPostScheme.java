@@ -4,6 +4,7 @@ import cuzk4j.filecoin.model.RegisteredProof;
 import cuzk4j.filecoin.model.SectorSize;
 import cuzk4j.filecoin.vanilla.PostShape;
 import java.util.List;
+import java.util.Optional;
 
 /** WindowPoSt: one partition of many sectors, with ten challenges each. */
 public final class WindowPostScheme extends PostScheme {
@@ -25,6 +26,13 @@ public final class WindowPostScheme extends PostScheme {
         PostShape shape = shape(proof.size());
         long place = Integer.toUnsignedLong(partitionIndex) * shape.sectors() + i;
         return proof.family() == V1_FAMILY ? place * shape.challenges() : 0;
+    }
+
+    @Override
+    Optional<RegisteredProof> otherVersion(RegisteredProof proof) {
+        int family = SectorSize.values().length;
+        return Optional.of(
+                new RegisteredProof(proof.kind(), proof.number() + (proof.family() == V1_FAMILY ? family : -family)));
     }
 
     @Override

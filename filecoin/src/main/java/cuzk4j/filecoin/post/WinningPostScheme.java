@@ -4,6 +4,7 @@ import cuzk4j.filecoin.model.RegisteredProof;
 import cuzk4j.filecoin.model.SectorSize;
 import cuzk4j.filecoin.vanilla.PostShape;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** WinningPoSt: one sector with 66 challenges, which the circuit takes as 66 sectors with one each. */
@@ -21,6 +22,11 @@ public final class WinningPostScheme extends PostScheme {
     @Override
     long firstCounter(RegisteredProof proof, int partitionIndex, int i) {
         return 0;
+    }
+
+    @Override
+    Optional<RegisteredProof> otherVersion(RegisteredProof proof) {
+        return Optional.empty();
     }
 
     @Override

@@ -74,6 +74,43 @@ class PostTest {
         assertThat(scheme.firstCounter(proof, -1, 1)).isEqualTo((0xffff_ffffL * 2 + 1) * 10);
     }
 
+    @ParameterizedTest
+    @CsvSource({"wpost-2k, 5, 10", "wpost-2k-v1, 10, 5"})
+    void healthyProofsOfTheOtherVersionAreNotCalledDamaged(String name, long sentAs, long fits) {
+        Requests request = Requests.sealed(name).with(r -> r.registeredProof = sentAs);
+        String message = "fit the other version of WindowPoSt, registered_proof " + fits;
+
+        request.assertRefused().isNotInstanceOf(DamagedSectorsException.class).hasMessageContaining(message);
+        assertThatThrownBy(() -> prepareWitness(Statements.decode(request.build())))
+                .hasMessageContaining(message);
+    }
+
+    @Test
+    void anUnreadableSectorDoesNotMakeTheOtherVersionsProofsDamaged() {
+        Requests request = Requests.sample(ProofKind.WINDOW_POST, 13, 4).with(r -> r.registeredProof = 8);
+        request.entries.get(2)[COMM_R + 31] = -1;
+
+        request.assertRefused().isNotInstanceOf(DamagedSectorsException.class).hasMessageContaining("other version");
+    }
+
+    @Test
+    void underV1ASectorLeftOutDoesNotMakeThoseBehindItDamaged() {
+        Requests.sample(ProofKind.WINDOW_POST, 8, 4)
+                .with(r -> r.entries.remove(1))
+                .assertRefused()
+                .isNotInstanceOf(DamagedSectorsException.class)
+                .hasMessageContainingAll("2 of 3 sectors, from sector 102 on", "another list of sectors");
+    }
+
+    @Test
+    void aWrongCommitmentForEverySectorIsTheCallersFault() {
+        Requests.sample(ProofKind.WINDOW_POST, 13, 3)
+                .with(r -> r.entries.forEach(entry -> entry[COMM_R] ^= 1))
+                .assertRefused()
+                .isNotInstanceOf(DamagedSectorsException.class)
+                .hasMessageStartingWith("in all 3 vanilla_proofs, comm_r");
+    }
+
     @Test
     void namesEveryDamagedSector() {
         Requests request = Requests.sample(ProofKind.WINDOW_POST, 13, 8);

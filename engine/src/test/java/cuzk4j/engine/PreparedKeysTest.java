@@ -1,0 +1,134 @@
+package cuzk4j.engine;
+
+import static cuzk4j.engine.Rig.POREP;
+import static cuzk4j.engine.Rig.WINDOW;
+import static cuzk4j.engine.Rig.WINNING;
+import static cuzk4j.engine.Rig.config;
+import static cuzk4j.engine.Rig.until;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import cuzk4j.engine.fake.FakeCard;
+import cuzk4j.engine.fake.FakeParameters;
+import cuzk4j.engine.model.EngineConfig;
+import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.params.ParameterStore;
+import cuzk4j.groth16.ParameterException;
+import cuzk4j.groth16.contract.ChainFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Prepared keys that arrive, and those that are no good. */
+class PreparedKeysTest {
+    @TempDir
+    Path directory;
+
+    private final FakeCard card = new FakeCard(0);
+
+    private Rig started(EngineConfig.Builder config) {
+        return Rig.started(config, ParameterStore.testFiles(List.of(directory)), card);
+    }
+
+    private static boolean holds(Rig rig, CircuitId circuit, boolean prepared) {
+        return rig.key(circuit).filter(key -> key.prepared() == prepared).isPresent();
+    }
+
+    private static void assertProvesPlainly(Rig rig, String reason) {
+        rig.proveSample(WINDOW, 1);
+        assertThat(holds(rig, WINDOW, false)).isTrue();
+        assertThat(rig.engine.snapshot().passedOver().get(WINDOW)).contains(WINDOW.fileStem() + ".prepared", reason);
+        assertThat(rig.engine.snapshot().unavailable()).doesNotContainKey(WINDOW);
+        assertThat(rig.firstCard().faults()).isZero();
+    }
+
+    @BeforeEach
+    void writeOriginal() {
+        FakeParameters.write(directory, WINDOW);
+    }
+
+    @Test
+    void oneThatAppearsIsTakenUntilAReloadForbidsIt(@TempDir Path elsewhere) {
+        EngineConfig.Builder config = config().preload(List.of(WINDOW)).preparedDirectory(elsewhere);
+        try (Rig rig = started(config)) {
+            assertThat(holds(rig, WINDOW, false)).isTrue();
+            FakeParameters.writePrepared(elsewhere, WINDOW, false);
+            until(() -> holds(rig, WINDOW, true));
+            assertThat(rig.proveSample(WINDOW, 1).retries()).isZero();
+
+            rig.engine.reconfigure(config.usePrepared(false).build());
+            until(() -> holds(rig, WINDOW, false));
+        }
+    }
+
+    @Test
+    void aCutOneIsPassedOverUntilItIsReplaced() throws IOException {
+        Path path = FakeParameters.writePrepared(directory, WINDOW, false);
+        Files.write(path, Arrays.copyOf(Files.readAllBytes(path), 100_000));
+        try (Rig rig = started(config().preload(List.of(WINDOW)))) {
+            assertProvesPlainly(rig, "100000");
+
+            FakeParameters.writePrepared(directory, WINDOW, false);
+            until(() -> holds(rig, WINDOW, true));
+            assertThat(rig.engine.snapshot().passedOver()).isEmpty();
+        }
+    }
+
+    @Test
+    void aForeignOneIsPassedOver() throws IOException {
+        Files.move(
+                FakeParameters.writePrepared(directory, CircuitId.parse("wpost-8m"), false),
+                directory.resolve(WINDOW.fileStem() + ".prepared"));
+        try (Rig rig = started(config().warmUp(false))) {
+            assertProvesPlainly(rig, "for another circuit");
+        }
+    }
+
+    @Test
+    void oneWhoseProofsAreWrongIsPassedOver() {
+        FakeParameters.writePrepared(directory, WINDOW, true);
+        try (Rig rig = started(config())) {
+            assertProvesPlainly(rig, "does not verify");
+        }
+    }
+
+    @Test
+    void oneThatALoadOrAPassCannotReadIsPassedOver() {
+        Path path = FakeParameters.writePrepared(directory, WINDOW, false);
+        for (Consumer<RuntimeException> fail : List.<Consumer<RuntimeException>>of(card::failLoad, card::failPass)) {
+            fail.accept(ParameterException.in(path, "has a point that is not on the curve"));
+            try (Rig rig = started(config())) {
+                assertProvesPlainly(rig, "not on the curve");
+            }
+        }
+    }
+
+    @Test
+    void aFlippedBitIsFoundBeforeAnyJob() throws IOException {
+        ChainFiles.flip(FakeParameters.writePrepared(directory, WINDOW, false), 100_000);
+        try (Rig rig = started(config())) {
+            until(() -> !rig.engine.snapshot().passedOver().isEmpty());
+            assertProvesPlainly(rig, "checksum");
+        }
+    }
+
+    @Test
+    void aSeedGivesThePreparedFormForSealingAndTheSameProofAsThePlainOne() {
+        ParameterStore store = ParameterStore.seeded(directory, 1);
+        byte[] proof;
+        try (Rig rig = Rig.started(config().unblinded(true), store, card)) {
+            proof = rig.proveSample(POREP, 1).proof();
+            rig.proveSample(WINNING, 1);
+            assertThat(holds(rig, POREP, true) && holds(rig, WINNING, false)).isTrue();
+        }
+        try (Rig rig = Rig.started(config().unblinded(true), store.plain(), card)) {
+            assertThat(rig.proveSample(POREP, 1).proof()).isEqualTo(proof);
+            assertThat(holds(rig, POREP, false)).isTrue();
+        }
+    }
+}
