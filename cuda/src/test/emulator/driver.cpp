@@ -8,6 +8,7 @@
 #include <functional>
 #include <map>
 #include <mutex>
+#include <sys/mman.h>
 
 #define DRIVER extern "C" __attribute__((visibility("default"))) int
 
@@ -23,6 +24,7 @@ using Time = std::chrono::steady_clock::time_point;
 std::mutex card;
 std::map<void *, u64> allocations;
 u64 usedBytes;
+bool refusingToPin;
 
 template <class T, class Value> int give(T *result, Value value) {
   *result = value;
@@ -40,8 +42,9 @@ DRIVER cuDeviceGetName(char *name) { return strcpy(name, "Emulated card") == nul
 DRIVER cuDeviceTotalMem_v2(u64 *bytes) { return give(bytes, CARD_BYTES); }
 
 DRIVER cuDeviceGetAttribute(int *value, int attribute) {
-  // Clock, multiprocessors, memory clock, bus width, threads each, and the architecture.
-  static const std::map<int, int> values{{13, 1000}, {16, 2}, {36, 1000}, {37, 128}, {39, 2048}, {75, 9}, {76, 0}};
+  // Clock, multiprocessors, memory clock, bus width, threads each, the architecture, and virtual memory.
+  static const std::map<int, int> values{{13, 1000}, {16, 2}, {36, 1000}, {37, 128},
+                                         {39, 2048}, {75, 9}, {76, 0},    {102, 1}};
   return give(value, values.at(attribute));
 }
 
@@ -73,7 +76,40 @@ DRIVER cuMemFree_v2(void *memory) {
   return 0;
 }
 
-DRIVER cuMemHostRegister_v2() { return 0; }
+// A page's handle is its size. Its contents belong to the address, and are lost when it is unmapped.
+DRIVER cuMemCreate(u64 *page, u64 bytes) {
+  std::lock_guard lock(card);
+  if (bytes > CARD_BYTES - usedBytes) return OUT_OF_MEMORY;
+  usedBytes += bytes;
+  return give(page, bytes);
+}
+
+DRIVER cuMemRelease(u64 page) {
+  std::lock_guard lock(card);
+  usedBytes -= page;
+  return 0;
+}
+
+DRIVER cuMemAddressReserve(void **address, u64 bytes) {
+  *address = mmap(nullptr, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  return *address == MAP_FAILED;
+}
+
+DRIVER cuMemAddressFree(void *address, u64 bytes) { return munmap(address, bytes); }
+DRIVER cuMemMap() { return 0; }
+
+DRIVER cuMemSetAccess(void *address, u64 bytes) {
+  return mprotect(address, bytes, PROT_READ | PROT_WRITE) || memset(address, 0xa5, 16 << 20) == nullptr;
+}
+
+DRIVER cuMemUnmap(void *address, u64 bytes) {
+  return madvise(address, bytes, MADV_DONTNEED) || mprotect(address, bytes, PROT_NONE);
+}
+
+// Not part of the driver: tests call it.
+DRIVER refuseToPin(bool refusing) { return give(&refusingToPin, refusing); }
+
+DRIVER cuMemHostRegister_v2() { return refusingToPin ? OUT_OF_MEMORY : 0; }
 DRIVER cuMemHostUnregister() { return 0; }
 DRIVER cuMemcpyHtoDAsync_v2(void *to, const void *from, u64 bytes) { return memcpy(to, from, bytes) == nullptr; }
 DRIVER cuMemcpyDtoHAsync_v2(void *to, const void *from, u64 bytes) { return memcpy(to, from, bytes) == nullptr; }

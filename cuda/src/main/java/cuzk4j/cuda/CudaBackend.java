@@ -5,17 +5,16 @@ import cuzk4j.cuda.driver.CardMemory;
 import cuzk4j.cuda.driver.CudaDevice;
 import cuzk4j.cuda.driver.CudaOptions;
 import cuzk4j.cuda.driver.PinnedMemory;
+import cuzk4j.cuda.prover.Arranger;
 import cuzk4j.cuda.prover.CardSetup;
-import cuzk4j.cuda.prover.CudaKey;
 import cuzk4j.cuda.prover.KeyLoad;
-import cuzk4j.cuda.prover.MemoryNeeds;
-import cuzk4j.cuda.prover.Placement;
-import cuzk4j.cuda.prover.Planner;
+import cuzk4j.cuda.prover.KeyOrder;
 import cuzk4j.cuda.task.Limits;
-import cuzk4j.cuda.task.Workspace;
+import cuzk4j.groth16.KeyForm;
 import cuzk4j.groth16.Query;
 import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.VerifyingKey;
+import cuzk4j.groth16.backend.Arrangement;
 import cuzk4j.groth16.backend.Backend;
 import cuzk4j.groth16.backend.BackendInfo;
 import cuzk4j.groth16.backend.DeviceException;
@@ -29,25 +28,21 @@ import cuzk4j.groth16.params.PointSink;
 import cuzk4j.groth16.params.SeededSrs;
 import cuzk4j.groth16.params.SrsSource;
 import cuzk4j.r1cs.Circuit;
-import java.util.ArrayList;
 import java.util.List;
 
-/** Proves on one card. Memory is taken when the back end opens and when a key loads, and never while proving. */
+/** Proves on one card. Memory is taken when the back end opens and for keys, and never by a proving task. */
 public final class CudaBackend implements Backend {
     private final Card card;
     private final Limits limits;
     private final CardMemory memory;
-    private final Planner planner;
-    private final Workspace bulk;
-    private final Workspace urgent;
-    private final List<CudaKey> keys = new ArrayList<>();
+    private final Arranger arranger;
     private volatile long lastFree;
     private boolean closed;
 
     /**
      * Opens a card.
      *
-     * @throws InsufficientMemoryException if the options and other processes leave too little for full-size sectors
+     * @throws InsufficientMemoryException if the cap or other processes leave too little even for the urgent lane
      */
     public CudaBackend(int ordinal, CudaOptions options) {
         this(ordinal, options, Limits.DEFAULT);
@@ -57,20 +52,12 @@ public final class CudaBackend implements Backend {
         this.limits = limits;
         card = new Card(ordinal);
         memory = new CardMemory(card, options);
-        planner = new Planner(memory.name(), limits);
-        bulk = new Workspace(card, memory, Lane.BULK);
-        urgent = new Workspace(card, memory, Lane.URGENT);
         try {
-            if (memory.available() < limits.leastBytes()) {
-                throw new InsufficientMemoryException(
-                        memory.name() + ", within its cap and beside " + options.headroomBytes()
-                                + " bytes of headroom,",
-                        limits.leastBytes() + card.contextBytes(),
-                        Math.max(0, memory.available() + card.contextBytes()));
-            }
-            urgent.resize(limits.urgentBytes());
+            arranger = new Arranger(card, memory, limits);
+            arranger.open();
         } catch (RuntimeException e) {
-            close();
+            memory.close();
+            card.close();
             throw e;
         }
     }
@@ -85,22 +72,36 @@ public final class CudaBackend implements Backend {
                 device.totalBytes(),
                 freeBytes(),
                 memory.reserved(),
-                bulk.busyNanos() + urgent.busyNanos());
+                arranger.busyNanos());
     }
 
     @Override
     public Footprint plan(Circuit circuit, SrsSource source, Lane lane) {
-        return placement(circuit, lane, Planner.PROVING_QUERIES).footprint();
+        card.enter();
+        return arranger.plan(KeyOrder.of(limits, circuit, source, lane));
     }
 
     @Override
     public Task<ProvingKey> load(Circuit circuit, SrsSource source, Lane lane) {
-        return new KeyLoad(() -> place(circuit, source, lane, Planner.PROVING_QUERIES), memory, source);
+        return new KeyLoad(arranger, KeyOrder.of(limits, circuit, source, lane));
+    }
+
+    @Override
+    public void arrange(Arrangement arrangement) {
+        card.enter();
+        arranger.arrange(arrangement);
     }
 
     @Override
     public Task<VerifyingKey> setup(Circuit circuit, Trapdoor trapdoor, PointSink sink) {
-        return new CardSetup(bulk, () -> place(circuit, new SeededSrs(trapdoor), Lane.BULK, List.of()), trapdoor, sink);
+        KeyOrder order = KeyOrder.of(limits, circuit, new SeededSrs(trapdoor), Lane.BULK);
+        return new CardSetup<>(arranger, order, List.of(Query.values()), sink, ProvingKey::verifyingKey);
+    }
+
+    @Override
+    public Task<KeyForm> setupPrepared(Circuit circuit, Trapdoor trapdoor, PointSink sink) {
+        KeyOrder order = KeyOrder.of(limits, circuit, new SeededSrs(trapdoor, true), Lane.BULK);
+        return new CardSetup<>(arranger, order, Query.PREPARED, sink, ProvingKey::form);
     }
 
     @Override
@@ -110,10 +111,7 @@ public final class CudaBackend implements Backend {
 
     @Override
     public void trim() {
-        card.enter();
-        if (bulkDemands().isEmpty()) {
-            bulk.resize(0);
-        }
+        arranger.trim();
     }
 
     @Override
@@ -121,7 +119,7 @@ public final class CudaBackend implements Backend {
         if (!closed) {
             closed = true;
             card.enterQuietly();
-            List.copyOf(keys).forEach(CudaKey::close);
+            arranger.close();
             memory.close();
             card.close();
         }
@@ -138,29 +136,5 @@ public final class CudaBackend implements Backend {
             }
         }
         return lastFree;
-    }
-
-    private Placement placement(Circuit circuit, Lane lane, List<Query> queries) {
-        card.enter();
-        MemoryNeeds demand = MemoryNeeds.of(card, limits, circuit);
-        return lane == Lane.URGENT
-                ? planner.urgent(demand, memory.available())
-                : planner.bulk(demand, queries, bulkDemands(), bulk.scratch().bytes(), memory.available());
-    }
-
-    private CudaKey place(Circuit circuit, SrsSource source, Lane lane, List<Query> queries) {
-        Placement placement = placement(circuit, lane, queries);
-        Workspace workspace = lane == Lane.URGENT ? urgent : bulk;
-        workspace.resize(placement.scratchBytes());
-        CudaKey key = new CudaKey(workspace, memory, limits, placement, source, keys::remove);
-        keys.add(key);
-        return key;
-    }
-
-    private List<MemoryNeeds> bulkDemands() {
-        return keys.stream()
-                .filter(key -> !key.workspace().isUrgent())
-                .map(CudaKey::demand)
-                .toList();
     }
 }

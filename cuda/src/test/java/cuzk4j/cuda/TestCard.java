@@ -42,7 +42,7 @@ public final class TestCard implements AutoCloseable {
 
     /** Small blocks, passes and windows, so that small inputs take the paths of large ones. */
     public static Limits cutSmall(long residentBytes, OptionalInt affineRounds) {
-        return new Limits(0, Limits.DEFAULT.urgentBytes(), 192 * 48, residentBytes, 512, 32 * 100, false, affineRounds);
+        return new Limits(192 * 48, residentBytes, 512, 32 * 100, false, affineRounds);
     }
 
     @Override

@@ -1,47 +1,37 @@
 package cuzk4j.cuda.bases;
 
 import cuzk4j.cuda.driver.Card;
-import cuzk4j.cuda.driver.CardMemory;
 import cuzk4j.cuda.driver.Region;
-import cuzk4j.cuda.driver.Stream;
 import cuzk4j.groth16.Query;
-import java.util.ArrayList;
+import cuzk4j.groth16.backend.DeviceException;
+import cuzk4j.groth16.params.BaseFile;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The decoded bases of one query, in blocks. The first ones are resident on the card, and the rest on the host. */
+/** The bases of one query, as one pass finds them. The first are resident and decoded, and the rest must be fetched. */
 public final class Bases {
-    /** {@code host} is absent from a resident block. */
-    public record Block(
-            Bases bases, int first, int count, @Nullable HostBlock host) {}
+    /** Bases that are not on the card. Without a {@code copy} in host memory, they are only in the file. */
+    record Part(int first, int count, @Nullable MemorySegment copy) {}
+
+    record Origin(Disk disk, BaseFile file) {}
 
     private final Card card;
     private final Query query;
-    private final int count;
     private final Region resident;
-    private final List<Block> blocks = new ArrayList<>();
+    private final List<Part> streamed;
+    private final @Nullable Origin origin;
 
-    /** {@code resident} holds all of the bases or whole blocks of them; {@code sharer} supplies the other blocks. */
-    public Bases(Card card, Query query, int count, Region resident, long blockBytes, Sharer sharer) {
+    Bases(Card card, Query query, Region resident, List<Part> streamed, @Nullable Origin origin) {
         this.card = card;
         this.query = query;
-        this.count = count;
         this.resident = resident;
-        int each = (int) (blockBytes / query.pointBytes());
-        for (int first = 0; first < count; first += each) {
-            int length = Math.min(each, count - first);
-            blocks.add(new Block(this, first, length, first < residentCount() ? null : sharer.share(first, length)));
-        }
+        this.streamed = streamed;
+        this.origin = origin;
     }
 
     public static Bases allResident(Card card, Query query, Region points) {
-        return new Bases(card, query, (int) (points.bytes() / query.pointBytes()), points, points.bytes(), (_, _) -> {
-            throw new IllegalStateException("No block is on the host");
-        });
-    }
-
-    public interface Sharer {
-        HostBlock share(int first, int count);
+        return new Bases(card, query, points, List.of(), null);
     }
 
     public Query query() {
@@ -49,46 +39,42 @@ public final class Bases {
     }
 
     public int count() {
-        return count;
+        return residentCount() + streamed.stream().mapToInt(Part::count).sum();
     }
 
     public int residentCount() {
         return (int) (resident.bytes() / query.pointBytes());
     }
 
-    public List<Block> blocks() {
-        return blocks;
+    public boolean readsFile() {
+        return streamed.stream().anyMatch(part -> part.copy() == null);
     }
 
     public Region resident(int first, int length) {
-        return resident.slice(bytes(first), bytes(length));
+        return resident.slice((long) first * query.pointBytes(), (long) length * query.pointBytes());
     }
 
-    /** Queues the copy of bases that are not resident. */
-    public void stream(int first, int length, Stream stream, Region to) {
-        for (Block block : blocks) {
-            int from = Math.max(first, block.first());
-            int end = Math.min(first + length, block.first() + block.count());
-            HostBlock host = block.host();
-            if (host != null && from < end) {
-                stream.upload(
-                        host.segment(card).asSlice(bytes(from - block.first()), bytes(end - from)),
-                        to.from(bytes(from - first)));
-            }
-        }
+    /** Begins to bring encoded bases to the card. They overwrite {@code to} once the work queued so far is done. */
+    public Transfer fetch(int first, int length, Region to) {
+        List<Part> parts = streamed.stream()
+                .filter(part -> part.first() < first + length && first < part.first() + part.count())
+                .map(part -> cut(part, first, first + length))
+                .toList();
+        return new Transfer(card, query, parts, origin, to);
     }
 
-    long bytes(int points) {
-        return (long) points * query.pointBytes();
+    /** What to throw when a fetched point is not on the curve. */
+    public RuntimeException damagedAt(int index) {
+        return origin != null
+                ? origin.file().damagedAt(query, index)
+                : new DeviceException("Point " + index + " of " + query.label() + " was damaged in host memory", false);
     }
 
-    public void release(CardMemory memory) {
-        memory.release(resident);
-        for (Block block : blocks) {
-            if (block.host() != null) {
-                block.host().release();
-            }
-        }
-        blocks.clear();
+    private Part cut(Part part, int first, int end) {
+        int from = Math.max(first, part.first());
+        int count = Math.min(end, part.first() + part.count()) - from;
+        MemorySegment copy = part.copy();
+        long size = query.pointBytes();
+        return new Part(from, count, copy == null ? null : copy.asSlice((from - part.first()) * size, count * size));
     }
 }

@@ -8,19 +8,33 @@ import cuzk4j.r1cs.Circuit;
 import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decoded bases in pinned host memory. All cards that stream the same bases share one block. Two that load it at once
- * write the same bytes, so neither has to wait for the other.
+ * Bases in pinned host memory, encoded as in a file. All cards that stream the same bases share one block. Two that fill
+ * it at once write the same bytes, so neither has to wait for the other.
  */
-public final class HostBlock {
-    public record Key(SrsSource source, Circuit circuit, Query query, int first, int count) {}
+final class HostBlock {
+    record Key(SrsSource source, Circuit circuit, Query query, int first, int count) {
+        long bytes() {
+            return (long) count * query.pointBytes();
+        }
+    }
+
+    /** Unpinning is too slow for a card's thread. */
+    private static final Executor FREEING = Executors.newSingleThreadExecutor(
+            Thread.ofPlatform().daemon().name("srs-unpin").factory());
 
     private static final Map<Key, HostBlock> SHARED = new HashMap<>();
+    private static long allBytes;
 
     private final Key key;
     private int users;
+    private int writers;
     private @Nullable PinnedMemory memory;
     private volatile boolean filled;
 
@@ -28,42 +42,81 @@ public final class HostBlock {
         this.key = key;
     }
 
-    /** Each call needs its {@link #release}. */
-    public static HostBlock share(Key key) {
+    /** A block that needs its {@link #release}, unless all blocks together would take more than {@code limit}. */
+    static Optional<HostBlock> share(Key key, long limit) {
         synchronized (SHARED) {
-            HostBlock block = SHARED.computeIfAbsent(key, HostBlock::new);
+            HostBlock block = SHARED.get(key);
+            if (block == null) {
+                if (key.bytes() > limit - allBytes) {
+                    return Optional.empty();
+                }
+                allBytes += key.bytes();
+                block = new HostBlock(key);
+                SHARED.put(key, block);
+            }
             block.users++;
-            return block;
+            return Optional.of(block);
         }
     }
 
+    /** Waits until the memory of released blocks is free. */
+    static void awaitFreeing() {
+        CompletableFuture.runAsync(() -> {}, FREEING).join();
+    }
+
     /** Allocates at the first call, which is slow. */
-    public synchronized MemorySegment segment(Card card) {
+    synchronized MemorySegment segment(Card card) {
         if (memory == null) {
-            memory = new PinnedMemory(card, (long) key.count() * key.query().pointBytes());
+            memory = new PinnedMemory(card, key.bytes());
         }
         return memory.segment();
     }
 
-    public boolean isFilled() {
+    boolean isFilled() {
         return filled;
     }
 
-    public void markFilled() {
+    void markFilled() {
         filled = true;
+    }
+
+    /** Keeps the memory until {@link #endWriting}, even if every key lets go while the disk is still busy. */
+    void beginWriting() {
+        synchronized (SHARED) {
+            writers++;
+        }
+    }
+
+    void endWriting() {
+        synchronized (SHARED) {
+            writers--;
+            freeIfUnused();
+        }
     }
 
     void release() {
         synchronized (SHARED) {
-            if (--users > 0) {
-                return;
+            if (--users == 0) {
+                SHARED.remove(key);
             }
-            SHARED.remove(key);
+            freeIfUnused();
         }
+    }
+
+    private void freeIfUnused() {
+        if (users == 0 && writers == 0) {
+            FREEING.execute(this::free);
+        }
+    }
+
+    private void free() {
         synchronized (this) {
             if (memory != null) {
                 memory.close();
             }
+        }
+        synchronized (SHARED) {
+            allBytes -= key.bytes();
         }
     }
 }

@@ -11,7 +11,6 @@ import cuzk4j.cuda.msm.Msm;
 import cuzk4j.cuda.msm.Scalars;
 import cuzk4j.cuda.ntt.Domain;
 import cuzk4j.cuda.ntt.Ntt;
-import cuzk4j.cuda.prover.MemoryNeeds;
 import cuzk4j.cuda.setup.GeneratorTable;
 import cuzk4j.cuda.setup.Powers;
 import cuzk4j.cuda.task.Limits;
@@ -22,6 +21,7 @@ import cuzk4j.groth16.Query;
 import cuzk4j.groth16.backend.DeviceException;
 import cuzk4j.groth16.backend.Lane;
 import cuzk4j.groth16.backend.Task;
+import cuzk4j.groth16.backend.TaskStage;
 import cuzk4j.math.Fr;
 import cuzk4j.math.curve.Group;
 import cuzk4j.math.curve.Point;
@@ -37,6 +37,9 @@ import java.util.function.Supplier;
  * ratios: they look random to the kernels, yet the right answers have closed forms, and every run is checked.
  */
 public final class KernelBenchmark implements AutoCloseable {
+    /** What the largest circuits give an MSM on a card with room to spare. */
+    private static final long AMPLE_BYTES = 17L << 30;
+
     private final Card card;
     private final CardMemory memory;
     private final Workspace workspace;
@@ -47,7 +50,7 @@ public final class KernelBenchmark implements AutoCloseable {
         card = new Card(ordinal);
         memory = new CardMemory(card, new CudaOptions(0, 256 << 20));
         workspace = new Workspace(card, memory, Lane.BULK);
-        powers = new Powers(card, memory.allocate(2 * Fr.BYTES));
+        powers = new Powers(memory.allocate(2 * Fr.BYTES));
     }
 
     /** MSMs in G1 of 2^logSize full-size scalars, from the first launch to the point on the host, after a warm-up. */
@@ -75,13 +78,13 @@ public final class KernelBenchmark implements AutoCloseable {
         Region scalars = memory.allocate((long) Fr.BYTES * count);
         Fr baseRatio = Fr.random(random);
         Bases bases = multiplesOfGenerator(query, baseRatio, logSize, scalars);
-        Scalars dense = new Scalars.Dense(scalars);
-        long room = Math.min(memory.available(), MemoryNeeds.AMPLE_MSM_BYTES);
+        Scalars dense = new Scalars.Dense(scalars, 1);
+        long room = Math.min(memory.available(), AMPLE_BYTES);
         workspace.resize(Math.min(
                 room, Msm.plan(card, limits, query, count, count, dense, room).mostBytes()));
         return repeat(runs, () -> {
             Fr ratio = Fr.random(random);
-            powers.fill(ratio, ratio, count, scalars);
+            powers.fill(card, ratio, ratio, count, scalars);
             Fr both = ratio.multiply(baseRatio);
             P expected = group.generator().multiply(both.multiply(geometricSum(both, count)));
             return time(expected, script -> {
@@ -94,19 +97,19 @@ public final class KernelBenchmark implements AutoCloseable {
 
     List<Duration> ntt(int logSize, int runs) {
         int count = 1 << logSize;
-        Carver tables = new Carver(memory.allocate(Carver.measure(room -> Domain.layOut(card, logSize, room))));
-        Ntt ntt = Domain.layOut(card, logSize, tables).toCoset();
-        ntt.prepare();
+        Carver tables = new Carver(memory.allocate(Carver.measure(room -> Domain.layOut(logSize, room))));
+        Ntt ntt = Domain.layOut(logSize, tables).toCoset();
+        ntt.prepare(card);
         Region coefficients = memory.allocate((long) Fr.BYTES * count);
         Region values = memory.allocate((long) Fr.BYTES * count);
         return repeat(runs, () -> {
             Fr ratio = Fr.random(random);
-            powers.fill(Fr.ONE, ratio, count, coefficients);
-            ntt.reverse(coefficients, values);
+            powers.fill(card, Fr.ONE, ratio, count, coefficients);
+            ntt.reverse(card, coefficients, values);
             int probe = random.nextInt(count);
             Fr point = Fr.GENERATOR.multiply(Fr.rootOfUnity(logSize).pow(probe));
             return time(geometricSum(ratio.multiply(point), count), script -> {
-                script.add("ntt", () -> ntt.run(values));
+                script.add(TaskStage.NTT, () -> ntt.run(card, values));
                 return () -> Fr.load(card.compute().read(values.slice((long) Fr.BYTES * probe, Fr.BYTES)), 0);
             });
         });
@@ -116,11 +119,12 @@ public final class KernelBenchmark implements AutoCloseable {
         int count = 1 << logSize;
         GroupKernels kernels = GroupKernels.of(card, query);
         Region points = memory.allocate(kernels.affineBytes() * count);
-        Region tableMemory = memory.allocate(Carver.measure(room -> new GeneratorTable(kernels, logSize, room)));
-        GeneratorTable table = new GeneratorTable(kernels, logSize, new Carver(tableMemory));
-        table.prepare();
-        powers.fill(ratio, ratio, count, scalars);
-        table.multiply(scalars, count, points);
+        Region tableMemory =
+                memory.allocate(Carver.measure(room -> new GeneratorTable(kernels.group(), logSize, room)));
+        GeneratorTable table = new GeneratorTable(kernels.group(), logSize, new Carver(tableMemory));
+        table.prepare(card);
+        powers.fill(card, ratio, ratio, count, scalars);
+        table.multiply(card, scalars, count, points);
         card.compute().synchronize();
         memory.release(tableMemory);
         return Bases.allResident(card, query, points);
@@ -129,7 +133,7 @@ public final class KernelBenchmark implements AutoCloseable {
     private <T> Duration time(T expected, Function<Script, Supplier<T>> author) {
         card.compute().synchronize();
         long start = System.nanoTime();
-        Task<T> task = new ScriptedTask<>(workspace, "benchmark", author);
+        Task<T> task = new ScriptedTask<>(workspace, author);
         T result = task.run();
         Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
         if (!expected.equals(result)) {

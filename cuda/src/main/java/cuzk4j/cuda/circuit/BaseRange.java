@@ -16,9 +16,9 @@ public record BaseRange(int firstBase, int bases, int firstVariable, int endVari
         return between(circuit, firstBase, bases, first, end);
     }
 
-    /** The bases of the verifying key. */
-    public static BaseRange ofInputs(Circuit circuit) {
-        return between(circuit, 0, circuit.inputs(), 0, circuit.inputs());
+    /** Variables that each have a base. */
+    public static BaseRange ofVariables(Circuit circuit, int first, int count) {
+        return between(circuit, first, count, first, first + count);
     }
 
     int variables() {

@@ -3,9 +3,11 @@ package cuzk4j.cuda.circuit;
 import cuzk4j.cuda.driver.Card;
 import cuzk4j.cuda.driver.Carver;
 import cuzk4j.cuda.driver.Region;
+import cuzk4j.cuda.driver.Stream;
 import cuzk4j.cuda.ntt.Domain;
 import cuzk4j.cuda.task.Script;
 import cuzk4j.groth16.Query;
+import cuzk4j.groth16.backend.TaskStage;
 import cuzk4j.math.Fr;
 import cuzk4j.r1cs.Circuit;
 import cuzk4j.r1cs.Instance;
@@ -40,7 +42,6 @@ public final class CardCircuit {
 
     private record Sparse(Region descriptor, Region rowStarts, Region terms) {}
 
-    private final Card card;
     private final Circuit circuit;
     private final Domain domain;
     private final Region instances;
@@ -50,13 +51,13 @@ public final class CardCircuit {
     private final Region fields;
     private final Region inA;
     private final Region inB;
+    private final Region bitRows;
     private final Map<Side, Sparse> sides = new EnumMap<>(Side.class);
 
     /** Only lays the tables out; {@link #upload} fills them. */
-    public CardCircuit(Card card, Circuit circuit, Carver tables) {
-        this.card = card;
+    public CardCircuit(Circuit circuit, Carver tables) {
         this.circuit = circuit;
-        domain = Domain.layOut(card, circuit.logDomain(), tables);
+        domain = Domain.layOut(circuit.logDomain(), tables);
         List<Instance> all = circuit.instances();
         instances = takeInts(tables, (all.size() + 1L) * INSTANCE_WORDS);
         hints = takeInts(tables, Math.ceilDiv(circuit.rows(), ROWS_PER_HINT));
@@ -68,6 +69,7 @@ public final class CardCircuit {
         inA = takeInts(tables, setInts);
         inB = takeInts(tables, setInts);
         long rows = circuit.templates().stream().mapToLong(Template::rows).sum();
+        bitRows = takeInts(tables, Math.ceilDiv(rows, Integer.SIZE));
         for (Side side : Side.values()) {
             long terms = circuit.templates().stream()
                     .mapToLong(t -> side.of(t).rowStart()[t.rows()])
@@ -77,21 +79,23 @@ public final class CardCircuit {
         }
     }
 
-    public static long bytes(Card card, Circuit circuit) {
-        return Carver.measure(tables -> new CardCircuit(card, circuit, tables));
+    public static long bytes(Circuit circuit) {
+        return Carver.measure(tables -> new CardCircuit(circuit, tables));
     }
 
-    public void upload(Script script, String stage) {
-        script.add(stage, domain::prepare);
-        script.add(stage, this::writeInstances);
-        script.add(stage, () -> writeSet(circuit.fields(), fields));
-        script.add(stage, () -> writeSet(circuit.inA(), inA));
-        script.add(stage, () -> writeSet(circuit.inB(), inB));
-        script.add(stage, () -> card.compute().write(circuit.coefficients(), coefficients));
-        sides.forEach((side, sparse) -> script.add(stage, () -> writeMatrix(side, sparse)));
+    public void upload(Script script, Card card) {
+        Stream stream = card.compute();
+        script.add(TaskStage.LOAD, () -> domain.prepare(card));
+        script.add(TaskStage.LOAD, () -> writeInstances(stream));
+        script.add(TaskStage.LOAD, () -> writeSet(stream, circuit.fields(), fields));
+        script.add(TaskStage.LOAD, () -> writeSet(stream, circuit.inA(), inA));
+        script.add(TaskStage.LOAD, () -> writeSet(stream, circuit.inB(), inB));
+        script.add(TaskStage.LOAD, () -> writeBitRows(stream));
+        script.add(TaskStage.LOAD, () -> stream.write(circuit.coefficients(), coefficients));
+        sides.forEach((side, sparse) -> script.add(TaskStage.LOAD, () -> writeMatrix(stream, side, sparse)));
     }
 
-    Circuit circuit() {
+    public Circuit circuit() {
         return circuit;
     }
 
@@ -102,6 +106,11 @@ public final class CardCircuit {
     /** The kernels' {@code Matrix}. */
     public Region matrix(Side side) {
         return Objects.requireNonNull(sides.get(side)).descriptor();
+    }
+
+    /** A bit for each row of each template, set where a prepared key has α = 1. */
+    public Region bitRows() {
+        return bitRows;
     }
 
     Region fields() {
@@ -117,7 +126,7 @@ public final class CardCircuit {
         };
     }
 
-    private void writeInstances() {
+    private void writeInstances(Stream stream) {
         int[] templateRows = new int[circuit.templates().size()];
         for (int t = 1; t < templateRows.length; t++) {
             templateRows[t] =
@@ -143,12 +152,12 @@ public final class CardCircuit {
         }
         placed[word] = circuit.rows();
         placed[word + INSTANCE_WORDS - 1] = firstBinding;
-        write(placed, instances);
-        write(hinted, hints);
-        write(bound, bindings);
+        write(stream, placed, instances);
+        write(stream, hinted, hints);
+        write(stream, bound, bindings);
     }
 
-    private void writeMatrix(Side side, Sparse sparse) {
+    private void writeMatrix(Stream stream, Side side, Sparse sparse) {
         int[] rowStarts = ints(sparse.rowStarts());
         int[] terms = ints(sparse.terms());
         int row = 0;
@@ -163,17 +172,28 @@ public final class CardCircuit {
                 terms[2 * term + 1] = matrix.coefficient()[i];
             }
         }
-        write(rowStarts, sparse.rowStarts());
-        write(terms, sparse.terms());
+        write(stream, rowStarts, sparse.rowStarts());
+        write(stream, terms, sparse.terms());
         long[] pointers =
                 List.of(instances, hints, bindings, coefficients, fields, sparse.rowStarts(), sparse.terms()).stream()
                         .mapToLong(Region::address)
                         .toArray();
-        card.compute().write(MemorySegment.ofArray(pointers), sparse.descriptor());
+        stream.write(MemorySegment.ofArray(pointers), sparse.descriptor());
+    }
+
+    private void writeBitRows(Stream stream) {
+        int[] words = ints(bitRows);
+        int row = 0;
+        for (int t = 0; t < circuit.templates().size(); t++) {
+            for (int i = 0; i < circuit.templates().get(t).rows(); i++, row++) {
+                words[row / Integer.SIZE] |= (circuit.bitRows(t).contains(i) ? 1 : 0) << (row % Integer.SIZE);
+            }
+        }
+        write(stream, words, bitRows);
     }
 
     /** Each 32 variables are followed by the number of members before them. */
-    private void writeSet(VariableSet set, Region region) {
+    private void writeSet(Stream stream, VariableSet set, Region region) {
         int[] ranked = ints(region);
         long[] words = set.words();
         int before = 0;
@@ -183,11 +203,11 @@ public final class CardCircuit {
             ranked[2 * half + 1] = before;
             before += Integer.bitCount(members);
         }
-        write(ranked, region);
+        write(stream, ranked, region);
     }
 
-    private void write(int[] values, Region region) {
-        card.compute().write(MemorySegment.ofArray(values), region);
+    private static void write(Stream stream, int[] values, Region region) {
+        stream.write(MemorySegment.ofArray(values), region);
     }
 
     private static int[] ints(Region region) {

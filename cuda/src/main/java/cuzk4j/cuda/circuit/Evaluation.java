@@ -5,17 +5,20 @@ import cuzk4j.cuda.driver.Card;
 import cuzk4j.cuda.driver.Carver;
 import cuzk4j.cuda.driver.Region;
 import cuzk4j.cuda.task.Script;
+import cuzk4j.groth16.backend.TaskStage;
 import cuzk4j.groth16.backend.UnsatisfiedException;
 import cuzk4j.math.Fr;
 import cuzk4j.r1cs.Circuit;
 import cuzk4j.r1cs.VariableSet;
 import cuzk4j.r1cs.Witness;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Multiplies the circuit's matrices by a witness, which is uploaded a window at a time. */
 public final class Evaluation {
-    public static final String STAGE = "evaluate";
+    private static final TaskStage STAGE = TaskStage.EVALUATE;
 
     private record Buffers(Region firstBad, Region bits, Region values) {
         static Buffers layOut(Circuit circuit, List<WitnessWindow> windows, Carver room) {
@@ -78,11 +81,23 @@ public final class Evaluation {
         }
     }
 
-    private void evaluate(Side side, WitnessWindow window, Region out) {
-        launch("evaluate", side, window, out, Region.NONE, Region.NONE);
+    /**
+     * Replaces θa by θa·b + (a - α)·θb on each row, with a and b evaluated again. It must come after {@link #factors}.
+     */
+    public void productRule(Script script, Region thetaA, Region thetaB) {
+        for (WitnessWindow window : windows.reversed()) {
+            script.add(
+                    STAGE,
+                    () -> launch(
+                            "productRule", Side.A, window, tables.matrix(Side.B), tables.bitRows(), thetaB, thetaA));
+        }
     }
 
-    private void launch(String kernel, Side side, WitnessWindow window, Region first, Region second, Region third) {
+    private void evaluate(Side side, WitnessWindow window, Region out) {
+        launch("evaluate", side, window, out);
+    }
+
+    private void launch(String kernel, Side side, WitnessWindow window, Object... more) {
         if (!window.equals(uploaded)) {
             long offset = (long) Fr.BYTES * window.firstField();
             card.compute()
@@ -92,20 +107,16 @@ public final class Evaluation {
             uploaded = window;
         }
         int inputs = tables.circuit().inputs();
-        card.compute()
-                .launch(
-                        card.kernel("evaluate", kernel, 256),
-                        window.endRow() - window.firstRow(),
-                        tables.matrix(side),
-                        buffers.bits(),
-                        buffers.values(),
-                        inputs,
-                        window.firstField() - inputs,
-                        window.firstRow(),
-                        window.endRow(),
-                        first,
-                        second,
-                        third);
+        List<Object> arguments = new ArrayList<>(List.of(
+                tables.matrix(side),
+                buffers.bits(),
+                buffers.values(),
+                inputs,
+                window.firstField() - inputs,
+                window.firstRow(),
+                window.endRow()));
+        Collections.addAll(arguments, more);
+        card.launch(kernel, window.endRow() - window.firstRow(), arguments.toArray());
     }
 
     private void clearPadding(Region vector) {

@@ -20,10 +20,9 @@ public final class WitnessGroup {
     private final Region bits;
     private final Region fields;
 
-    /** For planning, {@code witnesses} may be empty. */
-    public WitnessGroup(Circuit circuit, List<Witness> witnesses, int size, boolean holdsFields, Carver room) {
+    public WitnessGroup(Circuit circuit, List<Witness> witnesses, boolean holdsFields, Carver room) {
         this.witnesses = witnesses;
-        this.size = size;
+        size = witnesses.size();
         this.holdsFields = holdsFields;
         bitBytes = (long) Long.BYTES * VariableSet.wordsFor(circuit.variables());
         fieldBytes = fieldBytes(circuit);
@@ -52,9 +51,9 @@ public final class WitnessGroup {
         }
     }
 
-    /** Each witness's bits, {@link #bitWords} 32-bit words after the last's. */
-    Region bits() {
-        return bits;
+    /** The bits of the witnesses from this one on, each {@link #bitWords} 32-bit words after the last's. */
+    Region bits(int witness) {
+        return bits.from(witness * bitBytes);
     }
 
     long bitWords() {

@@ -38,6 +38,11 @@ public final class WitnessScalars implements Scalars {
     }
 
     @Override
+    public double density() {
+        return 1;
+    }
+
+    @Override
     public int count(Chunk chunk) {
         return range(chunk).fields();
     }
@@ -67,13 +72,13 @@ public final class WitnessScalars implements Scalars {
     }
 
     @Override
-    public void writePatterns(Chunk chunk, Region entries) {
-        launch("patternEntries", range(chunk), group.bits(), group.bitWords(), group.size(), entries);
+    public void writePatterns(Chunk chunk, int firstList, int lists, Region entries) {
+        launch("patternEntries", range(chunk), group.bits(firstList), group.bitWords(), lists, entries);
     }
 
     private void launch(String kernel, BaseRange range, Object... more) {
         Object[] arguments = range.kernelArguments(tables.members(query), more);
-        card.compute().launch(card.kernel("entries", kernel, 256), range.variables(), arguments);
+        card.launch(kernel, range.variables(), arguments);
     }
 
     private BaseRange range(Chunk chunk) {

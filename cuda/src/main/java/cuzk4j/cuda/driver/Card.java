@@ -8,7 +8,6 @@ import cuzk4j.math.Workers;
 import java.lang.foreign.Arena;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -22,6 +21,7 @@ public final class Card implements AutoCloseable {
     private static final int MEMORY_CLOCK_KHZ = 36;
     private static final int MEMORY_BUS_BITS = 37;
     private static final int THREADS_EACH = 39;
+    private static final int VIRTUAL_MEMORY = 102;
     private static final int STACK_LIMIT = 0;
 
     /** The deepest kernel's stack. It is reserved at the start, or the driver would allocate it at the first launch. */
@@ -32,7 +32,7 @@ public final class Card implements AutoCloseable {
     private final CudaDevice device;
     private final long context;
     private final int multiprocessors;
-    private final Map<String, Long> modules = new HashMap<>();
+    private final List<Long> modules = new ArrayList<>();
     private final Map<String, Kernel> kernels = new ConcurrentHashMap<>();
     private final List<Stream> streams = new ArrayList<>();
 
@@ -48,6 +48,10 @@ public final class Card implements AutoCloseable {
     public Card(int ordinal, List<String> moduleNames) {
         device = find(ordinal);
         multiprocessors = Cuda.attribute(ordinal, MULTIPROCESSORS);
+        if (Cuda.attribute(ordinal, VIRTUAL_MEMORY) == 0) {
+            throw new DeviceException(
+                    device.name() + " has no virtual memory management; on a vGPU, enable unified memory", true);
+        }
         context = Driver.result("cuDevicePrimaryCtxRetain", Cuda.handle(ordinal));
         try {
             enter();
@@ -102,25 +106,20 @@ public final class Card implements AutoCloseable {
         return bytesPerMilli / Math.max(1, Cuda.attribute(ordinal, CLOCK_KHZ)) / multiprocessors;
     }
 
-    /** {@code threads} must be the block size in the kernel's declaration. */
-    public Kernel kernel(String module, String name, int threads) {
-        return kernels.computeIfAbsent(name, _ -> {
-            try (Arena arena = Arena.ofConfined()) {
-                long handle = Driver.result(
-                        "cuModuleGetFunction",
-                        Objects.requireNonNull(modules.get(module)),
-                        arena.allocateFrom(name).address());
-                long blocks = Driver.result("cuOccupancyMaxActiveBlocksPerMultiprocessor", handle, threads, 0);
-                return new Kernel(handle, threads, (int) blocks);
-            }
-        });
+    public Kernel kernel(String name) {
+        return Objects.requireNonNull(kernels.get(name), () -> "No kernel is named " + name);
+    }
+
+    /** Queues a kernel behind the other work of the proof, with one thread for each of {@code count} items. */
+    public void launch(String kernel, long count, Object... arguments) {
+        compute().launch(kernel(kernel), count, arguments);
     }
 
     @Override
     public void close() {
         enterQuietly();
         streams.forEach(Stream::close);
-        modules.values().forEach(module -> Driver.status("cuModuleUnload", module));
+        modules.forEach(module -> Driver.status("cuModuleUnload", module));
         Driver.status("cuDevicePrimaryCtxRelease_v2", Cuda.handle(device.ordinal()));
     }
 
@@ -138,13 +137,24 @@ public final class Card implements AutoCloseable {
             try (Arena arena = Arena.ofConfined()) {
                 long image =
                         arena.allocateFrom(ValueLayout.JAVA_BYTE, cubins[i]).address();
-                modules.put(names.get(i), Driver.result("cuModuleLoadData", image));
+                modules.add(Driver.result("cuModuleLoadData", image));
             } catch (DeviceException e) {
                 throw new DeviceException(
                         "Cannot load " + names.get(i) + ".cu (" + e.getMessage() + "). The driver runs CUDA "
                                 + Cuda.driverVersion() + "; kernels built with a later major version need a newer one",
                         true);
             }
+            KernelDeclaration.in(KernelSources.of(names.get(i))).forEach(kernel -> load(modules.getLast(), kernel));
+        }
+    }
+
+    /** The driver would otherwise load a kernel at its first use, when the card may be full. */
+    private void load(long module, KernelDeclaration kernel) {
+        try (Arena arena = Arena.ofConfined()) {
+            long name = arena.allocateFrom(kernel.name()).address();
+            long handle = Driver.result("cuModuleGetFunction", module, name);
+            long blocks = Driver.result("cuOccupancyMaxActiveBlocksPerMultiprocessor", handle, kernel.threads(), 0);
+            kernels.put(kernel.name(), new Kernel(kernel, handle, (int) blocks));
         }
     }
 

@@ -32,8 +32,7 @@ public final class Cuda {
         if (unavailableReason().isPresent()) {
             return "none";
         }
-        long version = Driver.result("cuDriverGetVersion");
-        return version / 1000 + "." + version % 1000 / 10;
+        return Driver.versionText(Driver.result("cuDriverGetVersion"));
     }
 
     static long handle(int ordinal) {

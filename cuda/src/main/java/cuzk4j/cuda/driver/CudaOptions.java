@@ -8,4 +8,9 @@ package cuzk4j.cuda.driver;
  */
 public record CudaOptions(long capBytes, long headroomBytes) {
     public static final CudaOptions DEFAULT = new CudaOptions(0, 2L << 30);
+
+    /** The most that may be allocated on a card of this size, beside the context. */
+    public long limit(long totalBytes, long contextBytes) {
+        return (capBytes == 0 ? totalBytes : Math.min(capBytes, totalBytes)) - contextBytes;
+    }
 }

@@ -1,8 +1,10 @@
 package cuzk4j.cuda.driver;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import cuzk4j.groth16.backend.DeviceException;
+import cuzk4j.groth16.backend.InsufficientMemoryException;
 import cuzk4j.math.ffi.NativeLibrary;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -14,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 final class Driver {
     static final int OUT_OF_MEMORY = 2;
     private static final int NO_DEVICE = 100;
+    private static final int OLDEST_VERSION = 12000;
+    private static final int OLDEST_RELEASE = 525;
 
     private static final String LIBRARY = System.getProperty("cuzk4j.cuda.library", "libcuda.so.1");
     private static final Loaded LOADED = load();
@@ -55,8 +59,39 @@ final class Driver {
     /** Only a lack of memory leaves the context usable for certain. */
     static void check(String function, int status) {
         if (status != 0) {
-            String name = errorName(Objects.requireNonNull(LOADED.library()), status);
-            throw new DeviceException(function + " failed: " + name, status != OUT_OF_MEMORY);
+            String message = function + " failed: " + name(status);
+            throw status == OUT_OF_MEMORY
+                    ? new InsufficientMemoryException(message)
+                    : new DeviceException(message, true);
+        }
+    }
+
+    static String name(int status) {
+        return errorName(Objects.requireNonNull(LOADED.library()), status);
+    }
+
+    /**
+     * Why a driver cannot run the kernels, if it is too old.
+     *
+     * @param version of CUDA, as the driver reports it: 12020 for 12.2
+     */
+    static Optional<String> tooOld(int version) {
+        return version >= OLDEST_VERSION
+                ? Optional.empty()
+                : Optional.of(
+                        "the NVIDIA driver is too old: it runs CUDA %s, and CUDA %s (driver %d) or later is needed"
+                                .formatted(versionText(version), versionText(OLDEST_VERSION), OLDEST_RELEASE));
+    }
+
+    static String versionText(long version) {
+        return version / 1000 + "." + version % 1000 / 10;
+    }
+
+    private static Optional<String> tooOld(NativeLibrary library) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment version = arena.allocate(JAVA_INT);
+            library.call("cuDriverGetVersion", version.address());
+            return tooOld(version.get(JAVA_INT, 0));
         }
     }
 
@@ -77,7 +112,7 @@ final class Driver {
         }
         int status = (int) library.call("cuInit", 0);
         return switch (status) {
-            case 0 -> new Loaded(library, Optional.empty());
+            case 0 -> tooOld(library).map(Driver::unusable).orElseGet(() -> new Loaded(library, Optional.empty()));
             case NO_DEVICE -> unusable("the NVIDIA driver sees no card (is CUDA_VISIBLE_DEVICES set?)");
             default -> unusable("the NVIDIA driver did not start: " + errorName(library, status));
         };

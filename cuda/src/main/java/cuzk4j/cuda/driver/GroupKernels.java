@@ -2,7 +2,6 @@ package cuzk4j.cuda.driver;
 
 import cuzk4j.groth16.Query;
 import cuzk4j.math.curve.Group;
-import java.util.Locale;
 
 /** The kernels of G1 or of G2, and the sizes of the points that they work on. */
 public record GroupKernels(Card card, Group<?> group) {
@@ -17,8 +16,7 @@ public record GroupKernels(Card card, Group<?> group) {
     }
 
     public Kernel get(String name) {
-        String suffix = isG2() ? "G2" : "G1";
-        return card.kernel(suffix.toLowerCase(Locale.ROOT), name + suffix, THREADS);
+        return card.kernel(name + (isG2() ? "G2" : "G1"));
     }
 
     /** Queues one thread for each of {@code count} items. */

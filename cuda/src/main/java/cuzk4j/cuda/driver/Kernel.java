@@ -3,7 +3,11 @@ package cuzk4j.cuda.driver;
 /**
  * A loaded kernel.
  *
- * @param threads in each block, as its source declares
  * @param blocksEach how many blocks one multiprocessor runs at once
  */
-public record Kernel(long handle, int threads, int blocksEach) {}
+public record Kernel(KernelDeclaration declaration, long handle, int blocksEach) {
+    /** In each block. */
+    public int threads() {
+        return declaration.threads();
+    }
+}

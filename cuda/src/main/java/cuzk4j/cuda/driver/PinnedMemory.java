@@ -7,20 +7,29 @@ import cuzk4j.groth16.backend.InsufficientMemoryException;
 import cuzk4j.math.Workers;
 import cuzk4j.math.ffi.Libc;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Host memory that every card copies from at full speed. We map and touch it ourselves, in parallel, and only then show
- * it to the driver, which would do so on one thread while it holds up kernel launches.
+ * it to the driver, a part at a time, since that holds up kernel launches. A part that the driver refuses to pin stays
+ * ordinary memory, from which copies are slower.
  */
 public final class PinnedMemory implements HostMemory {
+    private static final Logger LOG = LoggerFactory.getLogger(PinnedMemory.class);
+    private static final AtomicBoolean WARNED = new AtomicBoolean();
     private static final int PORTABLE = 1;
     private static final int PAGE = 4096;
     private static final long TOUCH_BYTES = 8 << 20;
+    private static final long PART_BYTES = 128 << 20;
 
     private final long device;
     private final long context;
     private final MemorySegment segment;
+    private final List<MemorySegment> pinned = new ArrayList<>();
     private final AtomicBoolean closed = new AtomicBoolean();
 
     /** Holds the card's context, so the memory may outlive the back end. */
@@ -35,12 +44,24 @@ public final class PinnedMemory implements HostMemory {
         try {
             Libc.madvise(segment, Libc.MADV_HUGEPAGE);
             Workers.common().forEach((int) Math.ceilDiv(bytes, TOUCH_BYTES), this::touch);
-            card.enter();
-            Driver.call("cuMemHostRegister_v2", segment.address(), bytes, PORTABLE);
+            Driver.call("cuCtxSetCurrent", context);
+            parts(segment).forEach(this::pin);
         } catch (RuntimeException e) {
             close();
             throw e;
         }
+    }
+
+    /** Cuts memory where its pinning may be cut. The driver refuses a copy that crosses such a place. */
+    static List<MemorySegment> parts(MemorySegment memory) {
+        List<MemorySegment> parts = new ArrayList<>();
+        for (long offset = 0;
+                offset < memory.byteSize();
+                offset += parts.getLast().byteSize()) {
+            long toBoundary = PART_BYTES - (memory.address() + offset) % PART_BYTES;
+            parts.add(memory.asSlice(offset, Math.min(toBoundary, memory.byteSize() - offset)));
+        }
+        return parts;
     }
 
     @Override
@@ -52,10 +73,19 @@ public final class PinnedMemory implements HostMemory {
     public void close() {
         if (closed.compareAndSet(false, true)) {
             Driver.status("cuCtxPushCurrent_v2", context);
-            Driver.status("cuMemHostUnregister", segment.address());
+            pinned.forEach(part -> SlowCalls.status("cuMemHostUnregister", part.address()));
             Driver.status("cuCtxPopCurrent_v2", 0);
             Driver.status("cuDevicePrimaryCtxRelease_v2", device);
             Libc.munmap(segment);
+        }
+    }
+
+    private void pin(MemorySegment part) {
+        int status = SlowCalls.status("cuMemHostRegister_v2", part.address(), part.byteSize(), PORTABLE);
+        if (status == 0) {
+            pinned.add(part);
+        } else if (WARNED.compareAndSet(false, true)) {
+            LOG.warn("the driver refused to pin host memory ({}), so copies from it are slower", Driver.name(status));
         }
     }
 

@@ -25,21 +25,17 @@ public final class Stream implements AutoCloseable {
         }
     }
 
-    /** Runs at least {@code threads} threads. An argument is a {@link Region}, or a number that fits 32 bits. */
+    /** Runs at least {@code threads} threads. The arguments must fit the kernel's declaration. */
     public void launch(Kernel kernel, long threads, Object... arguments) {
         launchBlocks(kernel, Math.ceilDiv(threads, kernel.threads()), arguments);
     }
 
     public void launchBlocks(Kernel kernel, long blocks, Object... arguments) {
+        long[] checked = kernel.declaration().values(arguments);
         if (blocks == 0) {
             return;
         }
-        for (int i = 0; i < arguments.length; i++) {
-            long value = arguments[i] instanceof Region region
-                    ? region.address()
-                    : Math.toIntExact(((Number) arguments[i]).longValue());
-            values.setAtIndex(JAVA_LONG, i, value);
-        }
+        MemorySegment.copy(checked, 0, values, JAVA_LONG, 0, checked.length);
         Driver.call(
                 "cuLaunchKernel",
                 kernel.handle(),
@@ -63,17 +59,19 @@ public final class Stream implements AutoCloseable {
 
     /** Copies native memory to the start of a region. */
     public void upload(MemorySegment from, Region to) {
-        if (from.byteSize() > 0) {
-            long target = to.first(from.byteSize()).address();
-            Driver.call("cuMemcpyHtoDAsync_v2", target, from.address(), from.byteSize(), handle);
+        for (MemorySegment part : PinnedMemory.parts(from)) {
+            long target =
+                    to.slice(part.address() - from.address(), part.byteSize()).address();
+            Driver.call("cuMemcpyHtoDAsync_v2", target, part.address(), part.byteSize(), handle);
         }
     }
 
     /** Fills native memory from the start of a region. */
     public void download(Region from, MemorySegment to) {
-        if (to.byteSize() > 0) {
-            long source = from.first(to.byteSize()).address();
-            Driver.call("cuMemcpyDtoHAsync_v2", to.address(), source, to.byteSize(), handle);
+        for (MemorySegment part : PinnedMemory.parts(to)) {
+            long source =
+                    from.slice(part.address() - to.address(), part.byteSize()).address();
+            Driver.call("cuMemcpyDtoHAsync_v2", part.address(), source, part.byteSize(), handle);
         }
     }
 
@@ -112,10 +110,9 @@ public final class Stream implements AutoCloseable {
         Driver.call("cuEventRecord", event.handle(), handle);
     }
 
-    /** Later work here starts only after all that {@code other} has been given so far. */
-    public void waitFor(Stream other) {
-        other.record(marker);
-        Driver.call("cuStreamWaitEvent", handle, marker.handle(), 0);
+    /** Later work here starts only after the event has passed. */
+    public void waitFor(CudaEvent event) {
+        Driver.call("cuStreamWaitEvent", handle, event.handle(), 0);
     }
 
     public void synchronize() {

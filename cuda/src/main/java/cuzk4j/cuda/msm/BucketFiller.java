@@ -4,6 +4,7 @@ import cuzk4j.cuda.driver.Carver;
 import cuzk4j.cuda.driver.GroupKernels;
 import cuzk4j.cuda.driver.Region;
 import cuzk4j.cuda.task.Script;
+import cuzk4j.groth16.backend.TaskStage;
 
 /**
  * Adds bases into buckets, a pass at a time: sorts a list of entries by bucket, halves it by some rounds of batched
@@ -73,7 +74,7 @@ final class BucketFiller {
     }
 
     /** The entries must be in place when these steps run. */
-    void add(Script script, String stage, Pass pass) {
+    void add(Script script, TaskStage stage, Pass pass) {
         int rounds = costs.rounds(pass.entries() * pass.density(), pass.buckets());
         while (padded(pass, rounds) > sort.capacity()) {
             rounds--;
@@ -81,10 +82,10 @@ final class BucketFiller {
         add(script, stage, pass, rounds);
     }
 
-    private void add(Script script, String stage, Pass pass, int rounds) {
+    private void add(Script script, TaskStage stage, Pass pass, int rounds) {
         script.add(stage, () -> sort.sort(work, pass.entries(), pass.buckets(), rounds));
         long groups = Math.ceilDiv(padded(pass, rounds), 1 << rounds);
-        int slices = slices(groups, rounds);
+        int slices = slices(groups, rounds, pass.density());
         for (int i = 0; i < slices; i++) {
             Slice slice = new Slice(pass, rounds, i, slices, Math.ceilDiv(groups, slices));
             script.add(stage, () -> fill(slice));
@@ -94,8 +95,8 @@ final class BucketFiller {
     /** Part {@code index} of {@code count} equal parts of a sorted pass, with at most {@code groups} groups. */
     private record Slice(Pass pass, int rounds, int index, int count, long groups) {}
 
-    private int slices(long groups, int rounds) {
-        int slices = (int) Math.ceilDiv(groups << rounds, stepEntries(kernels));
+    private int slices(long groups, int rounds, double density) {
+        int slices = Math.max(1, (int) Math.ceil(density * (groups << rounds) / stepEntries(kernels)));
         while (rounds > 0 && sumBytes(Math.ceilDiv(groups, slices) << rounds) > work.bytes()) {
             slices++;
         }
@@ -149,7 +150,7 @@ final class BucketFiller {
         int rounds = slice.rounds();
         kernels.launch(
                 "addBasePairs",
-                pairThreads(slice.groups() << (rounds - 1)),
+                pairThreads(slice, rounds - 1),
                 pass.bases(),
                 sort.sorted(),
                 sort.ends(),
@@ -161,7 +162,7 @@ final class BucketFiller {
         for (int left = rounds - 2; left >= 0; left--) {
             kernels.launch(
                     "addSumPairs",
-                    pairThreads(slice.groups() << left),
+                    pairThreads(slice, left),
                     sums,
                     left,
                     sort.ends(),
@@ -177,7 +178,8 @@ final class BucketFiller {
         return sums;
     }
 
-    private long pairThreads(long pairs) {
+    private long pairThreads(Slice slice, int roundsLeft) {
+        long pairs = (long) (slice.pass().density() * (slice.groups() << roundsLeft));
         long wave = kernels.residentThreads("addSumPairs");
         return Math.clamp(pairs / wave / PAIRS_PER_INVERSION, 1, WAVES) * wave;
     }

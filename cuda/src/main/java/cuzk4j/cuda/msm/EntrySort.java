@@ -12,8 +12,8 @@ final class EntrySort {
     /** Two levels reach this many buckets. */
     static final int MOST_BUCKETS = 1 << 24;
 
-    private static final int THREADS = 512;
-    private static final int TILE = THREADS * 16;
+    /** The entries that one block takes. */
+    private static final int TILE = 8192;
     /** The bins of one level, and the counts that one block scans. */
     private static final int BINS = 4096;
 
@@ -64,33 +64,29 @@ final class EntrySort {
             int bins = ((buckets - 1) >> shift) + 1;
             Region grouped = work.from(workBytes(count) / 2);
             stream.fill(coarseEnds, 0);
-            stream.launchBlocks(kernel("countBins"), tiles, entries, count, Region.NONE, shift, 0, coarseEnds);
+            stream.launchBlocks(card.kernel("countBins"), tiles, entries, count, Region.NONE, shift, 0, coarseEnds);
             scan(coarseEnds, bins, 0);
-            stream.launchBlocks(kernel("scatterEntries"), tiles, entries, count, shift, coarseEnds, grouped);
+            stream.launchBlocks(card.kernel("scatterEntries"), tiles, entries, count, shift, coarseEnds, grouped);
             entries = grouped;
             kept = coarseEnds.from((bins - 1L) * Integer.BYTES);
         }
         stream.fill(ends.first((long) Integer.BYTES * buckets), 0);
-        stream.launchBlocks(kernel("countBins"), tiles, entries, count, kept, 0, shift, ends);
+        stream.launchBlocks(card.kernel("countBins"), tiles, entries, count, kept, 0, shift, ends);
         scan(ends, buckets, rounds);
-        stream.launchBlocks(kernel("scatterBases"), tiles, entries, count, kept, shift, ends, sorted);
+        stream.launchBlocks(card.kernel("scatterBases"), tiles, entries, count, kept, shift, ends, sorted);
         if (rounds > 0) {
-            stream.launch(card.kernel("sort", "padRuns", 256), buckets, ends, buckets, rounds, sorted);
+            stream.launch(card.kernel("padRuns"), buckets, ends, buckets, rounds, sorted);
         }
     }
 
     /** Turns counts into the starts of their padded runs. */
     private void scan(Region counts, int length, int rounds) {
-        Kernel scanBlocks = card.kernel("sort", "scanBlocks", 256);
+        Kernel scanBlocks = card.kernel("scanBlocks");
         int blocks = Math.ceilDiv(length, BINS);
         stream.launchBlocks(scanBlocks, blocks, counts, length, rounds, blockTotals);
         if (blocks > 1) {
             stream.launchBlocks(scanBlocks, 1, blockTotals, blocks, 0, Region.NONE);
-            stream.launch(card.kernel("sort", "addBlockStarts", 256), length, counts, length, blockTotals);
+            stream.launch(card.kernel("addBlockStarts"), length, counts, length, blockTotals);
         }
-    }
-
-    private Kernel kernel(String name) {
-        return card.kernel("sort", name, THREADS);
     }
 }

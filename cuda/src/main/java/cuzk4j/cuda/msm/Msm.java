@@ -8,38 +8,44 @@ import cuzk4j.cuda.msm.Scalars.Chunk;
 import cuzk4j.cuda.task.Limits;
 import cuzk4j.cuda.task.Script;
 import cuzk4j.groth16.Query;
+import cuzk4j.groth16.backend.TaskStage;
 import cuzk4j.math.curve.Group;
 import cuzk4j.math.curve.Point;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Multi-scalar multiplication by Pippenger's method, of several lists of scalars over one pass of the bases. Chunks of
- * bases are added into buckets that last for the whole MSM. A streamed chunk is copied while the one before it is
- * worked on; a resident one needs no copy, and is otherwise the same.
+ * bases are added into buckets that last for the whole MSM. Where a chunk comes from is the {@link ChunkFeed}'s
+ * concern alone.
  */
 public final class Msm {
-    private static final String BITS = "msm-bits";
+    /** Bit patterns cover at most so many lists, since each value of a pattern has a bucket. */
+    public static final int PATTERN_LISTS = 16;
+
+    private static final TaskStage BITS = TaskStage.MSM_BITS;
 
     private final Card card;
-    private final Bases bases;
     private final Scalars scalars;
-    private final String stage;
+    private final TaskStage stage;
     private final MsmPlan plan;
     private final Windows windows;
     private final MsmPlan.Buffers buffers;
     private final BucketSums digitSums;
-    private final BucketSums patternSums;
-    private int copiesQueued;
+    private final List<BucketSums> patternSums;
+    private final ChunkFeed feed;
 
     public Msm(Card card, Limits limits, Bases bases, Scalars scalars, Region room) {
         this.card = card;
-        this.bases = bases;
         this.scalars = scalars;
-        stage = bases.query() == Query.H ? "msm-h" : "msm-fields";
+        stage = bases.query() == Query.H ? TaskStage.MSM_H : TaskStage.MSM_FIELDS;
         plan = plan(card, limits, bases.query(), bases.count(), bases.residentCount(), scalars, room.bytes());
         windows = plan.windows();
         buffers = plan.layOut(room);
         digitSums = plan.digitSums();
-        patternSums = plan.patternSums();
+        patternSums =
+                Stream.generate(plan::patternSums).limit(plan.patternSets()).toList();
+        feed = new ChunkFeed(plan.problem().kernels(), bases, plan.chunks(), buffers.staging(), buffers.firstBad());
     }
 
     public static MsmPlan plan(
@@ -49,16 +55,16 @@ public final class Msm {
         return MsmPlan.choose(new MsmPlan.Problem(kernels, costs, scalars, bases, resident), room, limits);
     }
 
-    /** Starts copying the first chunk early, if the staging buffers lie beyond memory that is still {@code inUse}. */
-    public void prefetch(Region inUse) {
+    /** Sends for the first chunks early, if the staging buffers lie beyond memory that is still {@code inUse}. */
+    public void prefetch(Script script, Region inUse) {
         if (buffers.staging().address() >= inUse.address() + inUse.bytes()) {
-            queueCopies(1);
+            feed.request(script, stage);
         }
     }
 
     public void write(Script script) {
-        script.add(stage, () -> {
-            queueCopies(1);
+        feed.request(script, stage);
+        script.addBrief(stage, () -> {
             card.compute().fill(buffers.digitBuckets(), 0);
             card.compute().fill(buffers.patternBuckets(), 0);
         });
@@ -66,10 +72,14 @@ public final class Msm {
             writeChunk(script, i);
         }
         Region spare = buffers.filler().spare();
-        if (scalars.hasBits()) {
-            script.add(BITS, () -> patternSums.sumPatterns(buffers.patternBuckets(), spare));
+        for (int i = 0; i < patternSums.size(); i++) {
+            int set = i;
+            script.add(BITS, () -> patternSums.get(set).sumPatterns(patternBuckets(set), spare));
         }
-        script.add(stage, () -> digitSums.sumDigits(buffers.digitBuckets(), spare));
+        script.add(stage, () -> {
+            digitSums.sumDigits(buffers.digitBuckets(), spare);
+            feed.check();
+        });
     }
 
     /** Combines the windows of one list, on the host, after the script has run. */
@@ -86,23 +96,22 @@ public final class Msm {
             }
             sum = sum.add(digitSums.weighted(group, unit));
         }
-        return scalars.hasBits() ? sum.add(patternSums.plain(group, list)) : sum;
+        int each = plan.patternLists();
+        return scalars.hasBits() ? sum.add(patternSums.get(list / each).plain(group, list % each)) : sum;
     }
 
     private void writeChunk(Script script, int index) {
         Chunk chunk = plan.chunks().get(index);
-        Region points = place(index);
-        script.add(stage, () -> {
-            card.compute().waitFor(card.copy());
-            queueCopies(index + 2);
-        });
+        Region points = feed.take(script, stage, chunk);
         BucketFiller filler = buffers.filler();
-        if (scalars.hasBits()) {
-            script.add(BITS, () -> scalars.writePatterns(chunk, filler.entries(0)));
+        for (int set = 0; set < patternSums.size(); set++) {
+            int first = set * plan.patternLists();
+            int lists = Math.min(plan.patternLists(), scalars.lists() - first);
+            script.addBrief(BITS, () -> scalars.writePatterns(chunk, first, lists, filler.entries(0)));
             filler.add(
                     script,
                     BITS,
-                    new BucketFiller.Pass(chunk.count(), 1, plan.patterns(), points, buffers.patternBuckets()));
+                    new BucketFiller.Pass(chunk.count(), 1, plan.patterns(), points, patternBuckets(set)));
         }
         int count = plan.counts()[index];
         int perPass = plan.windowsPerPass(count);
@@ -114,29 +123,28 @@ public final class Msm {
     /** Adds windows {@code first} to {@code end}, counted across all lists. */
     private void writePass(Script script, Chunk chunk, int count, Region points, int first, int end) {
         long firstBucket = windows.firstBucket(first);
-        script.add(stage, () -> {
+        script.addBrief(stage, () -> {
             for (int window = first; window < end; window = nextList(window)) {
                 Scalars.Digits digits = scalars.digits(window / windows.count(), chunk, buffers.scalars());
                 int own = window % windows.count();
-                card.compute()
-                        .launch(
-                                card.kernel("entries", "digitEntries", 256),
-                                count,
-                                digits.values(),
-                                digits.baseOf(),
-                                count,
-                                windows.bits(),
-                                windows.wide(),
-                                own,
-                                own + Math.min(end, nextList(window)) - window,
-                                windows.firstBucket(window) - firstBucket,
-                                buffers.filler().entries((long) count * (window - first)));
+                card.launch(
+                        "digitEntries",
+                        count,
+                        digits.values(),
+                        digits.baseOf(),
+                        count,
+                        windows.bits(),
+                        windows.wide(),
+                        own,
+                        own + Math.min(end, nextList(window)) - window,
+                        windows.firstBucket(window) - firstBucket,
+                        buffers.filler().entries((long) count * (window - first)));
             }
         });
         long bucketBytes = plan.problem().kernels().bucketBytes();
         BucketFiller.Pass pass = new BucketFiller.Pass(
                 (long) count * (end - first),
-                Math.min(1, (double) chunk.count() / count),
+                Math.min(1, (double) chunk.count() / count) * scalars.density(),
                 Math.toIntExact(windows.firstBucket(end) - firstBucket),
                 points,
                 buffers.digitBuckets().from(firstBucket * bucketBytes));
@@ -147,24 +155,8 @@ public final class Msm {
         return (window / windows.count() + 1) * windows.count();
     }
 
-    /** Queues the copies of the first {@code chunks} chunks, behind all work that may still read their buffers. */
-    private void queueCopies(int chunks) {
-        for (; copiesQueued < Math.min(chunks, plan.chunks().size()); copiesQueued++) {
-            Chunk chunk = plan.chunks().get(copiesQueued);
-            if (chunk.first() >= bases.residentCount()) {
-                card.copy().waitFor(card.compute());
-                bases.stream(chunk.first(), chunk.count(), card.copy(), place(copiesQueued));
-            }
-        }
-    }
-
-    /** Where a chunk's bases are while it is worked on. Streamed chunks take the two staging buffers in turn. */
-    private Region place(int index) {
-        Chunk chunk = plan.chunks().get(index);
-        long half = buffers.staging().bytes() / 2;
-        return chunk.first() < bases.residentCount()
-                ? bases.resident(chunk.first(), chunk.count())
-                : buffers.staging().slice(index % 2 * half, half);
+    private Region patternBuckets(int set) {
+        return buffers.patternBuckets().from(plan.problem().kernels().bucketBytes() * plan.patterns() * set);
     }
 
     private static <P extends Point<P>> P doubled(P point, int times) {

@@ -23,11 +23,20 @@ public record MsmPlan(Problem problem, List<Chunk> chunks, int[] counts, Windows
     /** The share of the room that may go to sorting more than one window at a time. */
     private static final int ROOM_PER_PASS_ENTRY = 128;
 
+    /** A resident chunk needs no staging buffers, so the same room holds one that is so many times as long. */
+    private static final int RESIDENT_LENGTHS = 8;
+
     /** The first {@code resident} of the bases are on the card, and the rest stream. */
     record Problem(GroupKernels kernels, AdditionCosts costs, Scalars scalars, int bases, int resident) {}
 
     /** The staging buffers come last, so that they lie beyond whatever used the room before. */
-    record Buffers(Region digitBuckets, Region patternBuckets, Region scalars, BucketFiller filler, Region staging) {}
+    record Buffers(
+            Region digitBuckets,
+            Region patternBuckets,
+            Region scalars,
+            BucketFiller filler,
+            Region firstBad,
+            Region staging) {}
 
     static MsmPlan choose(Problem problem, long room, Limits limits) {
         long passEntries = Math.min(limits.passEntries(), room / ROOM_PER_PASS_ENTRY);
@@ -35,8 +44,14 @@ public record MsmPlan(Problem problem, List<Chunk> chunks, int[] counts, Windows
         double lowestCost = Double.POSITIVE_INFINITY;
         long leastBytes = Long.MAX_VALUE;
         int longest = Math.min(limits.passEntries(), Integer.highestOneBit(2 * Math.max(1, problem.bases()) - 1));
-        for (int length = longest; length >= Math.max(1, longest >> 7); length /= 2) {
-            List<Chunk> chunks = cut(problem, length);
+        List<Chunk> longer = List.of();
+        for (int length = longest; length >= Math.max(1, longest >> 10); length /= 2) {
+            List<Chunk> chunks = cut(problem, (int) Math.min(longest, (long) length * RESIDENT_LENGTHS), length);
+            if (chunks.equals(longer)) {
+                continue;
+            }
+            longer = chunks;
+            double costBefore = lowestCost;
             int[] counts = chunks.stream().mapToInt(problem.scalars()::count).toArray();
             for (int windows = FEWEST_WINDOWS; windows <= MOST_WINDOWS; windows++) {
                 MsmPlan plan = new MsmPlan(problem, chunks, counts, new Windows(windows), passEntries);
@@ -49,6 +64,9 @@ public record MsmPlan(Problem problem, List<Chunk> chunks, int[] counts, Windows
                         lowestCost = cost;
                     }
                 }
+            }
+            if (best != null && lowestCost == costBefore) {
+                break;
             }
         }
         if (best == null) {
@@ -83,13 +101,24 @@ public record MsmPlan(Problem problem, List<Chunk> chunks, int[] counts, Windows
         return new BucketSums(problem.kernels(), windows.firstUnit(allWindows()), windows.unitBits());
     }
 
+    /** For one set of patterns. */
     BucketSums patternSums() {
-        return new BucketSums(
-                problem.kernels(), problem.scalars().lists(), problem.scalars().lists());
+        return new BucketSums(problem.kernels(), patternLists(), patternLists());
     }
 
+    /** The lists' bits are divided among so many sets of patterns. */
+    int patternSets() {
+        return problem.scalars().hasBits() ? Math.ceilDiv(problem.scalars().lists(), Msm.PATTERN_LISTS) : 0;
+    }
+
+    /** The lists in each set. */
+    int patternLists() {
+        return Math.ceilDiv(problem.scalars().lists(), Math.max(1, patternSets()));
+    }
+
+    /** The buckets of each set. */
     int patterns() {
-        return problem.scalars().hasBits() ? 1 << problem.scalars().lists() : 0;
+        return problem.scalars().hasBits() ? 1 << patternLists() : 0;
     }
 
     private long leastBytes() {
@@ -100,18 +129,21 @@ public record MsmPlan(Problem problem, List<Chunk> chunks, int[] counts, Windows
         GroupKernels kernels = problem.kernels();
         int mostScalars = 0;
         int longestStreamed = 0;
+        int streamed = 0;
         for (int i = 0; i < counts.length; i++) {
             mostScalars = Math.max(mostScalars, counts[i]);
             if (chunks.get(i).first() >= problem.resident()) {
                 longestStreamed = Math.max(longestStreamed, chunks.get(i).count());
+                streamed++;
             }
         }
         return new Buffers(
                 room.take(windows.firstBucket(allWindows()) * kernels.bucketBytes()),
-                room.take(patterns() * kernels.bucketBytes()),
+                room.take(kernels.bucketBytes() * patterns() * patternSets()),
                 room.take(problem.scalars().bufferBytes(mostScalars)),
                 new BucketFiller(kernels, problem.costs(), capacity(), extraBytes, room),
-                room.take(2 * kernels.affineBytes() * longestStreamed));
+                room.take(Integer.BYTES),
+                room.take(Math.min(2, streamed) * kernels.affineBytes() * longestStreamed));
     }
 
     private BucketFiller.Capacity capacity() {
@@ -132,9 +164,13 @@ public record MsmPlan(Problem problem, List<Chunk> chunks, int[] counts, Windows
         double cost = buckets * AdditionCosts.PER_BUCKET;
         for (int i = 0; i < counts.length; i++) {
             double passes = (double) allWindows() / windowsPerPass(counts[i]);
-            double entries = (double) Math.min(counts[i], chunks.get(i).count()) * allWindows();
+            double entries = (double) Math.min(counts[i], chunks.get(i).count())
+                    * allWindows()
+                    * problem.scalars().density();
             cost += passes * problem.costs().pass(entries / passes, buckets / passes);
-            cost += patterns() > 0 ? problem.costs().pass(chunks.get(i).count(), patterns()) : 0;
+            cost += patterns() > 0
+                    ? patternSets() * problem.costs().pass(chunks.get(i).count(), patterns())
+                    : 0;
         }
         return cost + exposedCopy();
     }
@@ -149,9 +185,9 @@ public record MsmPlan(Problem problem, List<Chunk> chunks, int[] counts, Windows
         return Math.max(0, streamed - problem.resident()) * AdditionCosts.PER_EXPOSED_BASE;
     }
 
-    private static List<Chunk> cut(Problem problem, int length) {
+    private static List<Chunk> cut(Problem problem, int residentLength, int length) {
         List<Chunk> chunks = new ArrayList<>();
-        cutEvenly(0, problem.resident(), length, chunks);
+        cutEvenly(0, problem.resident(), residentLength, chunks);
         cutEvenly(problem.resident(), problem.bases(), length, chunks);
         return chunks;
     }

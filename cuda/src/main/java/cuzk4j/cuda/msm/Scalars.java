@@ -19,17 +19,20 @@ public interface Scalars {
     /** The number of full-size scalars that each list has for a chunk. Some may have no base. */
     int count(Chunk chunk);
 
+    /** The share of those that is expected not to be zero. Only speed depends on it. */
+    double density();
+
     /** The memory that {@link #digits} needs for that many scalars. */
     long bufferBytes(int count);
 
     /** Queues whatever brings one list's scalars for a chunk onto the card. */
     Digits digits(int list, Chunk chunk, Region buffer);
 
-    /** Queues one entry for each base of a chunk, keyed by its bits across the lists. */
-    void writePatterns(Chunk chunk, Region entries);
+    /** Queues one entry for each base of a chunk, keyed by its bits in some of the lists. */
+    void writePatterns(Chunk chunk, int firstList, int lists, Region entries);
 
     /** One list, already on the card, with a scalar for each base. */
-    record Dense(Region values) implements Scalars {
+    record Dense(Region values, double density) implements Scalars {
         @Override
         public int lists() {
             return 1;
@@ -56,7 +59,7 @@ public interface Scalars {
         }
 
         @Override
-        public void writePatterns(Chunk chunk, Region entries) {
+        public void writePatterns(Chunk chunk, int firstList, int lists, Region entries) {
             throw new UnsupportedOperationException("A dense list has no bits");
         }
     }

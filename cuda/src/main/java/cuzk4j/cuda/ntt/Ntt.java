@@ -5,6 +5,7 @@ import cuzk4j.cuda.driver.Carver;
 import cuzk4j.cuda.driver.Region;
 import cuzk4j.math.Fr;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /**
@@ -16,42 +17,50 @@ public final class Ntt {
 
     private static final int PASS_BITS = 9;
     private static final int TILE = 1024;
-    private static final int THREADS = 128;
     private static final int TWIDDLES = 1 << (PASS_BITS - 1);
     /** A twiddle is stored once for each part of the factor that it meets. */
     private static final int PARTS = 2;
 
-    /**
-     * What a transform computes.
-     *
-     * @param coset the evaluations are at this times the roots of unity
-     * @param scale multiplies the output. An inverse transform does not divide by the size unless this does.
-     */
-    record Kind(boolean forward, Fr coset, Fr scale) {}
+    enum Direction {
+        FORWARD,
+        /** Multiplies each coefficient by its index first. */
+        FORWARD_TIMES_INDEX,
+        INVERSE
+    }
 
     private record Pass(int low, int bits, Region fine, Region coarse) {}
 
-    private final Card card;
     private final int logSize;
-    private final Kind kind;
+    private final Direction direction;
+    private final Fr coset;
+    private final Fr scale;
     private final Region twiddles;
     private final Region constants;
     private final List<Pass> passes = new ArrayList<>();
 
-    /** Only lays the tables out; {@link #prepare} fills them. */
-    Ntt(Card card, int logSize, Kind kind, Carver tables) {
+    /**
+     * Only lays the tables out; {@link #prepare} fills them.
+     *
+     * @param coset the evaluations are at this times the roots of unity
+     * @param scale multiplies the output. An inverse transform does not divide by the size unless this does.
+     */
+    Ntt(int logSize, Direction direction, Fr coset, Fr scale, Carver tables) {
         if (logSize < 1 || logSize > MOST_LOG_SIZE) {
             throw new IllegalArgumentException("A domain of 2^" + logSize + " is outside 2^1 to 2^" + MOST_LOG_SIZE);
         }
-        this.card = card;
         this.logSize = logSize;
-        this.kind = kind;
+        this.direction = direction;
+        this.coset = coset;
+        // The kernel's product with an index comes out divided by 2^64.
+        this.scale = direction == Direction.FORWARD_TIMES_INDEX
+                ? scale.multiply(Fr.of(2).pow(Long.SIZE))
+                : scale;
         twiddles = tables.take((long) TWIDDLES * PARTS * Fr.BYTES);
         constants = tables.take(3 * Fr.BYTES);
         int low = 0;
         for (int left = Math.ceilDiv(logSize, PASS_BITS); left > 0; left--) {
             int bits = (logSize - low) / left;
-            boolean allOnes = low == 0 && left > 1 && kind.coset().equals(Fr.ONE);
+            boolean allOnes = low == 0 && left > 1 && coset.equals(Fr.ONE);
             Region fine = allOnes ? Region.NONE : tables.take((long) Fr.BYTES << (Math.min(low, PASS_BITS) + bits));
             Region coarse = low > PASS_BITS ? tables.take((long) Fr.BYTES << (low - PASS_BITS + bits)) : Region.NONE;
             passes.add(new Pass(low, bits, fine, coarse));
@@ -59,64 +68,57 @@ public final class Ntt {
         }
     }
 
-    public void prepare() {
-        writeTwiddles();
+    public void prepare(Card card) {
+        writeTwiddles(card);
         for (Pass pass : passes) {
             int reach = pass.low() + pass.bits();
             Fr root = directed(Fr.rootOfUnity(reach));
-            Fr shift = directed(kind.coset()).pow(1L << (logSize - reach));
-            fillTwists(pass.fine(), pass.bits(), reach == logSize ? kind.scale() : Fr.ONE, shift, root);
-            fillTwists(pass.coarse(), pass.bits(), Fr.ONE, Fr.ONE, root.pow(1 << PASS_BITS));
+            Fr shift = directed(coset).pow(1L << (logSize - reach));
+            fillTwists(card, pass.fine(), pass.bits(), reach == logSize ? scale : Fr.ONE, shift, root);
+            fillTwists(card, pass.coarse(), pass.bits(), Fr.ONE, Fr.ONE, root.pow(1 << PASS_BITS));
         }
     }
 
     /** Transforms in place. */
-    public void run(Region values) {
-        if (kind.forward()) {
-            passes.forEach(pass -> launch("forwardPass", pass, values, Region.NONE, Region.NONE));
+    public void run(Card card, Region values) {
+        if (direction == Direction.INVERSE) {
+            runInverse(card, values, Region.NONE, Region.NONE);
         } else {
-            runInverse(values, Region.NONE, Region.NONE);
+            for (Pass pass : passes) {
+                boolean timesIndex = direction == Direction.FORWARD_TIMES_INDEX && pass.low() == 0;
+                launch(card, "forwardPass", pass, values, timesIndex ? logSize : 0);
+            }
         }
     }
 
     /** Computes {@code minuend - inverse(values * times)} in place. Either operand may be {@link Region#NONE}. */
-    public void runInverse(Region values, Region times, Region minuend) {
+    public void runInverse(Card card, Region values, Region times, Region minuend) {
         for (Pass pass : passes.reversed()) {
             Region factor = pass.low() + pass.bits() == logSize ? times : Region.NONE;
             Region from = pass.low() == 0 ? minuend : Region.NONE;
-            launch("inversePass", pass, values, factor, from);
+            launch(card, "inversePass", pass, values, factor, from);
         }
     }
 
     /** Copies between natural and bit-reversed order. */
-    public void reverse(Region from, Region to) {
-        card.compute().launch(card.kernel("ntt", "reverseOrder", 256), 1 << logSize, from, logSize, to);
+    public void reverse(Card card, Region from, Region to) {
+        card.launch("reverseOrder", 1 << logSize, from, logSize, to);
     }
 
-    /** The forward kernel ignores the last two operands. */
-    private void launch(String kernel, Pass pass, Region values, Region times, Region minuend) {
+    private void launch(Card card, String kernel, Pass pass, Region values, Object... more) {
         int size = 1 << logSize;
-        card.compute()
-                .launchBlocks(
-                        card.kernel("ntt", kernel, THREADS),
-                        Math.ceilDiv(size, TILE),
-                        values,
-                        size,
-                        pass.low(),
-                        pass.bits(),
-                        twiddles,
-                        pass.fine(),
-                        pass.coarse(),
-                        times,
-                        minuend);
+        List<Object> arguments =
+                new ArrayList<>(List.of(values, size, pass.low(), pass.bits(), twiddles, pass.fine(), pass.coarse()));
+        Collections.addAll(arguments, more);
+        card.compute().launchBlocks(card.kernel(kernel), Math.ceilDiv(size, TILE), arguments.toArray());
     }
 
     private Fr directed(Fr value) {
-        return kind.forward() ? value : value.invert();
+        return direction == Direction.INVERSE ? value.invert() : value;
     }
 
     /** Part p of a factor is worth 2^(32 p limbs), and the kernel's reduction divides by 2^(32 (limbs + 1)). */
-    private void writeTwiddles() {
+    private void writeTwiddles(Card card) {
         int limbs = 8 / PARTS;
         Fr limb = Fr.of(1L << Integer.SIZE);
         Fr root = directed(Fr.rootOfUnity(PASS_BITS));
@@ -130,9 +132,9 @@ public final class Ntt {
         card.compute().write(table, twiddles);
     }
 
-    private void fillTwists(Region table, int bits, Fr scale, Fr shift, Fr root) {
+    private void fillTwists(Card card, Region table, int bits, Fr scale, Fr shift, Fr root) {
         long count = table.bytes() / Fr.BYTES;
         card.compute().write(List.of(scale, shift, root), constants);
-        card.compute().launch(card.kernel("ntt", "fillTwists", 256), count, constants, bits, count, table);
+        card.launch("fillTwists", count, constants, bits, count, table);
     }
 }

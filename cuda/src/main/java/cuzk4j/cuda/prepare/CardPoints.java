@@ -1,6 +1,5 @@
 package cuzk4j.cuda.prepare;
 
-import cuzk4j.cuda.compile.KernelSources;
 import cuzk4j.cuda.driver.Card;
 import cuzk4j.cuda.driver.CardMemory;
 import cuzk4j.cuda.driver.Region;
@@ -103,7 +102,7 @@ final class CardPoints {
     }
 
     void launch(String kernel, long threads, Object... arguments) {
-        stream.launch(card.kernel(KernelSources.PREPARE, kernel, THREADS), threads, arguments);
+        stream.launch(card.kernel(kernel), threads, arguments);
     }
 
     private Region from(int first) {

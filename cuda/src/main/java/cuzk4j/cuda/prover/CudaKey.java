@@ -1,81 +1,81 @@
 package cuzk4j.cuda.prover;
 
-import cuzk4j.cuda.bases.Bases;
-import cuzk4j.cuda.bases.HostBlock;
+import cuzk4j.cuda.bases.Disk;
+import cuzk4j.cuda.bases.KeyBases;
 import cuzk4j.cuda.circuit.CardCircuit;
 import cuzk4j.cuda.circuit.Evaluation;
 import cuzk4j.cuda.circuit.WitnessWindow;
 import cuzk4j.cuda.driver.Card;
 import cuzk4j.cuda.driver.CardMemory;
 import cuzk4j.cuda.driver.Carver;
-import cuzk4j.cuda.driver.Region;
+import cuzk4j.cuda.driver.Extent;
 import cuzk4j.cuda.task.Limits;
 import cuzk4j.cuda.task.ScriptedTask;
 import cuzk4j.cuda.task.Workspace;
-import cuzk4j.groth16.Query;
+import cuzk4j.groth16.KeyForm;
 import cuzk4j.groth16.VerifyingKey;
 import cuzk4j.groth16.WitnessSums;
 import cuzk4j.groth16.backend.Footprint;
 import cuzk4j.groth16.backend.ProvingKey;
 import cuzk4j.groth16.backend.Task;
-import cuzk4j.groth16.params.SrsSource;
+import cuzk4j.groth16.params.BaseFile;
+import cuzk4j.groth16.prepare.Payoff;
 import cuzk4j.math.curve.G1;
 import cuzk4j.r1cs.Circuit;
 import cuzk4j.r1cs.Witness;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A proving key on a card. It owns its tables and bases from the moment that its load begins. */
-public final class CudaKey implements ProvingKey {
+/** A proving key on a card. Its tables and its resident bases lie in one extent, which it owns from the start. */
+final class CudaKey implements ProvingKey {
+    private final KeyOrder order;
     private final Workspace workspace;
-    private final CardMemory memory;
     private final Limits limits;
-    private final MemoryNeeds demand;
-    private final Footprint footprint;
     private final Consumer<CudaKey> onClose;
-    private final Region tableMemory;
+    private final Extent extent;
     private final CardCircuit tables;
-    private final Map<Query, Bases> bases = new EnumMap<>(Query.class);
+    private final KeyBases bases;
+    private final List<WitnessWindow> windows;
+    private final double scalarShare;
+    private @Nullable CompletableFuture<Void> grant;
     private @Nullable VerifyingKey verifyingKey;
+    private KeyForm form = KeyForm.PLAIN;
+    private boolean loaded;
     private boolean closed;
 
-    /** Takes the memory that {@code placement} names, or none. */
-    public CudaKey(
+    CudaKey(
+            KeyOrder order,
             Workspace workspace,
             CardMemory memory,
+            Disk disk,
             Limits limits,
-            Placement placement,
-            SrsSource source,
             Consumer<CudaKey> onClose) {
+        this.order = order;
         this.workspace = workspace;
-        this.memory = memory;
         this.limits = limits;
         this.onClose = onClose;
-        demand = placement.demand();
-        footprint = placement.footprint();
-        Circuit circuit = demand.circuit();
-        tableMemory = memory.allocate(demand.tableBytes());
-        tables = new CardCircuit(card(), circuit, new Carver(tableMemory));
-        try {
-            placement.residentBytes().forEach((query, bytes) -> {
-                Bases.Sharer sharer =
-                        (first, count) -> HostBlock.share(new HostBlock.Key(source, circuit, query, first, count));
-                Region resident = memory.allocate(bytes);
-                bases.put(query, new Bases(card(), query, query.size(circuit), resident, limits.blockBytes(), sharer));
-            });
-        } catch (RuntimeException e) {
-            close();
-            throw e;
+        Circuit circuit = order.circuit();
+        if (order.source() instanceof BaseFile file) {
+            disk.start();
+            verifyingKey = file.verifyingKey();
+            form = file.form();
         }
+        windows = WitnessWindow.split(circuit, limits.witnessBytes());
+        boolean prepared = order.source().prepared();
+        scalarShare = prepared ? Payoff.of(circuit).scalarShare() * (1L << circuit.logDomain()) / circuit.rows() : 1;
+        long tableBytes = order.needs().tableBytes();
+        extent = memory.extent(tableBytes + KeyBases.bytes(circuit, prepared));
+        tables = new CardCircuit(circuit, new Carver(extent.span()));
+        bases = new KeyBases(card(), disk, limits, order.source(), circuit, extent, tableBytes);
     }
 
     @Override
     public Circuit circuit() {
-        return demand.circuit();
+        return order.circuit();
     }
 
     @Override
@@ -84,86 +84,132 @@ public final class CudaKey implements ProvingKey {
     }
 
     @Override
+    public KeyForm form() {
+        return form;
+    }
+
+    @Override
     public Footprint footprint() {
-        return footprint;
+        return bases.footprint();
     }
 
     @Override
     public Task<G1> quotient(Witness witness) {
         check(List.of(witness));
-        return new ScriptedTask<>(
-                workspace, Evaluation.STAGE, script -> Quotient.write(script, this, witness, workspace.scratch()));
+        return new ScriptedTask<>(workspace, script -> Quotient.write(script, this, witness, workspace.scratch()));
     }
 
     @Override
     public Task<List<WitnessSums>> sums(List<Witness> group) {
         check(group);
         List<Witness> witnesses = List.copyOf(group);
-        return new ScriptedTask<>(
-                workspace, "msm-bits", script -> WitnessPass.write(script, this, witnesses, workspace.scratch()));
+        return new ScriptedTask<>(workspace, script -> WitnessPass.write(script, this, witnesses, workspace.scratch()));
     }
 
     @Override
     public int maxGroup() {
-        return WitnessPass.maxGroup(circuit());
+        return WitnessPass.maxGroup(circuit(), footprint().fileBytes() > 0);
     }
 
     @Override
     public void close() {
         if (!closed) {
             closed = true;
-            card().enterQuietly();
-            bases.values().forEach(query -> query.release(memory));
-            memory.release(tableMemory);
+            bases.close();
+            extent.close();
             onClose.accept(this);
         }
     }
 
-    void loaded(VerifyingKey key) {
+    /** Its memory has been asked for, and is there when {@code memory} completes. */
+    void granted(CompletableFuture<Void> memory) {
+        grant = memory;
+    }
+
+    boolean isGranted() {
+        return grant != null;
+    }
+
+    CompletableFuture<Void> grant() {
+        return Objects.requireNonNull(grant);
+    }
+
+    /** The card memory that it cannot do without. */
+    long neededBytes() {
+        return order.source() instanceof BaseFile ? order.needs().tableBytes() : bases.extentBytes();
+    }
+
+    /** Bases that have no file stay where they were first put. */
+    OptionalLong fixedBytes() {
+        return order.source() instanceof BaseFile || !isGranted()
+                ? OptionalLong.empty()
+                : OptionalLong.of(bases.extentBytes() - order.needs().tableBytes());
+    }
+
+    void setVerifyingKey(VerifyingKey key) {
         verifyingKey = key;
     }
 
-    public Card card() {
+    void setForm(KeyForm made) {
+        form = made;
+    }
+
+    /** Its tables are in place, so that bases may follow. */
+    void markLoaded() {
+        loaded = true;
+    }
+
+    boolean isLoaded() {
+        return loaded;
+    }
+
+    KeyOrder order() {
+        return order;
+    }
+
+    Card card() {
         return workspace.card();
     }
 
-    public Workspace workspace() {
+    Workspace workspace() {
         return workspace;
     }
 
-    public Limits limits() {
+    Limits limits() {
         return limits;
     }
 
-    public MemoryNeeds demand() {
-        return demand;
+    Extent extent() {
+        return extent;
     }
 
-    public CardCircuit tables() {
+    CardCircuit tables() {
         return tables;
     }
 
-    Bases bases(Query query) {
-        return Objects.requireNonNull(bases.get(query));
+    KeyBases bases() {
+        return bases;
     }
 
-    /** The blocks of all queries, in the order of a parameter file. */
-    public List<Bases.Block> blocks() {
-        return bases.values().stream().flatMap(query -> query.blocks().stream()).toList();
+    /** The share of the quotient's scalars that is expected not to be zero. */
+    double scalarShare() {
+        return scalarShare;
     }
 
     /** The whole witness at once if that fits into {@code room}. */
     List<WitnessWindow> witnessWindows(long room) {
         List<WitnessWindow> whole = List.of(WitnessWindow.whole(circuit()));
-        return limits.wholeWitness() && Evaluation.bytes(circuit(), whole) <= room ? whole : demand.windows();
+        return limits.wholeWitness() && Evaluation.bytes(circuit(), whole) <= room ? whole : windows;
     }
 
+    /** A group that was gathered while the pass read from the file stays valid. */
     private void check(List<Witness> group) {
+        int most = WitnessPass.maxGroup(circuit(), order.source() instanceof BaseFile);
         if (closed) {
             throw new IllegalStateException("The key has been evicted");
         }
-        if (group.isEmpty() || group.size() > maxGroup()) {
-            throw new IllegalArgumentException("A group holds 1 to " + maxGroup() + " witnesses, not " + group.size());
+        if (group.isEmpty() || group.size() > most) {
+            throw new IllegalArgumentException("A group holds 1 to " + most + " witnesses, not " + group.size());
         }
         if (!group.stream().allMatch(witness -> witness.circuit().equals(circuit()))) {
             throw new IllegalArgumentException("The witness belongs to another circuit");

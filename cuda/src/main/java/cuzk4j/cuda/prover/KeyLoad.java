@@ -1,59 +1,68 @@
 package cuzk4j.cuda.prover;
 
-import cuzk4j.cuda.bases.Bases;
-import cuzk4j.cuda.bases.FileBases;
-import cuzk4j.cuda.bases.HostBlock;
-import cuzk4j.cuda.driver.Card;
-import cuzk4j.cuda.driver.CardMemory;
+import cuzk4j.cuda.bases.KeyBases;
+import cuzk4j.cuda.driver.Extent;
+import cuzk4j.cuda.driver.Region;
 import cuzk4j.cuda.setup.SeededBases;
 import cuzk4j.cuda.task.Script;
-import cuzk4j.groth16.Trapdoor;
+import cuzk4j.cuda.task.ScriptedTask;
+import cuzk4j.groth16.Query;
 import cuzk4j.groth16.backend.ProvingKey;
 import cuzk4j.groth16.backend.Task;
-import cuzk4j.groth16.params.BaseFile;
+import cuzk4j.groth16.backend.TaskStage;
 import cuzk4j.groth16.params.SeededSrs;
-import cuzk4j.groth16.params.SrsSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Supplier;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** Loads a key: places it at the first step, then uploads its tables and reads or computes its bases. */
+/** Loads a key: waits for its memory, uploads its tables, and then computes its bases or has them read. */
 public final class KeyLoad implements Task<ProvingKey> {
-    private static final String STAGE = "load";
+    /** Adds the steps that make one query's bases from a seed. */
+    interface Maker {
+        void write(Script script, CudaKey key, SeededBases seeded, Query query);
+    }
 
-    private final Supplier<CudaKey> placer;
-    private final CardMemory memory;
-    private final SrsSource source;
+    private final Arranger arranger;
+    private final KeyOrder order;
+    private final List<Query> queries;
+    private final Maker maker;
     private @Nullable CudaKey key;
-    private @Nullable FileBases reading;
-    private List<Script.Step> steps = List.of();
+    private @Nullable List<Script.Step> steps;
     private int next;
+    private boolean reading;
     private long nanos;
     private volatile boolean finished;
 
-    public KeyLoad(Supplier<CudaKey> placer, CardMemory memory, SrsSource source) {
-        this.placer = placer;
-        this.memory = memory;
-        this.source = source;
+    public KeyLoad(Arranger arranger, KeyOrder order) {
+        this(arranger, order, Query.PROVING, KeyLoad::keep);
+    }
+
+    KeyLoad(Arranger arranger, KeyOrder order, List<Query> queries, Maker maker) {
+        this.arranger = arranger;
+        this.order = order;
+        this.queries = queries;
+        this.maker = maker;
     }
 
     @Override
     public boolean step() {
+        long start = System.nanoTime();
         if (key == null) {
-            key = placer.get();
-            begin(key);
+            key = arranger.admit(order);
+            if (order.source() instanceof SeededSrs) {
+                key.workspace().claim(this);
+            }
         }
         key.card().enter();
-        long start = System.nanoTime();
-        if (next < steps.size()) {
+        if (steps == null) {
+            awaitMemory(key);
+        } else if (next < steps.size()) {
             steps.get(next++).work().run();
             key.card().compute().synchronize();
-        } else if (reading == null || reading.poll()) {
-            stopReading();
-            key.workspace().release(this);
-            finished = true;
+        } else {
+            awaitBases(key);
         }
         nanos += System.nanoTime() - start;
         return finished;
@@ -68,16 +77,24 @@ public final class KeyLoad implements Task<ProvingKey> {
     }
 
     @Override
+    public boolean waitsForDisk() {
+        return reading;
+    }
+
+    @Override
     public double progress() {
-        if (finished) {
-            return 1;
+        if (finished || key == null || steps == null) {
+            return finished ? 1 : 0;
         }
-        return reading != null ? reading.progress() : (double) next / Math.max(1, steps.size());
+        if (order.source() instanceof SeededSrs) {
+            return (double) next / steps.size();
+        }
+        return key.isLoaded() ? key.bases().progress() : 0;
     }
 
     @Override
     public Map<String, Long> stageNanos() {
-        return Map.of(STAGE, nanos);
+        return Map.of(TaskStage.LOAD.label(), nanos);
     }
 
     @Override
@@ -85,61 +102,63 @@ public final class KeyLoad implements Task<ProvingKey> {
         if (!finished && key != null) {
             key.card().enterQuietly();
             key.card().compute().drain();
-            stopReading();
             key.workspace().release(this);
             key.close();
         }
     }
 
-    private void begin(CudaKey placed) {
-        Script script = new Script();
-        placed.tables().upload(script, STAGE);
-        switch (source) {
-            case BaseFile file -> {
-                placed.loaded(file.verifyingKey());
-                reading =
-                        new FileBases(placed.card(), placed.limits(), placed.circuit(), placed.blocks(), memory, file);
+    private void awaitMemory(CudaKey admitted) {
+        arranger.settle();
+        if (admitted.isGranted() && admitted.grant().isDone()) {
+            Extent.await(admitted.grant());
+            Script script = new Script();
+            admitted.tables().upload(script, admitted.card());
+            if (order.source() instanceof SeededSrs source) {
+                compute(script, admitted, source);
             }
-            case SeededSrs(Trapdoor trapdoor, boolean _) -> {
-                placed.workspace().claim(this);
-                compute(script, placed, trapdoor);
-            }
+            steps = script.steps();
+        } else {
+            LockSupport.parkNanos(ScriptedTask.PATIENCE.toNanos());
         }
-        steps = script.steps();
     }
 
-    private static void compute(Script script, CudaKey key, Trapdoor trapdoor) {
-        Card card = key.card();
+    /** A key is usable with all its bases in the file, but its first passes would be slow. */
+    private void awaitBases(CudaKey placed) {
+        if (!placed.isLoaded()) {
+            placed.markLoaded();
+            arranger.fill(placed);
+        }
+        reading = !placed.bases().awaitFill(ScriptedTask.PATIENCE);
+        if (!reading && (placed.workspace().isUrgent() || arranger.scratchIsSettled())) {
+            placed.workspace().release(this);
+            finished = true;
+        } else if (!reading) {
+            LockSupport.parkNanos(ScriptedTask.PATIENCE.toNanos());
+        }
+    }
+
+    private void compute(Script script, CudaKey placed, SeededSrs source) {
         SeededBases seeded = new SeededBases(
-                key.card(),
-                key.limits(),
-                key.circuit(),
-                key.tables(),
-                trapdoor,
-                key.workspace().scratch());
+                placed.card(),
+                placed.limits(),
+                placed.tables(),
+                source,
+                placed.workspace().scratch());
         seeded.prepare(script);
-        script.add(SeededBases.STAGE, () -> key.loaded(seeded.verifyingKey()));
-        for (Bases.Block block : key.blocks()) {
-            script.add(SeededBases.STAGE, () -> {
-                Bases bases = block.bases();
-                HostBlock host = block.host();
-                if (host == null) {
-                    seeded.make(
-                            bases.query(), block.first(), block.count(), bases.resident(block.first(), block.count()));
-                } else if (!host.isFilled()) {
-                    seeded.make(bases.query(), block.first(), block.count(), seeded.staging());
-                    card.compute().download(seeded.staging(), host.segment(card));
-                    card.compute().synchronize();
-                    host.markFilled();
-                }
-            });
+        seeded.verifyingKey(script, placed::setVerifyingKey);
+        for (Query query : queries) {
+            seeded.begin(script, query, placed::setForm);
+            maker.write(script, placed, seeded, query);
         }
     }
 
-    private void stopReading() {
-        if (reading != null) {
-            reading.close();
-            reading = null;
+    private static void keep(Script script, CudaKey key, SeededBases seeded, Query query) {
+        for (KeyBases.Wanted block : key.bases().wanted(query)) {
+            script.add(TaskStage.SETUP, () -> {
+                Region points = block.resident().equals(Region.NONE) ? seeded.staging() : block.resident();
+                seeded.make(query, block.first(), block.count(), points);
+                block.keep().accept(points);
+            });
         }
     }
 }

@@ -10,17 +10,14 @@ import cuzk4j.cuda.msm.Scalars;
 import cuzk4j.cuda.ntt.Domain;
 import cuzk4j.cuda.task.Script;
 import cuzk4j.groth16.Query;
+import cuzk4j.groth16.backend.TaskStage;
 import cuzk4j.math.curve.G1;
 import cuzk4j.r1cs.Witness;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** One partition's quotient h = (a·b - c) / (x^n - 1) and its MSM over H, in six transforms and two vectors. */
-final class Quotient {
-    private static final String NTT = "ntt";
-
-    private Quotient() {}
-
+/** One partition's quotient and its MSM, in two vectors. They start as a and b, and x ends as the MSM's scalars. */
+record Quotient(Script script, Card card, Domain domain, Evaluation evaluation, Region x, Region y) {
     static Supplier<G1> write(Script script, CudaKey key, Witness witness, Region scratch) {
         Card card = key.card();
         Domain domain = key.tables().domain();
@@ -31,21 +28,39 @@ final class Quotient {
         List<WitnessWindow> windows = key.witnessWindows(room.rest().bytes());
         Evaluation evaluation = new Evaluation(card, key.tables(), witness, windows, room);
         Region beforeMsm = scratch.first(scratch.bytes() - room.rest().bytes());
-        Msm msm = new Msm(card, key.limits(), key.bases(Query.H), new Scalars.Dense(x), afterX);
+        Scalars scalars = new Scalars.Dense(x, key.scalarShare());
+        Msm msm = new Msm(card, key.limits(), key.bases().of(Query.H), scalars, afterX);
 
         evaluation.factors(script, x, y);
-        script.add(NTT, () -> msm.prefetch(beforeMsm));
-        for (Region factor : List.of(x, y)) {
-            script.add(NTT, () -> domain.interpolate().run(factor));
-            script.add(NTT, () -> domain.toCoset().run(factor));
+        msm.prefetch(script, beforeMsm);
+        Quotient quotient = new Quotient(script, card, domain, evaluation, x, y);
+        if (key.form().prepared()) {
+            quotient.onDomain();
+        } else {
+            quotient.onCoset();
         }
-        script.add(NTT, () -> domain.fromCoset().runInverse(x, y, Region.NONE));
-        evaluation.product(script, y);
-        script.add(NTT, () -> {
-            domain.interpolate().runInverse(y, Region.NONE, x);
-            domain.interpolate().reverse(y, x);
-        });
         msm.write(script);
         return () -> msm.result(G1.GROUP, 0);
+    }
+
+    /** For a plain key: the coefficients of h = (a·b - c) / (x^n - 1), in six transforms. */
+    private void onCoset() {
+        for (Region factor : List.of(x, y)) {
+            script.add(TaskStage.NTT, () -> domain.interpolate().run(card, factor));
+            script.add(TaskStage.NTT, () -> domain.toCoset().run(card, factor));
+        }
+        script.add(TaskStage.NTT, () -> domain.fromCoset().runInverse(card, x, y, Region.NONE));
+        evaluation.product(script, y);
+        script.add(TaskStage.NTT, () -> {
+            domain.interpolate().runInverse(card, y, Region.NONE, x);
+            domain.interpolate().reverse(card, y, x);
+        });
+    }
+
+    /** For a prepared key: s = θa·b + (a - α)·θb on each row, in four transforms. See docs/prepared-key.md. */
+    private void onDomain() {
+        domain.differentiate(script, TaskStage.NTT, card, x);
+        domain.differentiate(script, TaskStage.NTT, card, y);
+        evaluation.productRule(script, x, y);
     }
 }

@@ -9,6 +9,7 @@ import cuzk4j.cuda.msm.Scalars;
 import cuzk4j.cuda.task.Script;
 import cuzk4j.groth16.Query;
 import cuzk4j.groth16.WitnessSums;
+import cuzk4j.groth16.backend.TaskStage;
 import cuzk4j.math.curve.G1;
 import cuzk4j.math.curve.G2;
 import cuzk4j.r1cs.Circuit;
@@ -23,13 +24,17 @@ import java.util.stream.IntStream;
  * variable is a bit is added once, to the bucket of that bit's pattern across the group.
  */
 final class WitnessPass {
-    static final List<Query> QUERIES = List.of(Query.L, Query.A, Query.B_G2);
+    /** A pass that reads the file costs the same for any group, so it takes four sectors' partitions. */
+    private static final int FILE_GROUP = 40;
 
     private WitnessPass() {}
 
-    /** Only bits gain from sharing a pass. A pattern has a bucket for each of its values, which sets the limit. */
-    static int maxGroup(Circuit circuit) {
-        return circuit.fields().size() < circuit.variables() / 8 ? 16 : 1;
+    /** Only bits gain from sharing a pass, up to the witnesses that one pattern covers. */
+    static int maxGroup(Circuit circuit, boolean readsFile) {
+        if (circuit.fields().size() >= circuit.variables() / 8) {
+            return 1;
+        }
+        return readsFile ? FILE_GROUP : Msm.PATTERN_LISTS;
     }
 
     static Supplier<List<WitnessSums>> write(Script script, CudaKey key, List<Witness> witnesses, Region scratch) {
@@ -37,12 +42,12 @@ final class WitnessPass {
         Carver room = new Carver(scratch);
         boolean fits = key.limits().wholeWitness()
                 && WitnessGroup.fieldBytes(circuit) * witnesses.size() <= scratch.bytes() / 4;
-        WitnessGroup group = new WitnessGroup(circuit, witnesses, witnesses.size(), fits, room);
-        script.add("msm-fields", () -> group.upload(key.card().compute()));
+        WitnessGroup group = new WitnessGroup(circuit, witnesses, fits, room);
+        script.add(TaskStage.MSM_FIELDS, () -> group.upload(key.card().compute()));
 
         Function<Query, Msm> write = query -> {
             Scalars scalars = new WitnessScalars(key.card(), key.tables(), query, group);
-            Msm msm = new Msm(key.card(), key.limits(), key.bases(query), scalars, room.rest());
+            Msm msm = new Msm(key.card(), key.limits(), key.bases().of(query), scalars, room.rest());
             msm.write(script);
             return msm;
         };

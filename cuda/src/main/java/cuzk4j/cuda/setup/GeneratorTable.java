@@ -15,7 +15,7 @@ import java.util.List;
 public final class GeneratorTable {
     private static final int SCALAR_BITS = 255;
 
-    private final GroupKernels kernels;
+    private final Group<?> group;
     private final int bits;
     private final int entries;
     private final Region doublings;
@@ -23,35 +23,34 @@ public final class GeneratorTable {
     private final Region table;
 
     /** Only lays the table out, for about 2^logUses multiplications; {@link #prepare} fills it. */
-    public GeneratorTable(GroupKernels kernels, int logUses, Carver room) {
-        this.kernels = kernels;
+    public GeneratorTable(Group<?> group, int logUses, Carver room) {
+        this.group = group;
         bits = Math.clamp(logUses - 9L, 4, 16);
         entries = Math.ceilDiv(SCALAR_BITS, bits) << bits;
-        doublings = room.take(2 * SCALAR_BITS * kernels.affineBytes());
+        doublings = room.take(2L * SCALAR_BITS * group.affineBytes());
         scalars = room.take((long) Fr.BYTES * entries);
-        table = room.take(entries * kernels.affineBytes());
+        table = room.take((long) entries * group.affineBytes());
     }
 
     /** The table is itself made by the same kernel, from a table of one-bit windows. */
-    public void prepare() {
-        writeDoublings(kernels.group());
-        Card card = kernels.card();
-        card.compute().launch(card.kernel("setup", "windowMultiples", 256), entries, bits, entries, scalars);
-        kernels.launch("multiplyGenerator", entries, doublings, 1, scalars, entries, table);
+    public void prepare(Card card) {
+        writeDoublings(card, group);
+        card.launch("windowMultiples", entries, bits, entries, scalars);
+        new GroupKernels(card, group).launch("multiplyGenerator", entries, doublings, 1, scalars, entries, table);
     }
 
-    public void multiply(Region factors, int count, Region points) {
-        kernels.launch("multiplyGenerator", count, table, bits, factors, count, points);
+    public void multiply(Card card, Region factors, int count, Region points) {
+        new GroupKernels(card, group).launch("multiplyGenerator", count, table, bits, factors, count, points);
     }
 
-    private <P extends Point<P>> void writeDoublings(Group<P> group) {
+    private <P extends Point<P>> void writeDoublings(Card card, Group<P> group) {
         List<P> points = new ArrayList<>();
         for (P power = group.generator(); points.size() < 2 * SCALAR_BITS; power = power.twice()) {
             points.add(group.infinity());
             points.add(power);
         }
         try (Arena arena = Arena.ofConfined()) {
-            kernels.card().compute().write(group.toArray(points, arena), doublings);
+            card.compute().write(group.toArray(points, arena), doublings);
         }
     }
 }

@@ -7,16 +7,16 @@ import cuzk4j.math.Fr;
 import java.util.List;
 
 /** Fills card memory with a geometric sequence. */
-public record Powers(Card card, Region constants) {
+public record Powers(Region constants) {
     /** Each thread pays two exponentiations to start, so it makes this many values. */
     private static final int SHARE = 256;
 
-    static Powers layOut(Card card, Carver room) {
-        return new Powers(card, room.take(2 * Fr.BYTES));
+    static Powers layOut(Carver room) {
+        return new Powers(room.take(2 * Fr.BYTES));
     }
 
-    public void fill(Fr first, Fr ratio, int count, Region out) {
+    public void fill(Card card, Fr first, Fr ratio, int count, Region out) {
         card.compute().write(List.of(first, ratio), constants);
-        card.compute().launch(card.kernel("setup", "powers", 256), Math.ceilDiv(count, SHARE), constants, count, out);
+        card.launch("powers", Math.ceilDiv(count, SHARE), constants, count, out);
     }
 }

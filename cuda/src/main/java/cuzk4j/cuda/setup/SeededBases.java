@@ -1,55 +1,68 @@
 package cuzk4j.cuda.setup;
 
+import static cuzk4j.groth16.backend.TaskStage.SETUP;
+
 import cuzk4j.cuda.circuit.BaseRange;
 import cuzk4j.cuda.circuit.CardCircuit;
 import cuzk4j.cuda.circuit.CardCircuit.Side;
 import cuzk4j.cuda.driver.Card;
 import cuzk4j.cuda.driver.Carver;
-import cuzk4j.cuda.driver.GroupKernels;
-import cuzk4j.cuda.driver.Kernel;
 import cuzk4j.cuda.driver.Region;
 import cuzk4j.cuda.driver.Stream;
-import cuzk4j.cuda.ntt.Domain;
 import cuzk4j.cuda.task.Limits;
 import cuzk4j.cuda.task.Script;
+import cuzk4j.groth16.KeyForm;
 import cuzk4j.groth16.Query;
 import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.VerifyingKey;
+import cuzk4j.groth16.params.SeededSrs;
 import cuzk4j.math.Fr;
 import cuzk4j.math.curve.G1;
+import cuzk4j.math.curve.G2;
 import cuzk4j.r1cs.Circuit;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /**
- * Groth16's set-up on the card, a block of bases at a time. A base is the generator times a column of the matrices
- * evaluated at tau, which is that column's dot product with the Lagrange polynomials at tau.
+ * Groth16's set-up on the card, a block of bases at a time. A base is the generator times a scalar, and the scalar of a
+ * variable is the dot product of its column of the matrices with some {@link RowWeights}.
  */
 public final class SeededBases {
-    public static final String STAGE = "setup";
-
     private static final int STRIPES = 1024;
     private static final int TOTAL_BYTES = 64;
 
+    /** {@code variables} gathers the scalars of a prepared key's L′, which come from three sets of weights. */
     private record Buffers(
-            Region weight, Region totals, Region scalars, Region points, GeneratorTable g1, GeneratorTable g2) {
-        static Buffers layOut(Card card, Limits limits, Circuit circuit, Carver room) {
+            Powers powers,
+            Region rows,
+            Region variables,
+            Region factor,
+            Region totals,
+            Region scalars,
+            Region points,
+            GeneratorTable g1,
+            GeneratorTable g2) {
+        static Buffers layOut(Limits limits, Circuit circuit, boolean prepared, Carver room) {
             long largest = Arrays.stream(Query.values())
-                    .mapToLong(query -> query.bytes(circuit))
+                    .mapToLong(query -> query.bytes(circuit, prepared))
                     .max()
                     .orElseThrow();
             long bytes = Math.max(Math.min(largest, limits.blockBytes()), (long) G1.AFFINE_BYTES * circuit.inputs());
             long count = bytes / G1.AFFINE_BYTES;
             return new Buffers(
+                    Powers.layOut(room),
+                    room.take((long) Fr.BYTES << circuit.logDomain()),
+                    room.take(prepared ? (long) Fr.BYTES * circuit.variables() : 0),
                     room.take(Fr.BYTES),
                     room.take((STRIPES + count) * TOTAL_BYTES),
                     room.take(count * Fr.BYTES),
                     room.take(bytes),
-                    new GeneratorTable(GroupKernels.of(card, Query.H), circuit.logDomain(), room),
-                    new GeneratorTable(GroupKernels.of(card, Query.B_G2), circuit.logDomain() - 2, room));
+                    new GeneratorTable(G1.GROUP, circuit.logDomain(), room),
+                    new GeneratorTable(G2.GROUP, circuit.logDomain() - 2, room));
         }
     }
 
@@ -57,43 +70,30 @@ public final class SeededBases {
     private final CardCircuit tables;
     private final Circuit circuit;
     private final Trapdoor trapdoor;
+    private final boolean prepared;
     private final RowReach reach;
-    private final Region lagrange;
-    private final Region unordered;
     private final Buffers buffers;
-    private final Powers powers;
+    private final RowWeights weights;
 
-    public SeededBases(
-            Card card, Limits limits, Circuit circuit, CardCircuit tables, Trapdoor trapdoor, Region scratch) {
+    public SeededBases(Card card, Limits limits, CardCircuit tables, SeededSrs source, Region scratch) {
         this.card = card;
         this.tables = tables;
-        this.circuit = circuit;
-        this.trapdoor = trapdoor;
+        circuit = tables.circuit();
+        trapdoor = source.trapdoor();
+        prepared = source.prepared();
         reach = new RowReach(circuit);
-        Carver room = new Carver(scratch);
-        powers = Powers.layOut(card, room);
-        lagrange = room.take(tables.domain().vectorBytes());
-        unordered = room.rest();
-        buffers = Buffers.layOut(card, limits, circuit, room);
+        buffers = Buffers.layOut(limits, circuit, prepared, new Carver(scratch));
+        weights = new RowWeights(card, tables, trapdoor, buffers.powers(), buffers.rows());
     }
 
-    /** For a circuit whose domain takes {@code vector} bytes. */
-    public static long scratchBytes(Card card, Limits limits, Circuit circuit, long vector) {
-        long buffers = Carver.measure(room -> Buffers.layOut(card, limits, circuit, room));
-        return Carver.measure(room -> Powers.layOut(card, room)) + vector + Math.max(vector, buffers);
+    public static long scratchBytes(Limits limits, Circuit circuit, boolean prepared) {
+        return Carver.measure(room -> Buffers.layOut(limits, circuit, prepared, room));
     }
 
     /** These steps come before any other use. */
     public void prepare(Script script) {
-        script.add(STAGE, () -> {
-            // Interpolating the powers of tau gives the Lagrange polynomials at tau.
-            int logSize = circuit.logDomain();
-            powers.fill(Domain.vanishing(logSize), trapdoor.tau(), 1 << logSize, unordered);
-            tables.domain().interpolate().run(unordered);
-            tables.domain().interpolate().reverse(unordered, lagrange);
-        });
-        script.add(STAGE, buffers.g1()::prepare);
-        script.add(STAGE, buffers.g2()::prepare);
+        script.add(SETUP, () -> buffers.g1().prepare(card));
+        script.add(SETUP, () -> buffers.g2().prepare(card));
     }
 
     /** Room for one block. */
@@ -101,38 +101,82 @@ public final class SeededBases {
         return buffers.points();
     }
 
+    public void verifyingKey(Script script, Consumer<VerifyingKey> receiver) {
+        weights.lagrange(script);
+        script.add(SETUP, () -> {
+            BaseRange inputs = BaseRange.ofVariables(circuit, 0, circuit.inputs());
+            sumColumns(inputs, Region.NONE, mixedOver(trapdoor.gamma()), Region.NONE, buffers.scalars());
+            receiver.accept(trapdoor.verifyingKey(inputPoints(buffers.scalars())));
+        });
+    }
+
+    /** These steps come before the making of a query's blocks. Those of a prepared L also give the key's form. */
+    public void begin(Script script, Query query, Consumer<KeyForm> receiver) {
+        if (query == Query.H) {
+            if (prepared) {
+                weights.g(script);
+            }
+        } else if (query == Query.L && prepared) {
+            script.add(SETUP, () -> card.compute().fill(buffers.variables(), 0));
+            weights.lagrange(script);
+            gather(script, circuit.inputs(), mixedOver(trapdoor.delta()));
+            weights.u(script);
+            gather(script, 0, Map.of(Side.B, Fr.ONE));
+            weights.v(script);
+            gather(script, 0, Map.of(Side.C, Fr.ONE.negate()));
+            script.add(SETUP, () -> receiver.accept(new KeyForm(inputPoints(buffers.variables()))));
+        } else {
+            weights.lagrange(script);
+        }
+    }
+
     /** Queues the making of at most one block of bases. */
     public void make(Query query, int first, int count, Region points) {
-        if (query == Query.H) {
-            Fr vanishing = trapdoor.tau().pow(1L << circuit.logDomain()).subtract(Fr.ONE);
-            Fr start = trapdoor.tau()
-                    .pow(first)
-                    .multiply(vanishing)
-                    .multiply(trapdoor.delta().invert());
-            powers.fill(start, trapdoor.tau(), count, buffers.scalars());
+        GeneratorTable table = query == Query.B_G2 ? buffers.g2() : buffers.g1();
+        table.multiply(card, scalars(query, first, count), count, points);
+    }
+
+    private Region scalars(Query query, int first, int count) {
+        if (prepared && query == Query.H) {
+            return buffers.rows().from((long) Fr.BYTES * first);
+        } else if (prepared && query == Query.L) {
+            return buffers.variables().from((long) Fr.BYTES * (circuit.inputs() + first));
+        } else if (query == Query.H) {
+            Fr start = trapdoor.tau().pow(first).multiply(weights.firstOfH());
+            buffers.powers().fill(card, start, trapdoor.tau(), count, buffers.scalars());
         } else {
-            Map<Side, Fr> weights = switch (query) {
+            Map<Side, Fr> factors = switch (query) {
                 case A -> Map.of(Side.A, Fr.ONE);
                 case B_G1, B_G2 -> Map.of(Side.B, Fr.ONE);
                 default -> mixedOver(trapdoor.delta());
             };
-            sumColumns(BaseRange.of(circuit, query, first, count), tables.members(query), weights);
+            BaseRange range = BaseRange.of(circuit, query, first, count);
+            sumColumns(range, tables.members(query), factors, Region.NONE, buffers.scalars());
         }
-        (query == Query.B_G2 ? buffers.g2() : buffers.g1()).multiply(buffers.scalars(), count, points);
+        return buffers.scalars();
+    }
+
+    /** Adds columns to the scalars of the variables from {@code start} on. */
+    private void gather(Script script, int start, Map<Side, Fr> factors) {
+        int each = (int) (buffers.scalars().bytes() / Fr.BYTES);
+        for (int first = start; first < circuit.variables(); first += each) {
+            BaseRange range = BaseRange.ofVariables(circuit, first, Math.min(each, circuit.variables() - first));
+            Region sums = buffers.variables().from((long) Fr.BYTES * first);
+            script.add(SETUP, () -> sumColumns(range, Region.NONE, factors, sums, sums));
+        }
     }
 
     /** Waits for the card. */
-    public VerifyingKey verifyingKey() {
+    private List<G1> inputPoints(Region scalars) {
         int inputs = circuit.inputs();
-        sumColumns(BaseRange.ofInputs(circuit), Region.NONE, mixedOver(trapdoor.gamma()));
-        buffers.g1().multiply(buffers.scalars(), inputs, buffers.points());
+        buffers.g1().multiply(card, scalars, inputs, buffers.points());
         MemorySegment points = card.compute().read(buffers.points().first((long) G1.AFFINE_BYTES * inputs));
-        return trapdoor.verifyingKey(IntStream.range(0, inputs)
+        return IntStream.range(0, inputs)
                 .mapToObj(i -> G1.fromAffine(G1.GROUP.element(points, i)))
-                .toList());
+                .toList();
     }
 
-    /** The weights of (beta·A + alpha·B + C) / divisor. */
+    /** The factors of (beta·A + alpha·B + C) / divisor. */
     private Map<Side, Fr> mixedOver(Fr divisor) {
         Fr scale = divisor.invert();
         return Map.of(
@@ -144,18 +188,17 @@ public final class SeededBases {
                 scale);
     }
 
-    private void sumColumns(BaseRange range, Region members, Map<Side, Fr> weights) {
+    private void sumColumns(BaseRange range, Region members, Map<Side, Fr> factors, Region addends, Region out) {
         Stream stream = card.compute();
         stream.fill(buffers.totals().first((long) (STRIPES + range.bases()) * TOTAL_BYTES), 0);
         int firstRow = reach.firstRow(range);
         int endRow = reach.endRow(range);
-        weights.forEach((side, weight) -> {
-            stream.write(List.of(weight), buffers.weight());
+        factors.forEach((side, factor) -> {
+            stream.write(List.of(factor), buffers.factor());
             Object[] arguments = range.kernelArguments(
-                    members, tables.matrix(side), lagrange, buffers.weight(), firstRow, endRow, buffers.totals());
-            stream.launch(card.kernel("setup", "addColumns", 256), endRow - firstRow, arguments);
+                    members, tables.matrix(side), buffers.rows(), buffers.factor(), firstRow, endRow, buffers.totals());
+            card.launch("addColumns", endRow - firstRow, arguments);
         });
-        Kernel readTotals = card.kernel("setup", "readTotals", 256);
-        stream.launch(readTotals, range.bases(), buffers.totals(), range.bases(), buffers.scalars());
+        card.launch("readTotals", range.bases(), buffers.totals(), range.bases(), addends, out);
     }
 }

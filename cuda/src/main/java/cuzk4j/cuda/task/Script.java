@@ -1,5 +1,7 @@
 package cuzk4j.cuda.task;
 
+import cuzk4j.groth16.backend.TaskStage;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -8,16 +10,47 @@ import java.util.List;
  * the next can be queued while the last still runs.
  */
 public final class Script {
-    /** {@code work} queues at most about 50 ms for the card. */
-    public record Step(String stage, Runnable work) {}
+    /** Something off the card that a step needs first. */
+    public interface Gate {
+        Gate OPEN = _ -> true;
+
+        /** Whether the step may run, after waiting at most so long. */
+        boolean await(Duration patience);
+    }
+
+    /**
+     * {@code work} queues at most about 50 ms for the card.
+     *
+     * @param brief whether it queues too little to keep the card busy until the next step
+     */
+    public record Step(TaskStage stage, Gate gate, boolean brief, Runnable work) {}
 
     private final List<Step> steps = new ArrayList<>();
+    private final List<Runnable> endings = new ArrayList<>();
 
-    public void add(String stage, Runnable work) {
-        steps.add(new Step(stage, work));
+    public void add(TaskStage stage, Runnable work) {
+        steps.add(new Step(stage, Gate.OPEN, false, work));
+    }
+
+    public void addBrief(TaskStage stage, Runnable work) {
+        addBrief(stage, Gate.OPEN, work);
+    }
+
+    public void addBrief(TaskStage stage, Gate gate, Runnable work) {
+        steps.add(new Step(stage, gate, true, work));
+    }
+
+    /** Runs when the task ends, finished or not. */
+    public void atEnd(Runnable ending) {
+        endings.add(ending);
     }
 
     public List<Step> steps() {
         return steps;
+    }
+
+    void end() {
+        endings.forEach(Runnable::run);
+        endings.clear();
     }
 }

@@ -2,12 +2,14 @@ package cuzk4j.cuda.task;
 
 import cuzk4j.cuda.driver.Card;
 import cuzk4j.cuda.driver.CudaEvent;
+import cuzk4j.cuda.driver.SlowCalls;
 import cuzk4j.cuda.driver.Stream;
 import cuzk4j.groth16.backend.Task;
+import cuzk4j.groth16.backend.TaskStage;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -15,22 +17,25 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a {@link Script} one step ahead of the card, so that the card never waits for the host, and times its stages. */
 public final class ScriptedTask<T> implements Task<T> {
-    private record Queued(String stage, CudaEvent start, CudaEvent end) {}
+    /** How long a step waits for other threads before it lets the card's thread look at other work. */
+    public static final Duration PATIENCE = Duration.ofMillis(2);
+
+    private record Queued(TaskStage stage, CudaEvent start, CudaEvent end) {}
 
     private final Workspace workspace;
-    private final String firstStage;
     private final Function<Script, Supplier<T>> author;
+    private final Script script = new Script();
     private final Deque<Queued> queued = new ArrayDeque<>();
     private final Map<String, Long> stageNanos = new LinkedHashMap<>();
-    private List<Script.Step> steps = List.of();
     private @Nullable Supplier<T> outcome;
     private int next;
+    private boolean waiting;
+    private long waitingSince;
     private volatile boolean finished;
 
     /** {@code author} writes the script at the first step, and returns what makes the result once it has run. */
-    public ScriptedTask(Workspace workspace, String firstStage, Function<Script, Supplier<T>> author) {
+    public ScriptedTask(Workspace workspace, Function<Script, Supplier<T>> author) {
         this.workspace = workspace;
-        this.firstStage = firstStage;
         this.author = author;
     }
 
@@ -39,22 +44,9 @@ public final class ScriptedTask<T> implements Task<T> {
         workspace.card().enter();
         if (outcome == null) {
             workspace.claim(this);
-            Script script = new Script();
             outcome = author.apply(script);
-            steps = script.steps();
         }
-        // An urgent task is short, and runs whole: between its steps it would queue behind the other lane's.
-        do {
-            queue(steps.get(next++));
-        } while (workspace.isUrgent() && next < steps.size());
-        while (queued.size() > (next < steps.size() ? 1 : 0)) {
-            awaitOldest();
-        }
-        finished = next == steps.size();
-        if (finished) {
-            workspace.release(this);
-        }
-        return finished;
+        return workspace.isUrgent() ? SlowCalls.without(this::advance) : advance();
     }
 
     @Override
@@ -66,8 +58,13 @@ public final class ScriptedTask<T> implements Task<T> {
     }
 
     @Override
+    public boolean waitsForDisk() {
+        return waiting;
+    }
+
+    @Override
     public double progress() {
-        return steps.isEmpty() ? 0 : (double) next / steps.size();
+        return (double) next / Math.max(1, script.steps().size());
     }
 
     @Override
@@ -80,6 +77,7 @@ public final class ScriptedTask<T> implements Task<T> {
         if (!finished) {
             Card card = workspace.card();
             card.enterQuietly();
+            script.end();
             card.compute().drain();
             card.copy().drain();
             while (!queued.isEmpty()) {
@@ -87,6 +85,44 @@ public final class ScriptedTask<T> implements Task<T> {
             }
             workspace.release(this);
         }
+    }
+
+    /** An urgent task is short, and runs whole: between its steps it would queue behind the other lane's. */
+    private boolean advance() {
+        int earlier = queued.size();
+        boolean enough = false;
+        while (!enough && next < script.steps().size()) {
+            Script.Step step = script.steps().get(next);
+            if (!passes(step.gate())) {
+                return false;
+            }
+            earlier = Math.min(earlier, queued.size());
+            queue(step);
+            next++;
+            enough = !step.brief() && !workspace.isUrgent();
+        }
+        boolean last = next == script.steps().size();
+        awaitOldest(last ? queued.size() : earlier);
+        if (last) {
+            script.end();
+            workspace.release(this);
+            finished = true;
+        }
+        return finished;
+    }
+
+    /** Only the time in which the card has nothing left to do counts as waiting. */
+    private boolean passes(Script.Gate gate) {
+        if (!waiting && !gate.await(Duration.ZERO)) {
+            awaitOldest(queued.size());
+            waiting = true;
+            waitingSince = System.nanoTime();
+        }
+        if (waiting && gate.await(PATIENCE)) {
+            waiting = false;
+            stageNanos.merge(TaskStage.DISK_WAIT.label(), System.nanoTime() - waitingSince, Long::sum);
+        }
+        return !waiting;
     }
 
     private void queue(Script.Step step) {
@@ -98,13 +134,15 @@ public final class ScriptedTask<T> implements Task<T> {
         stream.record(timing.end());
     }
 
-    private void awaitOldest() {
-        Queued oldest = queued.element();
-        oldest.end().await();
-        long nanos = oldest.end().nanosSince(oldest.start());
-        stageNanos.merge(oldest.stage(), nanos, Long::sum);
-        workspace.addBusyNanos(nanos);
-        discardOldest();
+    private void awaitOldest(int count) {
+        for (int i = 0; i < count; i++) {
+            Queued oldest = queued.element();
+            oldest.end().await();
+            long nanos = oldest.end().nanosSince(oldest.start());
+            stageNanos.merge(oldest.stage().label(), nanos, Long::sum);
+            workspace.addBusyNanos(oldest.stage() == TaskStage.COPY_WAIT ? 0 : nanos);
+            discardOldest();
+        }
     }
 
     private void discardOldest() {

@@ -2,6 +2,7 @@ package cuzk4j.cuda.task;
 
 import cuzk4j.cuda.driver.Card;
 import cuzk4j.cuda.driver.CardMemory;
+import cuzk4j.cuda.driver.Extent;
 import cuzk4j.cuda.driver.Region;
 import cuzk4j.groth16.backend.Lane;
 import java.util.concurrent.atomic.AtomicLong;
@@ -10,23 +11,29 @@ import org.jspecify.annotations.Nullable;
 /** A lane's scratch memory, which one task at a time cuts up as it likes. */
 public final class Workspace {
     private final Card card;
-    private final CardMemory memory;
     private final Lane lane;
+    private final Extent scratch;
     private final AtomicLong busyNanos = new AtomicLong();
-    private Region scratch = Region.NONE;
+    private Runnable betweenTasks = () -> {};
     private @Nullable Object user;
 
     public Workspace(Card card, CardMemory memory, Lane lane) {
         this.card = card;
-        this.memory = memory;
         this.lane = lane;
+        scratch = memory.extent(card.device().totalBytes());
     }
 
     public Card card() {
         return card;
     }
 
+    /** A task may use all that it finds here when it begins. */
     public Region scratch() {
+        return scratch.region();
+    }
+
+    /** It may grow at any time, but shrink only while the lane is free. */
+    public Extent extent() {
         return scratch;
     }
 
@@ -34,25 +41,26 @@ public final class Workspace {
         return lane == Lane.URGENT;
     }
 
-    /** If the new size cannot be had, the old one is taken again, so that loaded keys go on working. */
+    public boolean isFree() {
+        return user == null;
+    }
+
+    /** Waits until the scratch has this size. */
     public void resize(long bytes) {
-        long before = scratch.bytes();
-        if (bytes != before) {
-            memory.release(scratch);
-            scratch = Region.NONE;
-            try {
-                scratch = memory.allocate(bytes);
-            } catch (RuntimeException e) {
-                scratch = memory.allocate(before);
-                throw e;
-            }
-        }
+        scratch.shrink(bytes);
+        Extent.await(scratch.grow(bytes, 0));
+    }
+
+    /** Sets what runs just before each task claims the lane. */
+    public void betweenTasks(Runnable work) {
+        betweenTasks = work;
     }
 
     public void claim(Object task) {
         if (user != null) {
             throw new IllegalStateException("The " + lane + " lane already runs a task");
         }
+        betweenTasks.run();
         user = task;
     }
 

@@ -22,8 +22,11 @@ struct Frame {
 
 // One side (A, B or C) of a row.
 struct Row {
-  u32 firstTerm, endTerm;
+  u32 templateRow, firstTerm, endTerm;
   Frame frame;
+
+  // Whether it is among the marked rows of all templates.
+  INLINE bool isIn(const u32 *marks) const { return marks[templateRow / 32] >> templateRow % 32 & 1; }
 };
 
 // A row is this far at most from one whose instance is listed.
@@ -44,7 +47,8 @@ struct Matrix {
     Instance instance = instances[i], next = instances[i + 1];
     while (next.firstRow <= row) instance = next, next = instances[++i + 1];
     u32 templateRow = instance.templateRow + (row - instance.firstRow);
-    return {rowStarts[templateRow],
+    return {templateRow,
+            rowStarts[templateRow],
             rowStarts[templateRow + 1],
             {instance.firstVariable, instance.firstBinding, next.firstBinding - instance.firstBinding}};
   }

@@ -10,6 +10,16 @@ INLINE Limbs<12> byteSwapped(const Limbs<12> &limbs) {
   return swapped;
 }
 
+// The first byte of the point at infinity. Its other bytes are zero.
+constexpr u32 INFINITY_FLAG = 0x40;
+
+INLINE bool isEncodedInfinity(CompactFp x) {
+  x.value.limbs[0] ^= INFINITY_FLAG;
+  return x.isZero();
+}
+
+INLINE bool isEncodedInfinity(const Fp2 &x) { return isEncodedInfinity(CompactFp{x.c0}) && x.c1.isZero(); }
+
 // False if the number is not below the modulus, which covers a set flag bit too.
 INLINE bool decode(CompactFp &coordinate) {
   Limbs<12> integer = byteSwapped(coordinate.value.limbs);

@@ -74,3 +74,16 @@ checkRows(const Matrix *matrix, const u32 *bits, const Fr *values, u32 inputs, u
   Fr c = evaluateRow(Matrix(*matrix), {bits, values, inputs, skipped}, row, row < endRow);
   if (row < endRow && !(Fr(a[row]) * Fr(b[row]) - c).isZero()) atomicMin(firstBad, row);
 }
+
+// A prepared key's scalars. `thetaA` becomes thetaA b + (a - alpha) thetaB, where alpha is one on the `bitRows`.
+KERNEL(256, 3)
+productRule(const Matrix *matrixA, const u32 *bits, const Fr *values, u32 inputs, u32 skipped, u32 firstRow, u32 endRow,
+            const Matrix *matrixB, const u32 *bitRows, const Fr *thetaB, Fr *thetaA) {
+  u32 row = firstRow + threadIndex();
+  bool present = row < endRow;
+  Witness witness{bits, values, inputs, skipped};
+  Fr a = evaluateRow(Matrix(*matrixA), witness, row, present);
+  if (present && (*matrixA)[row].isIn(bitRows)) a = a - Fr::one();
+  Fr b = evaluateRow(Matrix(*matrixB), witness, row, present);
+  if (present) thetaA[row] = Fr(thetaA[row]) * b + a * Fr(thetaB[row]);
+}

@@ -76,15 +76,17 @@ KERNEL(THREADS, 1) NAME(toJacobian)(const Xyzz<F> *points, u32 count, Jacobian<F
 }
 
 // Decodes in place. `firstBad` becomes the lowest number, counted from `first`, of a point that is not on the curve.
+// Such a point becomes infinity, so that later kernels meet only valid ones.
 KERNEL(THREADS, 1) NAME(decode)(Affine<F> *points, u32 count, u32 first, u32 *firstBad) {
   u32 i = threadIndex();
   if (i >= count) return;
   Affine<F> point = points[i];
+  bool infinity = isEncodedInfinity(point.x) && point.y.isZero();
   bool valid = decode(point.x);
   valid &= decode(point.y);
   valid &= (point.y.squared() - point.x.squared() * point.x - curveConstant()).isZero() && !point.isInfinity();
-  if (!valid) atomicMin(firstBad, first + i);
-  points[i] = point;
+  if (!valid && !infinity) atomicMin(firstBad, first + i);
+  points[i] = valid ? point : Affine<F>{};
 }
 
 // Encodes in place.
@@ -93,7 +95,7 @@ KERNEL(THREADS, 1) NAME(encode)(Affine<F> *points, u32 count) {
   if (i >= count) return;
   bool infinity = points[i].isInfinity();
   points[i] = {encoded(points[i].x), encoded(points[i].y)};
-  if (infinity) *reinterpret_cast<unsigned char *>(points + i) = 0x40;
+  if (infinity) *reinterpret_cast<unsigned char *>(points + i) = INFINITY_FLAG;
 }
 
 // out[i] = scalars[i] G, where entry (w << bits) + d of the table is d 2^(bits w) G.

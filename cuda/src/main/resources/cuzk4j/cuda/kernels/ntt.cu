@@ -89,15 +89,24 @@ template <bool FORWARD> INLINE void butterflies(SharedTile &tile, u32 stage, con
   __syncthreads();
 }
 
-// `twiddles` holds the first half of the powers of the 2^PASS_BITS-th root of unity.
+// value k / 2^64, which takes one row of a product and two steps of its reduction.
+INLINE Fr timesIndex(const Fr &value, u32 k) {
+  Columns<10> columns;
+  columns.addRow<0>(value.limbs, k);
+  return Fr::reduce(columns.merged());
+}
+
+// `twiddles` holds the first half of the powers of the 2^PASS_BITS-th root of unity. If `indexBits` is not zero, each
+// coefficient is first multiplied by its index, which is its address with so many bits reversed.
 KERNEL(NTT_THREADS, 6)
-forwardPass(Fr *values, u32 size, u32 low, u32 bits, const Twiddle *twiddles, const Fr *fine, const Fr *coarse) {
+forwardPass(Fr *values, u32 size, u32 low, u32 bits, const Twiddle *twiddles, const Fr *fine, const Fr *coarse,
+            u32 indexBits) {
   __shared__ SharedTile tile;
 #pragma unroll 1
   for (u32 i = threadIdx.x; i < 1u << TILE_BITS; i += NTT_THREADS) {
     Element element(i, low, bits);
-    tile.store(element.place,
-               element.address < size ? element.twisted(values[element.address], fine, coarse) : Fr::zero());
+    Fr value = element.address < size ? element.twisted(values[element.address], fine, coarse) : Fr::zero();
+    tile.store(element.place, indexBits == 0 ? value : timesIndex(value, reverseBits(element.address, indexBits)));
   }
   __syncthreads();
   for (u32 stage = 0; stage < bits; stage++) butterflies<true>(tile, stage, twiddles);

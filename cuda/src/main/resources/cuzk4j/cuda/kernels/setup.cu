@@ -39,14 +39,14 @@ struct Total {
 // The constant one is in most rows, so its column is spread over this many totals, which come before the others.
 constexpr u32 STRIPES = 1024;
 
-// The transposed product: adds scale lagrange[row] coefficient to the total of each term's variable, if it is in range.
+// The transposed product: adds scale weights[row] coefficient to the total of each term's variable, if it is in range.
 KERNEL(256, 1)
 addColumns(const SetWord *set, u32 firstVariable, u32 endVariable, u32 firstRank, const Matrix *matrix,
-           const Fr *lagrange, const Fr *scale, u32 firstRow, u32 endRow, Total *totals) {
+           const Fr *weights, const Fr *scale, u32 firstRow, u32 endRow, Total *totals) {
   u32 number = firstRow + threadIndex();
   if (number >= endRow) return;
   Row row = (*matrix)[number];
-  Fr weight = lagrange[number] * *scale;
+  Fr weight = weights[number] * *scale;
   for (u32 i = row.firstTerm; i < row.endTerm; i++) {
     Term term = matrix->terms[i];
     u32 variable = row.frame.resolve(term.variable, matrix->bindings);
@@ -57,11 +57,34 @@ addColumns(const SetWord *set, u32 firstVariable, u32 endVariable, u32 firstRank
   }
 }
 
-// The stripes are zero unless the range starts with the constant one.
-KERNEL(256, 1) readTotals(const Total *totals, u32 count, Fr *out) {
+// The stripes are zero unless the range starts with the constant one. `addends` may be absent.
+KERNEL(256, 1) readTotals(const Total *totals, u32 count, const Fr *addends, Fr *out) {
   u32 i = threadIndex();
   if (i >= count) return;
-  Fr sum = Fr::zero();
+  Fr sum = addends == nullptr ? Fr::zero() : addends[i];
   for (u32 total = i == 0 ? 0 : STRIPES + i; total <= STRIPES + i; total++) sum = sum + totals[total].value();
   out[i] = sum;
+}
+
+// Clears the values of all rows but the `bitRows`, and of the padding.
+KERNEL(256, 1) keepBitRows(const Matrix *matrix, const u32 *bitRows, u32 rows, u32 size, Fr *values) {
+  u32 row = threadIndex();
+  if (row < size && !(row < rows && (*matrix)[row].isIn(bitRows))) values[row] = Fr::zero();
+}
+
+INLINE void swapIfBefore(Fr *values, u32 i, u32 j) {
+  if (i >= j) return;
+  Fr first = values[i];
+  values[i] = values[j];
+  values[j] = first;
+}
+
+// Changes between natural and bit-reversed order, in place.
+KERNEL(256, 1) swapReversed(Fr *values, u32 logSize) {
+  if (threadIndex() >> logSize == 0) swapIfBefore(values, threadIndex(), reverseBits(threadIndex(), logSize));
+}
+
+// Exchanges the values at each root of unity and at its inverse.
+KERNEL(256, 1) mirror(Fr *values, u32 size) {
+  if (threadIndex() > 0 && threadIndex() < size) swapIfBefore(values, threadIndex(), size - threadIndex());
 }

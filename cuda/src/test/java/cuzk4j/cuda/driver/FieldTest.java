@@ -125,7 +125,7 @@ class FieldTest {
             Region out = test.memory.allocate((long) RESULTS * pairs * size);
             Stream stream = test.card.compute();
             stream.write(MemorySegment.ofArray(input), in);
-            stream.launch(test.card.kernel(TestCard.PROBE, kernel, 128), pairs, in, pairs, out);
+            stream.launch(test.card.kernel(kernel), pairs, in, pairs, out);
             byte[] output = stream.read(out).toArray(JAVA_BYTE);
             return IntStream.range(0, RESULTS * pairs)
                     .mapToObj(i -> new Element(

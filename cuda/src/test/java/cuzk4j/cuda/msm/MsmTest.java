@@ -104,8 +104,8 @@ class MsmTest {
             workspace.resize(8 << 20);
             Bases bases = Bases.allResident(test.card, query, resident);
 
-            P sum = new ScriptedTask<P>(workspace, "msm", script -> {
-                        Msm msm = new Msm(test.card, limits, bases, new Scalars.Dense(values), workspace.scratch());
+            P sum = new ScriptedTask<P>(workspace, script -> {
+                        Msm msm = new Msm(test.card, limits, bases, new Scalars.Dense(values, 1), workspace.scratch());
                         msm.write(script);
                         return () -> msm.result(group, 0);
                     })

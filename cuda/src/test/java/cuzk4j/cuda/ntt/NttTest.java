@@ -6,6 +6,7 @@ import cuzk4j.cuda.TestCard;
 import cuzk4j.cuda.driver.Carver;
 import cuzk4j.cuda.driver.Region;
 import cuzk4j.math.Fr;
+import cuzk4j.math.TextbookNtt;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,25 +27,29 @@ class NttTest {
                 .toList();
         Fr z = Domain.vanishing(logSize);
         try (TestCard test = new TestCard()) {
-            Region tables = test.memory.allocate(Carver.measure(room -> Domain.layOut(test.card, logSize, room)));
-            Domain domain = Domain.layOut(test.card, logSize, new Carver(tables));
-            domain.prepare();
+            Region tables = test.memory.allocate(Carver.measure(room -> Domain.layOut(logSize, room)));
+            Domain domain = Domain.layOut(logSize, new Carver(tables));
+            domain.prepare(test.card);
             Region values = test.memory.allocate(domain.vectorBytes());
             Region ordered = test.memory.allocate(domain.vectorBytes());
-            test.card.compute().write(cuzk4j.math.TextbookNtt.forward(coefficients), values);
+            test.card.compute().write(TextbookNtt.forward(coefficients), values);
 
-            domain.interpolate().run(values);
-            domain.interpolate().reverse(values, ordered);
+            domain.interpolate().run(test.card, values);
+            domain.interpolate().reverse(test.card, values, ordered);
             assertSame(read(test, ordered), geometric(coefficients, z.invert(), Fr.ONE));
 
-            domain.toCoset().run(values);
-            assertSame(
-                    read(test, values),
-                    cuzk4j.math.TextbookNtt.forward(geometric(coefficients, z.invert(), Fr.GENERATOR)));
+            domain.toCoset().run(test.card, values);
+            assertSame(read(test, values), TextbookNtt.forward(geometric(coefficients, z.invert(), Fr.GENERATOR)));
 
-            domain.fromCoset().run(values);
-            domain.fromCoset().reverse(values, ordered);
+            domain.fromCoset().run(test.card, values);
+            domain.fromCoset().reverse(test.card, values, ordered);
             assertSame(read(test, ordered), coefficients);
+
+            domain.toSlopes().run(test.card, values);
+            List<Fr> timesIndex = IntStream.range(0, coefficients.size())
+                    .mapToObj(k -> coefficients.get(k).multiply(Fr.of(k)).multiply(z))
+                    .toList();
+            assertSame(read(test, values), TextbookNtt.forward(timesIndex));
         }
     }
 

@@ -10,6 +10,14 @@ public final class InsufficientMemoryException extends RuntimeException {
         this("The back end", needed, available);
     }
 
+    /** For a driver that found the card full, and does not say how much it wanted. */
+    public InsufficientMemoryException(String message) {
+        super(message);
+        needed = 1;
+        available = 0;
+        passing = true;
+    }
+
     /** Names what ran short, such as a card, as the subject of the message. */
     public InsufficientMemoryException(String subject, long needed, long available) {
         this(subject, needed, available, false);

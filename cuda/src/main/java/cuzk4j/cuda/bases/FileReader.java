@@ -1,0 +1,44 @@
+package cuzk4j.cuda.bases;
+
+import cuzk4j.cuda.driver.Card;
+import cuzk4j.cuda.driver.PinnedMemory;
+import cuzk4j.cuda.driver.Stream;
+import cuzk4j.groth16.Query;
+import cuzk4j.groth16.params.BaseFile;
+import java.lang.foreign.MemorySegment;
+
+/** What one thread needs to bring bases from a file to the card: a small pinned buffer, and a stream of its own. */
+final class FileReader implements AutoCloseable {
+    private final Disk disk;
+    private final PinnedMemory buffer;
+    private final Stream stream;
+
+    FileReader(Card card, Disk disk) {
+        this.disk = disk;
+        buffer = new PinnedMemory(card, disk.pieceBytes());
+        try {
+            stream = new Stream();
+        } catch (RuntimeException e) {
+            buffer.close();
+            throw e;
+        }
+    }
+
+    /** At most one piece of encoded points, which stay valid until the next read. */
+    MemorySegment read(BaseFile file, Query query, int first, int count) {
+        MemorySegment points = buffer.segment().asSlice(0, (long) count * query.pointBytes());
+        disk.read(file, query, first, points);
+        return points;
+    }
+
+    Stream stream() {
+        return stream;
+    }
+
+    /** The buffer goes last, because it keeps the stream's context alive. */
+    @Override
+    public void close() {
+        stream.close();
+        buffer.close();
+    }
+}

@@ -1,0 +1,93 @@
+package cuzk4j.cuda.bases;
+
+import static java.util.Objects.requireNonNull;
+
+import cuzk4j.cuda.driver.Card;
+import cuzk4j.cuda.driver.CudaEvent;
+import cuzk4j.cuda.driver.Region;
+import cuzk4j.cuda.driver.Stream;
+import cuzk4j.groth16.Query;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One chunk of bases on its way to the card. What has a copy in host memory goes by the copy stream, and the rest by the
+ * {@link Disk}'s threads.
+ */
+public final class Transfer implements AutoCloseable {
+    private final Card card;
+    private final Query query;
+    private final int first;
+    private final Region to;
+    private final Errand reading;
+
+    /** Passes when the last use of the chunk's buffer is over. */
+    private final CudaEvent vacant = new CudaEvent();
+
+    private final CudaEvent copied = new CudaEvent();
+
+    Transfer(Card card, Query query, List<Bases.Part> parts, Bases.@Nullable Origin origin, Region to) {
+        this.card = card;
+        this.query = query;
+        this.to = to;
+        first = parts.getFirst().first();
+        card.compute().record(vacant);
+        card.copy().waitFor(vacant);
+        List<Bases.Part> pieces = new ArrayList<>();
+        for (Bases.Part part : parts) {
+            MemorySegment copy = part.copy();
+            if (copy != null) {
+                card.copy().upload(copy, place(part));
+            } else {
+                addPieces(part, requireNonNull(origin).disk().piecePoints(query), pieces);
+            }
+        }
+        card.copy().record(copied);
+        reading = new Errand(pieces.size());
+        for (Bases.Part piece : pieces) {
+            Bases.Origin from = requireNonNull(origin);
+            from.disk().request(reader -> reading.run(() -> bring(from, piece, reader)));
+        }
+    }
+
+    /** Whether all that comes from the file has arrived, after waiting at most so long. Throws if the file failed. */
+    public boolean awaitFile(Duration patience) {
+        return reading.await(patience);
+    }
+
+    /** Makes the proof's later work wait for what comes from host memory. */
+    public void awaitCopies() {
+        card.compute().waitFor(copied);
+    }
+
+    /** Stops the reading, without waiting for the disk. Copies that are queued still run. */
+    @Override
+    public void close() {
+        reading.callOff();
+        vacant.close();
+        copied.close();
+    }
+
+    private static void addPieces(Bases.Part part, int each, List<Bases.Part> pieces) {
+        for (int done = 0; done < part.count(); done += each) {
+            pieces.add(new Bases.Part(part.first() + done, Math.min(each, part.count() - done), null));
+        }
+    }
+
+    private void bring(Bases.Origin origin, Bases.Part piece, FileReader reader) {
+        MemorySegment points = reader.read(origin.file(), query, piece.first(), piece.count());
+        reading.deliver(() -> {
+            Stream stream = reader.stream();
+            stream.waitFor(vacant);
+            stream.upload(points, place(piece));
+            stream.synchronize();
+        });
+    }
+
+    private Region place(Bases.Part part) {
+        return to.from((long) (part.first() - first) * query.pointBytes());
+    }
+}

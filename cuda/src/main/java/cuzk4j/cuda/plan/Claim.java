@@ -1,0 +1,12 @@
+package cuzk4j.cuda.plan;
+
+import cuzk4j.groth16.backend.Arrangement;
+import java.util.OptionalLong;
+
+/**
+ * One key of the bulk lane, as the {@link Planner} sees it.
+ *
+ * @param hasFile without one, all bases that are not on the card must be in host memory
+ * @param fixedBytes the bases on the card, for a key that has no file and is already loaded
+ */
+public record Claim(MemoryNeeds needs, Arrangement.Usage usage, boolean hasFile, OptionalLong fixedBytes) {}

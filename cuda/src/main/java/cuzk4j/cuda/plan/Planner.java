@@ -1,0 +1,138 @@
+package cuzk4j.cuda.plan;
+
+import cuzk4j.cuda.driver.CardMemory;
+import cuzk4j.cuda.task.Limits;
+import cuzk4j.groth16.backend.Footprint;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+
+/**
+ * Divides a card's memory among all keys of the bulk lane at once, and then the host's. After what nothing can run
+ * without, each byte goes to whatever it saves most time for. A byte of bases saves one fetch each time that it is read.
+ */
+public final class Planner {
+    /** The urgent lane's scratch, which does not change. */
+    public static final long URGENT_SCRATCH = 192 << 20;
+
+    /** Held from the start, for the keys of WinningPoSt and of the known-answer test. */
+    public static final long URGENT_KEYS = 256 << 20;
+
+    /** The tables of PoRep, SnapDeals and WindowPoSt at full size fit into this together. */
+    private static final long ALL_TABLES = 640 << 20;
+
+    /** What a byte of scratch saves a quotient, against a byte of H: up to the good size, and beyond it. */
+    private static final double GOOD_SCRATCH_WORTH = 0.5;
+
+    private static final double BEST_SCRATCH_WORTH = 0.03;
+
+    /** Extends the bases of claim number {@code claim}, or the scratch if that is negative, to {@code bytes}. */
+    private record Bid(double worth, int claim, long bytes) {}
+
+    private final List<Claim> claims;
+    private final Limits limits;
+    private final long[] onCard;
+    private final long[] onHost;
+
+    private Planner(List<Claim> claims, Limits limits) {
+        this.claims = claims;
+        this.limits = limits;
+        onCard =
+                claims.stream().mapToLong(claim -> claim.fixedBytes().orElse(0)).toArray();
+        onHost = new long[claims.size()];
+    }
+
+    /** The card memory without which these keys cannot all be loaded. */
+    public static long leastBytes(List<Claim> claims) {
+        long fixed =
+                claims.stream().mapToLong(claim -> claim.fixedBytes().orElse(0)).sum();
+        return most(claims, MemoryNeeds::leastScratch) + tableBytes(claims) + fixed;
+    }
+
+    /**
+     * Places the keys.
+     *
+     * @param cardBytes for the bulk lane. The layout takes {@link #leastBytes} even if that is more.
+     * @param hostBytes for bases that have a file
+     */
+    public static Layout place(List<Claim> claims, long cardBytes, long hostBytes, Limits limits) {
+        return new Planner(claims, limits).place(Math.max(0, cardBytes - leastBytes(claims)), hostBytes);
+    }
+
+    private Layout place(long cardBytes, long hostBytes) {
+        long least = most(claims, MemoryNeeds::leastScratch);
+        long spare = claims.isEmpty() ? 0 : wholePages(Math.clamp(ALL_TABLES - tableBytes(claims), 0, cardBytes));
+        long scratch = least;
+        long cardLeft = cardBytes - spare;
+        List<Bid> bids = bids();
+        for (Bid bid : bids) {
+            if (bid.claim() < 0) {
+                long more = wholePages(Math.clamp(bid.bytes() - scratch, 0, cardLeft));
+                scratch += more;
+                cardLeft -= more;
+            } else if (claims.get(bid.claim()).fixedBytes().isEmpty()) {
+                long more = extension(bid, Math.min(cardLeft, limits.residentBytes() - onCard[bid.claim()]));
+                onCard[bid.claim()] += more;
+                cardLeft -= more;
+            }
+        }
+        long hostLeft = hostBytes;
+        for (Bid bid : bids) {
+            if (bid.claim() >= 0 && claims.get(bid.claim()).usage().pinned()) {
+                long more = extension(bid, hostLeft);
+                onHost[bid.claim()] += more;
+                hostLeft -= more;
+            }
+        }
+        return new Layout(
+                least,
+                scratch,
+                spare,
+                IntStream.range(0, claims.size()).mapToObj(this::footprint).toList());
+    }
+
+    /** The best first. Among equals, the earlier key keeps what it has. */
+    private List<Bid> bids() {
+        List<Bid> bids = new ArrayList<>();
+        for (int i = 0; i < claims.size(); i++) {
+            MemoryNeeds needs = claims.get(i).needs();
+            double quotients = claims.get(i).usage().quotients();
+            bids.add(new Bid(quotients, i, needs.quotientBytes()));
+            bids.add(new Bid(Math.min(quotients, claims.get(i).usage().sums()), i, needs.baseBytes()));
+            bids.add(new Bid(quotients * GOOD_SCRATCH_WORTH, -1, needs.goodScratch()));
+            bids.add(new Bid(quotients * BEST_SCRATCH_WORTH, -1, needs.bestScratch()));
+        }
+        bids.sort(Comparator.comparingDouble(Bid::worth).reversed());
+        return bids;
+    }
+
+    /** How many more of a key's bases a bid gets out of {@code room}. */
+    private long extension(Bid bid, long room) {
+        long placed = onCard[bid.claim()] + onHost[bid.claim()];
+        long reach = placed + Math.clamp(bid.bytes() - placed, 0, Math.max(0, room));
+        return Math.max(0, claims.get(bid.claim()).needs().wholeBlocks(reach, limits.blockBytes()) - placed);
+    }
+
+    private Footprint footprint(int claim) {
+        long rest = claims.get(claim).needs().baseBytes() - onCard[claim];
+        long host = claims.get(claim).hasFile() ? onHost[claim] : rest;
+        return new Footprint(onCard[claim], host, rest - host);
+    }
+
+    /** Each key's memory ends within a page, whose rest is lost. */
+    private static long tableBytes(List<Claim> claims) {
+        return claims.stream()
+                .mapToLong(claim -> claim.needs().tableBytes() + CardMemory.PAGE)
+                .sum();
+    }
+
+    private static long most(List<Claim> claims, ToLongFunction<MemoryNeeds> size) {
+        return claims.stream().map(Claim::needs).mapToLong(size).max().orElse(0);
+    }
+
+    private static long wholePages(long bytes) {
+        return bytes / CardMemory.PAGE * CardMemory.PAGE;
+    }
+}

@@ -1,0 +1,98 @@
+package cuzk4j.cuda.setup;
+
+import static cuzk4j.groth16.backend.TaskStage.SETUP;
+
+import cuzk4j.cuda.circuit.CardCircuit;
+import cuzk4j.cuda.driver.Card;
+import cuzk4j.cuda.driver.Region;
+import cuzk4j.cuda.ntt.Domain;
+import cuzk4j.cuda.task.Script;
+import cuzk4j.groth16.Trapdoor;
+import cuzk4j.math.Fr;
+
+/**
+ * One vector with a scalar for each row, and the steps that fill it. Besides the Lagrange polynomials at tau, it can hold
+ * the discrete logarithms of a prepared key's G, U and V, which docs/prepared-key.md defines.
+ */
+final class RowWeights {
+    private final Card card;
+    private final CardCircuit tables;
+    private final Domain domain;
+    private final Trapdoor trapdoor;
+    private final Powers powers;
+    private final Region rows;
+    private final int size;
+    private boolean holdsLagrange;
+
+    RowWeights(Card card, CardCircuit tables, Trapdoor trapdoor, Powers powers, Region rows) {
+        this.card = card;
+        this.tables = tables;
+        this.trapdoor = trapdoor;
+        this.powers = powers;
+        this.rows = rows;
+        domain = tables.domain();
+        size = 1 << domain.logSize();
+    }
+
+    /** The scalar of H's first base. Each next one is tau times the last. */
+    Fr firstOfH() {
+        return trapdoor.tau()
+                .pow(size)
+                .subtract(Fr.ONE)
+                .multiply(trapdoor.delta().invert());
+    }
+
+    /** INTT of the powers of tau. */
+    void lagrange(Script script) {
+        if (!holdsLagrange) {
+            interpolatePowers(script, Fr.ONE, size);
+            holdsLagrange = true;
+        }
+    }
+
+    /** G = INTT(H) / n. */
+    void g(Script script) {
+        interpolatePowers(script, firstOfH().multiply(Fr.of(size).invert()), size - 1);
+        holdsLagrange = false;
+    }
+
+    /** U = INTT(k·NTT(α·G)). */
+    void u(Script script) {
+        g(script);
+        script.add(
+                SETUP,
+                () -> card.launch(
+                        "keepBitRows",
+                        size,
+                        tables.matrix(CardCircuit.Side.A),
+                        tables.bitRows(),
+                        tables.circuit().rows(),
+                        size,
+                        rows));
+        differentiateTransposed(script);
+    }
+
+    /** V = INTT(k·NTT(G)). */
+    void v(Script script) {
+        g(script);
+        differentiateTransposed(script);
+    }
+
+    /** INTT of {@code count} terms of a geometric sequence, followed by zeros. */
+    private void interpolatePowers(Script script, Fr first, int count) {
+        script.add(SETUP, () -> {
+            powers.fill(card, first.multiply(Domain.vanishing(domain.logSize())), trapdoor.tau(), count, rows);
+            card.compute().fill(rows.from((long) Fr.BYTES * count), 0);
+            domain.interpolate().run(card, rows);
+        });
+        script.add(SETUP, () -> card.launch("swapReversed", size, rows, domain.logSize()));
+    }
+
+    /** INTT(k·NTT(x)) is the prover's θ with the rows taken in the opposite order. */
+    private void differentiateTransposed(Script script) {
+        Runnable mirror = () -> card.launch("mirror", size / 2, rows, size);
+        script.add(SETUP, mirror);
+        domain.differentiate(script, SETUP, card, rows);
+        script.add(SETUP, mirror);
+    }
+}

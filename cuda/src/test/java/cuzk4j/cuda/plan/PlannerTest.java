@@ -1,0 +1,110 @@
+package cuzk4j.cuda.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import cuzk4j.cuda.task.Limits;
+import cuzk4j.groth16.backend.Arrangement.Usage;
+import cuzk4j.groth16.backend.Footprint;
+import java.util.Arrays;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Keys of the sizes that 32 GiB sectors have. */
+class PlannerTest {
+    private static final long MIB = 1 << 20;
+    private static final long GIB = 1 << 30;
+    private static final long LEAST = 8 * GIB + 128 * MIB;
+    private static final Claim POREP = claim(new Usage(1000, 100, true), 12288, 11917, 11879, 6063);
+    private static final Claim WINDOW_POST = claim(new Usage(4, 4, false), 12288, 11600, 8800, 16800);
+
+    @Test
+    void aLargeCardHoldsAllOfPorepAndItsBestScratchWhicheverCameFirst() {
+        Layout porepFirst = place(76 * GIB, 64 * GIB, POREP, WINDOW_POST);
+        Layout porepLast = place(76 * GIB, 64 * GIB, WINDOW_POST, POREP);
+
+        assertThat(porepFirst.footprints().getFirst())
+                .isEqualTo(new Footprint(POREP.needs().baseBytes(), 0, 0));
+        assertThat(porepFirst.scratchBytes()).isEqualTo(LEAST + 13 * GIB);
+        assertThat(porepLast.footprints()).isEqualTo(porepFirst.footprints().reversed());
+    }
+
+    @Test
+    void onASmallCardTheBasesOfEveryPartitionComeBeforeMoreScratch() {
+        Layout layout = place(21 * GIB, 0, POREP);
+
+        assertThat(layout.footprints().getFirst().deviceBytes()).isEqualTo(12 * GIB);
+        assertThat(layout.scratchBytes()).isBetween(LEAST, LEAST + GIB);
+    }
+
+    @Test
+    void theHostTakesWhatTheCardCannotAsFarAsItsBudgetGoes() {
+        Footprint ample = place(14 * GIB, 64 * GIB, POREP).footprints().getFirst();
+        Footprint tight = place(14 * GIB, 6 * GIB, POREP).footprints().getFirst();
+
+        assertThat(ample.fileBytes()).isZero();
+        assertThat(tight.deviceBytes()).isEqualTo(ample.deviceBytes());
+        assertThat(tight.hostBytes()).isEqualTo(6 * GIB);
+    }
+
+    @Test
+    void windowPostTakesNothingFromPorepAndIsNotPinned() {
+        for (long card = 9 * GIB; card < 80 * GIB; card += 700 * MIB) {
+            Layout alone = place(card, 20 * GIB, POREP);
+            Layout both = place(card, 20 * GIB, POREP, WINDOW_POST);
+
+            assertThat(both.footprints().getFirst().deviceBytes())
+                    .isGreaterThanOrEqualTo(alone.footprints().getFirst().deviceBytes());
+            assertThat(both.footprints().getLast().hostBytes()).isZero();
+        }
+    }
+
+    @Test
+    void aKeyWithNoFileKeepsItsPlaceAndHasTheRestOnTheHost() {
+        Claim fixed = new Claim(WINDOW_POST.needs(), Usage.RARE, false, OptionalLong.of(3 * GIB));
+
+        assertThat(place(21 * GIB, 0, fixed, POREP).footprints().getFirst())
+                .isEqualTo(new Footprint(3 * GIB, fixed.needs().baseBytes() - 3 * GIB, 0));
+    }
+
+    @Test
+    void noLayoutExceedsWhatItWasGivenOrLosesABase() {
+        Random random = new Random(3);
+        for (int i = 0; i < 2000; i++) {
+            List<Claim> claims = Stream.generate(() -> claim(
+                            new Usage(random.nextInt(1000), random.nextInt(1000), random.nextBoolean()),
+                            random.longs(4, 1, 13000).toArray()))
+                    .limit(random.nextInt(1, 6))
+                    .toList();
+            long card = random.nextLong(80 * GIB);
+            long host = random.nextLong(80 * GIB);
+            Layout layout = Planner.place(claims, card, host, Limits.DEFAULT);
+
+            long extra = layout.scratchBytes() - layout.leastScratch() + layout.spareBytes();
+            long pinned = 0;
+            for (int k = 0; k < claims.size(); k++) {
+                Footprint homes = layout.footprints().get(k);
+                assertThat(List.of(homes.deviceBytes(), homes.hostBytes(), homes.fileBytes()))
+                        .allMatch(bytes -> bytes >= 0);
+                assertThat(homes.deviceBytes() + homes.hostBytes() + homes.fileBytes())
+                        .isEqualTo(claims.get(k).needs().baseBytes());
+                extra += homes.deviceBytes();
+                pinned += homes.hostBytes();
+            }
+            assertThat(extra).isBetween(0L, Math.max(0, card - Planner.leastBytes(claims)));
+            assertThat(pinned).isLessThanOrEqualTo(host);
+        }
+    }
+
+    private static Layout place(long cardBytes, long hostBytes, Claim... claims) {
+        return Planner.place(List.of(claims), cardBytes, hostBytes, Limits.DEFAULT);
+    }
+
+    private static Claim claim(Usage usage, long... queryMib) {
+        List<Long> queries =
+                Arrays.stream(queryMib).mapToObj(size -> size * MIB).toList();
+        return new Claim(new MemoryNeeds(160 * MIB, LEAST, 4 * GIB, queries), usage, true, OptionalLong.empty());
+    }
+}
