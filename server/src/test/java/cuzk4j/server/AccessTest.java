@@ -1,6 +1,8 @@
 package cuzk4j.server;
 
 import static cuzk4j.server.Waiting.assertRefused;
+import static cuzk4j.server.Waiting.get;
+import static cuzk4j.server.Waiting.until;
 import static cuzk4j.server.WireRequests.window;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
@@ -8,8 +10,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import cuzk4j.server.client.DaemonClient;
 import cuzk4j.server.client.DaemonException;
+import cuzk4j.server.client.ProofOutcome;
 import cuzk4j.server.config.TlsFiles;
 import io.grpc.Status.Code;
+import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.net.StandardProtocolFamily;
@@ -17,6 +21,7 @@ import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
@@ -88,6 +93,48 @@ class AccessTest {
     }
 
     @Test
+    void aRemovedSocketIsMadeAgainEachTime() throws IOException {
+        Path nested = directory.resolve("run/cuzk.sock");
+        try (TestDaemon daemon = TestDaemon.ready(directory, Map.of("daemon.listen", nested.toString()))) {
+            daemon.assertProves(window(1));
+            for (int round = 0; round < 2; round++) {
+                Files.move(directory.resolve("run"), directory.resolve("gone" + round));
+                try (DaemonClient newcomer = DaemonClient.connect(nested.toString())) {
+                    until(() -> get(newcomer.attempt(window(2))).verdict() == ProofOutcome.Verdict.PROVED);
+                }
+            }
+            assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(nested)))
+                    .isEqualTo("rw-rw----");
+            daemon.assertProves(window(3));
+        }
+        assertThat(nested).doesNotExist();
+    }
+
+    @Test
+    void healthSaysSoWhileTheSocketCannotBeMadeAgain() throws IOException {
+        try (TestDaemon daemon = onSocket()) {
+            assertThat(daemon.health()).isEqualTo(ServingStatus.SERVING);
+            Files.move(
+                    Files.writeString(directory.resolve("notes"), "notes"), socket(), StandardCopyOption.ATOMIC_MOVE);
+
+            until(() -> daemon.health() == ServingStatus.NOT_SERVING);
+            assertThat(daemon.client.daemonStatus().getProblem()).contains("cuzk.sock", "is not a socket");
+
+            Files.delete(socket());
+            until(() -> daemon.health() == ServingStatus.SERVING);
+        }
+    }
+
+    @Test
+    void theStatusPortIsNamedForWhatItIs() throws IOException {
+        try (TestDaemon daemon = TestDaemon.ready(directory);
+                DaemonClient client = DaemonClient.connect(
+                        daemon.daemon.statusAddress().orElseThrow().toString())) {
+            assertThatThrownBy(client::daemonStatus).hasMessageContainingAll("daemon.status_listen", "daemon.listen");
+        }
+    }
+
+    @Test
     void theAllowListDecidesWhoMayCall() throws IOException {
         try (TestDaemon listed = TestDaemon.ready(directory, Map.of("daemon.allow", "['127.0.0.0/30']"));
                 TestDaemon unlisted = TestDaemon.ready(directory, Map.of("daemon.allow", "['127.0.0.2']"))) {
@@ -97,6 +144,8 @@ class AccessTest {
                     Code.PERMISSION_DENIED,
                     "127.0.0.1 is not in the daemon's allow-list");
             assertRefused(unlisted.client::status, Code.PERMISSION_DENIED, "daemon.allow");
+            assertRefused(() -> unlisted.client.pause(false), Code.PERMISSION_DENIED, "daemon.allow");
+            assertThat(get(unlisted.client.attempt(window(1))).verdict()).isEqualTo(ProofOutcome.Verdict.DENIED);
         }
     }
 
@@ -125,13 +174,38 @@ class AccessTest {
                         DaemonClient.connect(daemon.daemon.address().toString(), stranger)) {
             daemon.assertProves(known.prove(WireRequests.padded(window(1), 2 * WireRequests.MIB)), window(1));
             assertThatThrownBy(unknown::status).isInstanceOf(DaemonException.class);
-            assertThatThrownBy(daemon.client::status).isInstanceOf(DaemonException.class);
+            assertThatThrownBy(daemon.client::status).hasMessageContaining("--tls-cert");
+        }
+        try (TestDaemon plain = TestDaemon.ready(directory);
+                DaemonClient client =
+                        DaemonClient.connect(plain.daemon.address().toString(), curio)) {
+            assertThatThrownBy(client::status).hasMessageContaining("does not speak TLS");
         }
 
         Files.writeString(server.key(), "not a key");
         assertThatIOException()
                 .isThrownBy(() -> TestDaemon.ready(directory, settings(server)))
                 .withMessageContainingAll("TLS", "server.key");
+    }
+
+    @Test
+    void aReloadTakesRenewedCertificatesAndKeepsTheOldIfTheyAreBad() throws Exception {
+        TlsFiles server = identity("server", "curio");
+        TlsFiles curio = identity("curio", "server");
+        try (TestDaemon daemon = TestDaemon.ready(directory, settings(server));
+                DaemonClient early =
+                        DaemonClient.connect(daemon.daemon.address().toString(), curio)) {
+            early.status();
+            identity("server", "curio");
+            early.reload();
+
+            Files.writeString(server.key(), "not a key");
+            assertRefused(early::reload, Code.FAILED_PRECONDITION, "server.key");
+            try (DaemonClient late =
+                    DaemonClient.connect(daemon.daemon.address().toString(), curio)) {
+                daemon.assertProves(late.prove(window(1)), window(1));
+            }
+        }
     }
 
     private static Map<String, String> settings(TlsFiles files) {

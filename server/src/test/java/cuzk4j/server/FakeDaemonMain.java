@@ -5,6 +5,7 @@ import cuzk4j.groth16.backend.Lane;
 import cuzk4j.server.config.Config;
 import cuzk4j.server.log.Logging;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,7 +23,7 @@ final class FakeDaemonMain {
 
     private FakeDaemonMain() {}
 
-    /** Each setting is {@code key=value}. */
+    /** Each setting is {@code key=value}. The file {@code cuzk.toml} in the directory is read too, if there is one. */
     static List<String> command(Path directory, Card card, String... settings) {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -50,7 +51,8 @@ final class FakeDaemonMain {
         for (String setting : List.of(arguments).subList(2, arguments.length)) {
             settings.put(setting.split("=", 2)[0], setting.split("=", 2)[1]);
         }
-        Config config = Config.defaults(settings);
+        Path file = Path.of(arguments[0], "cuzk.toml");
+        Config config = Files.exists(file) ? Config.load(file, settings) : Config.defaults(settings);
         Logging.configure(config);
         System.exit(Daemon.serve(config, () -> TestDaemon.engine(config, card, Path.of(arguments[0]))));
     }

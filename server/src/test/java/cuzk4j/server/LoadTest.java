@@ -82,7 +82,7 @@ class LoadTest {
     }
 
     @Test
-    void onlySealingIsRefusedWhenTheLineIsFull() throws IOException {
+    void postIsNotRefusedWhenTheLineForSealingIsFull() throws IOException {
         Map<String, String> small = Map.of("daemon.receive_buffer", "2MiB", "daemon.max_waiting_uploads", "1");
         try (TestDaemon daemon = TestDaemon.ready(directory, small);
                 RawCaller _ = daemon.occupy(2 * MIB)) {
@@ -137,6 +137,78 @@ class LoadTest {
         try (TestDaemon daemon = TestDaemon.ready(directory)) {
             assertRefused(() -> daemon.client.prove(countless), Code.INVALID_ARGUMENT, "more than 65536");
             assertRefused(() -> daemon.client.prove(nested), Code.INVALID_ARGUMENT, "nested");
+        }
+    }
+
+    private static SubmitProofRequest crowdedWinning(int entries) {
+        return winning(1).toBuilder()
+                .clearVanillaProofs()
+                .addAllVanillaProofs(Collections.nCopies(entries, ByteString.EMPTY))
+                .build();
+    }
+
+    /** They claim to be WinningPoSts, and share the real one's connection. Most have few entries, to save time. */
+    @Test
+    void thousandsOfSmallCallsWithCountlessEntriesAreAnsweredOnAFewThreads() throws IOException {
+        Map<String, String> settings = Map.of(
+                "memory.total_budget", "4GiB", "daemon.receive_buffer", "12MiB", "daemon.max_waiting_uploads", "3000");
+        try (TestDaemon daemon = TestDaemon.ready(directory, settings)) {
+            List<Future<AwaitProofResponse>> answers = new ArrayList<>();
+            try (RawCaller _ = daemon.occupy(12 * MIB)) {
+                answers.addAll(send(daemon.client, 50, crowdedWinning(60_000)));
+                answers.addAll(send(daemon.client, 2950, crowdedWinning(200)));
+                daemon.awaitMetric("cuzk_uploads_waiting", 3000);
+                daemon.assertProves(winning(1));
+            }
+            daemon.assertProves(winning(2));
+
+            assertThat(answers).allMatch(answer -> get(answer).getStatus() == AwaitProofResponse.Status.FAILED);
+            assertThat(Thread.getAllStackTraces().keySet())
+                    .filteredOn(thread -> thread.getName().startsWith("grpc-call"))
+                    .hasSizeLessThanOrEqualTo(20);
+            daemon.awaitMetric("cuzk_receiving_bytes", 0);
+        }
+    }
+
+    @Test
+    void aSmallRequestCountsAgainstItsRoom() throws IOException {
+        try (TestDaemon daemon = TestDaemon.ready(directory, Map.of("daemon.receive_buffer", "2MiB"))) {
+            Future<AwaitProofResponse> small;
+            try (RawCaller _ = daemon.occupy(2 * MIB)) {
+                small = daemon.client.proveAsync(snap(1));
+                daemon.awaitMetric("cuzk_uploads_waiting", 1);
+            }
+            daemon.assertProves(get(small), snap(1));
+        }
+    }
+
+    /** A budget of 64 MiB leaves 16 places in WindowPoSt's line. */
+    @Test
+    void theLineForWindowPostHasABoundToo() throws IOException {
+        try (TestDaemon daemon = TestDaemon.ready(directory, Map.of("memory.total_budget", "64MiB"));
+                RawCaller _ = new RawCaller(daemon.daemon.address()).beginProve(4 * MIB, window(0))) {
+            daemon.awaitMetric("cuzk_receiving_bytes", 4 * MIB);
+            assertThat(send(daemon.client, 16, window(1))).hasSize(16);
+            daemon.awaitMetric("cuzk_uploads_waiting", 16);
+
+            assertRefused(() -> daemon.client.prove(window(1)), Code.RESOURCE_EXHAUSTED, "16 WindowPoSts already wait");
+            daemon.assertProves(winning(1));
+        }
+    }
+
+    @Test
+    void anUploadThatTricklesLosesItsRoomToAWindowPost() throws IOException {
+        try (TestDaemon daemon = TestDaemon.ready(directory, Map.of("daemon.keepalive", "6s"));
+                RawCaller trickle = new RawCaller(daemon.daemon.address()).beginProve(256 * MIB, window(0))) {
+            daemon.awaitMetric("cuzk_receiving_bytes", 256 * MIB);
+            Future<AwaitProofResponse> post = daemon.client.proveAsync(padded(window(1), 2 * MIB));
+            Waiting.until(() -> {
+                trickle.sendOneMoreByte();
+                return post.isDone();
+            });
+
+            daemon.assertProves(get(post), window(1));
+            assertThat(trickle.awaitAnswer()).contains("too slowly");
         }
     }
 

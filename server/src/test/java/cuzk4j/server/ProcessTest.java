@@ -7,8 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import cuzk.v1.AwaitProofResponse;
+import cuzk.v1.SubmitProofRequest;
 import cuzk4j.server.FakeDaemonMain.Card;
 import cuzk4j.server.client.DaemonClient;
+import cuzk4j.server.client.ProofOutcome;
 import cuzk4j.server.config.Release;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,6 +21,8 @@ import java.util.Map;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The daemon as its supervisor sees it. */
 class ProcessTest {
@@ -64,6 +68,94 @@ class ProcessTest {
                             line -> assertThat(new ObjectMapper().readTree(line).has("level"))
                                     .isTrue());
             assertThat(socket()).doesNotExist();
+        }
+    }
+
+    /** The second run inherits the signal as ignored. */
+    @ParameterizedTest
+    @ValueSource(strings = {"env", "nohup"})
+    void sighupReloadsAndNeverStops(String wrapper) throws IOException {
+        Path file = Files.writeString(directory.resolve("cuzk.toml"), "");
+        List<String> command = new ArrayList<>(List.of(wrapper));
+        command.addAll(FakeDaemonMain.command(directory, Card.SOUND, "daemon.listen=" + socket()));
+        try (Tool daemon = new Tool(directory, Map.of(), command);
+                DaemonClient client = DaemonClient.connect(socket().toString())) {
+            daemon.awaitOutput(READY);
+
+            Files.writeString(file, "[logging]\nformat = 'jason'");
+            daemon.signal("HUP");
+            daemon.awaitOutput("the reload changed nothing: " + file + ":2: logging.format");
+            Files.writeString(file, "[logging]\nformat = 'json'");
+            daemon.signal("HUP");
+            daemon.awaitOutput("\"message\":\"reloaded: applied logging.format\"");
+
+            WireRequests.assertProves(client.prove(window(1)), window(1), directory);
+        }
+    }
+
+    @Test
+    void aStandardErrorThatNobodyReadsDelaysNeitherAnswersNorTheStop() throws IOException {
+        List<String> command =
+                FakeDaemonMain.command(directory, Card.SOUND, "daemon.listen=" + socket(), "logging.timeline=true");
+        Process daemon = new ProcessBuilder(command).start();
+        try (DaemonClient client = DaemonClient.connect(socket().toString())) {
+            until(() -> get(client.attempt(window(0))).verdict() == ProofOutcome.Verdict.PROVED);
+            // Each of these is logged with its id, whose characters are spelled out in six bytes each.
+            SubmitProofRequest noisy = WireRequests.named("\u0001".repeat(1000), WireRequests.damagedWindow(1));
+            until(() -> {
+                assertThat(get(client.attempt(noisy)).verdict()).isEqualTo(ProofOutcome.Verdict.BAD_INPUT);
+                return client.daemonStatus().getLogLinesLost() > 0;
+            });
+
+            WireRequests.assertProves(get(client.proveAsync(window(1))), window(1), directory);
+            // Process.destroy would close the pipe.
+            daemon.toHandle().destroy();
+            assertThat(get(daemon.onExit()).exitValue()).isZero();
+        } finally {
+            daemon.destroyForcibly();
+        }
+    }
+
+    @Test
+    void aRemovedSocketOfSystemdsIsReported() throws IOException {
+        List<String> command = new ArrayList<>(List.of(Tool.find("systemd-socket-activate"), "--listen=" + socket()));
+        command.addAll(FakeDaemonMain.command(directory, Card.SOUND));
+        try (Tool daemon = new Tool(directory, Map.of(), command);
+                DaemonClient client = DaemonClient.connect(socket().toString())) {
+            until(() -> get(client.attempt(window(0))).verdict() == ProofOutcome.Verdict.PROVED);
+            daemon.awaitOutput(READY);
+            assertThat(client.daemonStatus().getProblem()).isEmpty();
+
+            Files.delete(socket());
+
+            daemon.awaitOutput("systemctl restart cuzk4j.socket");
+            assertThat(client.daemonStatus().getProblem()).contains("new callers cannot connect");
+        }
+    }
+
+    @Test
+    void onSystemdsSocketNewCallersAreTakenWhileAnOldPostFinishes() throws IOException {
+        List<String> command = new ArrayList<>(List.of(Tool.find("systemd-socket-activate"), "--listen=" + socket()));
+        command.addAll(FakeDaemonMain.command(directory, Card.STUCK, "daemon.drain_timeout=0"));
+        try (Tool daemon = new Tool(directory, Map.of(), command);
+                DaemonClient old = DaemonClient.connect(socket().toString())) {
+            daemon.awaitOutput("Listening on");
+            Future<ProofOutcome> stuck = old.attempt(window(0));
+            Future<ProofOutcome> sealing = old.attempt(WireRequests.snap(0));
+            daemon.awaitOutput(READY);
+            until(() -> old.jobs().getUnfinishedCount() == 2);
+
+            daemon.process.destroy();
+            until(() -> old.jobs().getUnfinishedCount() == 1);
+            try (DaemonClient newcomer = DaemonClient.connect(socket().toString())) {
+                WireRequests.assertProves(
+                        get(newcomer.proveAsync(WireRequests.winning(1))), WireRequests.winning(1), directory);
+                assertThat(newcomer.cancelJobs("wpost-0")).hasSize(1);
+            }
+
+            assertThat(get(stuck).verdict()).isEqualTo(ProofOutcome.Verdict.CANCELLED);
+            assertThat(get(sealing).verdict()).isEqualTo(ProofOutcome.Verdict.DRAINING);
+            assertThat(daemon.exitStatus()).isZero();
         }
     }
 

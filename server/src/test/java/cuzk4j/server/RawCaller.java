@@ -3,6 +3,7 @@ package cuzk4j.server;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import cuzk.v1.ProvingEngineGrpc;
+import cuzk.v1.SubmitProofRequest;
 import cuzk4j.server.config.Address;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -38,6 +39,10 @@ final class RawCaller implements AutoCloseable {
 
     /** Announces a {@code Prove} of this length, and sends only its first 2 KiB. */
     RawCaller beginProve(int length) throws IOException {
+        return beginProve(length, WireRequests.snap(0));
+    }
+
+    RawCaller beginProve(int length, SubmitProofRequest like) throws IOException {
         ByteArrayOutputStream headers = new ByteArrayOutputStream();
         for (Map.Entry<String, String> header : List.of(
                 Map.entry(":method", "POST"),
@@ -54,7 +59,7 @@ final class RawCaller implements AutoCloseable {
             }
         }
         frame(HEADERS, END_HEADERS, 1, headers.toByteArray());
-        byte[] start = Arrays.copyOf(WireRequests.prove(WireRequests.snap(0)).toByteArray(), 2048);
+        byte[] start = Arrays.copyOf(WireRequests.prove(like).toByteArray(), 2048);
         frame(
                 DATA,
                 0,
@@ -65,6 +70,10 @@ final class RawCaller implements AutoCloseable {
                         .put(start)
                         .array());
         return this;
+    }
+
+    void sendOneMoreByte() throws IOException {
+        frame(DATA, 0, 1, new byte[1]);
     }
 
     /** Answers pings, as a proxy would, until the headers that end the call. Short values stand in them as text. */

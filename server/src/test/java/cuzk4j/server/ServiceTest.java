@@ -94,6 +94,23 @@ class ServiceTest {
     }
 
     @Test
+    void everyJobIdThatSubmitGivesCanBeAwaited() throws IOException {
+        try (TestDaemon daemon = TestDaemon.ready(directory)) {
+            for (int seed = 0; seed < 2; seed++) {
+                SubmitProofRequest request = WireRequests.named("\u00e9".repeat(512), window(seed));
+                String jobId = daemon.stub().submitProof(request).getJobId();
+
+                daemon.assertProves(
+                        daemon.stub()
+                                .awaitProof(AwaitProofRequest.newBuilder()
+                                        .setJobId(jobId)
+                                        .build()),
+                        request);
+            }
+        }
+    }
+
+    @Test
     void aJobIsCancelledAfterItsCallerHasGone() throws IOException {
         try (TestDaemon daemon = TestDaemon.ready(directory, Map.of("scheduler.cancel_grace", "50ms"))) {
             daemon.card.hold(Lane.BULK);

@@ -22,6 +22,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** A daemon in this process, on a fake card and seeded parameters, with one client. */
 final class TestDaemon implements AutoCloseable {
@@ -32,17 +33,29 @@ final class TestDaemon implements AutoCloseable {
 
     /** Returns before the daemon is ready. */
     TestDaemon(Path directory, FakeCard card, Map<String, String> settings) throws IOException {
+        this(directory, card, Config.defaults(onLoopback(settings)));
+    }
+
+    TestDaemon(Path directory, FakeCard card, Config config) throws IOException {
+        this(directory, card, config, () -> engine(config, card, directory));
+    }
+
+    TestDaemon(Path directory, FakeCard card, Config config, Supplier<Engine> engines) throws IOException {
         this.directory = directory;
         this.card = card;
+        daemon = Daemon.start(config, engines);
+        client = DaemonClient.connect(daemon.address().toString());
+    }
+
+    /** The long keepalive lets a test hold room with an upload that has stopped. */
+    static Map<String, String> onLoopback(Map<String, String> settings) {
         Map<String, String> all = new HashMap<>(Map.of(
                 "daemon.listen", "127.0.0.1:0",
                 "daemon.status_listen", "127.0.0.1:0",
                 "daemon.keepalive", "10m",
                 "memory.total_budget", "16GiB"));
         all.putAll(settings);
-        Config config = Config.defaults(all);
-        daemon = Daemon.start(config, () -> engine(config, card, directory));
-        client = DaemonClient.connect(daemon.address().toString());
+        return all;
     }
 
     static TestDaemon ready(Path directory, Map<String, String> settings) throws IOException {
@@ -100,8 +113,12 @@ final class TestDaemon implements AutoCloseable {
     }
 
     ServingStatus health() {
+        return health("");
+    }
+
+    ServingStatus health(String service) {
         return HealthGrpc.newBlockingStub(client.channel())
-                .check(HealthCheckRequest.getDefaultInstance())
+                .check(HealthCheckRequest.newBuilder().setService(service).build())
                 .getStatus();
     }
 

@@ -62,6 +62,10 @@ final class Tool implements AutoCloseable {
         });
     }
 
+    void signal(String name) throws IOException {
+        run(log.resolveSibling("."), "", List.of("sh", "-c", "kill -" + name + " " + process.pid()));
+    }
+
     int exitStatus() {
         return Waiting.get(process.onExit()).exitValue();
     }

@@ -71,11 +71,13 @@ public final class DaemonClient implements AutoCloseable {
     private static final Duration KEEPALIVE = Duration.ofSeconds(60);
 
     private final Address address;
+    private final CallFailures failures;
     private final EventLoopGroup loop;
     private final ManagedChannel channel;
 
-    private DaemonClient(Address address, NettyChannelBuilder builder) {
+    private DaemonClient(Address address, boolean tls, NettyChannelBuilder builder) {
         this.address = address;
+        failures = new CallFailures(address, tls);
         loop = new MultiThreadIoEventLoopGroup(
                 1, new DefaultThreadFactory("grpc-client", true), EpollIoHandler.newFactory());
         channel = builder.eventLoopGroup(loop)
@@ -95,7 +97,8 @@ public final class DaemonClient implements AutoCloseable {
         Address parsed = Address.parse(address);
         try {
             NettyChannelBuilder builder = builder(parsed);
-            return new DaemonClient(parsed, tls == null ? builder.usePlaintext() : builder.sslContext(Tls.client(tls)));
+            return new DaemonClient(
+                    parsed, tls != null, tls == null ? builder.usePlaintext() : builder.sslContext(Tls.client(tls)));
         } catch (IOException e) {
             throw new UncheckedIOException(e.getMessage(), e);
         }
@@ -136,11 +139,7 @@ public final class DaemonClient implements AutoCloseable {
         return startProve(
                 request,
                 ProofOutcome::answered,
-                (status, trailers) -> ProofOutcome.refused(
-                        status,
-                        trailers,
-                        String.valueOf(
-                                explain(status.asRuntimeException(trailers)).getMessage())));
+                (status, trailers) -> ProofOutcome.refused(status, trailers, failures.describe(status)));
     }
 
     /** cuzk's call: ends the job for the callers under this id, and returns whether it was unfinished. */
@@ -297,19 +296,7 @@ public final class DaemonClient implements AutoCloseable {
         return end;
     }
 
-    private DaemonException explain(Throwable error) {
-        Status status = Status.fromThrowable(error);
-        Throwable cause = status.getCause();
-        if (cause == null) {
-            return new DaemonException(
-                    "the call to %s ended with %s: %s".formatted(address, status.getCode(), status.getDescription()),
-                    error);
-        }
-        while (cause.getCause() != null) {
-            cause = cause.getCause();
-        }
-        // Netty reports a missing socket file with no message.
-        String reason = cause.getMessage() == null ? "no such socket" : cause.getMessage();
-        return new DaemonException("no answer from a daemon at " + address + ": " + reason, error);
+    private DaemonException explain(StatusRuntimeException error) {
+        return new DaemonException(failures.describe(error.getStatus()), error);
     }
 }

@@ -4,23 +4,16 @@ import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Where a daemon listens. Its text is the form that cuzk's and Curio's configurations use. */
 public sealed interface Address {
-    /** Reads {@code unix:///path}, a bare absolute path, {@code host:port} or cuzk-bench's {@code http://host:port}. */
+    /**
+     * Reads {@code unix:///path}, a bare absolute path, {@code host:port} with or without a scheme, or a multiaddr.
+     *
+     * @throws IllegalArgumentException with advice on what to write instead
+     */
     static Address parse(String text) {
-        String address = text.strip();
-        if (address.startsWith("unix:") || address.startsWith("/")) {
-            return new Unix(Path.of(address.replaceFirst("^unix:(//)?", "")));
-        }
-        Matcher parts = Tcp.FORM.matcher(address);
-        if (!parts.matches() || Integer.parseInt(parts.group("port")) > 65535) {
-            throw new IllegalArgumentException("'" + text + "' is not an address; write HOST:PORT or unix:///PATH");
-        }
-        String host = parts.group("host").replaceAll("[\\[\\]]", "");
-        return new Tcp(host.isEmpty() ? "0.0.0.0" : host, Integer.parseInt(parts.group("port")));
+        return AddressText.parse(text);
     }
 
     record Unix(Path path) implements Address {
@@ -42,9 +35,6 @@ public sealed interface Address {
     }
 
     record Tcp(String host, int port) implements Address {
-        private static final Pattern FORM =
-                Pattern.compile("(?:https?://)?(?<host>\\[[^\\]]+]|[\\w.-]*):(?<port>\\d{1,5})/?");
-
         public InetSocketAddress resolve() throws UnknownHostException {
             InetSocketAddress resolved = new InetSocketAddress(host, port);
             if (resolved.isUnresolved()) {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.tomlj.Toml;
 import org.tomlj.TomlParseResult;
@@ -20,6 +21,9 @@ import org.tomlj.TomlTable;
 
 /** The values that a file and the command line gave, each checked and with the place that it came from. */
 final class Settings {
+    private static final Pattern UNEXPANDED = Pattern.compile("^(unix:(//)?)?~|\\$[{\\w]");
+    private static final Pattern UNQUOTED = Pattern.compile("^[^#=]*=\\s*\\[?\\s*[^\"'\\s\\[{]");
+
     private record Entry(Object value, String place) {}
 
     private final Map<ConfigKey<?>, Entry> entries = new HashMap<>();
@@ -27,16 +31,19 @@ final class Settings {
     private final List<String> problems = new ArrayList<>();
 
     void readFile(Path file) {
-        TomlParseResult toml = Toml.parse(text(file));
+        String text = text(file);
+        TomlParseResult toml = Toml.parse(text);
         if (toml.hasErrors()) {
             throw new ConfigException(toml.errors().stream()
-                    .map(error -> file + ":" + error.position().line() + ": " + error.getMessage())
+                    .map(error -> file + ":" + error.position().line() + ": " + error.getMessage()
+                            + advice(text, error.position().line()))
                     .collect(Collectors.joining("\n")));
         }
         readTable(file, "", toml);
     }
 
-    /** A value from the command line has no quotes, so it is text if the key takes that, and otherwise TOML. */
+    /** A value from the command line has no quotes, so it is text if the key takes that, and otherwise TOML. A shell
+     * strips the quotes within a list too, so that may be bare words, with or without the brackets. */
     void override(String name, String text) {
         ConfigKey<?> key = ConfigKeys.byName().get(name);
         if (key == null) {
@@ -44,11 +51,9 @@ final class Settings {
             return;
         }
         Object value = text;
-        try {
-            Objects.requireNonNull(key.reader().apply(text));
-        } catch (IllegalArgumentException notText) {
-            TomlParseResult toml = Toml.parse("value = " + text);
-            value = toml.hasErrors() ? text : Objects.requireNonNull(toml.get("value"));
+        if (problem(key, text).isPresent()) {
+            boolean takesList = problem(key, toml("[]").orElseThrow()).isEmpty();
+            value = (takesList && !text.isBlank() ? list(text) : toml(text)).orElse(text);
         }
         accept(key, value, "command line");
     }
@@ -116,6 +121,32 @@ final class Settings {
         }
     }
 
+    private static Optional<Object> toml(String value) {
+        TomlParseResult toml = Toml.parse("value = " + value);
+        return toml.hasErrors() ? Optional.empty() : Optional.ofNullable(toml.get("value"));
+    }
+
+    private static Optional<Object> list(String text) {
+        String items = text.strip().replaceFirst("(?s)^\\[(.*)]$", "$1");
+        return toml("[" + items + "]").or(() -> toml("[" + items.replaceAll("[^,\\s]+", "'$0'") + "]"));
+    }
+
+    private static Optional<String> problem(ConfigKey<?> key, Object value) {
+        try {
+            Objects.requireNonNull(key.reader().apply(value));
+            return Optional.empty();
+        } catch (IllegalArgumentException e) {
+            return Optional.of(String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** The parser's own words list the tokens that it expected, which tells few people that quotes are missing. */
+    private static String advice(String text, int line) {
+        return text.lines().skip(line - 1L).limit(1).anyMatch(UNQUOTED.asPredicate())
+                ? " (text, sizes and durations need straight quotes, as in \"64GiB\")"
+                : "";
+    }
+
     private static String suggestion(String unknown) {
         return "; did you mean " + Spelling.nearest(unknown, ConfigKeys.byName().keySet()) + "?";
     }
@@ -129,11 +160,14 @@ final class Settings {
             entries.remove(key);
             return;
         }
-        try {
-            Objects.requireNonNull(key.reader().apply(value));
-        } catch (IllegalArgumentException e) {
-            problems.add(place + ": " + key.name() + ": " + e.getMessage());
+        Optional<String> problem = problem(key, value);
+        if (problem.isPresent()) {
+            problems.add(place + ": " + key.name() + ": " + problem.get());
             return;
+        }
+        if (value instanceof String text && UNEXPANDED.matcher(text).find()) {
+            warn(place + ": " + key.name() + ": neither ~ nor a variable is expanded in \"" + text
+                    + "\"; write the whole path");
         }
         entries.put(key, new Entry(value, place));
         String reason = ConfigKeys.needless().get(key);

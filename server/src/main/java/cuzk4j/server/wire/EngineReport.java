@@ -13,11 +13,16 @@ import cuzk4j.engine.model.Snapshot;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.groth16.backend.BackendInfo;
+import cuzk4j.groth16.prepare.Payoff;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The engine's part of the control service's status. */
 public final class EngineReport {
+    private static final Map<CircuitId, Payoff> PAYOFFS = new ConcurrentHashMap<>();
+
     private EngineReport() {}
 
     public static DaemonStatus.Builder of(Snapshot now) {
@@ -113,6 +118,11 @@ public final class EngineReport {
                             .setCardBytes(key.footprint().deviceBytes())
                             .setHostBytes(key.footprint().hostBytes())
                             .setFileBytes(key.footprint().fileBytes()));
+        }
+        // A circuit that is loaded has been compiled, so the estimate is quick.
+        if (keys.stream().anyMatch(key -> key.loaded() && !key.prepared())) {
+            Payoff payoff = PAYOFFS.computeIfAbsent(id, _ -> Payoff.of(id.circuit()));
+            report.setPreparedSaving(payoff.pays() ? 1 - payoff.timeRatio() : 0);
         }
         return report.build();
     }

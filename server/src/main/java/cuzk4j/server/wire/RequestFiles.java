@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.util.JsonFormat;
+import cuzk.v1.ProveRequest;
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.filecoin.model.ProofRequest;
 import java.io.IOException;
@@ -15,8 +16,11 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Set;
 
-/** Requests on disk: a {@code SubmitProofRequest} in protobuf's JSON mapping, which grpcurl can send too. */
+/** Requests on disk: a {@code SubmitProofRequest} in protobuf's JSON mapping, which grpcurl can send too.
+ * One that is wrapped as {@code {"submit": …}}, as grpcurl sends it to {@code Prove}, is read as well. */
 public final class RequestFiles {
     /** The parser quotes a bad value whole, and a value can have 70 MB. */
     private static final int LONGEST_REASON = 200;
@@ -30,17 +34,20 @@ public final class RequestFiles {
 
     /** As {@link #read}, for content that is already in memory. */
     public static SubmitProofRequest parse(Path file, byte[] content) throws IOException {
-        SubmitProofRequest.Builder request = SubmitProofRequest.newBuilder();
+        ProveRequest.Builder request = ProveRequest.newBuilder();
         try {
             String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(content)).toString();
-            requireOneJsonValue(file, content);
-            JsonFormat.parser().merge(text, request);
+            Set<String> keys = keysOfOneJsonValue(file, content);
+            if (keys.contains("result") || keys.contains("proof")) {
+                throw new IOException(file + " is not a request: it is a daemon's answer to one");
+            }
+            JsonFormat.parser().merge(text, keys.contains("submit") ? request : request.getSubmitBuilder());
         } catch (CharacterCodingException e) {
             throw new IOException(file + " is not a request: it is not UTF-8 text", e);
         } catch (InvalidProtocolBufferException e) {
             throw new IOException(file + " is not a request: " + reason(e), e);
         }
-        return request.build();
+        return request.getSubmit();
     }
 
     public static void write(SubmitProofRequest request, Appendable out) throws IOException {
@@ -59,14 +66,21 @@ public final class RequestFiles {
     }
 
     /** Protobuf's parser would ignore a second request, and take the last of two equal keys. */
-    private static void requireOneJsonValue(Path file, byte[] content) throws IOException {
+    private static Set<String> keysOfOneJsonValue(Path file, byte[] content) throws IOException {
         try (JsonParser json = new JsonFactory().createParser(content)) {
             if (json.enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION).nextToken() == null) {
                 throw new IOException(file + " is not a request: it is empty");
             }
+            Set<String> keys = new HashSet<>();
+            while (json.getParsingContext().inObject() && json.nextFieldName() != null) {
+                keys.add(json.currentName());
+                json.nextToken();
+                json.skipChildren();
+            }
             if (json.skipChildren().nextToken() != null) {
                 throw new JsonParseException(json, "more follows the request");
             }
+            return keys;
         } catch (JsonProcessingException e) {
             String place =
                     e.getLocation() == null ? "" : "line " + e.getLocation().getLineNr() + ": ";

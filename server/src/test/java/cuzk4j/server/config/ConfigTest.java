@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ConfigTest {
     private static final long GIB = 1L << 30;
@@ -194,6 +195,57 @@ class ConfigTest {
         assertThat(config.notes())
                 .singleElement()
                 .matches(note -> note.warning() && note.text().contains("absent"));
+    }
+
+    @Test
+    void theKeysForBasesReachTheEngine() throws IOException {
+        EngineConfig engine = read("""
+                [srs]
+                pin_bases = false
+                use_prepared = false
+                prepared_dir = "/fast"
+                max_read_rate = "600 MB/s"
+                """).engine();
+
+        assertThat(engine.pinBases()).isFalse();
+        assertThat(engine.usePrepared()).isFalse();
+        assertThat(engine.preparedDirectory()).isEqualTo(Path.of("/fast"));
+        assertThat(engine.maxReadRate()).isEqualTo(600_000_000);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"porep-32g,wpost-32g", "[porep-32g, wpost-32g]", "'porep-32g', 'wpost-32g'"})
+    void aListWhoseQuotesTheShellTookIsRead(String list) throws IOException {
+        Config config = read("", Map.of("srs.preload", list, "gpus.devices", "1", "daemon.allow", "10.0.0.0/8,::1"));
+
+        assertThat(config.engine().preload()).map(CircuitId::toString).containsExactly("porep-32g", "wpost-32g");
+        assertThat(config.devices()).containsExactly(1);
+        assertThat(config.transport().allowed()).hasSize(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"total_budget = 64GiB", "total_budget = \u201c64GiB\u201d", "preload = [porep-32g]"})
+    void missingOrCurlyQuotesAreNamed(String line) {
+        assertThatThrownBy(() -> read("[memory]\n" + line)).hasMessageContainingAll("cuzk.toml:2: ", "straight quotes");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"~/params", "$HOME/params", "${FIL_PROOFS_PARAMETER_CACHE}"})
+    void aPathThatOnlyAShellWouldExpandIsWarnedOf(String path) throws IOException {
+        assertThat(read("[srs]\nparam_cache = '" + path + "'").notes())
+                .singleElement()
+                .matches(note -> note.warning() && note.text().contains("is expanded in"));
+    }
+
+    /** 12 GiB is the budget in a cgroup of 16 GiB. */
+    @ParameterizedTest
+    @CsvSource({"12288, 768", "4096, 768", "1024, 192"})
+    void theTransportIsChargedToTheBudget(long budgetMib, long transportMib) throws IOException {
+        Config config = read("", Map.of("memory.total_budget", budgetMib + "MiB"));
+
+        assertThat(config.engine().reservedBytes()
+                        - config.engineBuilder().transportBytes(0).build().reservedBytes())
+                .isEqualTo(transportMib << 20);
     }
 
     @Test

@@ -50,9 +50,48 @@ class ValuesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "host", "host:65536", "unix://", "::1:9820"})
-    void notAddresses(String text) {
-        assertThatIllegalArgumentException().isThrownBy(() -> Address.parse(text));
+    @CsvSource(delimiter = '|', textBlock = """
+            /ip4/10.0.0.7/tcp/9820        | 10.0.0.7:9820
+            /ip6/::1/tcp/9820/http        | [::1]:9820
+            /dns4/gpu1.example/tcp/9820   | gpu1.example:9820
+            /unix/run/curio/cuzk.sock     | unix:///run/curio/cuzk.sock
+            tcp://gpu1:9820               | gpu1:9820
+            dns:///gpu1:9820              | gpu1:9820
+            HTTP://[::1]:9820/            | [::1]:9820
+            """)
+    void addressesAsOtherToolsSpellThem(String text, String canonical) {
+        assertThat(Address.parse(text)).hasToString(canonical);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            ''                            | write HOST:PORT or unix:///PATH
+            host                          | no port
+            http://10.0.0.7/              | no port
+            9820                          | 127.0.0.1:9820
+            host:65536                    | at most 65535
+            host:99999999999              | at most 65535
+            unix://                       | 1 to 107 bytes
+            ::1:9820                      | brackets
+            cuzk.sock                     | unix:cuzk.sock
+            run/cuzk                      | unix:run/cuzk
+            ~/cuzk.sock                   | not expanded
+            http://gpu1:9821/status       | status page
+            /ip4/10.0.0.7/udp/9820/quic   | /ip4/HOST/tcp/PORT
+            """)
+    void whatIsNoAddressGetsAdvice(String text, String advice) {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Address.parse(text))
+                .withMessageContaining(advice);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "MINER_API_INFO="})
+    void lotusApiInfoIsNamedWithoutItsToken(String prefix) {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Address.parse(prefix + "eyJhbGci.eyJBbGxv.c2VjcmV0:/ip4/10.0.0.7/tcp/2345/http"))
+                .withMessageContaining("Lotus")
+                .withMessageNotContaining("c2VjcmV0");
     }
 
     @ParameterizedTest

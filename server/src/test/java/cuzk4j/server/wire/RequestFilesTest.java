@@ -46,6 +46,13 @@ class RequestFilesTest {
         assertThat(RequestFiles.parse(NAME, saved.getBytes(UTF_8))).isEqualTo(RequestFiles.read(vector("wpost-2k")));
     }
 
+    @Test
+    void aRequestWrappedForProveReadsTheSame() throws IOException {
+        String wrapped = "{\"submit\": " + Files.readString(vector("snap-2k")) + "}";
+
+        assertThat(RequestFiles.parse(NAME, wrapped.getBytes(UTF_8))).isEqualTo(RequestFiles.read(vector("snap-2k")));
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             {"minerId": "f01000"}     | f01000
@@ -54,6 +61,9 @@ class RequestFilesTest {
             {"vanillaProof": "AAAA    | line 1
             {} {}                     | line 1
             ''                        | empty
+            {"submit": {"miner": 1}}  | miner
+            {"submit": {}, "x": 1}    | field: x
+            {"result": {}}            | answer
             [1]                       | object
             """)
     void badContentIsNamed(String content, String cause) {
