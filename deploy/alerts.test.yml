@@ -12,6 +12,11 @@ tests:
       - { series: 'cuzk_card_up{card="0"}', values: 1x60 }
       - { series: cuzk_queue_depth, values: 30x60 }
       - { series: cuzk_ready, values: 0 0 1x58 }
+      - { series: 'cuzk_circuit_unavailable{circuit="snap-32g"}', values: _x30 1 1 stale }
+      - { series: 'cuzk_card_waiting_for_memory{card="0"}', values: 0x30 1 1 0x28 }
+      - { series: cuzk_sealing_paused, values: 0x15 1x15 0x30 }
+      - { series: 'cuzk_requests_total{proof_kind="porep_c2", outcome="cancelled"}', values: 0+1x60 }
+      - { series: 'cuzk_lost_lines_total{sink="log"}', values: 0x60 }
     promql_expr_test:
       - { expr: ALERTS, eval_time: 40m, exp_samples: [] }
 
@@ -28,7 +33,13 @@ tests:
       - { series: 'cuzk_card_faults_total{card="0"}', values: 0x35 1x25 }
       - { series: cuzk_queue_depth, values: 0+2x60 }
       - { series: cuzk_ready, values: 0x60 }
+      - { series: 'cuzk_circuit_unavailable{circuit="wpost-32g"}', values: _x30 1x30 }
+      - { series: 'cuzk_card_waiting_for_memory{card="0"}', values: 0x30 1x30 }
+      - { series: 'cuzk_prepared_key_passed_over{circuit="porep-32g"}', values: _x30 1x30 }
+      - { series: cuzk_sealing_paused, values: 1x60 }
+      - { series: 'cuzk_requests_total{proof_kind="porep_c2", outcome="refused"}', values: 0x35 1x25 }
+      - { series: 'cuzk_lost_lines_total{sink="log"}', values: 0x35 9x25 }
     promql_expr_test:
       - expr: count(count by (alertname) (ALERTS{alertstate="firing"}))
         eval_time: 40m
-        exp_samples: [{ labels: "{}", value: 9 }]
+        exp_samples: [{ labels: "{}", value: 15 }]

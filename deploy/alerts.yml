@@ -9,6 +9,14 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} is not serving."
 
+      # Curio downloads parameters in the background, so a new host fires this until they are there.
+      - alert: CuzkCircuitUnavailable
+        expr: cuzk_circuit_unavailable == 1
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.instance }} cannot serve {{ $labels.circuit }}. cuzk4j status has the reason."
+
       # A block is due within a 30-second epoch, so a slow one is over before a scrape sees it running.
       - alert: CuzkWinningPostLate
         expr: >-
@@ -49,6 +57,40 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "Card {{ $labels.card }} of {{ $labels.instance }} gave a wrong answer or an error."
+
+      - alert: CuzkCardMemoryTaken
+        expr: cuzk_card_waiting_for_memory == 1
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "Work on {{ $labels.instance }} waits for memory that another process holds on card {{ $labels.card }}."
+
+      - alert: CuzkPreparedKeyPassedOver
+        expr: cuzk_prepared_key_passed_over == 1
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} proves {{ $labels.circuit }} more slowly, since its prepared key is unusable."
+
+      # Curio gives up on a waiting sector after 30 minutes.
+      - alert: CuzkPausedLong
+        expr: cuzk_sealing_paused == 1
+        for: 20m
+        labels: { severity: warning }
+        annotations:
+          summary: "Sealing has been paused for over 20 minutes on {{ $labels.instance }}."
+
+      - alert: CuzkRequestsRefused
+        expr: increase(cuzk_requests_total{outcome="refused"}[30m]) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} refused a {{ $labels.proof_kind }}, for a full queue or a stop."
+
+      - alert: CuzkLinesLost
+        expr: increase(cuzk_lost_lines_total[30m]) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "The {{ $labels.sink }} of {{ $labels.instance }} is blocked, and loses lines."
 
       - alert: CuzkQueueGrowing
         expr: cuzk_queue_depth > 20 and deriv(cuzk_queue_depth[15m]) > 0

@@ -12,6 +12,7 @@ import cuzk4j.server.service.ControlService;
 import cuzk4j.server.service.HealthService;
 import cuzk4j.server.service.ProvingService;
 import cuzk4j.server.service.Reloader;
+import cuzk4j.server.service.TraceService;
 import cuzk4j.server.socket.ListeningSocket;
 import java.io.IOException;
 import java.time.Duration;
@@ -59,7 +60,8 @@ public final class Daemon implements AutoCloseable {
         this.server = server;
         proving = new ProvingService(engine, watch::metrics, watch.failedRequests());
         health = new HealthService(engine::health, server::socketProblem);
-        reloader = new Reloader(config, this::reopen, this::apply);
+        reloader = new Reloader(config, watch::reopen, this::apply);
+        watch.follow(server::socketProblem, reloader::report);
         engine.addListener(new EngineListener() {
             @Override
             public void fatal(String reason) {
@@ -67,7 +69,11 @@ public final class Daemon implements AutoCloseable {
             }
         });
         ready = engine.start().thenRun(health::refresh);
-        server.serve(List.of(proving, health, new ControlService(engine, server.uploads(), reloader, health)));
+        server.serve(List.of(
+                proving,
+                health,
+                new ControlService(engine, server.uploads(), reloader, health),
+                new TraceService(watch)));
         checks = Thread.ofPlatform().name("daemon-checks").daemon().start(this::checkUntilInterrupted);
     }
 
@@ -194,8 +200,6 @@ public final class Daemon implements AutoCloseable {
                 || engine.snapshot().jobs().stream()
                         .anyMatch(job -> Treatment.of(job.kind()).deadline());
     }
-
-    private void reopen() {}
 
     /** Only the first step can fail. */
     private void apply(Config config) throws IOException {

@@ -10,14 +10,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.sun.security.auth.module.UnixSystem;
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.server.wire.RequestFiles;
 import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
@@ -29,6 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** What an operator sees of one good job and one failed one, both with markup for an id. */
 class WatchTest {
     private static final String MARKUP = "<img src=x onerror=\"document.title='run'\">\n\"}";
+    private static final String ONLY_IN_TROUBLE = "cuzk_circuit_unavailable cuzk_prepared_key_passed_over";
     private static final Path DEPLOY = Path.of(System.getProperty("cuzk4j.root"), "deploy");
 
     private final ObjectMapper json = new ObjectMapper();
@@ -92,7 +91,8 @@ class WatchTest {
                             "{proof_kind=\"winning_post\",le=\"5.0\"} 0\n")
                     .doesNotContain("img");
             for (String file : List.of("alerts.yml", "grafana.json")) {
-                assertThat(metricNames(metrics)).containsAll(metricNames(Files.readString(DEPLOY.resolve(file))));
+                assertThat(metricNames(metrics + ONLY_IN_TROUBLE))
+                        .containsAll(metricNames(Files.readString(DEPLOY.resolve(file))));
             }
             assertThat(metricNames(Files.readString(DEPLOY.resolveSibling("docs/monitoring.md"))))
                     .containsAll(metricNames(metrics.replaceAll("_(bucket|count|sum)\\b", "")));
@@ -133,34 +133,55 @@ class WatchTest {
     }
 
     @Test
-    void thePageDrawsTheWaterfallAndShowsMarkupAsText() throws IOException {
-        List<String> command = new ArrayList<>(List.of(
-                Tool.find("chromium"),
-                "--headless",
-                "--disable-gpu",
-                "--disable-quic",
-                "--no-first-run",
-                "--disable-background-networking",
-                "--disable-component-update",
-                "--disable-sync",
-                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-                "--user-data-dir=" + directory.resolve("profile"),
-                "--virtual-time-budget=1500",
-                "--dump-dom"));
-        if (new UnixSystem().getUid() == 0) {
-            command.add("--no-sandbox");
-        }
-        try (TestDaemon daemon = afterTwoJobs(Map.of())) {
-            command.add(daemon.url("/").toString());
+    void aPauseShowsOnlyToThoseWhoAskAboutSealing() throws Exception {
+        try (TestDaemon daemon = TestDaemon.ready(directory)) {
+            assertThat(health(daemon, "/health/sealing")).isEqualTo("200 serving");
+            daemon.client.pause(false);
 
-            assertThat(Tool.run(directory, "", command))
-                    .contains("<title>cuzk4j</title>", "data-phase=\"serving\"", "% busy", "<td>wpost-2k</td>")
-                    .contains(Stream.of("decode", "load", "witness", "quotient", "sums", "verify")
-                            .map(stage -> "<span class=\"" + stage + "\" title=")
-                            .toList())
-                    .contains("<bdi>bad &lt;img src=x", "<span class=\"bad\">input</span>")
-                    .doesNotContain("<img src=\"x\"");
+            assertThat(health(daemon, "/health")).isEqualTo("200 paused");
+            assertThat(health(daemon, "/health/sealing")).isEqualTo("503 paused");
+            assertThat(daemon.metric("cuzk_sealing_paused")).isEqualTo(1);
+            assertThat(daemon.metric("cuzk_ready")).isEqualTo(1);
         }
+    }
+
+    private static String health(TestDaemon daemon, String path) throws Exception {
+        HttpResponse<String> response = daemon.http(path);
+        return response.statusCode() + " " + response.body().strip();
+    }
+
+    @Test
+    void aTraceThatNobodyReadsDelaysNeitherTheStartNorAnAnswerNorTheStop() throws IOException {
+        Path pipe = directory.resolve("trace");
+        Tool.run(directory, "", List.of("mkfifo", pipe.toString()));
+
+        afterTwoJobs(Map.of("logging.trace_file", pipe.toString())).close();
+
+        // The writer's thread was stuck all along, and lets go of the pipe once it gets through.
+        assertThat(Tool.run(directory, "", List.of("cat", pipe.toString()))).startsWith("[");
+    }
+
+    @Test
+    void aReloadBeginsANewTraceOnlyIfTheOldOneWasMoved() throws IOException {
+        Path file = directory.resolve("trace.json");
+        Path rotated = directory.resolve("trace.json.1");
+        try (TestDaemon daemon = TestDaemon.ready(directory, Map.of("logging.trace_file", file.toString()))) {
+            daemon.assertProves(named("first", window(1)));
+            daemon.client.reload();
+            daemon.assertProves(named("second", window(2)));
+            until(() -> Files.exists(file) && Files.readString(file).contains("second"));
+            Files.move(file, rotated);
+            daemon.client.reload();
+            until(() -> Files.exists(file) && Files.readString(rotated).endsWith("]\n"));
+            daemon.assertProves(named("third", window(3)));
+        }
+
+        assertThat(json.readTree(rotated.toFile()).findValuesAsText("job_id"))
+                .contains("first", "second")
+                .doesNotContain("third");
+        assertThat(json.readTree(file.toFile()).findValuesAsText("job_id"))
+                .contains("third")
+                .doesNotContain("second");
     }
 
     @Test

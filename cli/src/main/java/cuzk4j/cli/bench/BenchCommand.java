@@ -1,20 +1,16 @@
 package cuzk4j.cli.bench;
 
+import cuzk4j.cli.bench.traffic.Workload;
 import cuzk4j.cli.options.CircuitIds;
 import cuzk4j.cli.report.Comparison;
 import cuzk4j.cli.report.Figure;
 import cuzk4j.cli.report.Report;
-import cuzk4j.cli.report.Run;
-import cuzk4j.cli.session.MetricsReading;
 import cuzk4j.cli.session.Session;
 import cuzk4j.filecoin.model.CircuitId;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -24,6 +20,7 @@ import picocli.CommandLine.Parameters;
         name = "bench",
         description = "Measure throughput and latency over gRPC, with the daemon at --addr or one in this process.",
         subcommands = {
+            ProviderCommand.class,
             MixedCommand.class,
             SoakCommand.class,
             KernelsCommand.class,
@@ -81,11 +78,11 @@ public final class BenchCommand extends DaemonMeasurement {
                 counts.size() == 1 || counts.size() == concurrencies.size(),
                 "give one --count, or one for each --concurrency");
         require(warmup >= 0, "--warmup cannot be negative");
-        sweep(sources, Math.min(Collections.max(counts), MOST_DEFAULT_SAMPLES));
+        sweep(sources, _ -> Math.min(Collections.max(counts), MOST_DEFAULT_SAMPLES));
     }
 
     @Override
-    protected void measure(Trial trial) throws InterruptedException {
+    protected void measure(Trial trial) throws IOException, InterruptedException {
         for (CircuitId id : trial.workloads().keySet()) {
             attempt(id + trial.conditions(), () -> {
                 try {
@@ -110,35 +107,14 @@ public final class BenchCommand extends DaemonMeasurement {
             int concurrency = concurrencies.get(i);
             Batch batch =
                     Batch.run(session, workload, counts.get(i % counts.size()), concurrency, id.toString(), err());
-            Map<String, String> notes = new LinkedHashMap<>();
-            notes.put("cards", session.cardNames());
-            notes.put(
-                    "distinct requests",
-                    Integer.toString(
-                            Math.min(workload.requests().size(), batch.calls().size())));
-            notes.put("SHA-256 of the proofs", batch.digests());
-            publish(new Run(
-                    id + trial.conditions(),
+            publish(runOf(
+                    trial,
+                    id.toString(),
                     concurrency,
-                    figures(id, batch, loading),
-                    batch.stages(trial.timeline()),
-                    notes,
-                    trial.timeline().waterfall(batch.calls())));
+                    workload,
+                    batch,
+                    List.of(Figure.seconds("loading parameters", loading))));
             keep(workload, batch.calls());
         }
-    }
-
-    private List<Figure> figures(CircuitId id, Batch batch, double loading) {
-        MetricsReading metrics = batch.after().metrics();
-        List<Figure> figures = new ArrayList<>(batch.figures());
-        figures.add(Figure.seconds("loading parameters", loading));
-        figures.add(Figure.bytes("bases on the cards", metrics.residentBytes(id.toString())));
-        figures.add(Figure.bytes("bases on the host", metrics.streamedBytes(id.toString())));
-        figures.add(
-                Figure.bytes("card memory", (long) metrics.where("part", "ours").sum("cuzk_card_memory_bytes")));
-        if (!daemon.isRemote()) {
-            figures.addAll(memoryFigures());
-        }
-        return figures;
     }
 }

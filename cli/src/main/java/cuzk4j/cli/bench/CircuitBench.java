@@ -1,6 +1,7 @@
 package cuzk4j.cli.bench;
 
 import com.sun.management.ThreadMXBean;
+import cuzk4j.cli.bench.traffic.Workload;
 import cuzk4j.cli.report.Figure;
 import cuzk4j.cli.report.Run;
 import cuzk4j.cli.terminal.CommandFailure;

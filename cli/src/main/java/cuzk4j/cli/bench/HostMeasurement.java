@@ -1,5 +1,7 @@
 package cuzk4j.cli.bench;
 
+import cuzk4j.cli.bench.traffic.Workload;
+import cuzk4j.cli.bench.traffic.WorkloadOptions;
 import cuzk4j.cli.options.CircuitIds;
 import cuzk4j.cli.report.Run;
 import cuzk4j.cli.terminal.Progress;
@@ -30,7 +32,7 @@ abstract class HostMeasurement extends Measurement {
     @Override
     protected void measure() throws IOException, InterruptedException {
         List<CompletableFuture<Workload>> making =
-                List.copyOf(workloadOptions.prepare(sources, 1).values());
+                List.copyOf(workloadOptions.prepare(sources, _ -> 1).values());
         for (Workload workload : showing(
                 "making samples",
                 () -> making.stream().map(CompletableFuture::join).toList())) {

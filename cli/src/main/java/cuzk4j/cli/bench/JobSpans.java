@@ -1,88 +1,115 @@
 package cuzk4j.cli.bench;
 
+import cuzk.control.v1.ProcessReport;
+import cuzk.trace.v1.EndedSpan;
+import cuzk.trace.v1.GetTraceRequest;
+import cuzk.trace.v1.Trace;
+import cuzk4j.cli.bench.traffic.Call;
+import cuzk4j.cli.bench.traffic.Workload;
 import cuzk4j.cli.report.Run;
 import cuzk4j.cli.session.Session;
-import cuzk4j.engine.Engine;
-import cuzk4j.engine.model.EngineListener;
-import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Span;
+import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.server.client.DaemonException;
+import cuzk4j.server.client.OlderDaemonException;
+import cuzk4j.server.monitor.Names;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
-/** The spans of a daemon in this process, by job. Of a running daemon it knows nothing, and stays empty. */
-final class JobSpans implements EngineListener {
-    private static final int CLOCK_READINGS = 5;
+/** Follows a daemon's spans, by job, and its memory. It stays empty for cuzk and for 0.1.0, which tell neither. */
+final class JobSpans implements AutoCloseable {
+    private static final long PERIOD_MILLIS = 200;
 
-    private final Map<String, List<Span>> open = new ConcurrentHashMap<>();
-    private final Map<String, CompletableFuture<List<Span>>> ended = new ConcurrentHashMap<>();
-    private boolean listening;
+    private final Session session;
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(
+            Thread.ofPlatform().name("trace-follower").daemon().factory());
+    private final Map<String, List<EndedSpan>> spans = new HashMap<>();
+    private GetTraceRequest next = GetTraceRequest.getDefaultInstance();
+    private long lastAsked;
+    private volatile Optional<ProcessReport> process = Optional.empty();
 
-    /** The {@link System#nanoTime} from which the engine counts. */
+    /** The {@link System#nanoTime} from which the daemon counts, too late by the time that its quickest answer took. */
     private long origin;
 
-    static JobSpans of(Session session) {
-        JobSpans timeline = new JobSpans();
-        session.engine().ifPresent(engine -> {
-            timeline.listening = true;
-            timeline.origin = Stream.generate(() -> latestOrigin(engine))
-                    .limit(CLOCK_READINGS)
-                    .min(Long::compare)
-                    .orElseThrow();
-            engine.addListener(timeline);
-        });
+    private JobSpans(Session session) {
+        this.session = session;
+    }
+
+    static JobSpans following(Session session) {
+        JobSpans timeline = new JobSpans(session);
+        try {
+            timeline.catchUp();
+            timeline.process = Reading.of(session).process();
+            var _ = timeline.timer.scheduleWithFixedDelay(
+                    timeline::poll, PERIOD_MILLIS, PERIOD_MILLIS, TimeUnit.MILLISECONDS);
+        } catch (OlderDaemonException _) {
+            // Its calls can still be timed.
+        }
         return timeline;
     }
 
-    /** Too late by the time that the answer took, which for a first snapshot can be long. */
-    private static long latestOrigin(Engine engine) {
-        long uptime = engine.snapshot().uptime().toNanos();
-        return System.nanoTime() - uptime;
+    private void poll() {
+        try {
+            catchUp();
+            process = Reading.of(session).process();
+        } catch (DaemonException _) {
+            // The measurement's own calls report a daemon that has gone.
+            process = Optional.empty();
+        }
     }
 
-    @Override
-    public void spanEnded(Span span) {
-        open.computeIfAbsent(span.jobId(), _ -> new ArrayList<>()).add(span);
+    private synchronized void catchUp() {
+        lastAsked = System.nanoTime();
+        Trace trace = session.client().trace(next);
+        long latestOrigin = System.nanoTime() - trace.getNowNanos();
+        origin = next.hasCursor() ? Math.min(origin, latestOrigin) : latestOrigin;
+        next = GetTraceRequest.newBuilder().setCursor(trace.getCursor()).build();
+        for (EndedSpan span : trace.getSpansList()) {
+            spans.computeIfAbsent(span.getJobId(), _ -> new ArrayList<>()).add(span);
+        }
     }
 
-    @Override
-    public void jobEnded(JobResult result) {
-        List<Span> spans = open.remove(result.jobId());
-        ending(result.jobId()).complete(spans == null ? List.of() : spans);
+    /** Whether this daemon tells its spans. */
+    synchronized boolean isKnown() {
+        return next.hasCursor();
     }
 
-    private CompletableFuture<List<Span>> ending(String jobId) {
-        return ended.computeIfAbsent(jobId, _ -> new CompletableFuture<>());
+    /** The daemon's process, as last heard. */
+    Optional<ProcessReport> process() {
+        return process;
     }
 
-    /** The caller can have its answer before the listeners have heard of it, so this may wait a moment. */
-    private Stream<Span> spans(Call call) {
-        return listening ? ending(call.answer().getJobId()).join().stream() : Stream.empty();
+    /** How often a card has loaded a circuit's parameters while we followed. */
+    int loads(CircuitId id) {
+        return spansOf(id.toString(), System.nanoTime()).size();
     }
 
-    /** The mean time that the jobs spent in a stage, summed over their partitions. */
-    OptionalDouble meanSeconds(List<Call> calls, Span.Stage stage) {
-        return calls.stream()
-                .filter(_ -> listening)
-                .mapToDouble(call -> spans(call)
-                                .filter(span -> span.stage() == stage)
-                                .mapToLong(Span::nanos)
-                                .sum()
-                        / 1e9)
-                .average();
+    List<EndedSpan> of(Call call) {
+        return spansOf(call.answer().getJobId(), call.answered());
+    }
+
+    private synchronized List<EndedSpan> spansOf(String jobId, long until) {
+        if (isKnown() && until - lastAsked > 0) {
+            catchUp();
+        }
+        return List.copyOf(spans.getOrDefault(jobId, List.of()));
     }
 
     /** The seconds from the sending of a call until any of these stages began. */
     OptionalDouble secondsUntil(Call call, Span.Stage... stages) {
-        return spans(call)
-                .filter(span -> List.of(stages).contains(span.stage()))
-                .mapToDouble(span -> (origin + span.startNanos() - call.sent()) / 1e9)
+        List<String> names = Stream.of(stages).map(Names::of).toList();
+        return of(call).stream()
+                .filter(span -> names.contains(span.getStage()))
+                .mapToDouble(span -> secondsSince(call.sent(), span.getStartNanos()))
                 .min();
     }
 
@@ -91,18 +118,22 @@ final class JobSpans implements EngineListener {
         long start = calls.stream().mapToLong(Call::sent).min().orElse(0);
         return calls.stream()
                 .sorted(Comparator.comparingLong(Call::sent))
-                .flatMap(call -> listening ? bars(call, start) : Stream.of(wholeCall(call, start)))
+                .flatMap(call -> isKnown() ? bars(call, start) : Stream.of(wholeCall(call, start)))
                 .toList();
     }
 
     private Stream<Run.Span> bars(Call call, long start) {
-        return spans(call)
-                .sorted(Comparator.comparingInt(Span::partition).thenComparingLong(Span::startNanos))
+        return of(call).stream()
+                .sorted(Comparator.comparingInt(EndedSpan::getPartition).thenComparingLong(EndedSpan::getStartNanos))
                 .map(span -> new Run.Span(
-                        Workload.shortName(span.jobId()) + " / " + Math.max(0, span.partition()),
-                        span.stage().name().toLowerCase(Locale.ROOT),
-                        (origin + span.startNanos() - start) / 1e9,
-                        (origin + span.endNanos() - start) / 1e9));
+                        Workload.shortName(span.getJobId()) + " / " + Math.max(0, span.getPartition()),
+                        span.getStage(),
+                        secondsSince(start, span.getStartNanos()),
+                        secondsSince(start, span.getEndNanos())));
+    }
+
+    private synchronized double secondsSince(long nanoTime, long daemonNanos) {
+        return (origin + daemonNanos - nanoTime) / 1e9;
     }
 
     private static Run.Span wholeCall(Call call, long start) {
@@ -111,5 +142,10 @@ final class JobSpans implements EngineListener {
                 "call",
                 (call.sent() - start) / 1e9,
                 (call.answered() - start) / 1e9);
+    }
+
+    @Override
+    public void close() {
+        timer.close();
     }
 }

@@ -6,6 +6,7 @@ import cuzk4j.cli.terminal.CommandFailure;
 import cuzk4j.cuda.bench.KernelBenchmark;
 import cuzk4j.cuda.driver.Cuda;
 import cuzk4j.cuda.driver.CudaDevice;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +33,7 @@ final class KernelsCommand extends Measurement {
     private int ordinal;
 
     @Override
-    protected void measure() throws InterruptedException {
+    protected void measure() throws IOException, InterruptedException {
         require(count > 0, "--count must be at least 1");
         require(
                 logSizes.stream().allMatch(log -> log >= 1 && log <= MOST_LOG_SIZE),
@@ -48,7 +49,8 @@ final class KernelsCommand extends Measurement {
         }
     }
 
-    private void time(String title, CudaDevice card, Supplier<List<Duration>> runs) throws InterruptedException {
+    private void time(String title, CudaDevice card, Supplier<List<Duration>> runs)
+            throws IOException, InterruptedException {
         attempt(
                 title,
                 () -> publish(Run.of(

@@ -1,5 +1,6 @@
 package cuzk4j.cli.bench;
 
+import cuzk.control.v1.ProcessReport;
 import cuzk4j.cli.files.OutputFiles;
 import cuzk4j.cli.report.Figure;
 import cuzk4j.cli.report.Report;
@@ -9,11 +10,13 @@ import cuzk4j.cli.terminal.FailureText;
 import cuzk4j.cli.terminal.Subcommand;
 import cuzk4j.cli.terminal.Units;
 import cuzk4j.engine.host.HostLimits;
+import cuzk4j.server.wire.OwnProcess;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
@@ -34,10 +37,19 @@ abstract class Measurement extends Subcommand {
     private @Nullable Path html;
 
     private final List<Run> runs = new ArrayList<>();
-    private final MemorySampler memory = new MemorySampler();
-    private int failures;
+    private final MemorySampler memory = new MemorySampler(this::measuredProcess);
 
     protected abstract void measure() throws IOException, InterruptedException;
+
+    /** The process whose memory the report shows; empty while nothing is known of it. */
+    protected Optional<ProcessReport> measuredProcess() {
+        return Optional.of(OwnProcess.report());
+    }
+
+    /** That process, in words. */
+    protected String memoryOf() {
+        return Report.BENCH_PROCESS;
+    }
 
     @Override
     protected final void run() throws IOException, InterruptedException {
@@ -51,24 +63,31 @@ abstract class Measurement extends Subcommand {
             memory.start();
             measure();
         }
-        if (failures > 0) {
-            throw new CommandFailure(failures + " of the measurements failed");
+        if (failures() > 0) {
+            throw new CommandFailure(failures() + " of the measurements failed");
         }
     }
 
-    /** Reports a failure of {@code step}, and goes on. */
-    final void attempt(String what, Step step) throws InterruptedException {
+    /** Publishes a failure of {@code step} as a run, and goes on. */
+    final void attempt(String what, Step step) throws IOException, InterruptedException {
         try {
             step.run();
         } catch (ParameterException wrongUsage) {
             throw wrongUsage;
         } catch (IOException | RuntimeException e) {
-            failures++;
-            err().println(what + " failed: " + FailureText.describe(e));
+            publish(Run.of(what, List.of(), Map.of()).failed(FailureText.describe(e)));
         }
     }
 
-    /** This process's peak memory: over its whole life, and since the previous run. */
+    final int failures() {
+        return (int) runs.stream().filter(run -> run.failure() != null).count();
+    }
+
+    final List<Figure> highestMemory() {
+        return memory.highest();
+    }
+
+    /** The measured process's peak memory: over its whole life, and since the previous run. */
     final List<Figure> memoryFigures() {
         return memory.peaks();
     }
@@ -76,13 +95,18 @@ abstract class Measurement extends Subcommand {
     final void publish(Run run) throws IOException {
         runs.add(run);
         out().println(run.text());
+        if (run.failure() != null) {
+            err().println(run.title() + " failed: " + run.failure());
+        }
         HostLimits host = HostLimits.detect();
         Report report = new Report(
+                Report.FORMAT,
                 "cuzk4j "
                         + String.join(
                                 " ", spec.root().commandLine().getParseResult().originalArgs()),
                 "%s on %d cores with %s".formatted(spec.version()[0], host.cores(), Units.bytes(host.memoryBytes())),
                 runs,
+                memoryOf(),
                 memory.samples());
         if (json != null) {
             report.writeJson(json);

@@ -1,5 +1,8 @@
 package cuzk4j.cli.bench;
 
+import cuzk4j.cli.bench.traffic.Call;
+import cuzk4j.cli.bench.traffic.Flood;
+import cuzk4j.cli.bench.traffic.Workload;
 import cuzk4j.cli.options.CircuitIds;
 import cuzk4j.cli.report.Figure;
 import cuzk4j.cli.report.Run;
@@ -8,11 +11,11 @@ import cuzk4j.cli.terminal.Progress;
 import cuzk4j.engine.model.Span;
 import cuzk4j.engine.model.Treatment;
 import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.server.monitor.Names;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
@@ -70,11 +73,11 @@ final class MixedCommand extends DaemonMeasurement {
                 Stream.concat(floods.stream(), probes.stream())
                         .map(CircuitId::toString)
                         .toList(),
-                DEFAULT_SAMPLES);
+                _ -> DEFAULT_SAMPLES);
     }
 
     @Override
-    protected void measure(Trial trial) throws InterruptedException {
+    protected void measure(Trial trial) throws IOException, InterruptedException {
         // The urgent lane's small key must not find the card full.
         probes.stream().filter(MixedCommand::isUrgent).forEach(id -> load(trial.session(), id));
         trial.workloads().keySet().stream()
@@ -103,8 +106,8 @@ final class MixedCommand extends DaemonMeasurement {
                         id + " under " + load.id() + trial.conditions(),
                         concurrency,
                         figures(calls, trial.timeline(), flood.completed().size()),
-                        List.of(),
-                        Map.of("cards", trial.session().cardNames()),
+                        StageTimes.of(calls, trial.timeline()),
+                        notes(trial),
                         trial.timeline()
                                 .waterfall(Stream.concat(flood.completed().stream(), calls.stream())
                                         .toList())));
@@ -138,10 +141,16 @@ final class MixedCommand extends DaemonMeasurement {
         figures.addAll(Spread.of("until its witness begins", delays(calls, timeline, Span.Stage.WITNESS)));
         figures.addAll(
                 Spread.of("until it is on a card", delays(calls, timeline, Span.Stage.QUOTIENT, Span.Stage.SUMS)));
+        figures.addAll(Spread.of(
+                "wait for a card",
+                calls.stream()
+                        .map(call -> timeline.of(call).stream()
+                                .filter(span -> span.getStage().equals(Names.of(Span.Stage.WAIT)))
+                                .mapToDouble(span -> (span.getEndNanos() - span.getStartNanos()) / 1e9)
+                                .min())
+                        .flatMapToDouble(OptionalDouble::stream)));
         figures.add(Figure.count("flood jobs completed so far", flooded));
-        if (!daemon.isRemote()) {
-            figures.addAll(memoryFigures());
-        }
+        figures.addAll(memoryFigures());
         return figures;
     }
 

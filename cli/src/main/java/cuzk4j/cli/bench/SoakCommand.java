@@ -1,16 +1,15 @@
 package cuzk4j.cli.bench;
 
 import cuzk.v1.AwaitProofResponse.Status;
+import cuzk4j.cli.bench.traffic.Soak;
+import cuzk4j.cli.bench.traffic.Workload;
 import cuzk4j.cli.options.CircuitIds;
 import cuzk4j.cli.report.Figure;
 import cuzk4j.cli.report.Run;
-import cuzk4j.cli.session.MetricsReading;
 import cuzk4j.cli.session.Session;
-import cuzk4j.cli.terminal.CommandFailure;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -55,7 +54,7 @@ final class SoakCommand extends DaemonMeasurement {
     protected void measure() throws IOException, InterruptedException {
         require(count > 0 && concurrency > 0, "--count and --concurrency must be at least 1");
         require(warmup == null || warmup >= 0, "--warmup cannot be negative");
-        sweep(sources, DEFAULT_SAMPLES);
+        sweep(sources, _ -> DEFAULT_SAMPLES);
     }
 
     @Override
@@ -66,10 +65,10 @@ final class SoakCommand extends DaemonMeasurement {
                 .map(id -> workload(trial, id))
                 .toList();
         Soak soak = new Soak(session.client(), workloads, daemon.store());
-        double earlierRetries = session.metrics().sum("cuzk_retries_total");
+        Reading before = Reading.of(session);
         List<String> faults = new ArrayList<>(
                 faults(soak.run(warmup == null ? count / 10 : warmup, concurrency, "warming up", err())));
-        List<Figure> warm = levels(session, "warm");
+        List<Figure> warm = levels(trial, "warm");
         long start = System.nanoTime();
         List<Soak.Outcome> outcomes = soak.run(count, concurrency, "soak", err());
         faults.addAll(faults(outcomes));
@@ -83,19 +82,21 @@ final class SoakCommand extends DaemonMeasurement {
         figures.add(Figure.count(
                 "refused as invalid", rightly(Status.FAILED, outcomes).size()));
         figures.add(Figure.count("ended wrongly", faults.size()));
-        long retries = (long) (session.metrics().sum("cuzk_retries_total") - earlierRetries);
-        figures.add(Figure.count("retries", retries));
-        List<Figure> after = levels(session, "after");
+        Reading end = Reading.of(session);
+        figures.addAll(end.troubleSince(before));
+        List<Figure> after = levels(trial, "after");
         for (int i = 0; i < warm.size(); i++) {
             figures.addAll(List.of(warm.get(i), after.get(i)));
         }
-        publish(new Run(
-                "soak" + trial.conditions(),
-                concurrency,
-                figures,
-                List.of(),
-                Map.of("cards", session.cardNames()),
-                List.of()));
+        Run run = new Run("soak" + trial.conditions(), concurrency, figures, List.of(), notes(trial), List.of());
+        faults.stream().limit(MOST_FAULTS_SHOWN).forEach(err()::println);
+        long retries = end.retries() - before.retries();
+        long cardFaults = end.faults() - before.faults();
+        publish(
+                faults.isEmpty() && retries == 0 && cardFaults == 0
+                        ? run
+                        : run.failed("%d jobs ended wrongly, %d partitions were made again, and the cards had %d faults"
+                                .formatted(faults.size(), retries, cardFaults)));
         for (Workload workload : workloads) {
             keep(
                     workload,
@@ -103,11 +104,6 @@ final class SoakCommand extends DaemonMeasurement {
                             .filter(outcome -> outcome.workload().id().equals(workload.id()))
                             .map(Soak.Outcome::call)
                             .toList());
-        }
-        faults.stream().limit(MOST_FAULTS_SHOWN).forEach(err()::println);
-        if (!faults.isEmpty() || retries > 0) {
-            throw new CommandFailure(
-                    faults.size() + " jobs ended wrongly, and " + retries + " partitions were made again");
         }
     }
 
@@ -125,22 +121,12 @@ final class SoakCommand extends DaemonMeasurement {
     }
 
     /** What a leak would raise, read once the daemon is quiet and garbage is collected. */
-    private List<Figure> levels(Session session, String when) throws InterruptedException {
+    private List<Figure> levels(Trial trial, String when) throws InterruptedException {
         long heap = liveHeapBytes();
         Thread.sleep(SETTLE_MILLIS);
-        MetricsReading metrics = session.metrics();
-        List<Figure> levels = new ArrayList<>();
-        for (Map.Entry<String, String> part :
-                List.of(Map.entry("ours", "card memory, "), Map.entry("free", "free card memory, "))) {
-            levels.add(Figure.bytes(part.getValue() + when, (long)
-                    metrics.where("part", part.getKey()).sum("cuzk_card_memory_bytes")));
-        }
-        levels.add(Figure.bytes("charged to the budget, " + when, (long) metrics.sum("cuzk_memory_used_bytes")));
+        List<Figure> levels = new ArrayList<>(Reading.of(trial.session()).levels(when));
         if (!daemon.isRemote()) {
-            ProcessStatus process = ProcessStatus.now();
             levels.add(Figure.bytes("live heap, " + when, heap));
-            levels.add(Figure.bytes("resident memory, " + when, process.residentBytes()));
-            levels.add(Figure.count("threads, " + when, process.threads()));
         }
         return levels;
     }

@@ -1,5 +1,6 @@
 package cuzk4j.cli.bench;
 
+import cuzk4j.cli.bench.traffic.Workload;
 import cuzk4j.cli.report.Figure;
 import cuzk4j.cli.report.Run;
 import cuzk4j.filecoin.model.Statement;

@@ -31,13 +31,18 @@ public final class Comparison {
 
     private void addByTitle(List<Run> before, List<Run> after) {
         for (Run first : before) {
-            twin(first, after)
-                    .ifPresentOrElse(
-                            second -> add(first, second), () -> table.row(first.title() + ": only in the first file"));
+            twin(first, after).ifPresentOrElse(second -> add(first, second), () -> addAlone(first, "first"));
         }
-        after.stream()
-                .filter(second -> twin(second, before).isEmpty())
-                .forEach(second -> table.row(second.title() + ": only in the second file"));
+        after.stream().filter(second -> twin(second, before).isEmpty()).forEach(second -> addAlone(second, "second"));
+    }
+
+    private void addAlone(Run run, String file) {
+        table.row(run.title() + ": only in the " + file + " file");
+        addFailure(run, file);
+    }
+
+    private void addFailure(Run run, String file) {
+        Optional.ofNullable(run.failure()).ifPresent(reason -> table.row("", "the " + file + " FAILED", reason));
     }
 
     private static Optional<Run> twin(Run run, List<Run> others) {
@@ -48,6 +53,8 @@ public final class Comparison {
 
     private void add(Run before, Run after) {
         table.row(Stream.of(before.title(), after.title()).distinct().collect(Collectors.joining(" against ")));
+        addFailure(before, "first");
+        addFailure(after, "second");
         table.row("", "", "first", "second", "change");
         addFigures("", before.figures(), after.figures());
         addFigures("stage ", before.stages(), after.stages());

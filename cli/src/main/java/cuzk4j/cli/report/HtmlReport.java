@@ -25,6 +25,7 @@ final class HtmlReport {
               h2 { margin: 1.6em 0 .4em; border-bottom: 1px solid #8886; }
               code, td { overflow-wrap: anywhere; }
               .tables { display: flex; flex-wrap: wrap; gap: 0 4em; align-items: flex-start; }
+              .failed { color: light-dark(#b42318, #ff8a80); overflow-wrap: anywhere; }
               caption { text-align: left; font-weight: 600; }
               th { text-align: left; font-weight: 400; padding-right: 2em; opacity: .75; white-space: nowrap; }
               td { font-variant-numeric: tabular-nums; }
@@ -43,9 +44,17 @@ final class HtmlReport {
     static String render(Report report) {
         return HEAD
                 + "<p><code>%s</code><br>%s</p>\n".formatted(escape(report.command()), escape(report.host()))
+                + failures(report.runs())
                 + throughput(report.runs())
-                + memory(report.memory())
+                + memory(report)
                 + report.runs().stream().map(HtmlReport::run).collect(Collectors.joining());
+    }
+
+    private static String failures(List<Run> runs) {
+        return runs.stream()
+                .filter(run -> run.failure() != null)
+                .map(run -> "<p class='failed'><b>Failed:</b> %s</p>\n".formatted(escape(run.title())))
+                .collect(Collectors.joining());
     }
 
     /** Each circuit has its own chart, since their speeds differ a hundredfold. A series begins with its circuit. */
@@ -71,23 +80,25 @@ final class HtmlReport {
         return curves.isEmpty() ? "" : Chart.lines(curves, "calls in flight", "jobs an hour");
     }
 
-    private static String memory(List<Report.MemorySample> samples) {
-        List<Chart.Point> points = samples.stream()
+    private static String memory(Report report) {
+        List<Chart.Point> points = report.memory().stream()
                 .map(sample -> new Chart.Point(sample.seconds(), sample.bytes() / GIB))
                 .toList();
         return points.isEmpty()
                 ? ""
                 : "<h2>Memory</h2>"
-                        + Chart.lines(Map.of("resident memory of the bench process", points), "seconds", "GiB");
+                        + Chart.lines(Map.of("resident memory of " + report.memoryOf(), points), "seconds", "GiB");
     }
 
     private static String run(Run run) {
         String notes = run.notes().entrySet().stream()
                 .map(note -> row(note.getKey(), note.getValue()))
                 .collect(Collectors.joining());
-        return "<h2>%s</h2><div class='tables'>%s%s</div>\n%s"
+        String failure = run.failure();
+        return "<h2>%s</h2>%s<div class='tables'>%s%s</div>\n%s"
                 .formatted(
                         escape(run.title()),
+                        failure == null ? "" : "<p class='failed'><b>Failed:</b> %s</p>".formatted(escape(failure)),
                         table("Figures", rows(run.figures()) + notes),
                         table("Stages, per job", rows(run.stages())),
                         run.spans().isEmpty() ? "" : Chart.waterfall(run.spans()));

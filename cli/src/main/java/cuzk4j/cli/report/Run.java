@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One measurement under one set of conditions.
@@ -16,6 +17,7 @@ import java.util.Optional;
  * @param stages the time that a job spent in each stage
  * @param notes what is not a number, such as a digest
  * @param spans the waterfall
+ * @param failure why the measurement failed, or null
  */
 public record Run(
         String series,
@@ -23,7 +25,8 @@ public record Run(
         List<Figure> figures,
         List<Figure> stages,
         Map<String, String> notes,
-        List<Span> spans) {
+        List<Span> spans,
+        @Nullable String failure) {
     /** The figure from which the throughput curve is drawn. */
     public static final String SUSTAINED = "sustained, per job";
 
@@ -38,9 +41,25 @@ public record Run(
         spans = List.copyOf(spans);
     }
 
+    /** A run that succeeded. */
+    public Run(
+            String series,
+            int concurrency,
+            List<Figure> figures,
+            List<Figure> stages,
+            Map<String, String> notes,
+            List<Span> spans) {
+        this(series, concurrency, figures, stages, notes, spans, null);
+    }
+
     /** A run with figures and notes alone. */
     public static Run of(String series, List<Figure> figures, Map<String, String> notes) {
         return new Run(series, 0, figures, List.of(), notes, List.of());
+    }
+
+    /** The same run, with whatever it measured, marked as failed. */
+    public Run failed(String reason) {
+        return new Run(series, concurrency, figures, stages, notes, spans, reason);
     }
 
     public String title() {
@@ -54,6 +73,9 @@ public record Run(
     /** The title, and under it one line for each figure, stage and note. */
     public String text() {
         Table table = new Table().row(title());
+        if (failure != null) {
+            table.row("", "FAILED", failure);
+        }
         figures.forEach(figure -> table.row("", figure.name(), figure.text()));
         stages.forEach(stage -> table.row("", "stage " + stage.name(), stage.text()));
         notes.forEach((name, note) -> table.row("", name, note));

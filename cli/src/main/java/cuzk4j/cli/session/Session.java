@@ -91,10 +91,6 @@ public final class Session implements AutoCloseable {
         return Optional.ofNullable(daemon).map(Daemon::engine);
     }
 
-    public MetricsReading metrics() {
-        return MetricsReading.parse(client.metrics());
-    }
-
     /** Returns the seconds that it took. */
     public double preload(CircuitId id) {
         try (Progress progress = progress("loading " + id)) {

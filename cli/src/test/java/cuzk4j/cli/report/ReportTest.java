@@ -29,6 +29,33 @@ class ReportTest {
     }
 
     @Test
+    void aFailedRunShowsAsFailedInEveryForm() throws IOException {
+        Run failed = run("porep", 8).failed("no <memory>");
+        Path file = directory.resolve("run.json");
+        report(failed).writeJson(file);
+
+        assertThat(Report.read(file).runs()).containsExactly(failed);
+        assertThat(failed.text()).containsPattern("FAILED +no <memory>");
+        assertThat(HtmlReport.render(report(failed))).contains("<b>Failed:</b> no &lt;memory&gt;");
+        assertThat(Comparison.of(report(run("porep", 10)), report(failed))).containsPattern("second FAILED +no <m");
+        assertThat(Comparison.of(report(failed, run("snap", 1)), report(run("snap", 1))))
+                .containsPattern("first FAILED +no <m");
+    }
+
+    @Test
+    void aFileWithoutAFormatOpensAndALaterFormatIsRefused() throws IOException {
+        String rest = """
+                "command": "c", "host": "h", "memory": [],
+                "runs": [{"series": "s", "concurrency": 1, "figures": [], "stages": [], "notes": {}, "spans": []}]}""";
+        Path file = Files.writeString(directory.resolve("run.json"), "{" + rest);
+        assertThat(Report.read(file).memoryOf()).isEqualTo("the bench process");
+        assertThat(Report.read(file).runs().getFirst().failure()).isNull();
+
+        Files.writeString(file, "{\"format\": 2, " + rest);
+        assertThatIOException().isThrownBy(() -> Report.read(file)).withMessageContaining("has format 2");
+    }
+
+    @Test
     void survivesItsJson() throws IOException {
         Report report = report(run(HOSTILE, 3));
         report.writeJson(directory.resolve("run.json"));
@@ -62,6 +89,12 @@ class ReportTest {
     }
 
     private static Report report(Run... runs) {
-        return new Report(HOSTILE, HOSTILE, List.of(runs), List.of(new Report.MemorySample(0.5, 1 << 30)));
+        return new Report(
+                Report.FORMAT,
+                HOSTILE,
+                HOSTILE,
+                List.of(runs),
+                HOSTILE,
+                List.of(new Report.MemorySample(0.5, 1 << 30)));
     }
 }

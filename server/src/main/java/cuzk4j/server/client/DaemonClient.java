@@ -15,6 +15,9 @@ import cuzk.control.v1.PauseRequest;
 import cuzk.control.v1.ReloadRequest;
 import cuzk.control.v1.ReloadResponse;
 import cuzk.control.v1.ResumeRequest;
+import cuzk.trace.v1.GetTraceRequest;
+import cuzk.trace.v1.Trace;
+import cuzk.trace.v1.TracingGrpc;
 import cuzk.v1.AwaitProofResponse;
 import cuzk.v1.CancelProofRequest;
 import cuzk.v1.EvictSrsRequest;
@@ -57,6 +60,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -174,6 +178,12 @@ public final class DaemonClient implements AutoCloseable {
         return query(stub -> stub.getDaemonStatus(GetDaemonStatusRequest.getDefaultInstance()));
     }
 
+    public Trace trace(GetTraceRequest request) {
+        return ownCall(() -> TracingGrpc.newBlockingStub(channel)
+                .withDeadlineAfter(QUERY_TIMEOUT)
+                .getTrace(request));
+    }
+
     public JobList jobs() {
         return query(stub -> stub.listJobs(ListJobsRequest.getDefaultInstance()));
     }
@@ -248,8 +258,12 @@ public final class DaemonClient implements AutoCloseable {
     }
 
     private <T> T control(Function<ControlBlockingStub, T> rpc) {
+        return ownCall(() -> rpc.apply(ControlGrpc.newBlockingStub(channel)));
+    }
+
+    private <T> T ownCall(Supplier<T> rpc) {
         try {
-            return rpc.apply(ControlGrpc.newBlockingStub(channel));
+            return rpc.get();
         } catch (StatusRuntimeException e) {
             throw e.getStatus().getCode() == Status.Code.UNIMPLEMENTED
                     ? new OlderDaemonException(address, e)

@@ -5,129 +5,181 @@ import static cuzk4j.server.log.Futures.afterwards;
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Ticket;
-import cuzk4j.filecoin.model.ProofRequest;
+import cuzk4j.engine.model.Treatment;
 import cuzk4j.server.config.WatchConfig;
 import cuzk4j.server.wire.RequestFiles;
-import cuzk4j.support.PendingFile;
-import java.io.File;
+import cuzk4j.support.IoText;
 import java.io.IOException;
-import java.io.Writer;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
-import java.util.HexFormat;
-import java.util.List;
+import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Saves the requests of failed jobs, in the form that {@code prove} replays. A file is named after its content, so a
- * retry adds none, and no caller's text reaches a name.
+ * Keeps each request until it is known whether its job failed, and then saves it in the form that {@code prove} replays.
+ * All files are written by one thread, and no caller's answer waits for it.
  */
 public final class FailedRequests implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(FailedRequests.class);
-    private static final Pattern OUR_FILE = Pattern.compile("failed-[a-z]+-[0-9a-f]{16}\\.json");
     private static final Set<Failure.Cause> NOT_TRIED =
             Set.of(Failure.Cause.CANCELLED, Failure.Cause.OVERLOADED, Failure.Cause.SHUTDOWN);
 
-    private final @Nullable Path directory;
-    private final long maxBytes;
+    /** How long a request's receive buffer, or a stop, waits for the disk. */
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+    /** What a parsed message takes beyond its bytes, and what each of its entries does. */
+    private static final int MESSAGE_BYTES = 1024;
+
+    private static final int ENTRY_BYTES = 48;
+
+    private final @Nullable RequestFolder folder;
     private final Semaphore keptBytes;
-    private final ExecutorService writer = Executors.newSingleThreadExecutor(
-            Thread.ofPlatform().name("failed-requests").daemon().factory());
+    private final ExecutorService writer;
+
+    /** The writer has outlasted our patience, and has not caught up since. */
+    private volatile boolean stalled;
 
     FailedRequests(WatchConfig config) {
-        directory = config.failedRequests();
-        maxBytes = config.failedRequestsBytes();
-        keptBytes = new Semaphore(config.keptRequestBytes());
+        this(
+                config.failedRequests() == null
+                        ? null
+                        : new RequestFolder(config.failedRequests(), config.failedRequestsBytes()),
+                config.keptRequestBytes(),
+                Executors.newSingleThreadExecutor(
+                        Thread.ofPlatform().name("failed-requests").daemon().factory()));
+    }
+
+    FailedRequests(@Nullable RequestFolder folder, int keptBytes, ExecutorService writer) {
+        this.folder = folder;
+        this.keptBytes = new Semaphore(keptBytes);
+        this.writer = writer;
     }
 
     /**
-     * Keeps a request until its caller is answered, if there is memory for that. Otherwise it is saved only if it
-     * fails while it is decoded and checked, as bad input does.
+     * Keeps a request in memory until its caller is answered. If there is no memory for that, a PoSt is kept on the
+     * disk, since a damaged sector shows only in its witness. A sealing request is then saved only if it fails while it
+     * is decoded and checked, as bad input does.
      *
      * @return completes when the request no longer counts against the bound on received bytes
      */
     public CompletableFuture<Void> watch(SubmitProofRequest message, Ticket ticket, CompletableFuture<?> answered) {
-        Path into = directory;
+        RequestFolder into = folder;
         if (into == null) {
             return ticket.released();
         }
-        int bytes = message.getSerializedSize();
-        if (!keptBytes.tryAcquire(bytes)) {
-            return ticket.released().thenRunAsync(() -> saveIfFailed(into, message, ticket), writer);
+        int bytes = message.getSerializedSize() + MESSAGE_BYTES + ENTRY_BYTES * message.getVanillaProofsCount();
+        if (keptBytes.tryAcquire(bytes)) {
+            afterwards(answered, () -> {
+                if (hasFailed(ticket)) {
+                    afterwards(
+                            onWriter(ticket, () -> save(into.draft(message), ticket)), () -> keptBytes.release(bytes));
+                } else {
+                    keptBytes.release(bytes);
+                }
+            });
+            return ticket.released();
         }
-        afterwards(
-                answered,
-                () -> writer.execute(() -> {
-                    try {
-                        saveIfFailed(into, message, ticket);
-                    } finally {
-                        keptBytes.release(bytes);
+        if (Treatment.of(RequestFiles.toRequest(message).kind()).deadline()) {
+            return CompletableFuture.allOf(ticket.released(), keepOnDisk(into, message, ticket, answered));
+        }
+        return ticket.released()
+                .thenCompose(_ -> hasFailed(ticket)
+                        ? keepOnDisk(into, message, ticket, answered)
+                        : CompletableFuture.completedFuture(null));
+    }
+
+    /** Completes when the message is let go. A write that has not begun by the end of our patience never does. */
+    private CompletableFuture<Void> keepOnDisk(
+            RequestFolder into, SubmitProofRequest message, Ticket ticket, CompletableFuture<?> answered) {
+        AtomicReference<@Nullable SubmitProofRequest> unwritten = new AtomicReference<>(message);
+        if (stalled) {
+            abandon(unwritten, ticket, answered);
+            return CompletableFuture.completedFuture(null);
+        }
+        return onWriter(ticket, () -> {
+                    SubmitProofRequest request = unwritten.getAndSet(null);
+                    if (request != null) {
+                        RequestFolder.Draft draft = into.draft(request);
+                        afterwards(answered, () -> {
+                            var _ = onWriter(ticket, hasFailed(ticket) ? () -> save(draft, ticket) : draft::close);
+                        });
                     }
-                }));
-        return ticket.released();
+                })
+                .orTimeout(PATIENCE.toNanos(), TimeUnit.NANOSECONDS)
+                .exceptionally(_ -> {
+                    stalled = true;
+                    var _ = onWriter(ticket, () -> stalled = false);
+                    abandon(unwritten, ticket, answered);
+                    return null;
+                });
     }
 
-    private void saveIfFailed(Path into, SubmitProofRequest message, Ticket ticket) {
-        Failure failure = ticket.result().isDone() ? ticket.result().join().failure() : null;
-        if (failure != null && !NOT_TRIED.contains(failure.cause())) {
+    private static void abandon(
+            AtomicReference<@Nullable SubmitProofRequest> unwritten, Ticket ticket, CompletableFuture<?> answered) {
+        if (unwritten.getAndSet(null) != null) {
+            afterwards(answered, () -> {
+                if (hasFailed(ticket)) {
+                    // This is the thread that answers callers, which must not wait for the log.
+                    Thread.startVirtualThread(() ->
+                            LOG.warn("cannot save the request of job {}: the disk does not keep up", ticket.jobId()));
+                }
+            });
+        }
+    }
+
+    private static boolean hasFailed(Ticket ticket) {
+        Failure failure = ticket.result().state() == Future.State.SUCCESS
+                ? ticket.result().join().failure()
+                : null;
+        return failure != null && !NOT_TRIED.contains(failure.cause());
+    }
+
+    private static void save(RequestFolder.Draft draft, Ticket ticket) throws IOException {
+        try (draft) {
+            Path file = draft.commit();
+            LOG.info("saved the request of job {} as {}", ticket.jobId(), file);
+        }
+    }
+
+    private interface FileWork {
+        void run() throws IOException;
+    }
+
+    /** The result is a copy, since timing out a future of {@code runAsync} would skip its work. */
+    private CompletableFuture<Void> onWriter(Ticket ticket, FileWork work) {
+        Runnable logged = () -> {
             try {
-                LOG.info("saved the request of job {} as {}", ticket.jobId(), save(into, message));
+                work.run();
             } catch (IOException e) {
-                LOG.warn("cannot save the request of job {}: {}", ticket.jobId(), e.toString());
+                LOG.warn("cannot save the request of job {}: {}", ticket.jobId(), IoText.describe(e));
             }
+        };
+        try {
+            return CompletableFuture.runAsync(logged, writer).copy();
+        } catch (RejectedExecutionException _) {
+            return CompletableFuture.completedFuture(null);
         }
     }
 
-    private Path save(Path into, SubmitProofRequest message) throws IOException {
-        ProofRequest request = RequestFiles.toRequest(message);
-        String digest = HexFormat.of().formatHex(request.contentDigest(), 0, 8);
-        Path file = into.resolve("failed-" + request.kind().id() + "-" + digest + ".json");
-        try (PendingFile pending = PendingFile.beginPrivate(file)) {
-            Path partial = pending.temporary();
-            try (Writer out = Files.newBufferedWriter(partial)) {
-                RequestFiles.write(message, out);
-            }
-            if (Files.size(partial) > maxBytes) {
-                throw new IOException("it is larger than logging.failed_requests_limit");
-            }
-            Files.deleteIfExists(file);
-            deleteOldest(into, maxBytes - Files.size(partial));
-            pending.commit();
-            return file;
-        }
-    }
-
-    /** Leaves the newest of our files, up to a size. Other files in the directory are not ours to delete. */
-    private static void deleteOldest(Path directory, long bytesToKeep) throws IOException {
-        List<File> newestFirst;
-        try (Stream<Path> files = Files.list(directory)) {
-            newestFirst = files.map(Path::toFile)
-                    .filter(file -> OUR_FILE.matcher(file.getName()).matches())
-                    .sorted(Comparator.comparingLong(File::lastModified).reversed())
-                    .toList();
-        }
-        long bytes = 0;
-        for (File file : newestFirst) {
-            bytes += file.length();
-            if (bytes > bytesToKeep) {
-                Files.deleteIfExists(file.toPath());
-            }
-        }
-    }
-
-    /** Finishes the files that are being written. */
+    /** Gives the files that are being written a moment. */
     @Override
     public void close() {
-        writer.close();
+        try {
+            // A draft that is being written adds its last step to the queue.
+            writer.execute(writer::shutdown);
+            writer.awaitTermination(PATIENCE.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 }

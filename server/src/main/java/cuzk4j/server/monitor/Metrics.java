@@ -3,15 +3,12 @@ package cuzk4j.server.monitor;
 import cuzk4j.engine.model.EngineListener;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.JobResult;
-import cuzk4j.engine.model.Snapshot;
 import cuzk4j.engine.model.Span;
 import cuzk4j.filecoin.model.ProofKind;
-import cuzk4j.server.upload.Uploads;
 import io.prometheus.metrics.core.metrics.Counter;
 import io.prometheus.metrics.core.metrics.Histogram;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
-import java.util.function.Supplier;
 
 /** The metrics that count events. No label holds a caller's text, so the number of series is fixed. */
 final class Metrics implements EngineListener {
@@ -29,11 +26,12 @@ final class Metrics implements EngineListener {
     private final Counter damagedSectors =
             counter("cuzk_damaged_sectors_total", "Sectors whose vanilla PoSt was wrong, once for each job.");
 
-    Metrics(Supplier<Snapshot> snapshots, Uploads uploads) {
-        registry.register(new StateMetrics(snapshots, uploads));
+    Metrics(StateMetrics state) {
+        registry.register(state);
         // An alert on a rise misses the first event of a series that did not exist before.
         for (ProofKind kind : ProofKind.values()) {
             durations.initLabelValues(Names.label(kind));
+            stages.initLabelValues(Names.label(kind), Names.of(Span.Stage.LOAD));
             queueWaits.initLabelValues(Names.label(kind));
             for (Failure.Cause cause : Failure.Cause.values()) {
                 if (cause != Failure.Cause.CANCELLED && cause != Failure.Cause.OVERLOADED) {

@@ -5,10 +5,10 @@ import java.time.Duration;
 import java.util.Locale;
 
 /** How values are spelled in metrics, JSON and traces. */
-final class Names {
+public final class Names {
     private Names() {}
 
-    static String of(Enum<?> constant) {
+    public static String of(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT);
     }
 

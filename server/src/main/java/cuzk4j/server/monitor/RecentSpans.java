@@ -9,12 +9,26 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 
 /** The bars of the status page's waterfall: the open spans, and the latest that ended. */
 final class RecentSpans implements EngineListener {
-    /** About twenty 32 GiB sectors. */
-    private static final int KEPT = 1000;
+    /** About four hundred 32 GiB sectors. */
+    private static final int KEPT = 20_000;
+
+    private static final int SHOWN = 1000;
+    private static final int MOST_SHOWN = 6000;
+
+    /**
+     * Which spans to show. With neither part, it is the last {@value #SHOWN}.
+     *
+     * @param jobId empty for every job
+     * @param seconds up to the last work; 0 for no limit
+     */
+    record Choice(String jobId, int seconds) {}
 
     private record Identity(Span.Stage stage, String jobId, int partition, int card, long startNanos) {
         Identity(Span span) {
@@ -22,8 +36,12 @@ final class RecentSpans implements EngineListener {
         }
     }
 
+    /** Ended spans, and how many have ended since the start. */
+    record Page(List<Span> spans, long cursor) {}
+
     private final Map<Identity, Span> open = new LinkedHashMap<>();
     private final Deque<Span> ended = new ArrayDeque<>();
+    private long endedEver;
 
     @Override
     public synchronized void spanStarted(Span span) {
@@ -34,17 +52,41 @@ final class RecentSpans implements EngineListener {
     public synchronized void spanEnded(Span span) {
         open.remove(new Identity(span));
         ended.addLast(span);
+        endedEver++;
         if (ended.size() > KEPT) {
             ended.removeFirst();
         }
     }
 
+    /** What is still kept of the spans after the first {@code cursor}. */
+    synchronized Page endedAfter(long cursor) {
+        long count = endedEver - Math.clamp(cursor, endedEver - ended.size(), endedEver);
+        return new Page(ended.reversed().stream().limit(count).toList().reversed(), endedEver);
+    }
+
     /** Times are seconds since the start. An open span has a null end. */
-    synchronized ObjectNode toJson(Duration uptime) {
+    ObjectNode toJson(Duration uptime, Choice choice) {
+        List<Span> finished;
+        List<Span> running;
+        synchronized (this) {
+            finished = List.copyOf(ended);
+            running = List.copyOf(open.values());
+        }
+        long last =
+                running.isEmpty() && !finished.isEmpty() ? finished.getLast().endNanos() : uptime.toNanos();
+        long from = choice.seconds() == 0 ? 0 : last - TimeUnit.SECONDS.toNanos(choice.seconds());
+        Predicate<Span> ofJob = span -> choice.jobId().isEmpty() || span.jobId().equals(choice.jobId());
         ObjectNode root = JsonNodeFactory.instance.objectNode().put("now", Names.seconds(uptime));
         ArrayNode spans = root.putArray("spans");
-        ended.forEach(span -> describe(spans.addObject(), span).put("end", Names.seconds(span.endNanos())));
-        open.values().forEach(span -> describe(spans.addObject(), span).putNull("end"));
+        finished.reversed().stream()
+                .filter(ofJob.and(span -> span.endNanos() >= from))
+                .limit(choice.seconds() == 0 ? SHOWN : MOST_SHOWN)
+                .toList()
+                .reversed()
+                .forEach(span -> describe(spans.addObject(), span).put("end", Names.seconds(span.endNanos())));
+        running.stream()
+                .filter(ofJob)
+                .forEach(span -> describe(spans.addObject(), span).putNull("end"));
         return root;
     }
 

@@ -3,10 +3,14 @@ package cuzk4j.server.monitor;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.groth16.backend.BackendInfo;
+import cuzk4j.groth16.backend.Footprint;
+import cuzk4j.server.config.Release;
+import cuzk4j.server.log.StandardError;
 import cuzk4j.server.upload.Uploads;
 import io.prometheus.metrics.model.registry.MultiCollector;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.util.Map;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 
@@ -14,10 +18,14 @@ import java.util.function.ToLongFunction;
 final class StateMetrics implements MultiCollector {
     private final Supplier<Snapshot> snapshots;
     private final Uploads uploads;
+    private final ServerState server;
+    private final LongSupplier lostTraceEvents;
 
-    StateMetrics(Supplier<Snapshot> snapshots, Uploads uploads) {
+    StateMetrics(Supplier<Snapshot> snapshots, Uploads uploads, ServerState server, LongSupplier lostTraceEvents) {
         this.snapshots = snapshots;
         this.uploads = uploads;
+        this.server = server;
+        this.lostTraceEvents = lostTraceEvents;
     }
 
     @Override
@@ -25,8 +33,22 @@ final class StateMetrics implements MultiCollector {
         Snapshot now = snapshots.get();
         MetricSheet sheet = new MetricSheet();
         asCuzk(sheet, now);
+        sheet.gauge("cuzk_build_info", "The release.", 1, "version", Release.version());
         sheet.gauge(
-                "cuzk_ready", "1 while neither loading nor draining.", now.phase() == Snapshot.Phase.SERVING ? 1 : 0);
+                "cuzk_ready",
+                "1 while /health says 200.",
+                server.condition(now.health()).proves() ? 1 : 0);
+        sheet.gauge(
+                "cuzk_sealing_paused",
+                "1 while an operator holds sealing back.",
+                now.pause().holdsSealing() ? 1 : 0);
+        Map.of("log", lostLogLines(now), "trace", lostTraceEvents.getAsLong())
+                .forEach((sink, lines) -> sheet.counter(
+                        "cuzk_lost_lines_total",
+                        "Lines that a blocked sink did not take.",
+                        (double) lines,
+                        "sink",
+                        sink));
         sheet.gauge("cuzk_uploads_waiting", "Calls that wait for their turn to send a request.", uploads.waiting());
         sheet.gauge(
                 "cuzk_receiving_bytes", "Large requests being received or decoded.", (double) uploads.receivingBytes());
@@ -42,7 +64,19 @@ final class StateMetrics implements MultiCollector {
                         1,
                         "circuit",
                         circuit.toString()));
+        now.passedOver()
+                .keySet()
+                .forEach(circuit -> sheet.gauge(
+                        "cuzk_prepared_key_passed_over",
+                        "A circuit whose prepared key has something wrong with it.",
+                        1,
+                        "circuit",
+                        circuit.toString()));
         return sheet.build();
+    }
+
+    static long lostLogLines(Snapshot now) {
+        return now.lostNotices() + StandardError.lostLines();
     }
 
     static long total(Snapshot now, ToLongFunction<Snapshot.Counts> count) {
@@ -115,6 +149,12 @@ final class StateMetrics implements MultiCollector {
                 card.state() == Snapshot.CardState.OUT ? 0 : 1,
                 "card",
                 index);
+        sheet.gauge(
+                "cuzk_card_waiting_for_memory",
+                "1 while work waits for memory that another process holds.",
+                card.shortage() == null ? 0 : 1,
+                "card",
+                index);
         sheet.counter("cuzk_card_faults_total", "Wrong answers and errors.", (double) card.faults(), "card", index);
         card.stageNanos()
                 .forEach((stage, nanos) -> sheet.counter(
@@ -156,10 +196,19 @@ final class StateMetrics implements MultiCollector {
                 circuit,
                 "card",
                 card);
-        Map.of("card", key.footprint().deviceBytes(), "host", key.footprint().hostBytes())
+        sheet.gauge(
+                "cuzk_parameters_prepared",
+                "1 for the prepared form of a key, 0 for the plain one.",
+                key.prepared() ? 1 : 0,
+                "circuit",
+                circuit,
+                "card",
+                card);
+        Footprint homes = key.footprint();
+        Map.of("card", homes.deviceBytes(), "host", homes.hostBytes(), "file", homes.fileBytes())
                 .forEach((place, bytes) -> sheet.gauge(
                         "cuzk_parameters_bytes",
-                        "Parameters on the card, or streamed from the one copy on the host.",
+                        "Bases on the card, in the one copy on the host, or only in the file.",
                         (double) bytes,
                         "circuit",
                         circuit,

@@ -10,6 +10,7 @@ import cuzk4j.engine.model.Snapshot.PartitionState;
 import cuzk4j.engine.model.Snapshot.PartitionStatus;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.groth16.backend.BackendInfo;
+import cuzk4j.server.config.Release;
 import cuzk4j.server.upload.Uploads;
 import cuzk4j.server.wire.LoadedCircuit;
 import java.time.Duration;
@@ -24,15 +25,30 @@ final class StatusJson {
 
     private final int threads;
     private final Uploads uploads;
+    private final ServerState server;
 
-    StatusJson(int threads, Uploads uploads) {
+    StatusJson(int threads, Uploads uploads, ServerState server) {
         this.threads = threads;
         this.uploads = uploads;
+        this.server = server;
     }
 
     ObjectNode of(Snapshot now) {
         ObjectNode root = JsonNodeFactory.instance.objectNode();
         root.put("uptime_secs", Names.seconds(now.uptime())).put("phase", Names.of(now.phase()));
+        root.put("version", Release.version())
+                .put("health", Names.of(server.condition(now.health())))
+                .put("pause", Names.of(now.pause()))
+                .put("sectors_per_day", now.sectorsPerDay())
+                .put("lost_log_lines", StateMetrics.lostLogLines(now));
+        ArrayNode problems = root.putArray("problems");
+        for (Problem problem : Problem.of(now, server.problems())) {
+            problems.addObject()
+                    .put("critical", problem.critical())
+                    .put("title", problem.title())
+                    .put("reason", problem.reason())
+                    .put("remedy", problem.remedy());
+        }
         memory(root.putObject("memory"), now.memory());
         root.putObject("synthesis").put("max_concurrent", threads).put("active", count(now, PartitionState.WITNESS));
         pipelines(root.putArray("pipelines"), now);
@@ -52,6 +68,8 @@ final class StatusJson {
         now.failures().forEach(ended -> failure(failures.addObject(), ended));
         ObjectNode unavailable = root.putObject("unavailable");
         now.unavailable().forEach((circuit, reason) -> unavailable.put(circuit.toString(), reason));
+        ObjectNode passedOver = root.putObject("prepared_passed_over");
+        now.passedOver().forEach((circuit, reason) -> passedOver.put(circuit.toString(), reason));
         return root;
     }
 
@@ -64,6 +82,7 @@ final class StatusJson {
 
     private static void memory(ObjectNode out, Snapshot.Memory memory) {
         out.put("total_bytes", memory.budgetBytes())
+                .put("budget_origin", memory.budgetSource())
                 .put("used_bytes", memory.usedBytes())
                 .put("available_bytes", Math.max(0, memory.budgetBytes() - memory.usedBytes()))
                 .put("reserved_bytes", memory.reservedBytes())
@@ -139,7 +158,10 @@ final class StatusJson {
                 .put("state", current == null ? "idle" : "proving")
                 .put("card_state", Names.of(card.state()))
                 .put("problem", card.problem())
+                .put("waiting_for_memory", card.shortage())
                 .put("faults", card.faults());
+        ObjectNode stages = out.putObject("stage_secs");
+        card.stageNanos().forEach((stage, nanos) -> stages.put(stage, Names.seconds(nanos)));
         if (current == null) {
             out.putNull("current_job").putNull("current_partition").putNull("busy_secs");
         } else {
@@ -159,8 +181,10 @@ final class StatusJson {
     private static void allocations(ObjectNode out, Snapshot now) {
         ArrayNode srs = out.putArray("srs");
         for (LoadedCircuit circuit : LoadedCircuit.of(now)) {
-            double progress = now.keys().stream()
+            List<Snapshot.KeyStatus> keys = now.keys().stream()
                     .filter(key -> key.circuit().equals(circuit.id()))
+                    .toList();
+            double progress = keys.stream()
                     .mapToDouble(key -> key.loaded() ? 1 : key.progress())
                     .min()
                     .orElseThrow();
@@ -171,6 +195,13 @@ final class StatusJson {
                     .put("evictable", circuit.evictable())
                     .put("card_bytes", circuit.cardBytes())
                     .put("host_bytes", circuit.hostBytes())
+                    .put(
+                            "file_bytes",
+                            keys.stream()
+                                    .mapToLong(key -> key.footprint().fileBytes())
+                                    .max()
+                                    .orElseThrow())
+                    .put("key_form", keys.stream().allMatch(Snapshot.KeyStatus::prepared) ? "prepared" : "plain")
                     .put("progress", progress);
         }
         // Compiled circuits take megabytes here, and are part of the reserved memory.
@@ -180,6 +211,8 @@ final class StatusJson {
     private static void counters(ObjectNode out, Snapshot now) {
         out.put("total_completed", StateMetrics.total(now, Snapshot.Counts::completed))
                 .put("total_failed", StateMetrics.total(now, Snapshot.Counts::failed))
+                .put("total_cancelled", StateMetrics.total(now, Snapshot.Counts::cancelled))
+                .put("total_refused", StateMetrics.total(now, Snapshot.Counts::refused))
                 .put("queue_depth", StateMetrics.total(now, Snapshot.Counts::pending));
         ObjectNode completed = out.putObject("completed_by_kind");
         ObjectNode failed = out.putObject("failed_by_kind");
@@ -197,6 +230,8 @@ final class StatusJson {
                         .put("running", counts.running())
                         .put("completed", counts.completed())
                         .put("failed", counts.failed())
+                        .put("cancelled", counts.cancelled())
+                        .put("refused", counts.refused())
                         .put("retries", counts.retries()));
     }
 

@@ -1,100 +1,157 @@
 package cuzk4j.server.monitor;
 
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
-import cuzk4j.engine.model.Snapshot;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.primitives.Ints;
+import cuzk4j.engine.Engine;
+import cuzk4j.engine.model.Health;
 import cuzk4j.server.config.Address;
+import cuzk4j.server.monitor.HttpPort.Reply;
+import io.netty.handler.codec.http.QueryStringDecoder;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** The read-only HTTP server on {@code daemon.status_listen}. */
+/** The routes of {@code daemon.status_listen}. */
 final class StatusServer implements AutoCloseable {
-    private static final String JSON = "application/json";
-    private static final String TEXT = "text/plain; charset=utf-8";
+    private static final Logger LOG = LoggerFactory.getLogger(StatusServer.class);
+    private static final Duration CONNECTION_LIFETIME = Duration.ofSeconds(20);
+    private static final int DEFAULT_JOBS = 100;
 
-    private record Reply(int code, String type, String body) {}
-
-    private final Supplier<Snapshot> snapshots;
+    private final Engine engine;
+    private final ServerState server;
     private final StatusJson status;
     private final RecentSpans spans;
     private final Metrics metrics;
+    private final JobHistory history = new JobHistory();
+
+    /** Health checks have their own thread, so that no number of open pages makes a balancer give up on us. */
+    private final ExecutorService checks = oneThread("http-health");
+
+    private final ExecutorService pages = oneThread("http-pages");
+    private final HttpPort port;
     private final Address.Tcp address;
-    private final HttpServer server;
-    private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
 
     StatusServer(
-            Address.Tcp address, Supplier<Snapshot> snapshots, StatusJson status, RecentSpans spans, Metrics metrics)
+            Address.Tcp address,
+            Engine engine,
+            ServerState server,
+            StatusJson status,
+            RecentSpans spans,
+            Metrics metrics)
             throws IOException {
-        this.snapshots = snapshots;
+        this.engine = engine;
+        this.server = server;
         this.status = status;
         this.spans = spans;
         this.metrics = metrics;
-        server = HttpServer.create(address.resolve(), 0);
-        this.address = new Address.Tcp(address.host(), server.getAddress().getPort());
-        server.createContext("/", this::handle);
-        server.setExecutor(threads);
-        server.start();
+        port = new HttpPort(address.resolve(), CONNECTION_LIFETIME, this::route);
+        this.address = new Address.Tcp(address.host(), port.port());
+        engine.addListener(history);
+    }
+
+    private static ExecutorService oneThread(String name) {
+        return new ThreadPoolExecutor(
+                1,
+                1,
+                0,
+                TimeUnit.SECONDS,
+                new ArrayBlockingQueue<>(HttpPort.MOST_CONNECTIONS),
+                Thread.ofPlatform().name(name).daemon().factory());
     }
 
     Address address() {
         return address;
     }
 
-    private void handle(HttpExchange exchange) throws IOException {
-        try (exchange) {
-            String method = exchange.getRequestMethod();
-            String path = exchange.getRequestURI().getPath();
-            boolean head = method.equals("HEAD");
-            Reply reply = head || method.equals("GET") ? route(path) : new Reply(405, TEXT, "only GET is served\n");
-            exchange.getResponseHeaders().set("Content-Type", reply.type());
-            exchange.getResponseHeaders().set("Cache-Control", "no-store");
-            exchange.getResponseHeaders().set("X-Content-Type-Options", "nosniff");
-            exchange.getResponseHeaders().set("Content-Security-Policy", "default-src 'self'; img-src data:");
-            if (path.equals("/status")) {
-                // Dashboards written for cuzk fetch it from other origins.
-                exchange.getResponseHeaders().set("Access-Control-Allow-Origin", "*");
-            }
-            byte[] body = reply.body().getBytes(StandardCharsets.UTF_8);
-            exchange.sendResponseHeaders(reply.code(), head ? -1 : body.length);
-            if (!head) {
-                exchange.getResponseBody().write(body);
-            }
-        }
-    }
-
-    private Reply route(String path) throws IOException {
+    private CompletableFuture<Reply> route(QueryStringDecoder uri) {
+        String path = uri.path();
         return switch (path) {
             case "/" -> resource("index.html", "text/html");
             case "/page.css" -> resource("page.css", "text/css");
-            case "/page.js", "/waterfall.js", "/dom.js" -> resource(path.substring(1), "text/javascript");
-            case "/status" -> new Reply(200, JSON, status.of(snapshots.get()).toString());
-            case "/timeline" ->
-                new Reply(200, JSON, spans.toJson(snapshots.get().uptime()).toString());
-            case "/metrics" -> new Reply(200, PrometheusTextFormatWriter.CONTENT_TYPE, metrics.scrape());
-            case "/health" -> health(snapshots.get().phase());
-            default -> new Reply(404, TEXT, "not found; try /, /status, /metrics or /health\n");
+            case "/page.js", "/panels.js", "/jobs.js", "/waterfall.js", "/dom.js" ->
+                resource(path.substring(1), "text/javascript");
+            // Dashboards written for cuzk fetch it from other origins.
+            case "/status" -> on(pages, () -> json(status.of(engine.snapshot()), true));
+            case "/jobs" -> {
+                JobsJson jobs = new JobsJson(text(uri, "q"), text(uri, "state"), number(uri, "limit", DEFAULT_JOBS));
+                yield on(pages, () -> json(jobs.of(engine.snapshot().jobs(), history.newestFirst()), false));
+            }
+            case "/timeline" -> {
+                RecentSpans.Choice choice = new RecentSpans.Choice(text(uri, "job"), number(uri, "seconds", 0));
+                yield on(pages, () -> json(spans.toJson(engine.snapshot().uptime(), choice), false));
+            }
+            case "/metrics" ->
+                on(pages, () -> new Reply(200, PrometheusTextFormatWriter.CONTENT_TYPE, metrics.scrape(), false));
+            case "/health" -> on(checks, () -> health(engine.health(), false));
+            case "/health/sealing" -> on(checks, () -> health(engine.health(), true));
+            default -> completedFuture(Reply.text(404, "not found; try /, /status, /jobs, /metrics or /health"));
         };
     }
 
-    private static Reply health(Snapshot.Phase phase) {
-        return new Reply(phase == Snapshot.Phase.SERVING ? 200 : 503, TEXT, Names.of(phase) + "\n");
+    private static String text(QueryStringDecoder uri, String name) {
+        return uri.parameters().getOrDefault(name, List.of("")).getFirst();
     }
 
-    private static Reply resource(String name, String type) throws IOException {
-        try (InputStream in = Objects.requireNonNull(StatusServer.class.getResourceAsStream(name), name)) {
-            return new Reply(200, type + "; charset=utf-8", new String(in.readAllBytes(), StandardCharsets.UTF_8));
+    private static int number(QueryStringDecoder uri, String name, int otherwise) {
+        Integer number = Ints.tryParse(text(uri, name).isEmpty() ? Integer.toString(otherwise) : text(uri, name));
+        if (number == null || number < 0) {
+            throw new IllegalArgumentException(name + " must be a whole number, 0 or more");
         }
+        return number;
+    }
+
+    private static CompletableFuture<Reply> on(ExecutorService thread, Supplier<Reply> reply) {
+        try {
+            return CompletableFuture.supplyAsync(reply, thread).exceptionally(defect -> {
+                LOG.error("a request to the status port failed", defect);
+                return Reply.text(500, "failed; the log has the reason");
+            });
+        } catch (RejectedExecutionException _) {
+            return completedFuture(Reply.text(503, "busy"));
+        }
+    }
+
+    private static Reply json(JsonNode body, boolean shared) {
+        return new Reply(200, "application/json", body.toString(), shared);
+    }
+
+    private Reply health(Health health, boolean forSealing) {
+        Condition condition = server.condition(health);
+        boolean takesWork = forSealing ? condition == Condition.SERVING : condition.proves();
+        return Reply.text(takesWork ? 200 : 503, Names.of(condition));
+    }
+
+    private CompletableFuture<Reply> resource(String name, String type) {
+        return on(pages, () -> {
+            try (InputStream in = Objects.requireNonNull(StatusServer.class.getResourceAsStream(name), name)) {
+                String body = new String(in.readAllBytes(), StandardCharsets.UTF_8);
+                return new Reply(200, type + "; charset=utf-8", body, false);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
     }
 
     @Override
     public void close() {
-        server.stop(0);
-        threads.shutdownNow();
+        checks.shutdownNow();
+        pages.shutdownNow();
+        port.close();
     }
 }

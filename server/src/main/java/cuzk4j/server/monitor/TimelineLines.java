@@ -5,6 +5,7 @@ import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Span;
 import cuzk4j.engine.model.Treatment;
 import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.groth16.backend.TaskStage;
 import cuzk4j.support.Text;
 import java.io.PrintStream;
 import java.util.HashMap;
@@ -99,13 +100,14 @@ final class TimelineLines implements EngineListener {
         if (span.stage() == Span.Stage.QUOTIENT) {
             line(prefix + " ntt_msm_h_ms=" + span.nanos() / NANOS_PER_MILLI);
         } else if (passes.isFirst(span)) {
-            line(prefix + " batch_add_ms=" + deviceMillis(span, "msm-bits"));
-            line(prefix + " tail_msm_ms=" + deviceMillis(span, "msm-fields") + " num_circuits=" + span.shared());
+            line(prefix + " batch_add_ms=" + deviceMillis(span, TaskStage.MSM_BITS));
+            line(prefix + " tail_msm_ms=" + deviceMillis(span, TaskStage.MSM_FIELDS) + " num_circuits="
+                    + span.shared());
         }
     }
 
-    private static long deviceMillis(Span span, String stage) {
-        return span.deviceNanos().getOrDefault(stage, 0L) / NANOS_PER_MILLI;
+    private static long deviceMillis(Span span, TaskStage stage) {
+        return span.deviceNanos().getOrDefault(stage.label(), 0L) / NANOS_PER_MILLI;
     }
 
     /** cuzk proves a PoSt in one piece, and words its lines differently. */

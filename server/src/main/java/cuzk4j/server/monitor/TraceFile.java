@@ -6,43 +6,62 @@ import cuzk4j.engine.model.EngineListener;
 import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Span;
 import cuzk4j.engine.model.Treatment;
-import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
- * The timeline in Chrome's trace event format, in which the closing bracket is optional, so a crash leaves it whole. Each
- * job is a process with a thread for each partition, and the cards have a process of their own.
+ * The timeline in Chrome's trace event format. Each job is a process with a thread for each partition, and the cards
+ * have a process of their own.
  */
 final class TraceFile implements EngineListener, AutoCloseable {
     static final long MAX_BYTES = 256 << 20;
-
-    private static final Logger LOG = LoggerFactory.getLogger(TraceFile.class);
 
     /** A named group of tracks. Perfetto needs track numbers that are unique in the whole file. */
     private record Group(int number, Map<String, Integer> tracks) {}
 
     private final Path path;
     private final long maxBytes;
-    private final OutputStream out;
     private final Map<String, Group> jobs = new HashMap<>();
     private final SharedPasses passes = new SharedPasses();
-    private final Group cards;
+    private TraceOutput out;
+    private Group cards;
     private int numbers;
-    private long written;
+    private long lostEarlier;
     private boolean closed;
 
-    TraceFile(Path path, long maxBytes) throws IOException {
+    TraceFile(Path path, long maxBytes) {
         this.path = path;
         this.maxBytes = maxBytes;
-        out = Files.newOutputStream(path);
+        out = new TraceOutput(path, maxBytes);
         cards = group("cards");
+    }
+
+    /** Begins a new trace if the present one was moved away or could not be written. It may wait for the disk. */
+    void reopen() {
+        TraceOutput old = output();
+        if (!old.isInPlace() && replace(old)) {
+            old.finish();
+        }
+    }
+
+    private synchronized TraceOutput output() {
+        return out;
+    }
+
+    private synchronized boolean replace(TraceOutput old) {
+        if (closed || !out.equals(old)) {
+            return false;
+        }
+        lostEarlier += old.lostEvents();
+        out = new TraceOutput(path, maxBytes);
+        cards = group("cards");
+        jobs.replaceAll((id, _) -> group(id));
+        return true;
+    }
+
+    synchronized long lostEvents() {
+        return lostEarlier + out.lostEvents();
     }
 
     @Override
@@ -89,13 +108,13 @@ final class TraceFile implements EngineListener, AutoCloseable {
         ObjectNode arguments =
                 event.putObject("args").put("job_id", span.jobId()).put("shared", span.shared());
         span.deviceNanos().forEach((stage, nanos) -> arguments.put(stage + " (s)", Names.seconds(nanos)));
-        write(event);
+        out.add(event.toString());
     }
 
     private void name(String kind, Group group, int track, String name) {
         ObjectNode event = event("M", kind, group, track);
         event.putObject("args").put("name", name);
-        write(event);
+        out.add(event.toString());
     }
 
     private static ObjectNode event(String phase, String name, Group group, int track) {
@@ -107,32 +126,11 @@ final class TraceFile implements EngineListener, AutoCloseable {
                 .put("tid", track);
     }
 
-    private void write(ObjectNode event) {
-        if (closed) {
-            return;
-        }
-        byte[] bytes = ((written == 0 ? "[\n" : ",\n") + event).getBytes(StandardCharsets.UTF_8);
-        try {
-            if (written + bytes.length > maxBytes) {
-                throw new IOException("it has reached its limit of " + maxBytes + " bytes");
-            }
-            out.write(bytes);
-            written += bytes.length;
-        } catch (IOException e) {
-            LOG.warn("the trace {} ends here: {}", path, e.getMessage());
-            close();
-        }
-    }
-
     @Override
-    public synchronized void close() {
-        if (!closed) {
+    public void close() {
+        synchronized (this) {
             closed = true;
-            try (out) {
-                out.write("\n]\n".getBytes(StandardCharsets.UTF_8));
-            } catch (IOException e) {
-                LOG.warn("cannot finish the trace {}: {}", path, e.getMessage());
-            }
         }
+        output().finish();
     }
 }

@@ -1,5 +1,8 @@
 package cuzk4j.server.monitor;
 
+import cuzk.control.v1.ConfigReport;
+import cuzk.trace.v1.GetTraceRequest;
+import cuzk.trace.v1.Trace;
 import cuzk4j.engine.Engine;
 import cuzk4j.server.config.Address;
 import cuzk4j.server.config.Config;
@@ -7,6 +10,7 @@ import cuzk4j.server.config.WatchConfig;
 import cuzk4j.server.upload.Uploads;
 import java.io.IOException;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -18,53 +22,65 @@ import org.slf4j.LoggerFactory;
 public final class Watch implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Watch.class);
 
+    private final ServerState server = new ServerState();
+    private final RecentSpans spans = new RecentSpans();
+    private final Engine engine;
     private final Metrics metrics;
     private final FailedRequests failedRequests;
     private final @Nullable TraceFile trace;
     private final @Nullable StatusServer http;
 
     public Watch(Config config, Engine engine, Uploads uploads) {
+        this.engine = engine;
         WatchConfig watch = config.watch();
-        metrics = new Metrics(engine::snapshot, uploads);
+        TraceFile file = watch.traceFile() == null ? null : new TraceFile(watch.traceFile(), TraceFile.MAX_BYTES);
+        trace = file;
+        metrics = new Metrics(
+                new StateMetrics(engine::snapshot, uploads, server, () -> file == null ? 0 : file.lostEvents()));
         engine.addListener(metrics);
+        engine.addListener(spans);
+        if (file != null) {
+            engine.addListener(file);
+        }
         if (watch.timeline()) {
-            engine.addListener(new TimelineLines(System.err));
+            engine.addSink(new TimelineLines(System.err));
         }
         failedRequests = new FailedRequests(watch);
-        trace = openTrace(watch, engine);
-        http = openHttp(config, engine, uploads, metrics);
+        http = openHttp(watch.statusListen(), new StatusJson(config.engine().threads(), uploads, server));
     }
 
-    private static @Nullable TraceFile openTrace(WatchConfig config, Engine engine) {
-        if (config.traceFile() == null) {
-            return null;
-        }
-        try {
-            TraceFile trace = new TraceFile(config.traceFile(), TraceFile.MAX_BYTES);
-            engine.addListener(trace);
-            return trace;
-        } catch (IOException e) {
-            LOG.error("cannot write logging.trace_file: {}", e.toString());
-            return null;
-        }
-    }
-
-    private static @Nullable StatusServer openHttp(Config config, Engine engine, Uploads uploads, Metrics metrics) {
-        Address.Tcp address = config.watch().statusListen();
+    private @Nullable StatusServer openHttp(Address.@Nullable Tcp address, StatusJson status) {
         if (address == null) {
             return null;
         }
         try {
-            RecentSpans spans = new RecentSpans();
-            StatusJson status = new StatusJson(config.engine().threads(), uploads);
-            StatusServer http = new StatusServer(address, engine::snapshot, status, spans, metrics);
-            engine.addListener(spans);
-            LOG.info("the status page is at http://{}/", http.address());
-            return http;
+            StatusServer opened = new StatusServer(address, engine, server, status, spans, metrics);
+            LOG.info("the status page is at http://{}/", opened.address());
+            return opened;
         } catch (IOException e) {
             LOG.error("cannot serve the status page on {}: {}", address, e.getMessage());
             return null;
         }
+    }
+
+    /**
+     * Adds what the engine does not know to the health and the page. Neither supplier may block.
+     *
+     * @param socketProblem why new callers cannot connect, if they cannot
+     */
+    public void follow(Supplier<Optional<String>> socketProblem, Supplier<ConfigReport> config) {
+        server.follow(socketProblem, config);
+    }
+
+    /** Begins a new trace if its file was moved away, as log rotation does. It does not wait for the disk. */
+    public void reopen() {
+        if (trace != null) {
+            Thread.ofPlatform().name("trace-reopen").daemon().start(trace::reopen);
+        }
+    }
+
+    public Trace trace(GetTraceRequest request) {
+        return TraceMessage.of(request, spans, engine.snapshot().uptime());
     }
 
     /** In Prometheus's text format. */

@@ -58,7 +58,7 @@ public final class Reloader {
         }
     }
 
-    ConfigReport report() {
+    public ConfigReport report() {
         State now = state;
         return ConfigReport.newBuilder()
                 .setPath(now.config()

@@ -51,7 +51,7 @@ public final class RequestFiles {
     }
 
     public static void write(SubmitProofRequest request, Appendable out) throws IOException {
-        JsonFormat.printer().appendTo(request, out);
+        RequestPrinter.print(request, out);
         out.append('\n');
     }
 

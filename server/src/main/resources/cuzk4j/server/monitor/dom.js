@@ -9,16 +9,74 @@
 export function element(tag, className, ...children) {
   const node = document.createElement(tag);
   if (className) node.className = className;
-  node.append(...children);
+  node.append(...children.filter((child) => child !== ""));
   return node;
 }
 
 /**
+ * Names an element, so that {@link show} knows it again wherever it stands among its siblings.
+ *
+ * @param {string} key
+ * @param {HTMLElement} node
+ */
+export function keyed(key, node) {
+  node.dataset.key = key;
+  return node;
+}
+
+/**
+ * Gives an element this content, and touches only what differs. Selected text is left alone, so it can be copied.
+ *
  * @param {string} id
  * @param {...(Node | string)} children
  */
 export function show(id, ...children) {
-  document.getElementById(id).replaceChildren(...children);
+  patchChildren(document.getElementById(id), element("div", "", ...children));
+}
+
+/** @param {Node} node */
+function isSelected(node) {
+  const selection = getSelection();
+  return !selection.isCollapsed && selection.getRangeAt(0).intersectsNode(node);
+}
+
+/** The children by their keys. One without a key is known by its tag and its place among such siblings. */
+function childrenByKey(parent) {
+  const counts = {};
+  const place = ({ nodeName }) => `${nodeName} ${(counts[nodeName] = (counts[nodeName] ?? 0) + 1)}`;
+  return new Map([...parent.childNodes].map((node) => [node.dataset?.key ? `key ${node.dataset.key}` : place(node), node]));
+}
+
+function patchChildren(parent, model) {
+  const present = childrenByKey(parent);
+  const wanted = childrenByKey(model);
+  const kept = new Set([...wanted.keys()].map((key) => present.get(key)));
+  for (const node of [...parent.childNodes]) {
+    if (!kept.has(node) && !isSelected(node)) node.remove();
+  }
+  let next = parent.firstChild;
+  for (const [key, fresh] of wanted) {
+    while (next && !kept.has(next)) next = next.nextSibling;
+    const node = present.get(key);
+    if (node) patch(node, fresh);
+    if (node && node === next) next = next.nextSibling;
+    // Moving a node would end the selection in it.
+    else if (!node || !isSelected(node)) parent.insertBefore(node ?? fresh, next);
+  }
+}
+
+function patch(node, fresh) {
+  if (node.nodeType === Node.TEXT_NODE) {
+    if (node.data !== fresh.data && !isSelected(node)) node.data = fresh.data;
+  } else if (!node.isEqualNode(fresh)) {
+    for (const name of new Set([...node.getAttributeNames(), ...fresh.getAttributeNames()])) {
+      // The content security policy lets a script set styles only through the style object.
+      if (name === "style") node.style.cssText = fresh.style.cssText;
+      else if (fresh.hasAttribute(name)) node.setAttribute(name, fresh.getAttribute(name));
+      else node.removeAttribute(name);
+    }
+    patchChildren(node, fresh);
+  }
 }
 
 /** @param {string} text */
@@ -53,8 +111,18 @@ export const swatch = (colour, label) => element("span", "", element("i", colour
 export const percent = (share) => `${100 * share}%`;
 
 /** @param {number} count */
-export const bytes = (count) =>
-  count >= 2 ** 30 ? `${(count / 2 ** 30).toFixed(1)} GiB` : `${Math.ceil(count / 2 ** 20)} MiB`;
+export function bytes(count) {
+  if (count === 0) return "0";
+  return count >= 2 ** 30 ? `${(count / 2 ** 30).toFixed(1)} GiB` : `${Math.ceil(count / 2 ** 20)} MiB`;
+}
+
+/**
+ * The reader's local time, with the date unless it is today's.
+ *
+ * @param {Date} time
+ */
+export const clock = (time) =>
+  time.toDateString() === new Date().toDateString() ? time.toLocaleTimeString() : time.toLocaleString();
 
 /** @param {number} seconds */
 export function duration(seconds) {

@@ -1,122 +1,110 @@
-// Polls the daemon once a second and redraws each panel from /status.
+// Polls the daemon once a second, and hands each answer to what draws it.
 
-import { bytes, duration, element, meter, quiet, show, swatch, table } from "./dom.js";
+import { duration, element, show } from "./dom.js";
+import { drawHistory, drawJobs } from "./jobs.js";
+import { drawPanels, drawProblems } from "./panels.js";
 import { drawWaterfall } from "./waterfall.js";
 
 const POLL_MS = 1000;
-const BUSY_SAMPLES = 30;
+const TIMEOUT_MS = 5000;
+const FIRST_JOBS = 10;
+const MOST_JOBS = 1000;
 
-/** The latest answers, oldest first. A card's busy share is measured over them. */
-let history = [];
+const [freeze, search, state, more, timeWindow, everyJob] = ["freeze", "search", "state", "more", "window", "every-job"].map(
+  (id) => document.getElementById(id),
+);
 
-/** @param {string} path */
-async function get(path) {
-  const response = await fetch(path, { signal: AbortSignal.timeout(5000) });
-  if (!response.ok) throw new Error(`${path}: ${response.status}`);
+/** How many jobs the table may show. */
+let limit = FIRST_JOBS;
+/** The one job that the waterfall shows; empty for all. */
+let chosenJob = "";
+/** Counts the requests for jobs, so that a late answer to an old search is dropped. */
+let asked = 0;
+/** @type {?Date} */
+let lastAnswer = null;
+
+/**
+ * @param {string} path
+ * @param {Object<string, string | number>} query
+ */
+async function get(path, query = {}) {
+  const response = await fetch(`${path}?${new URLSearchParams(query)}`, { signal: AbortSignal.timeout(TIMEOUT_MS) });
+  if (!response.ok) throw new Error(`${path} answered ${response.status}`);
   return response.json();
 }
 
-/** @param {string} phase */
-function drawPhase(phase) {
-  show("phase", phase);
-  document.body.dataset.phase = phase;
+/**
+ * @param {string} words
+ * @param {"good" | "warning" | "critical" | "unreachable"} level
+ */
+function drawHealth(words, level) {
+  show("health", words);
+  document.body.dataset.level = level;
+  document.title = level === "good" ? "cuzk4j" : `cuzk4j: ${words}`;
 }
 
-function busyShare(card, status) {
-  const before = history.length > 1 ? history[0] : { uptime_secs: 0, gpu_workers: [] };
-  const busy = (card.total_busy_secs ?? 0) - (before.gpu_workers[card.worker_id]?.total_busy_secs ?? 0);
-  const seconds = status.uptime_secs - before.uptime_secs;
-  return { share: Math.min(1, busy / seconds), seconds };
+function drawStatus(status) {
+  const { health, problems } = status;
+  const critical = problems.some((problem) => problem.critical) || health === "stopped";
+  const count = problems.length === 0 ? "" : `, ${problems.length} problem${problems.length > 1 ? "s" : ""}`;
+  drawHealth(health + count, critical ? "critical" : count || health !== "serving" ? "warning" : "good");
+  const facts = [status.version, `up ${duration(status.uptime_secs)}`, `${Math.round(status.sectors_per_day)} sectors a day`];
+  show("summary", ...facts.map((fact) => element("span", "", fact)));
+  drawProblems(problems);
+  drawPanels(status);
+  lastAnswer = new Date();
 }
 
-function drawCard(card, status) {
-  const { share, seconds } = busyShare(card, status);
-  const memory = card.total_bytes ? `; ${bytes(card.reserved_bytes)} of ${bytes(card.total_bytes)} held` : "";
-  const doing = card.current_job ? `proving ${card.current_job}` : card.card_state;
-  return element(
-    "div",
-    "card",
-    element("strong", "", `${card.worker_id}: ${card.name ?? "opening"}`),
-    meter([["quotient", share]]),
-    element("p", "", `${Math.round(100 * share)}% busy over ${duration(seconds)}${memory}`),
-    card.problem ? element("p", "bad", `Out of service: ${card.problem}`) : element("p", "quiet name", doing),
-    card.faults > 0 ? element("p", "bad", `Faults: ${card.faults}`) : "",
-  );
+/** @param {Error} error */
+function drawUnreachable(error) {
+  drawHealth("unreachable", "unreachable");
+  const since = lastAnswer ? ` What is below is from ${lastAnswer.toLocaleString()}.` : "";
+  drawProblems([{ critical: true, title: "The daemon does not answer", reason: `${error.message}.${since}`, remedy: "" }]);
 }
 
-function drawQueue({ queues, uploads }) {
-  const rows = queues.map((kind) => [
-    kind.proof_kind,
-    kind.pending,
-    kind.running,
-    kind.completed,
-    kind.failed > 0 ? element("span", "bad", kind.failed) : 0,
+async function refreshJobs() {
+  const mine = ++asked;
+  const [jobs, timeline] = await Promise.all([
+    get("jobs", { q: search.value, state: state.value, limit }),
+    get("timeline", chosenJob ? { job: chosenJob } : { seconds: timeWindow.value }),
   ]);
-  const waiting = uploads.waiting > 0 ? quiet(`Calls waiting to send: ${uploads.waiting}`) : "";
-  show("queue", table(["kind", "queued", "running", "done", "failed"], rows), waiting);
+  if (mine !== asked) return;
+  drawJobs(jobs);
+  drawHistory(jobs.quarter_hours);
+  drawWaterfall(timeline, chosenJob ? Infinity : Number(timeWindow.value));
+  more.hidden = jobs.jobs.length >= Math.min(jobs.matching, MOST_JOBS);
+  everyJob.hidden = !chosenJob;
+  timeWindow.hidden = !everyJob.hidden;
 }
 
-function drawMemory({ memory }) {
-  const uses = [
-    ["wait", "runtime and transport", memory.reserved_bytes],
-    ["decode", "queued jobs", memory.queued_bytes],
-    ["witness", "witnesses", memory.witness_bytes],
-    ["load", "parameters", memory.parameter_bytes],
-  ];
-  show(
-    "memory",
-    element("strong", "", `${bytes(memory.used_bytes)} of a budget of ${bytes(memory.total_bytes)}`),
-    meter(uses.map(([colour, , count]) => [colour, count / memory.total_bytes])),
-    element("div", "legend column", ...uses.map(([colour, use, count]) => swatch(colour, `${use}: ${bytes(count)}`))),
-  );
-}
-
-function drawParameters({ allocations, unavailable }) {
-  const rows = allocations.srs.map((srs) => [
-    srs.progress < 1 ? `${srs.circuit_id} (${Math.floor(100 * srs.progress)}%)` : srs.circuit_id,
-    bytes(srs.card_bytes),
-    bytes(srs.host_bytes),
-  ]);
-  const missing = Object.entries(unavailable).map(([circuit, reason]) => {
-    const line = element("p", "bad name", `${circuit} cannot be served: ${reason}`);
-    line.title = reason;
-    return line;
+/** What the reader asks for is shown at once, even while the page is frozen. */
+function onChange(control, event, change = () => {}) {
+  control.addEventListener(event, ({ target }) => {
+    if (change(target) !== false) refreshJobs().catch(drawUnreachable);
   });
-  show("parameters", rows.length ? table(["circuit", "on cards", "on host"], rows) : quiet("None loaded."), ...missing);
 }
 
-function drawFailures({ failures }) {
-  const rows = failures.map((failure) => [
-    duration(failure.secs_ago),
-    failure.proof_kind,
-    element("bdi", "", failure.job_id),
-    element("span", "bad", failure.cause),
-    failure.message,
-  ]);
-  show("failures", rows.length ? table(["ago", "kind", "job", "cause", "message"], rows) : quiet("None."));
-}
-
-function draw(status, timeline) {
-  const restarted = history.at(-1)?.uptime_secs > status.uptime_secs;
-  history = restarted ? [status] : [...history.slice(-BUSY_SAMPLES), status];
-  drawPhase(status.phase);
-  show("uptime", `up ${duration(status.uptime_secs)}`);
-  show("cards", ...status.gpu_workers.map((card) => drawCard(card, status)));
-  drawQueue(status);
-  drawMemory(status);
-  drawParameters(status);
-  drawFailures(status);
-  drawWaterfall(timeline, Number(document.getElementById("window").value));
-}
+onChange(search, "input", () => (limit = FIRST_JOBS));
+onChange(state, "change", () => (limit = FIRST_JOBS));
+onChange(more, "click", () => (limit = Math.min(MOST_JOBS, 5 * limit)));
+onChange(timeWindow, "change");
+onChange(everyJob, "click", () => (chosenJob = ""));
+onChange(document.getElementById("jobs"), "click", (target) => {
+  if (target.dataset.job === undefined) return false;
+  chosenJob = target.dataset.job;
+  document.getElementById("timeline").scrollIntoView({ block: "nearest" });
+});
+freeze.addEventListener("change", () => asked++);
 
 async function poll() {
-  if (!document.getElementById("pause").checked) {
-    await Promise.all([get("status"), get("timeline")]).then(
-      ([status, timeline]) => draw(status, timeline),
-      () => drawPhase("unreachable"),
-    );
+  try {
+    drawStatus(await get("status"));
+    if (!freeze.checked) await refreshJobs();
+  } catch (error) {
+    drawUnreachable(error);
   }
   setTimeout(poll, POLL_MS);
 }
 
+search.value ||= new URLSearchParams(location.search).get("q") ?? "";
 poll();

@@ -1,6 +1,6 @@
-// Draws /timeline: a row for each partition, grouped by job, with time running to the right.
+// Draws /timeline: a row for each partition, grouped by job with the newest on top, and time running to the right.
 
-import { duration, element, percent, quiet, show, swatch } from "./dom.js";
+import { duration, element, keyed, percent, quiet, show, swatch } from "./dom.js";
 
 /**
  * @typedef {object} Span
@@ -16,17 +16,17 @@ import { duration, element, percent, quiet, show, swatch } from "./dom.js";
  */
 
 const STAGES = {
-  decode: "decode and check",
-  load: "load",
-  witness: "witness",
-  wait: "wait",
-  quotient: "card: NTTs and H",
-  sums: "card: L, A, B",
-  verify: "verify",
+  decode: "decoding the request and checking its vanilla proofs",
+  load: "loading parameters",
+  witness: "making the witness",
+  wait: "waiting for a card",
+  quotient: "on the card: constraints, NTTs and H",
+  sums: "on the card: L, A and B",
+  verify: "verifying the proof",
 };
-const TICKS = 5;
+const TICKS = 4;
 
-show("legend", ...Object.entries(STAGES).map(([stage, label]) => swatch(stage, label)));
+show("legend", ...Object.entries(STAGES).map(([stage, title]) => Object.assign(swatch(stage, stage), { title })));
 
 /**
  * Shows the given number of seconds up to now, or up to the last work if the daemon is idle.
@@ -36,7 +36,7 @@ show("legend", ...Object.entries(STAGES).map(([stage, label]) => swatch(stage, l
  */
 export function drawWaterfall({ now, spans }, seconds) {
   if (spans.length === 0) {
-    show("waterfall", quiet("No work yet."));
+    show("waterfall", quiet(seconds === Infinity ? "No bars are kept of this job." : "No work yet."));
     return;
   }
   const to = Math.max(...spans.map((span) => span.end ?? now));
@@ -44,13 +44,13 @@ export function drawWaterfall({ now, spans }, seconds) {
   const from = Math.max(to - seconds, visible[0].start);
   const scale = { from, to, at: (time) => (Math.max(time ?? to, from) - from) / (to - from || 1) };
   const jobs = Map.groupBy(visible, (span) => span.job_id);
-  show("waterfall", axis(scale, now), ...[...jobs].map(([id, own]) => job(id, own, scale)));
+  show("waterfall", axis(scale, now), ...[...jobs].reverse().map(([id, own]) => job(id, own, scale)));
 }
 
 function axis({ from, to }, now) {
   const earlier = Array.from({ length: TICKS }, (_, tick) => `−${duration((to - from) * (1 - tick / TICKS))}`);
   const ticks = [...earlier, to < now ? `${duration(now - to)} ago` : "now"].map((label) => element("span", "", label));
-  return element("div", "job", element("div", ""), element("div", "axis quiet", ...ticks));
+  return element("div", "job", element("div", "corner"), element("div", "axis quiet", ...ticks));
 }
 
 function job(id, spans, scale) {
@@ -62,7 +62,7 @@ function job(id, spans, scale) {
   const tracks = [...rows]
     .sort(([a], [b]) => a - b)
     .map(([, own]) => element("div", "track", ...own.map((span) => bar(span, scale))));
-  return element("div", "job", name, element("div", "tracks", ...tracks));
+  return keyed(id, element("div", "job", name, element("div", "tracks", ...tracks)));
 }
 
 function bar(span, scale) {
@@ -70,7 +70,8 @@ function bar(span, scale) {
   node.style.left = percent(scale.at(span.start));
   node.style.width = percent(scale.at(span.end) - scale.at(span.start));
   node.title = [
-    `${STAGES[span.stage]}: ${span.end === null ? "running" : duration(span.end - span.start)}`,
+    `${span.stage}: ${span.end === null ? "running" : duration(span.end - span.start)}`,
+    STAGES[span.stage],
     span.partition >= 0 && `partition ${span.partition}`,
     span.card >= 0 && `card ${span.card}`,
     span.shared > 1 && `one pass for ${span.shared} partitions`,

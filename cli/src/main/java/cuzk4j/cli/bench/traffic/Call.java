@@ -1,4 +1,4 @@
-package cuzk4j.cli.bench;
+package cuzk4j.cli.bench.traffic;
 
 import cuzk.v1.AwaitProofResponse;
 import cuzk.v1.SubmitProofRequest;
@@ -11,10 +11,10 @@ import java.util.concurrent.TimeUnit;
  *
  * @param number the job's number in its workload
  */
-record Call(int number, long sent, long answered, AwaitProofResponse answer) {
+public record Call(int number, long sent, long answered, AwaitProofResponse answer) {
     private static final long CANCEL_AGAIN_MILLIS = 50;
 
-    static CompletableFuture<Call> send(DaemonClient client, int number, SubmitProofRequest job) {
+    public static CompletableFuture<Call> send(DaemonClient client, int number, SubmitProofRequest job) {
         long sent = System.nanoTime();
         return client.proveAsync(job).thenApply(answer -> new Call(number, sent, System.nanoTime(), answer));
     }
@@ -34,7 +34,7 @@ record Call(int number, long sent, long answered, AwaitProofResponse answer) {
                 .join();
     }
 
-    double seconds() {
+    public double seconds() {
         return (answered - sent) / 1e9;
     }
 }

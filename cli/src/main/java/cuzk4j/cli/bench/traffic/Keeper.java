@@ -1,4 +1,4 @@
-package cuzk4j.cli.bench;
+package cuzk4j.cli.bench.traffic;
 
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.params.ParameterStore;
@@ -20,7 +20,7 @@ import java.util.Set;
  * Leaves what another verifier needs in one directory: each {@code .vk} under its official name, {@code ID-N.json} for
  * request N, and {@code ID-N.RUN-JOB.proof} for every proof of it.
  */
-final class Keeper {
+public final class Keeper {
     private final Path directory;
     private final ParameterStore store;
     private final PrintWriter err;
@@ -28,7 +28,7 @@ final class Keeper {
     private int runs;
 
     /** Proofs of an earlier bench would be paired with the wrong requests, so a directory that has any is refused. */
-    Keeper(Path directory, ParameterStore store, PrintWriter err) throws IOException {
+    public Keeper(Path directory, ParameterStore store, PrintWriter err) throws IOException {
         try (var proofs = Files.newDirectoryStream(Files.createDirectories(directory), "*.proof")) {
             if (proofs.iterator().hasNext()) {
                 throw new IOException("--keep: " + directory + " already holds proofs. Name another directory.");
@@ -39,7 +39,7 @@ final class Keeper {
         this.err = err;
     }
 
-    void keep(Workload workload, List<Call> calls) throws IOException {
+    public void keep(Workload workload, List<Call> calls) throws IOException {
         runs++;
         if (written.add(workload.id())) {
             Workers.common().forEach(workload.requests().size(), index -> writeRequest(workload, index));

@@ -1,4 +1,4 @@
-package cuzk4j.cli.bench;
+package cuzk4j.cli.bench.traffic;
 
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.cli.options.RequestOptions;
@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -25,7 +26,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** Turns circuit ids into sample sectors, and file names into their requests. */
-final class WorkloadOptions {
+public final class WorkloadOptions {
     /** A 32 GiB PoRep passes through a few hundred megabytes of heap while it is made. */
     private static final int SAMPLES_AT_ONCE = 5;
 
@@ -50,9 +51,9 @@ final class WorkloadOptions {
      * @param sources circuit ids and request files; files of one circuit make one workload
      * @return in the order of the sources
      */
-    Map<CircuitId, CompletableFuture<Workload>> prepare(List<String> sources, int defaultSamples) throws IOException {
-        int count = samples == null ? defaultSamples : samples;
-        if (count < 1 || sectors < 1) {
+    public Map<CircuitId, CompletableFuture<Workload>> prepare(
+            List<String> sources, ToIntFunction<CircuitId> defaultSamples) throws IOException {
+        if ((samples != null && samples < 1) || sectors < 1) {
             throw new ParameterException(command.commandLine(), "--samples and --sectors must be at least 1");
         }
         Map<CircuitId, CompletableFuture<Workload>> workloads = new LinkedHashMap<>();
@@ -60,6 +61,7 @@ final class WorkloadOptions {
         for (Map.Entry<CircuitId, List<SubmitProofRequest>> group :
                 group(sources).entrySet()) {
             CircuitId id = group.getKey();
+            int count = samples == null ? defaultSamples.applyAsInt(id) : samples;
             CompletableFuture<Workload> workload = previous.handleAsync(
                     (_, _) -> new Workload(id, group.getValue().isEmpty() ? makeSamples(id, count) : group.getValue()));
             workloads.put(id, workload);

@@ -1,4 +1,4 @@
-package cuzk4j.cli.bench;
+package cuzk4j.cli.bench.traffic;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -6,14 +6,14 @@ import java.util.function.IntConsumer;
 import java.util.stream.Stream;
 
 /** Keeps a number of calls in flight, as that many Curio tasks would. The first failure stops new calls. */
-final class CallLoop {
+public final class CallLoop {
     private final AtomicInteger next = new AtomicInteger();
     private final AtomicInteger finished = new AtomicInteger();
     private final CompletableFuture<Void> done;
     private volatile boolean stopped;
 
     /** Starts to run {@code call} for the numbers below {@code count}. */
-    CallLoop(int count, int concurrency, IntConsumer call) {
+    public CallLoop(int count, int concurrency, IntConsumer call) {
         done = CompletableFuture.allOf(Stream.generate(
                         () -> CompletableFuture.runAsync(() -> work(count, call), Thread::startVirtualThread))
                 .limit(Math.min(count, concurrency))
@@ -32,7 +32,7 @@ final class CallLoop {
         }
     }
 
-    int finished() {
+    public int finished() {
         return finished.get();
     }
 
@@ -42,7 +42,7 @@ final class CallLoop {
     }
 
     /** Completes when the last call has ended, and fails if one did. */
-    CompletableFuture<Void> done() {
+    public CompletableFuture<Void> done() {
         return done;
     }
 }

@@ -1,4 +1,4 @@
-package cuzk4j.cli.bench;
+package cuzk4j.cli.bench.traffic;
 
 import cuzk.v1.AwaitProofResponse;
 import cuzk.v1.SubmitProofRequest;
@@ -10,7 +10,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** Keeps a daemon busy with one workload until it is closed, which cancels what is still in flight. */
-final class Flood implements AutoCloseable {
+public final class Flood implements AutoCloseable {
     private static final long POLL_MILLIS = 50;
 
     private final DaemonClient client;
@@ -19,7 +19,7 @@ final class Flood implements AutoCloseable {
     private final CompletableFuture<Void> closing = new CompletableFuture<>();
     private final CallLoop callers;
 
-    Flood(DaemonClient client, Workload workload, int concurrency) {
+    public Flood(DaemonClient client, Workload workload, int concurrency) {
         this.client = client;
         this.workload = workload;
         callers = new CallLoop(Integer.MAX_VALUE, concurrency, this::call);
@@ -38,7 +38,7 @@ final class Flood implements AutoCloseable {
     }
 
     /** Returns once a card works on one of the flood's jobs, or has. */
-    void awaitOnCard() throws InterruptedException {
+    public void awaitOnCard() throws InterruptedException {
         String prefix = workload.id() + "#";
         while (completed.isEmpty()
                 && !callers.done().isDone()
@@ -48,7 +48,7 @@ final class Flood implements AutoCloseable {
         }
     }
 
-    List<Call> completed() {
+    public List<Call> completed() {
         return List.copyOf(completed);
     }
 

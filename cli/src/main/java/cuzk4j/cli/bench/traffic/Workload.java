@@ -1,4 +1,4 @@
-package cuzk4j.cli.bench;
+package cuzk4j.cli.bench.traffic;
 
 import com.google.common.primitives.Longs;
 import com.google.protobuf.ByteString;
@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** The requests of one circuit, from which any number of jobs are made in turn. */
-record Workload(CircuitId id, List<SubmitProofRequest> requests) {
+public record Workload(CircuitId id, List<SubmitProofRequest> requests) {
     private static final long PROCESS = new SecureRandom().nextInt(Integer.MAX_VALUE);
     private static final AtomicLong JOBS = new AtomicLong();
 
@@ -27,7 +27,7 @@ record Workload(CircuitId id, List<SubmitProofRequest> requests) {
      * A job that no daemon has seen. A daemon answers known content from its kept results, so a field that the proof
      * kind ignores is given a new value each time. The work and the proof stay the same.
      */
-    SubmitProofRequest job(int number) {
+    public SubmitProofRequest job(int number) {
         long serial = JOBS.incrementAndGet();
         long salt = PROCESS << Integer.SIZE | serial;
         SubmitProofRequest.Builder job = requests.get(requestOf(number)).toBuilder()
@@ -36,7 +36,7 @@ record Workload(CircuitId id, List<SubmitProofRequest> requests) {
                 .build();
     }
 
-    Statement decode(int number) {
+    public Statement decode(int number) {
         return Statements.decode(RequestFiles.toRequest(requests.get(requestOf(number))), Workers.common());
     }
 
@@ -45,7 +45,7 @@ record Workload(CircuitId id, List<SubmitProofRequest> requests) {
     }
 
     /** A job's id without what makes it unique among processes. */
-    static String shortName(String jobId) {
+    public static String shortName(String jobId) {
         return jobId.replaceFirst("@.*", "");
     }
 }

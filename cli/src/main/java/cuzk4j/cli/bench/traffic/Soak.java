@@ -1,4 +1,4 @@
-package cuzk4j.cli.bench;
+package cuzk4j.cli.bench.traffic;
 
 import com.google.protobuf.ByteString;
 import cuzk.v1.AwaitProofResponse;
@@ -21,13 +21,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** Sends jobs of mixed kinds, a tenth of them cancelled and a tenth invalid, and judges every answer. */
-final class Soak {
+public final class Soak {
     private static final int ONE_IN = 10;
     private static final int LATEST_CANCEL_MILLIS = 200;
 
     /** A job's end. {@code fault} is empty if that end was right. */
-    record Outcome(Workload workload, Call call, Optional<String> fault) {
-        AwaitProofResponse.Status status() {
+    public record Outcome(Workload workload, Call call, Optional<String> fault) {
+        public AwaitProofResponse.Status status() {
             return call.answer().getStatus();
         }
     }
@@ -37,14 +37,14 @@ final class Soak {
     private final ParameterStore store;
     private final Map<CircuitId, Verifier> verifiers = new ConcurrentHashMap<>();
 
-    Soak(DaemonClient client, List<Workload> workloads, ParameterStore store) {
+    public Soak(DaemonClient client, List<Workload> workloads, ParameterStore store) {
         this.client = client;
         this.workloads = workloads;
         this.store = store;
     }
 
     /** A job's number decides its kind and its fate, so every soak sends the same jobs. */
-    List<Outcome> run(int count, int concurrency, String title, PrintWriter err) {
+    public List<Outcome> run(int count, int concurrency, String title, PrintWriter err) {
         Queue<Outcome> outcomes = new ConcurrentLinkedQueue<>();
         CallLoop callers = new CallLoop(count, concurrency, number -> outcomes.add(send(number)));
         try (Progress progress = Progress.start(err, title)) {

@@ -1,0 +1,159 @@
+package cuzk4j.server.monitor;
+
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.channel.epoll.EpollIoHandler;
+import io.netty.channel.epoll.EpollServerSocketChannel;
+import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpServerCodec;
+import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http.QueryStringDecoder;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.SequencedSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+
+/**
+ * A read-only HTTP port that cannot use up the process's file descriptors. A connection carries one request and has a
+ * time limit. Beyond a number of them the oldest is closed, so that silent peers never shut out a health check.
+ */
+final class HttpPort implements AutoCloseable {
+    static final int MOST_CONNECTIONS = 64;
+
+    /** @param shared whether pages of other origins may read it */
+    record Reply(int code, String type, String body, boolean shared) {
+        static Reply text(int code, String line) {
+            return new Reply(code, "text/plain; charset=utf-8", line + "\n", false);
+        }
+    }
+
+    private final Function<QueryStringDecoder, CompletableFuture<Reply>> routes;
+    private final Duration lifetime;
+    private final EventLoopGroup loop;
+    private final Channel listener;
+
+    /** Oldest first. Only the loop's one thread touches these. */
+    private final SequencedSet<Channel> silent = new LinkedHashSet<>();
+
+    private final SequencedSet<Channel> asking = new LinkedHashSet<>();
+
+    /** @param routes must not block */
+    HttpPort(
+            InetSocketAddress address, Duration lifetime, Function<QueryStringDecoder, CompletableFuture<Reply>> routes)
+            throws IOException {
+        this.routes = routes;
+        this.lifetime = lifetime;
+        loop = new MultiThreadIoEventLoopGroup(
+                1, new DefaultThreadFactory("http-io", true), EpollIoHandler.newFactory());
+        ChannelFuture bound = new ServerBootstrap()
+                .group(loop)
+                .channel(EpollServerSocketChannel.class)
+                .childHandler(new ChannelInitializer<>() {
+                    @Override
+                    protected void initChannel(Channel connection) {
+                        admit(connection);
+                    }
+                })
+                .bind(address)
+                .awaitUninterruptibly();
+        listener = bound.channel();
+        if (!bound.isSuccess()) {
+            close();
+            throw new IOException(bound.cause().getMessage(), bound.cause());
+        }
+    }
+
+    int port() {
+        return ((InetSocketAddress) listener.localAddress()).getPort();
+    }
+
+    private void admit(Channel connection) {
+        if (silent.size() + asking.size() >= MOST_CONNECTIONS) {
+            var _ = (silent.size() > asking.size() ? silent : asking)
+                    .removeFirst()
+                    .close();
+        }
+        silent.add(connection);
+        Future<?> limit = loop.schedule(() -> connection.close(), lifetime.toNanos(), TimeUnit.NANOSECONDS);
+        var _ = connection.closeFuture().addListener(_ -> {
+            limit.cancel(false);
+            silent.remove(connection);
+            asking.remove(connection);
+        });
+        connection.pipeline().addLast(new HttpServerCodec(), new Exchange());
+    }
+
+    private final class Exchange extends SimpleChannelInboundHandler<Object> {
+        @Override
+        protected void channelRead0(ChannelHandlerContext context, Object message) {
+            if (message instanceof HttpRequest request && silent.remove(context.channel())) {
+                asking.add(context.channel());
+                var _ = answer(request).thenAccept(reply -> {
+                    var _ = context.writeAndFlush(response(reply)).addListener(ChannelFutureListener.CLOSE);
+                });
+            }
+        }
+
+        @Override
+        public void exceptionCaught(ChannelHandlerContext context, Throwable reset) {
+            var _ = context.close();
+        }
+    }
+
+    private CompletableFuture<Reply> answer(HttpRequest request) {
+        if (request.decoderResult().isFailure()) {
+            return CompletableFuture.completedFuture(
+                    Reply.text(400, "this is the status port, which speaks HTTP/1.1; gRPC is on daemon.listen"));
+        }
+        if (!request.method().equals(HttpMethod.GET) && !request.method().equals(HttpMethod.HEAD)) {
+            return CompletableFuture.completedFuture(Reply.text(405, "only GET is served"));
+        }
+        try {
+            return routes.apply(new QueryStringDecoder(request.uri()));
+        } catch (IllegalArgumentException e) {
+            return CompletableFuture.completedFuture(Reply.text(400, String.valueOf(e.getMessage())));
+        }
+    }
+
+    /** The codec leaves the body out of an answer to HEAD. */
+    private static FullHttpResponse response(Reply reply) {
+        byte[] body = reply.body().getBytes(StandardCharsets.UTF_8);
+        FullHttpResponse response = new DefaultFullHttpResponse(
+                HttpVersion.HTTP_1_1, HttpResponseStatus.valueOf(reply.code()), Unpooled.wrappedBuffer(body));
+        response.headers()
+                .set("Content-Type", reply.type())
+                .set("Content-Length", body.length)
+                .set("Connection", "close")
+                .set("Cache-Control", "no-store")
+                .set("X-Content-Type-Options", "nosniff")
+                .set("Content-Security-Policy", "default-src 'self'; img-src data:");
+        if (reply.shared()) {
+            response.headers().set("Access-Control-Allow-Origin", "*");
+        }
+        return response;
+    }
+
+    @Override
+    public void close() {
+        var _ = loop.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
+    }
+}

@@ -1,0 +1,29 @@
+package cuzk4j.server.monitor;
+
+import static java.time.Duration.ZERO;
+
+import cuzk4j.engine.model.Failure;
+import cuzk4j.engine.model.JobResult;
+import cuzk4j.engine.model.Subject;
+import cuzk4j.filecoin.model.ProofKind;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** Ends of jobs that no engine ran. */
+final class Results {
+    private Results() {}
+
+    /** A PoRep of miner 1000. */
+    static JobResult of(String id, long sector, @Nullable Failure failure) {
+        return new JobResult(
+                id,
+                new Subject(id, 1000, OptionalLong.of(sector), OptionalInt.empty()),
+                ProofKind.POREP,
+                null,
+                new byte[1920],
+                failure,
+                0,
+                new JobResult.Timings(ZERO, ZERO, ZERO, ZERO, ZERO, ZERO, ZERO));
+    }
+}
