@@ -7,16 +7,19 @@ import com.google.common.base.Suppliers;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** One run of the command line, inside the test's process. */
 public record Cli(int status, String out, String err) {
     static final Path ROOT = Path.of(System.getProperty("cuzk4j.root"));
     static final Path VECTORS = ROOT.resolve("conformance/vectors");
+    static final long SEED = 7;
 
     private static final Supplier<Path> PARAMETERS = Suppliers.memoize(() -> {
         Path directory = ROOT.resolve("cli/target/test-parameters");
-        run("setup", "wpost-2k", "--params", directory, "--seed", 7, "--backend", "cpu")
+        run("setup", "wpost-2k", "--params", directory, "--seed", SEED, "--backend", "cpu")
                 .succeeded();
         return directory;
     });
@@ -52,6 +55,13 @@ public record Cli(int status, String out, String err) {
     String succeeded() {
         assertThat(status).as(err).isZero();
         return out;
+    }
+
+    /** The pattern's group, in one of doctor's remedies. */
+    String remedy(String pattern) {
+        Matcher remedy = Pattern.compile("remedy: .*?" + pattern).matcher(out);
+        assertThat(remedy.find()).as(out).isTrue();
+        return remedy.group(1);
     }
 
     /** The message must be one for people, with no stack trace. */

@@ -2,16 +2,26 @@ package cuzk4j.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.groth16.Trapdoor;
+import cuzk4j.groth16.backend.Backend;
+import cuzk4j.groth16.cpu.CpuBackend;
+import cuzk4j.groth16.params.ParameterFile;
+import cuzk4j.groth16.params.PreparedFile;
+import cuzk4j.groth16.params.PreparedWriter;
+import cuzk4j.math.Workers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import picocli.CommandLine.Command;
 
 class CommandsTest {
     @TempDir
@@ -69,6 +79,41 @@ class CommandsTest {
         verify("wpost-2k", Files.write(proof, new byte[100])).failed(1, "192 bytes, but this one has 100");
     }
 
+    @Test
+    void aPreparedKeyIsTakenWhenItIsThere() throws IOException {
+        CircuitId id = CircuitId.parse("wpost-2k");
+        String name = id.fileStem() + ".params";
+        Files.copy(Cli.parameters().resolve(name), directory.resolve(name));
+        Path key = directory.resolve(id.fileStem() + PreparedFile.EXTENSION);
+        try (Backend cpu = new CpuBackend(Workers.common());
+                PreparedWriter writer =
+                        new PreparedWriter(key, id.circuit(), ParameterFile.inspect(directory.resolve(name)))) {
+            writer.accept(cpu.setupPrepared(id.circuit(), Trapdoor.fromSeed(Cli.SEED), writer)
+                    .run());
+            writer.finish(Workers.common());
+            writer.commit();
+        }
+        assertThat(proveUnblinded("prepared").err()).contains("the prepared key of wpost-2k was used");
+        assertThat(proveUnblinded("plain", "--plain-key").err()).doesNotContain("prepared key");
+        assertThat(directory.resolve("prepared")).hasSameBinaryContentAs(directory.resolve("plain"));
+    }
+
+    private Cli proveUnblinded(String proof, Object... options) {
+        Stream<Object> usual = Stream.of(
+                "prove",
+                Cli.request("wpost-2k"),
+                directory.resolve(proof),
+                "--unblinded",
+                "--backend",
+                "cpu",
+                "--test-params",
+                "--params",
+                directory);
+        Cli result = Cli.run(Stream.concat(usual, Stream.of(options)).toArray());
+        result.succeeded();
+        return result;
+    }
+
     private static Cli verify(String request, Path proof) {
         return Cli.run("verify", Cli.request(request), proof, "--params", Cli.parameters(), "--test-params");
     }
@@ -122,10 +167,21 @@ class CommandsTest {
     }
 
     @Test
-    void theManualsCoverNestedCommands() {
+    void theManualsCoverEveryCommand() throws IOException {
         assertThat(Cli.run("--version").succeeded()).matches("cuzk4j \\d+\\.\\d+\\.\\d+\\S*\n");
-        assertThat(Cli.run("man-page").succeeded())
-                .contains("cuzk4j bench soak", "cuzk4j jobs", "cuzk4j reload", "\\-\\-test\\-params");
-        assertThat(Cli.run("completion").succeeded()).contains("--under", "porep-32g", "--release", "evict");
+        String manual = Cli.run("man-page").succeeded();
+        String completion = Cli.run("completion").succeeded();
+        assertThat(manual).contains("cuzk4j bench soak", "\\-\\-test\\-params");
+        assertThat(completion).contains("--under", "porep-32g", "--release");
+        String page = Files.readString(Cli.ROOT.resolve("docs/commands.md"));
+        for (Class<?> type : Main.class.getAnnotation(Command.class).subcommands()) {
+            Command command = type.getAnnotation(Command.class);
+            if (!command.hidden()) {
+                assertThat(manual).contains("cuzk4j " + command.name().replace("-", "\\-") + "\n");
+                assertThat(completion)
+                        .contains("_picocli_cuzk4j_" + command.name().replace("-", ""));
+                assertThat(page).contains("`" + command.name());
+            }
+        }
     }
 }

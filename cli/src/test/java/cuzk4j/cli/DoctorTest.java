@@ -14,8 +14,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -72,7 +70,7 @@ class DoctorTest {
         }
         Cli cut = examineIn(file.resolveSibling(""));
         cut.failed(1, "1 check failed");
-        String command = remedy(cut, "cuzk4j (setup .*)") + " --backend cpu";
+        String command = cut.remedy("cuzk4j (setup .*)") + " --backend cpu";
         Cli.run((Object[]) command.split(" ")).succeeded();
         assertThat(examineIn(file.resolveSibling("")).succeeded()).containsPattern("ok +disk .* is read at");
     }
@@ -88,7 +86,7 @@ class DoctorTest {
 
         Cli denied = examineIn(links, "--user", "nobody");
         assertThat(denied.out()).contains("nobody cannot read");
-        assertThat(new ProcessBuilder("sh", "-c", remedy(denied, "run: (chmod .*)"))
+        assertThat(new ProcessBuilder("sh", "-c", denied.remedy("run: (chmod .*)"))
                         .start()
                         .waitFor())
                 .isZero();
@@ -101,7 +99,7 @@ class DoctorTest {
         Cli small = examine("--set", "memory.total_budget=24MiB");
         small.failed(1, "1 check failed");
         assertThat(small.out()).containsPattern("FAIL +wpost-2k +it needs");
-        examine("--set", "memory.total_budget=" + remedy(small, "total_budget = \"(\\w+)\""))
+        examine("--set", "memory.total_budget=" + small.remedy("total_budget = \"(\\w+)\""))
                 .succeeded();
     }
 
@@ -182,12 +180,5 @@ class DoctorTest {
                 "--params",
                 parameters);
         return Cli.run(Stream.concat(usual, Stream.of(options)).toArray());
-    }
-
-    /** The pattern's group, in a remedy. */
-    private static String remedy(Cli result, String pattern) {
-        Matcher remedy = Pattern.compile("remedy: .*?" + pattern).matcher(result.out());
-        assertThat(remedy.find()).as(result.out()).isTrue();
-        return remedy.group(1);
     }
 }

@@ -53,6 +53,24 @@ class LauncherTest {
         }
     }
 
+    @Test
+    void aProcessorWithoutAdxIsTheOneFault() throws Exception {
+        String lacking = "-Dcuzk4j.cpuinfo=" + Files.writeString(directory.resolve("cpuinfo"), "flags : sse2 avx2\n");
+        Path launcher = install("cuzk4j");
+        String listen = "daemon.listen=" + directory.resolve("sock");
+
+        Process doctor = startWith(lacking, launcher, "doctor", "--set", listen);
+        assertThat(doctor.inputReader().lines().filter(line -> line.matches("FAIL.*|.*remedy.*")))
+                .satisfiesExactly(
+                        fault -> assertThat(fault).contains("ADX"),
+                        remedy -> assertThat(remedy).contains("Broadwell"));
+        assertThat(doctor.waitFor()).isOne();
+
+        Process serve = startWith(lacking, launcher, "serve", "--backend", "cpu", "--set", listen);
+        assertThat(serve.errorReader().lines()).singleElement().asString().contains("ADX");
+        assertThat(serve.waitFor()).isOne();
+    }
+
     private Path install(String name) throws IOException {
         Path home = directory.resolve("a package");
         Path packaging = Cli.ROOT.resolve("packaging");
@@ -66,10 +84,16 @@ class LauncherTest {
     }
 
     private static Process start(Path launcher, String... arguments) throws IOException {
+        return startWith("", launcher, arguments);
+    }
+
+    private static Process startWith(String javaOption, Path launcher, String... arguments) throws IOException {
         ProcessBuilder builder = new ProcessBuilder(launcher.toString());
         builder.command().addAll(List.of(arguments));
         builder.environment()
-                .put("CUZK4J_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -cp " + System.getProperty("java.class.path"));
+                .put(
+                        "CUZK4J_JAVA_OPTS",
+                        javaOption + " -XX:TieredStopAtLevel=1 -cp " + System.getProperty("java.class.path"));
         return builder.start();
     }
 }

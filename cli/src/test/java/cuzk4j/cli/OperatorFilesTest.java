@@ -155,6 +155,7 @@ class OperatorFilesTest {
             {"id": 1, "task": {}}                    | damocles
             {"Proofs": [], "ChallengedSectors": []}  | the public half of a PoSt
             AQAAAAAAAAA=                             | base64
+            // by hand {}                            | It begins with "// by hand
             [{"proofKind": 1}]                       | entry 0
             """)
     void aFileOfAnotherToolIsNamed(String content, String words) throws IOException {

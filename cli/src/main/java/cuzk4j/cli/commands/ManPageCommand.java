@@ -27,8 +27,16 @@ public final class ManPageCommand extends Subcommand {
             .B IPFS_GATEWAY
             Where fetch\\-params downloads from.
             .TP
+            .B https_proxy, http_proxy, all_proxy, no_proxy
+            The proxy of fetch\\-params, as for curl.
+            .TP
+            .B MINER_API_INFO
+            The miner that lotus\\-worker serves, as for Lotus.
+            .TP
             .B CUZK4J_JAVA_OPTS
             More options for the JVM, such as \\-Xmx8g.
+            .SH SIGNALS
+            SIGHUP makes the daemon reload its configuration. SIGTERM and SIGINT stop it, after its running jobs.
             .SH EXIT STATUS
             0 for success, 1 for a failure, 2 for wrong usage.
             """;

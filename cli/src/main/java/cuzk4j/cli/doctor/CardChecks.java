@@ -6,6 +6,7 @@ import cuzk4j.cli.session.BackendKind;
 import cuzk4j.cli.terminal.CommandFailure;
 import cuzk4j.cli.terminal.Units;
 import cuzk4j.cuda.driver.Cuda;
+import cuzk4j.cuda.plan.Forecast;
 import cuzk4j.engine.card.KnownAnswerTest;
 import cuzk4j.engine.model.CardSpec;
 import cuzk4j.engine.model.Treatment;
@@ -23,23 +24,31 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Tests each card, and plans the circuits that it serves. */
 final class CardChecks {
     private static final Path CONTROL_DEVICE = Path.of("/dev/nvidiactl");
 
     private final Config config;
-    private final Map<CircuitId, Boolean> prepared;
+    private final List<CircuitId> circuits;
+    private final Set<CircuitId> prepared;
     private final boolean seeded;
     private final PlanChecks plans;
     private final Findings findings;
     private final List<Placed> placed = new ArrayList<>();
 
-    /** {@code prepared} has every circuit to plan, and says whether its key is a prepared one. */
-    CardChecks(Config config, Map<CircuitId, Boolean> prepared, boolean seeded, PlanChecks plans, Findings findings) {
+    /** {@code prepared} are the circuits whose key is a prepared one. */
+    CardChecks(
+            Config config,
+            List<CircuitId> circuits,
+            Set<CircuitId> prepared,
+            boolean seeded,
+            PlanChecks plans,
+            Findings findings) {
         this.config = config;
+        this.circuits = circuits;
         this.prepared = prepared;
         this.seeded = seeded;
         this.plans = plans;
@@ -63,7 +72,7 @@ final class CardChecks {
         for (int index = 0; index < cards.size(); index++) {
             check("card " + index, cards.get(index), cards.size(), kind);
         }
-        for (CircuitId id : prepared.keySet()) {
+        for (CircuitId id : circuits) {
             if (!cards.isEmpty()
                     && cards.stream().noneMatch(card -> card.kinds().contains(id.kind()))) {
                 findings.fault(
@@ -90,48 +99,53 @@ final class CardChecks {
     }
 
     private void check(String subject, CardSpec card, int cards, BackendKind kind) {
-        List<CircuitId> served = prepared.keySet().stream()
-                .filter(id -> card.kinds().contains(id.kind()))
-                .toList();
+        List<CircuitId> served =
+                circuits.stream().filter(id -> card.kinds().contains(id.kind())).toList();
         List<Placed> plan = new ArrayList<>();
         findings.check(subject, "see dmesg for the driver's errors, or leave this card out of gpus.devices", () -> {
             try (Backend backend = card.open().apply(Workers.common())) {
                 KnownAnswerTest.run(backend);
-                served.forEach(id -> alone(backend, id).ifPresent(plan::add));
                 BackendInfo info = backend.info();
+                if (seeded || kind == BackendKind.CPU) {
+                    served.forEach(id -> alone(backend, id, kind).ifPresent(plan::add));
+                } else {
+                    plan.addAll(new CardForecast(subject, freeToUs(info), info.totalBytes(), cards, config, findings)
+                            .place(served, prepared));
+                }
                 return "%s with %s proves the known answer".formatted(info.name(), Units.bytes(info.totalBytes()));
             } catch (InsufficientMemoryException e) {
-                throw new Fault(String.valueOf(e.getMessage()), moreCardMemory(config, e));
+                throw new Fault(String.valueOf(e.getMessage()), moreMemory(kind, e));
             }
         });
         plans.report(subject, plan);
         placed.addAll(plan);
     }
 
+    private static long freeToUs(BackendInfo card) {
+        return Math.min(card.totalBytes(), card.freeBytes() + card.reservedBytes() + Forecast.CONTEXT_BYTES);
+    }
+
     /** For bases that cannot be left in a file: those of a seed, and all of the CPU's. */
-    private Optional<Placed> alone(Backend backend, CircuitId id) {
+    private Optional<Placed> alone(Backend backend, CircuitId id, BackendKind kind) {
         try {
-            SeededSrs source = new SeededSrs(Trapdoor.fromSeed(0), prepared.getOrDefault(id, false));
+            SeededSrs source = new SeededSrs(Trapdoor.fromSeed(0), prepared.contains(id));
             Footprint homes =
                     backend.plan(id.circuit(), source, Treatment.of(id.kind()).lane());
             return Optional.of(new Placed(id, homes, homes.hostBytes()));
         } catch (InsufficientMemoryException e) {
-            findings.fault(
-                    id.toString(),
-                    String.valueOf(e.getMessage()),
-                    backend.info().kind().equals("cpu")
-                            ? "use a card, or a host with more memory"
-                            : moreCardMemory(config, e));
+            findings.fault(id.toString(), String.valueOf(e.getMessage()), moreMemory(kind, e));
             return Optional.empty();
         }
     }
 
-    static String moreCardMemory(Config config, InsufficientMemoryException shortage) {
-        if (shortage.passing()) {
-            return "stop the program that nvidia-smi shows on the card; if it is the daemon, give --addr";
+    private String moreMemory(BackendKind kind, InsufficientMemoryException shortage) {
+        String more = Units.bytes(shortage.shortfall()) + " more";
+        if (kind == BackendKind.CPU) {
+            return "use a card, or a host with " + more;
         }
-        return config.cardCapBytes() > 0
-                ? "raise gpus.memory_cap by " + Units.bytes(shortage.shortfall()) + " or more, or remove it"
-                : "use a card with " + Units.bytes(shortage.shortfall()) + " more free memory";
+        if (shortage.passing()) {
+            return CardForecast.FREE_THE_CARD;
+        }
+        return config.cardCapBytes() > 0 ? "remove gpus.memory_cap" : "use a card with " + more;
     }
 }

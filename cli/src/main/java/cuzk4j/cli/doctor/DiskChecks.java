@@ -33,6 +33,11 @@ final class DiskChecks {
         this.findings = findings;
     }
 
+    /** Whether a deadline depends on the disk. */
+    static boolean hasDeadline(Placed placed) {
+        return placed.id().kind() == ProofKind.WINDOW_POST && placed.homes().fileBytes() > 0;
+    }
+
     /** Each disk is timed once, with the first file that is on it. */
     void time(Placed placed, Path file) {
         try {
@@ -56,7 +61,7 @@ final class DiskChecks {
     void judge(Placed placed, double diskSpeed) {
         long bytes = placed.homes().fileBytes();
         CircuitId id = placed.id();
-        if (bytes == 0 || id.kind() != ProofKind.WINDOW_POST) {
+        if (!hasDeadline(placed)) {
             return;
         }
         boolean capped = config.maxReadRate() > 0 && config.maxReadRate() < diskSpeed;

@@ -12,7 +12,6 @@ import cuzk4j.cli.session.Session;
 import cuzk4j.cli.terminal.CommandFailure;
 import cuzk4j.cli.terminal.Subcommand;
 import cuzk4j.cli.terminal.Units;
-import cuzk4j.engine.host.HostLimits;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.SectorSize;
 import cuzk4j.filecoin.params.ParameterStore;
@@ -25,10 +24,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -37,7 +37,7 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "doctor",
-        description = "Check that this host, or the daemon at --addr, can prove. Each fault comes with its remedy.")
+        description = "Check that this host, or the daemon at --addr, can prove, or plan for another machine.")
 public final class DoctorCommand extends Subcommand {
     @Option(
             names = {"--size", "--sector-size"},
@@ -74,17 +74,32 @@ public final class DoctorCommand extends Subcommand {
     private int partitions = 1;
 
     @Mixin
+    private MachineOptions machine;
+
+    @Mixin
     private DaemonOptions daemon;
 
     @Override
     protected void run() throws IOException {
         require(partitions >= 1, "--partitions must be at least 1");
+        Long card = machine.cardBytes;
+        require(
+                card != null || (machine.hostBytes == null && machine.diskSpeed == null),
+                "--host-memory and --disk-speed need --card-memory");
+        require(
+                card == null || !(prove || digests || daemon.isRemote()),
+                "--card-memory plans for another machine: leave out --prove, --digests and --addr");
         Findings findings = new Findings(out());
         if (findings.check(
                 "config", "correct it; docs/configuration.md lists the keys", () -> origin(config(Map.of())))) {
             Config config = config(Map.of());
             configNotes(config, findings);
-            examine(config, findings);
+            if (card == null) {
+                examine(config, findings);
+            } else {
+                DiskChecks disks = new DiskChecks(config.engine(), partitions, findings);
+                new Planning(config, plans(config, findings), disks, findings).run(circuits(), card, machine.diskSpeed);
+            }
         }
         if (findings.faults() > 0) {
             throw new CommandFailure(findings.faults() == 1 ? "1 check failed" : findings.faults() + " checks failed");
@@ -92,7 +107,7 @@ public final class DoctorCommand extends Subcommand {
     }
 
     private Config config(Map<String, String> fixed) {
-        return daemon.config(fixed, HostLimits.detect());
+        return daemon.config(fixed, machine.host());
     }
 
     private static String origin(Config config) {
@@ -163,16 +178,18 @@ public final class DoctorCommand extends Subcommand {
     private List<CircuitId> examineCircuits(
             Config config, ParameterStore store, ParameterChecks parameters, Deployment deployment, Findings findings) {
         List<CircuitId> usable = new ArrayList<>();
-        Map<CircuitId, Boolean> prepared = new LinkedHashMap<>();
+        Set<CircuitId> prepared = new HashSet<>();
         for (CircuitId id : circuits()) {
-            boolean found = parameters.plain(id);
-            prepared.put(id, found && parameters.prepared(id));
-            if (found) {
+            if (parameters.plain(id)) {
                 usable.add(id);
+                if (parameters.prepared(id)) {
+                    prepared.add(id);
+                }
             }
         }
         int faults = findings.faults();
-        List<Placed> plan = new CardChecks(config, prepared, store.isSeeded(), plans(config, findings), findings)
+        List<Placed> plan = new CardChecks(
+                        config, circuits(), prepared, store.isSeeded(), plans(config, findings), findings)
                 .run(daemon.backendOr(BackendKind.CUDA), deployment.daemon());
         boolean cardsWork = findings.faults() == faults;
         DiskChecks disks = new DiskChecks(config.engine(), partitions, findings);

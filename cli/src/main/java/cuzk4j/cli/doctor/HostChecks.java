@@ -32,7 +32,9 @@ final class HostChecks {
         });
     }
 
-    static void memory(EngineConfig engine, long hostBytes, Findings findings) {
+    static void memory(Config config, Findings findings) {
+        EngineConfig engine = config.engine();
+        long hostBytes = config.host().memoryBytes();
         String budget = "a budget of %s (%s), %s of it for witnesses and parameters"
                 .formatted(
                         Units.bytes(engine.memoryBudget()), engine.budgetSource(), Units.bytes(engine.workingBytes()));
@@ -47,7 +49,7 @@ final class HostChecks {
     }
 
     static void run(Config config, Deployment deployment, Findings findings) {
-        memory(config.engine(), HostLimits.detect().memoryBytes(), findings);
+        memory(config, findings);
         findings.check("limits", "mount /proc", HostChecks::limits);
         findings.check("temp files", "point TMPDIR at a directory that is writable and not mounted noexec", () -> {
             String directory = System.getProperty("java.io.tmpdir");

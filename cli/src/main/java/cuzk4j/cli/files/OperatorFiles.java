@@ -110,11 +110,17 @@ public final class OperatorFiles {
                 String place = syntax.getLocation() == null
                         ? ""
                         : " (" + syntax.getLocation().offsetDescription() + ")";
-                throw new IOException(file + " is not valid JSON: " + syntax.getOriginalMessage() + place, e);
+                throw new IOException(
+                        file + " is not valid JSON: "
+                                + syntax.getOriginalMessage().replaceFirst(": enable `.*", "") + place,
+                        e);
             }
+            String line = head.strip().lines().findFirst().orElse("");
             throw new IOException(
-                    file + " is neither JSON nor a raw vanilla proof. If it is compressed or in base64, unpack it;"
-                            + " if it is a proof, it comes after the request",
+                    file + " is neither JSON nor a raw vanilla proof. "
+                            + (line.matches("[ -~]+")
+                                    ? "It begins with \"" + line + "\"; remove that, or if it is base64, decode it"
+                                    : "If it is compressed, unpack it; if it is a proof, it comes after the request"),
                     e);
         }
     }

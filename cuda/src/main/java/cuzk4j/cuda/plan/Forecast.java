@@ -20,7 +20,7 @@ import java.util.OptionalLong;
  */
 public record Forecast(Map<Circuit, Footprint> footprints, long scratchBytes, long headroomBytes) {
     /** What the driver takes for a process, on the largest consumer cards. */
-    private static final long CONTEXT_BYTES = 600L << 20;
+    public static final long CONTEXT_BYTES = 600L << 20;
 
     public record Key(Circuit circuit, boolean prepared, Lane lane) {}
 
