@@ -18,16 +18,13 @@ import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.filecoin.model.SectorSize;
 import cuzk4j.filecoin.params.ParameterStore;
-import cuzk4j.groth16.KeyForm;
 import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.Verifier;
 import cuzk4j.groth16.backend.Backend;
 import cuzk4j.groth16.backend.InsufficientMemoryException;
-import cuzk4j.groth16.backend.Task;
 import cuzk4j.groth16.params.ParameterFile;
 import cuzk4j.groth16.params.PreparedFile;
-import cuzk4j.groth16.params.PreparedWriter;
-import cuzk4j.math.Workers;
+import cuzk4j.groth16.prepare.SeededPreparation;
 import cuzk4j.server.config.Config;
 import cuzk4j.support.CacheDirectory;
 import java.io.IOException;
@@ -158,16 +155,14 @@ public final class DemoCommand extends Subcommand {
     }
 
     private void writePrepared(CircuitId id, ParameterStore files, Backend backend) {
-        try (Progress progress = Progress.start(err(), "making the prepared key of " + id);
-                PreparedWriter writer =
-                        new PreparedWriter(files.preparedTarget(id), id.circuit(), files.verifyingKey(id));
-                Task<KeyForm> task = backend.setupPrepared(id.circuit(), Trapdoor.fromSeed(SEED), writer)) {
-            while (!task.step()) {
-                progress.fraction(task.progress());
-            }
-            writer.accept(task.result());
-            writer.finish(Workers.common());
-            writer.commit();
+        try (Progress progress = Progress.start(err(), "making the prepared key of " + id)) {
+            SeededPreparation.write(
+                    backend,
+                    id.circuit(),
+                    Trapdoor.fromSeed(SEED),
+                    files.verifyingKey(id),
+                    files.preparedTarget(id),
+                    progress::fraction);
         }
     }
 }

@@ -11,19 +11,17 @@ import cuzk4j.cli.terminal.Units;
 import cuzk4j.cuda.prepare.CudaArithmetic;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.params.ParameterStore;
-import cuzk4j.groth16.KeyForm;
 import cuzk4j.groth16.ParameterException;
 import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.backend.Backend;
-import cuzk4j.groth16.backend.Task;
 import cuzk4j.groth16.params.ParameterFile;
 import cuzk4j.groth16.params.PreparedFile;
-import cuzk4j.groth16.params.PreparedWriter;
 import cuzk4j.groth16.params.SeededSrs;
 import cuzk4j.groth16.prepare.CpuArithmetic;
 import cuzk4j.groth16.prepare.Payoff;
 import cuzk4j.groth16.prepare.PointArithmetic;
 import cuzk4j.groth16.prepare.Preparation;
+import cuzk4j.groth16.prepare.SeededPreparation;
 import cuzk4j.math.Workers;
 import cuzk4j.server.config.Config;
 import java.nio.file.Files;
@@ -161,18 +159,11 @@ public final class PrepareCommand extends Subcommand {
             return new CudaArithmetic(ordinal, id.circuit().logDomain());
         }
 
-        /** Whoever knows the trapdoor needs no transform of points. */
         private void writeFromSeed(Trapdoor trapdoor, Path target) {
             try (Backend opened = backend.openFirst(config);
-                    Progress progress = Progress.start(err(), id + ": from the seed");
-                    PreparedWriter writer = new PreparedWriter(target, id.circuit(), original.verifyingKey());
-                    Task<KeyForm> task = opened.setupPrepared(id.circuit(), trapdoor, writer)) {
-                while (!task.step()) {
-                    progress.fraction(task.progress());
-                }
-                writer.accept(task.result());
-                writer.finish(Workers.common());
-                writer.commit();
+                    Progress progress = Progress.start(err(), id + ": from the seed")) {
+                SeededPreparation.write(
+                        opened, id.circuit(), trapdoor, original.verifyingKey(), target, progress::fraction);
             }
         }
     }

@@ -48,6 +48,6 @@ final class StageLog implements Preparation.Listener, AutoCloseable {
 
     private String timeLeft(double ofAll) {
         double seconds = (System.nanoTime() - start) / 1e9;
-        return ofAll > atStart ? ", about " + Units.seconds(seconds * (1 - ofAll) / (ofAll - atStart)) + " left" : "";
+        return ofAll > atStart ? ", about " + Units.span(seconds * (1 - ofAll) / (ofAll - atStart)) + " left" : "";
     }
 }

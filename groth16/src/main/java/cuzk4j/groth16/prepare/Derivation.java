@@ -23,6 +23,9 @@ import java.util.stream.IntStream;
 /**
  * The steps that lead from H and L to G and L′. V comes first and is folded into L at once, so that besides the result
  * only one vector is ever on the disk.
+ *
+ * <p>U is derived from G. Where the disk cannot hold both beside L′, the first G is used up, and a fifth transform makes G
+ * again at the end. The work then takes hardly more room than the result.
  */
 final class Derivation implements AutoCloseable {
     /** A step, and its share of the time against a transform's pass. */
@@ -44,7 +47,8 @@ final class Derivation implements AutoCloseable {
             PointArithmetic arithmetic,
             Workers workers,
             Path folder,
-            PreparedWriter draft) {
+            PreparedWriter draft,
+            boolean keepsG) {
         this.circuit = circuit;
         this.arithmetic = arithmetic;
         this.workers = workers;
@@ -70,12 +74,15 @@ final class Derivation implements AutoCloseable {
                 lessV);
 
         // G = INTT(H) / n
-        transform("G", new Tile.Recipe(log, root.invert(), overN.square(), false), h, inDraft(Query.H));
+        Tile.Recipe toG = new Tile.Recipe(log, root.invert(), overN.square(), false);
+        Tile.Recipe forth = new Tile.Recipe(log, root, Fr.ONE, false);
+        WorkVector passingG = own(TransformPass.inputFor(forth, false, folder.resolve("g")));
+        transform("G", toG, h, keepsG ? inDraft(Query.H) : passingG);
 
         // U = INTT(k·NTT(α·G))
         Tile.Recipe back = new Tile.Recipe(log, root.invert(), overN, true);
         WorkVector turned = own(TransformPass.inputFor(back, false, folder.resolve("ntt")));
-        transform("NTT of G", new Tile.Recipe(log, root, Fr.ONE, false), bitRowsOfG(), turned);
+        transform("NTT of G", forth, onBitRows(keepsG ? this::readG : passingG), turned);
         WorkVector u = own(new WorkVector(folder.resolve("u")));
         transform("U", back, turned, u);
 
@@ -84,6 +91,9 @@ final class Derivation implements AutoCloseable {
                 new Product(circuit, Template::b, false, u),
                 lessV,
                 new Ends<>(inputsInDraft(), inDraft(Query.L)));
+        if (!keepsG) {
+            transform("G again", toG, h, inDraft(Query.H));
+        }
     }
 
     List<Entry> entries() {
@@ -113,25 +123,39 @@ final class Derivation implements AutoCloseable {
         entries.add(new Entry(name, PRODUCT_WEIGHT, new ProductStep(arithmetic, workers, product, from, to)));
     }
 
-    /** α·G: the draft's G on the rows that make a bit, and infinity on all others. */
-    private Points.Source bitRowsOfG() {
+    /** G from the draft, with infinity on the padding. */
+    private void readG(int first, MemorySegment points) {
+        MemorySegment present = Points.below(circuit.rows(), first, points);
+        points.asSlice(present.byteSize()).fill((byte) 0);
+        if (Points.count(present) > 0) {
+            draft.read(Query.H, first, present);
+            G1.GROUP.deserializeAll(present).ifPresent(index -> {
+                throw ParameterException.in(draft.path(), "is damaged: point " + (first + index) + " of G is wrong");
+            });
+        }
+    }
+
+    /** Times α: the points on the rows that make a bit, and infinity on all others. */
+    private Points.Source onBitRows(Points.Source source) {
         BitSet bitRows = new BitSet(circuit.rows());
         for (Instance instance : circuit.instances()) {
             BitSet.valueOf(circuit.bitRows(instance.template()).words()).stream()
                     .forEach(row -> bitRows.set(instance.firstRow() + row));
         }
-        return (first, points) -> {
-            MemorySegment present = Points.below(circuit.rows(), first, points);
-            if (Points.count(present) > 0) {
-                draft.read(Query.H, first, present);
-            }
-            for (int i = 0; i < Points.count(points); i++) {
-                MemorySegment point = G1.GROUP.element(points, i);
-                if (!bitRows.get(first + i)) {
-                    point.fill((byte) 0);
-                } else if (G1.GROUP.deserializeAll(point).isPresent()) {
-                    throw ParameterException.in(draft.path(), "is damaged: its point " + (first + i) + " is wrong");
+        return new Points.Source() {
+            @Override
+            public void read(int first, MemorySegment points) {
+                source.read(first, points);
+                for (int i = 0; i < Points.count(points); i++) {
+                    if (!bitRows.get(first + i)) {
+                        G1.GROUP.element(points, i).fill((byte) 0);
+                    }
                 }
+            }
+
+            @Override
+            public void release(int unit) {
+                source.release(unit);
             }
         };
     }

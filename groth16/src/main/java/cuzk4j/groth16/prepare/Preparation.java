@@ -4,12 +4,15 @@ import cuzk4j.groth16.ParameterException;
 import cuzk4j.groth16.params.ParameterFile;
 import cuzk4j.groth16.params.PreparedFile;
 import cuzk4j.groth16.params.PreparedWriter;
+import cuzk4j.groth16.prepare.WorkFolder.Journal;
 import cuzk4j.math.Workers;
 import cuzk4j.r1cs.Circuit;
 import cuzk4j.support.ParallelLoop;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.function.DoubleConsumer;
 import java.util.function.IntConsumer;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 
 /** Makes the prepared key of one parameter file, or checks one. Failures of files are {@link ParameterException}s. */
@@ -21,9 +24,6 @@ public final class Preparation {
 
     /** Each thread holds up to 50 MiB of points, so their number bounds the host's memory. */
     private static final int MOST_THREADS = 16;
-
-    /** A unit's input is deleted only after its result is written, and the two other buffers may be ahead. */
-    private static final int SPARE_TILES = 3;
 
     /** Hears how far a run has come. Calls do not overlap, but may come from any thread. */
     @FunctionalInterface
@@ -39,9 +39,20 @@ public final class Preparation {
     private final ParameterFile original;
     private final PointArithmetic arithmetic;
     private final Workers workers;
+    private final ToLongFunction<Path> freeBytes;
 
     /** The original and the arithmetic stay the caller's to close. */
     public Preparation(Circuit circuit, ParameterFile original, PointArithmetic arithmetic, Workers workers) {
+        this(circuit, original, arithmetic, workers, DiskRoom::freeBytes);
+    }
+
+    Preparation(
+            Circuit circuit,
+            ParameterFile original,
+            PointArithmetic arithmetic,
+            Workers workers,
+            ToLongFunction<Path> freeBytes) {
+        this.freeBytes = freeBytes;
         this.circuit = circuit;
         this.original = original;
         this.arithmetic = arithmetic;
@@ -60,14 +71,13 @@ public final class Preparation {
      */
     public void run(Path target, Path workParent, boolean restart, Listener listener) {
         try (WorkFolder work = new WorkFolder(workParent, target, original.verifyingKey())) {
-            if (restart) {
+            Optional<Journal> earlier = restart ? Optional.empty() : work.resume();
+            if (earlier.isEmpty()) {
                 work.clear();
             }
-            int done = work.resume();
-            long result = PreparedFile.bytes(circuit);
-            long vector = Points.bytes(
-                    (1L << circuit.logDomain()) + ((long) SPARE_TILES << Tile.logPoints(circuit.logDomain())));
-            work.requireRoom(result, vector + Points.bytes(circuit.variables()), result + vector);
+            DiskRoom room = new DiskRoom(circuit, WorkFolder.parentOf(target), workParent, freeBytes);
+            Journal done = earlier.orElseGet(() -> new Journal(room.holdsG(), 0));
+            room.require(done.keepsG(), PreparedWriter.draftOf(target).toFile().length(), work.bytes());
             try (PreparedWriter draft = new PreparedWriter(target, circuit, original.verifyingKey())) {
                 double before = derive(work, draft, done, listener);
                 listener.progress(CHECK, 0, before);
@@ -93,9 +103,10 @@ public final class Preparation {
         }
     }
 
-    /** Runs what is left after {@code done} units, and returns the share of the whole time that comes before the check. */
-    private double derive(WorkFolder work, PreparedWriter draft, int done, Listener listener) {
-        try (Derivation derivation = new Derivation(circuit, original, arithmetic, workers, work.path(), draft)) {
+    /** Runs what is not done, and returns the share of the whole time that comes before the check. */
+    private double derive(WorkFolder work, PreparedWriter draft, Journal done, Listener listener) {
+        try (Derivation derivation =
+                new Derivation(circuit, original, arithmetic, workers, work.path(), draft, done.keepsG())) {
             double total = CHECK_WEIGHT
                     + derivation.entries().stream()
                             .mapToDouble(Derivation.Entry::weight)
@@ -110,13 +121,13 @@ public final class Preparation {
                     double part = (double) units / step.units();
                     listener.progress(entry.name(), part, (base + part * entry.weight()) / total);
                 };
-                int first = Math.clamp((long) done - start, 0, step.units());
+                int first = Math.clamp((long) done.units() - start, 0, step.units());
                 IntStream.range(0, first).forEach(step::release);
                 if (first < step.units()) {
                     report.accept(first);
                     step.run(first, unit -> {
                         original.requireUnchanged();
-                        work.record(start + unit + 1);
+                        work.record(new Journal(done.keepsG(), start + unit + 1));
                         step.release(unit);
                         report.accept(unit + 1);
                     });
@@ -129,7 +140,9 @@ public final class Preparation {
     }
 
     private boolean matches(Path prepared, DoubleConsumer progress) {
-        try (PreparedFile file = PreparedFile.open(prepared, ParameterFile.open(original.path(), circuit), circuit)) {
+        // A prepared file closes its original, so it gets one of its own.
+        try (ParameterFile own = ParameterFile.open(original.path(), circuit);
+                PreparedFile file = PreparedFile.open(prepared, own, circuit)) {
             boolean matches = new RandomCheck(circuit, file, arithmetic, workers, progress).passes();
             original.requireUnchanged();
             return matches;

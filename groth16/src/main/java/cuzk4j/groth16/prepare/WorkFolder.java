@@ -12,12 +12,14 @@ import cuzk4j.support.PendingFile;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
-import java.nio.file.FileStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -29,6 +31,14 @@ final class WorkFolder implements AutoCloseable {
     private static final int VERSION = 1;
 
     private static final String JOURNAL = "journal";
+
+    /**
+     * How far a derivation has come.
+     *
+     * @param keepsG which of a {@link Derivation}'s two orders is followed
+     * @param units how many are done, of all steps together
+     */
+    record Journal(boolean keepsG, int units) {}
 
     private final Path folder;
     private final Path target;
@@ -54,47 +64,36 @@ final class WorkFolder implements AutoCloseable {
         return folder;
     }
 
-    /** How many units are done. Work that is not for this result, or that has lost its draft, is deleted. */
-    int resume() {
+    /** What the journal says. There is nothing to resume if it is for another result, or the draft is gone. */
+    Optional<Journal> resume() {
         Path journal = folder.resolve(JOURNAL);
+        if (!Files.exists(journal) || !Files.exists(PreparedWriter.draftOf(target))) {
+            return Optional.empty();
+        }
         try {
-            String text = Files.exists(journal) ? new String(Files.readAllBytes(journal), UTF_8) : "";
-            String units = text.startsWith(subject) ? text.substring(subject.length()) : "";
-            if (units.matches("\\d{1,9}") && Files.exists(PreparedWriter.draftOf(target))) {
-                return Integer.parseInt(units);
-            }
+            Matcher text = Pattern.compile(Pattern.quote(subject) + "keeps G: (true|false)\nunits: (\\d{1,9})\n")
+                    .matcher(new String(Files.readAllBytes(journal), UTF_8));
+            return text.matches()
+                    ? Optional.of(new Journal(Boolean.parseBoolean(text.group(1)), Integer.parseInt(text.group(2))))
+                    : Optional.empty();
         } catch (IOException e) {
             throw ParameterException.of("read", journal, e);
         }
-        clear();
-        return 0;
     }
 
-    void record(int units) {
+    void record(Journal state) {
         Path journal = folder.resolve(JOURNAL);
+        String text = subject + "keeps G: " + state.keepsG() + "\nunits: " + state.units() + "\n";
         try {
-            PendingFile.save(journal, (subject + units).getBytes(UTF_8));
+            PendingFile.save(journal, text.getBytes(UTF_8));
         } catch (IOException e) {
             throw ParameterException.of("write", journal, e);
         }
     }
 
-    /**
-     * Fails unless the disks have room, counting what an earlier run has taken.
-     *
-     * @param together the most that the result and the work files take at one time
-     */
-    void requireRoom(long result, long work, long together) {
-        Path resultFolder = parentOf(target);
-        Path workParent = parentOf(folder);
-        long draftHeld = size(PreparedWriter.draftOf(target));
-        long workHeld = files().stream().mapToLong(WorkFolder::size).sum();
-        if (store(resultFolder).equals(store(workParent))) {
-            requireRoom(resultFolder, together - draftHeld - workHeld, "the prepared key and its work files");
-        } else {
-            requireRoom(resultFolder, result - draftHeld, "the prepared key");
-            requireRoom(workParent, work - workHeld, "the work files");
-        }
+    /** The length of the work files, holes included. */
+    long bytes() {
+        return files().stream().mapToLong(file -> file.toFile().length()).sum();
     }
 
     /** Deletes the journal, the work files and the draft. */
@@ -162,33 +161,7 @@ final class WorkFolder implements AutoCloseable {
         }
     }
 
-    private static void requireRoom(Path directory, long bytes, String what) {
-        try {
-            long free = store(directory).getUsableSpace();
-            if (free < bytes) {
-                throw ParameterException.in(
-                        directory,
-                        "has %d MiB free, but %s would take %d MiB"
-                                .formatted(free >> 20, what, Math.ceilDiv(bytes, 1 << 20)));
-            }
-        } catch (IOException e) {
-            throw ParameterException.of("read", directory, e);
-        }
-    }
-
-    private static FileStore store(Path directory) {
-        try {
-            return Files.getFileStore(directory);
-        } catch (IOException e) {
-            throw ParameterException.of("read", directory, e);
-        }
-    }
-
-    private static long size(Path file) {
-        return file.toFile().length();
-    }
-
-    private static Path parentOf(Path path) {
+    static Path parentOf(Path path) {
         return Objects.requireNonNull(path.toAbsolutePath().getParent());
     }
 }

@@ -7,8 +7,7 @@ import cuzk4j.groth16.params.BaseFile;
 import cuzk4j.groth16.params.ParameterFile;
 import cuzk4j.groth16.params.ParameterWriter;
 import cuzk4j.groth16.params.PreparedFile;
-import cuzk4j.groth16.params.PreparedWriter;
-import cuzk4j.math.Workers;
+import cuzk4j.groth16.prepare.SeededPreparation;
 import cuzk4j.r1cs.Circuit;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,11 +23,7 @@ public record ChainFiles(Circuit circuit, Path params, Path prepared) {
             key = backend.setup(circuit, trapdoor, writer).run();
             writer.commit(key);
         }
-        try (PreparedWriter writer = new PreparedWriter(files.prepared, circuit, key)) {
-            writer.accept(backend.setupPrepared(circuit, trapdoor, writer).run());
-            writer.finish(Workers.SERIAL);
-            writer.commit();
-        }
+        SeededPreparation.write(backend, circuit, trapdoor, key, files.prepared, _ -> {});
         return files;
     }
 

@@ -16,6 +16,7 @@ import cuzk4j.groth16.contract.ChainFiles;
 import cuzk4j.groth16.cpu.CpuBackend;
 import cuzk4j.groth16.params.BaseFile;
 import cuzk4j.groth16.params.ParameterFile;
+import cuzk4j.groth16.params.PreparedFile;
 import cuzk4j.groth16.params.PreparedWriter;
 import cuzk4j.math.Workers;
 import cuzk4j.math.curve.G1;
@@ -158,11 +159,26 @@ class PreparationTest {
     }
 
     @Test
-    void aDiskWithoutRoomIsNamedWithBothSizes() {
-        try (WorkFolder folder = new WorkFolder(work, target, original.verifyingKey())) {
-            assertThatThrownBy(() -> folder.requireRoom(1, 1, 1L << 60))
-                    .hasMessageContainingAll(directory.resolve("out").toString(), "MiB free", (1L << 40) + " MiB");
-        }
+    void aDiskWithoutRoomIsRefusedBeforeAnyWork() {
+        assertThatThrownBy(() -> withFreeBytes(PreparedFile.bytes(CIRCUIT) - 1).run(target, work, false, DEAF))
+                .hasMessage(directory.resolve("out")
+                        + " has 0 MiB free, but the prepared key and its work files would take 1 MiB");
+        assertThat(directory.resolve("out")).isEmptyDirectory();
+    }
+
+    @Test
+    void aTightDiskCostsAFifthTransformEvenIfRoomComesLater() {
+        assertThat(stages(false)).doesNotContain("G again, pass 1");
+
+        preparation = withFreeBytes(PreparedFile.bytes(CIRCUIT));
+        runUntil((stage, _) -> stage.equals("U, pass 1"));
+        assertThat(PreparedWriter.draftOf(target)).isEmptyFile();
+        assertThat(work.resolve("key.prepared.work").toFile().list())
+                .allMatch(name -> name.matches("journal|(l|inputs|ntt)\\.\\d+"));
+
+        preparation = preparationOf(original);
+        assertThat(stages(false)).startsWith("U, pass 1").contains("G again, pass 1");
+        assertThat(target).hasSameBinaryContentAs(files.prepared());
     }
 
     /** The wrong point is on the curve and the checksum is right, so only the random combination can tell. */
@@ -217,6 +233,10 @@ class PreparationTest {
         List<String> stages = new ArrayList<>();
         preparation.run(target, work, restart, (stage, _, _) -> stages.add(stage));
         return stages;
+    }
+
+    private Preparation withFreeBytes(long free) {
+        return new Preparation(CIRCUIT, original, new CpuArithmetic(Workers.common()), Workers.common(), _ -> free);
     }
 
     private static Preparation preparationOf(ParameterFile file) {
