@@ -10,6 +10,8 @@ launch() {
     *) name=cuzk4j ;;
   esac
   read -ra options <<<"${CUZK4J_JAVA_OPTS:-}"
+  # A bridge uses its large buffers again and again, so a young generation that may grow would only fill with garbage.
+  case ${1:-} in lotus-worker | processor) options=(-Xms64m -Xmn32m ${options[@]+"${options[@]}"}) ;; esac
   # glibc otherwise keeps up to eight arenas a core, and freed memory lingers in each.
   export MALLOC_ARENA_MAX=${MALLOC_ARENA_MAX:-4}
   # Java reads arguments and file names in the locale's encoding, which is ASCII under systemd and in most containers.

@@ -7,8 +7,8 @@ import com.google.protobuf.ByteString;
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.bridges.task.BadTaskException;
 import cuzk4j.bridges.task.DaemonLink;
-import cuzk4j.bridges.task.OffHeapBytes;
 import cuzk4j.bridges.task.PatientProver;
+import cuzk4j.bridges.task.PooledBytes;
 import cuzk4j.bridges.task.TaskJson;
 import java.io.CharConversionException;
 import java.io.IOException;
@@ -60,6 +60,10 @@ public final class ExternalProcessor {
 
     /** Returns when the input has ended, which means that the worker has gone. */
     public void run(InputStream in) throws IOException, InterruptedException {
+        // Loading the client and connecting take about a second, which the first task need not wait for.
+        Thread.ofPlatform()
+                .daemon()
+                .start(() -> daemon.trouble().ifPresent(reason -> LOG.warn("tasks will wait: {}", reason)));
         try {
             InputLines lines = new InputLines(in);
             while (lines.advance()) {
@@ -74,7 +78,7 @@ public final class ExternalProcessor {
     }
 
     private void take(InputStream source) throws IOException, InterruptedException {
-        OffHeapBytes line = new OffHeapBytes();
+        PooledBytes line = new PooledBytes();
         boolean whole = line.fill(source, MAX_LINE_BYTES);
         OptionalLong id = id(line.view(), source);
         if (id.isPresent() && whole) {
@@ -105,8 +109,8 @@ public final class ExternalProcessor {
         return OptionalLong.empty();
     }
 
-    private void answer(long id, OffHeapBytes line) {
-        try (OffHeapBytes memory = new OffHeapBytes()) {
+    private void answer(long id, PooledBytes line) {
+        try (PooledBytes memory = new PooledBytes()) {
             SubmitProofRequest request;
             try (line) {
                 request = TaskLine.request(stage, id, line.view(), memory);
@@ -129,7 +133,7 @@ public final class ExternalProcessor {
     /** A full-size non-interactive PoRep ends up here, and names itself in its first bytes. */
     private String overlong(long id, ByteString start) {
         String reason = "the line is past the limit of " + (MAX_LINE_BYTES >> 20) + " MiB";
-        try (OffHeapBytes memory = new OffHeapBytes()) {
+        try (PooledBytes memory = new PooledBytes()) {
             TaskLine.request(stage, id, start.substring(0, SMALL_BYTES), memory);
             return reason;
         } catch (BadTaskException e) {

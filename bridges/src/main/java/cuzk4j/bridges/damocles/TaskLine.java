@@ -11,7 +11,7 @@ import com.google.protobuf.ByteString;
 import cuzk.v1.ProofKind;
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.bridges.task.BadTaskException;
-import cuzk4j.bridges.task.OffHeapBytes;
+import cuzk4j.bridges.task.PooledBytes;
 import cuzk4j.bridges.task.SealCommits;
 import cuzk4j.bridges.task.TaskJson;
 import cuzk4j.filecoin.model.SectorSize;
@@ -53,7 +53,7 @@ final class TaskLine {
     }
 
     /** The request shares nothing with the line. Its bulk is in {@code memory}. */
-    static SubmitProofRequest request(ProcessorStage stage, long id, ByteString line, OffHeapBytes memory)
+    static SubmitProofRequest request(ProcessorStage stage, long id, ByteString line, PooledBytes memory)
             throws IOException {
         try (JsonParser json = TaskJson.open(line.newInput())) {
             TaskLine reader = new TaskLine(line, json);
@@ -61,7 +61,7 @@ final class TaskLine {
             for (String key = nextKey(json); key != null; key = nextKey(json)) {
                 if (key.equals("task")) {
                     expectObject(json, key);
-                    request = stage == ProcessorStage.C2 ? reader.c2(memory) : reader.snapProve(id);
+                    request = stage == ProcessorStage.C2 ? reader.c2(memory) : reader.snapProve(id, memory);
                 } else {
                     json.skipChildren();
                 }
@@ -74,7 +74,7 @@ final class TaskLine {
     }
 
     /** As damocles's own processor does, this goes by {@code prover_id}, and not by {@code miner_id}. */
-    private SubmitProofRequest c2(OffHeapBytes memory) throws IOException {
+    private SubmitProofRequest c2(PooledBytes memory) throws IOException {
         ByteString phase1 = null;
         Long miner = null;
         Long sector = null;
@@ -89,7 +89,7 @@ final class TaskLine {
         }
         SubmitProofRequest.Builder request = SubmitProofRequest.newBuilder()
                 .setProofKind(ProofKind.POREP_SEAL_COMMIT)
-                .setVanillaProof(SealCommits.wrap(required(phase1, "c1out")::writeTo, memory))
+                .setVanillaProof(SealCommits.wrap(required(phase1, "c1out").newInput()::transferTo, memory))
                 .setMinerId(required(miner, "prover_id"))
                 .setSectorNumber(required(sector, "sector_id"));
         return request.setRequestId("damocles-porep-" + Long.toUnsignedString(request.getMinerId()) + "-"
@@ -118,7 +118,7 @@ final class TaskLine {
         return (int) offset;
     }
 
-    private SubmitProofRequest snapProve(long id) throws IOException {
+    private SubmitProofRequest snapProve(long id, PooledBytes memory) throws IOException {
         Integer proof = null;
         List<ByteString> partitions = null;
         ByteString commROld = null;
@@ -127,7 +127,7 @@ final class TaskLine {
         for (String key = nextKey(json); key != null; key = nextKey(json)) {
             switch (key) {
                 case "registered_proof" -> proof = updateProof(TaskJson.text(json, key));
-                case PARTITIONS -> partitions = TaskJson.partitions(json, key, this::bytes);
+                case PARTITIONS -> partitions = TaskJson.partitions(json, key, name -> bytes(name, memory));
                 case "comm_r_old" -> commROld = digest(key);
                 case "comm_r_new" -> commRNew = digest(key);
                 case "comm_d_new" -> commDNew = digest(key);
@@ -156,25 +156,27 @@ final class TaskLine {
     }
 
     private ByteString digest(String name) throws IOException {
-        ByteString digest = bytes(name);
-        if (digest.size() != 32) {
-            throw new BadTaskException(name + " must have 32 bytes, but has " + digest.size());
+        try (PooledBytes memory = new PooledBytes()) {
+            ByteString digest = bytes(name, memory);
+            if (digest.size() != 32) {
+                throw new BadTaskException(name + " must have 32 bytes, but has " + digest.size());
+            }
+            return ByteString.copyFrom(digest.toByteArray());
         }
-        return digest;
     }
 
-    private ByteString bytes(String name) throws IOException {
+    private ByteString bytes(String name, PooledBytes memory) throws IOException {
         String form = "a list of numbers from 0 to 255";
         expect(json, JsonToken.START_ARRAY, name, form);
-        ByteString.Output bytes = ByteString.newOutput();
+        int start = memory.size();
         while (json.nextToken() != JsonToken.END_ARRAY) {
             expect(json, JsonToken.VALUE_NUMBER_INT, name, form);
             if (json.getNumberType() != JsonParser.NumberType.INT || json.getIntValue() >>> Byte.SIZE != 0) {
                 throw new BadTaskException(name + " must be " + form + ", but holds " + json.getText());
             }
-            bytes.write(json.getIntValue());
+            memory.append(json.getIntValue());
         }
-        return bytes.toByteString();
+        return memory.view().substring(start);
     }
 
     /** A prover id is the miner's number in LEB128, filled with zeros. */

@@ -10,7 +10,7 @@ import com.google.protobuf.ByteString;
 import cuzk.v1.ProofKind;
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.bridges.task.BadTaskException;
-import cuzk4j.bridges.task.OffHeapBytes;
+import cuzk4j.bridges.task.PooledBytes;
 import cuzk4j.bridges.task.SealCommits;
 import cuzk4j.bridges.task.TaskJson;
 import java.io.IOException;
@@ -56,7 +56,7 @@ final class CallInput {
      *
      * @throws IOException only if the stream fails
      */
-    static SubmitProofRequest request(LotusCall call, InputStream body, OffHeapBytes memory) throws IOException {
+    static SubmitProofRequest request(LotusCall call, InputStream body, PooledBytes memory) throws IOException {
         try (JsonParser json = TaskJson.open(body)) {
             TaskJson.expectObject(json, "the stored call");
             for (String key = nextKey(json); key != null; key = nextKey(json)) {
@@ -71,7 +71,7 @@ final class CallInput {
         }
     }
 
-    private SubmitProofRequest parameters(OffHeapBytes memory) throws IOException {
+    private SubmitProofRequest parameters(PooledBytes memory) throws IOException {
         next("the sector");
         int proof = sealProof(call.task(), RpcHead.tree(json));
         SubmitProofRequest.Builder request = SubmitProofRequest.newBuilder()
@@ -92,7 +92,8 @@ final class CallInput {
                         .setCommROld(commitment(next("sectorKey"), CommitmentCid.SEALED))
                         .setCommRNew(commitment(next("newSealed"), CommitmentCid.SEALED))
                         .setCommDNew(commitment(next("newUnsealed"), CommitmentCid.UNSEALED))
-                        .addAllVanillaProofs(TaskJson.partitions(json, next("vanillaProofs"), this::bytes));
+                        .addAllVanillaProofs(
+                                TaskJson.partitions(json, next("vanillaProofs"), name -> bytes(name, memory)));
         }
         if (json.nextToken() != JsonToken.END_ARRAY) {
             throw new BadTaskException(call.task().method + " has too many parameters");
@@ -119,10 +120,10 @@ final class CallInput {
         return kind.digest(text).orElseThrow(() -> new BadTaskException(fault));
     }
 
-    private ByteString bytes(String name) throws IOException {
-        ByteString.Output bytes = ByteString.newOutput();
-        decode(name, bytes);
-        return bytes.toByteString();
+    private ByteString bytes(String name, PooledBytes memory) throws IOException {
+        int start = memory.size();
+        decode(name, memory.output());
+        return memory.view().substring(start);
     }
 
     private void decode(String name, OutputStream out) throws IOException {

@@ -1,7 +1,7 @@
 package cuzk4j.bridges.lotus;
 
 import cuzk4j.bridges.task.BadTaskException;
-import cuzk4j.bridges.task.OffHeapBytes;
+import cuzk4j.bridges.task.PooledBytes;
 import cuzk4j.bridges.task.Retries;
 import cuzk4j.support.IoText;
 import java.io.IOException;
@@ -42,7 +42,7 @@ final class CallIntake {
      * @param length the request's declared length, or -1
      * @throws IOException if the connection breaks
      */
-    LotusCall accept(LotusTask task, RpcHead head, OffHeapBytes body, InputStream rest, long length)
+    LotusCall accept(LotusTask task, RpcHead head, PooledBytes body, InputStream rest, long length)
             throws IOException, InterruptedException {
         work.begin();
         try {
@@ -62,7 +62,7 @@ final class CallIntake {
 
     /** Returns the reason if the call is refused, and then leaves the rest unread. */
     private static @Nullable String receive(
-            LotusTask task, RpcHead head, OffHeapBytes body, InputStream rest, long length) throws IOException {
+            LotusTask task, RpcHead head, PooledBytes body, InputStream rest, long length) throws IOException {
         try {
             CallInput.sealProof(task, head.first());
         } catch (BadTaskException e) {
@@ -71,7 +71,7 @@ final class CallIntake {
         return length <= MAX_BODY_BYTES && body.fill(rest, MAX_BODY_BYTES) ? null : TOO_LONG;
     }
 
-    private void save(LotusCall call, OffHeapBytes body, @Nullable String refusal) throws InterruptedException {
+    private void save(LotusCall call, PooledBytes body, @Nullable String refusal) throws InterruptedException {
         Retries retries = new Retries(LOG);
         try {
             while (true) {

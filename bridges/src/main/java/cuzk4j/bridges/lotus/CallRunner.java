@@ -6,8 +6,8 @@ import com.google.protobuf.ByteString;
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.bridges.task.BadTaskException;
 import cuzk4j.bridges.task.DaemonLink;
-import cuzk4j.bridges.task.OffHeapBytes;
 import cuzk4j.bridges.task.PatientProver;
+import cuzk4j.bridges.task.PooledBytes;
 import cuzk4j.bridges.task.Retries;
 import cuzk4j.support.IoText;
 import java.io.IOException;
@@ -95,7 +95,7 @@ final class CallRunner {
 
     private ByteString prove(LotusCall call, InputStream input) throws IOException, InterruptedException {
         slots.acquire();
-        try (OffHeapBytes memory = new OffHeapBytes()) {
+        try (PooledBytes memory = new PooledBytes()) {
             SubmitProofRequest request = CallInput.request(call, input, memory);
             return PatientProver.prove(daemon, request);
         } finally {

@@ -133,7 +133,7 @@ final class CallStore implements AutoCloseable {
     private void write(Path target, ByteString content) throws IOException {
         try (PendingFile file = PendingFile.begin(target, content.size())) {
             try (OutputStream out = Files.newOutputStream(file.temporary())) {
-                content.writeTo(out);
+                content.newInput().transferTo(out);
             }
             file.commit();
         }

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
-import cuzk4j.bridges.task.OffHeapBytes;
+import cuzk4j.bridges.task.PooledBytes;
 import cuzk4j.bridges.task.Retries;
 import java.io.IOException;
 import java.io.InputStream;
@@ -89,7 +89,7 @@ final class WorkerServer implements HttpHandler {
                 JsonNodeFactory.instance.objectNode().put("jsonrpc", "2.0").putNull("id");
         int status = 200;
         InputStream in = exchange.getRequestBody();
-        try (OffHeapBytes body = new OffHeapBytes()) {
+        try (PooledBytes body = new PooledBytes()) {
             RpcHead head = head(body, in);
             answer.set("id", head.id());
             answer.set("result", result(head, body, exchange));
@@ -102,7 +102,7 @@ final class WorkerServer implements HttpHandler {
         in.transferTo(OutputStream.nullOutputStream());
     }
 
-    private static RpcHead head(OffHeapBytes body, InputStream in) throws IOException, RpcFault {
+    private static RpcHead head(PooledBytes body, InputStream in) throws IOException, RpcFault {
         try {
             return RpcHead.read(body.recording(in, CallIntake.MAX_BODY_BYTES));
         } catch (RpcFault fault) {
@@ -110,7 +110,7 @@ final class WorkerServer implements HttpHandler {
         }
     }
 
-    private JsonNode result(RpcHead head, OffHeapBytes body, HttpExchange exchange)
+    private JsonNode result(RpcHead head, PooledBytes body, HttpExchange exchange)
             throws IOException, InterruptedException, RpcFault {
         Optional<LotusTask> task = LotusTask.calledBy(head.method());
         if (task.isEmpty()) {

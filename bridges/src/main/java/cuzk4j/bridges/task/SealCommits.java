@@ -17,7 +17,7 @@ public final class SealCommits {
     private SealCommits() {}
 
     /** Makes a request's {@code vanilla_proof} in the given memory: the C1 JSON in base64, inside a JSON object. */
-    public static ByteString wrap(Phase1Source phase1, OffHeapBytes memory) throws IOException {
+    public static ByteString wrap(Phase1Source phase1, PooledBytes memory) throws IOException {
         OutputStream out = memory.output();
         out.write("{\"Phase1Out\":\"".getBytes(US_ASCII));
         try (OutputStream encoded = Base64.getEncoder().wrap(out)) {

@@ -5,31 +5,35 @@ import com.google.protobuf.UnsafeByteOperations;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.lang.foreign.Arena;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ArrayBlockingQueue;
 
 /**
- * A growing run of bytes that is freed when its owner closes it. A task has tens of megabytes, and on the heap the
- * bridge's size would be up to the collector.
+ * A growing run of bytes, whose memory the next task uses again once it is closed. A task has tens of megabytes, and as
+ * garbage they would leave the bridge's size to the collector.
  */
-public final class OffHeapBytes implements AutoCloseable {
-    private static final int FIRST_CHUNK = 8 << 10;
-    private static final int LARGEST_CHUNK = 4 << 20;
+public final class PooledBytes implements AutoCloseable {
+    private static final int CHUNK_BYTES = 64 << 10;
 
-    private final Arena arena = Arena.ofShared();
-    private final List<ByteBuffer> chunks = new ArrayList<>();
+    /** Enough for four full-size tasks. What more of them needed is left to the collector. */
+    private static final Queue<byte[]> POOL = new ArrayBlockingQueue<>((384 << 20) / CHUNK_BYTES);
+
+    private final List<byte[]> chunks = new ArrayList<>();
     private int size;
 
-    public void append(byte[] bytes, int offset, int length) {
+    public void append(int value) {
+        openChunk()[size % CHUNK_BYTES] = (byte) value;
+        size++;
+    }
+
+    private void append(byte[] bytes, int offset, int length) {
         for (int done = 0; done < length; ) {
-            if (chunks.isEmpty() || !chunks.getLast().hasRemaining()) {
-                chunks.add(arena.allocate(Math.clamp(size, FIRST_CHUNK, LARGEST_CHUNK))
-                        .asByteBuffer());
-            }
-            int count = Math.min(length - done, chunks.getLast().remaining());
-            chunks.getLast().put(bytes, offset + done, count);
+            int used = size % CHUNK_BYTES;
+            int count = Math.min(length - done, CHUNK_BYTES - used);
+            System.arraycopy(bytes, offset + done, openChunk(), used, count);
             done += count;
             size += count;
         }
@@ -40,7 +44,7 @@ public final class OffHeapBytes implements AutoCloseable {
         return new OutputStream() {
             @Override
             public void write(int value) {
-                append(new byte[] {(byte) value}, 0, 1);
+                append(value);
             }
 
             @Override
@@ -78,15 +82,25 @@ public final class OffHeapBytes implements AutoCloseable {
         return size;
     }
 
-    /** Shares the memory, so it is good until {@link #close}. */
+    /** Shares the memory, so it is good until {@link #close}. Read it as a stream: its {@code writeTo} makes copies. */
     public ByteString view() {
-        return ByteString.copyFrom(chunks.stream()
-                .map(chunk -> UnsafeByteOperations.unsafeWrap(chunk.duplicate().flip()))
-                .toList());
+        return ByteString.copyFrom(
+                        chunks.stream().map(UnsafeByteOperations::unsafeWrap).toList())
+                .substring(0, size);
     }
 
     @Override
     public void close() {
-        arena.close();
+        chunks.forEach(POOL::offer);
+        chunks.clear();
+        size = 0;
+    }
+
+    /** The chunk that the next byte goes into. */
+    private byte[] openChunk() {
+        if (size == chunks.size() * CHUNK_BYTES) {
+            chunks.add(Objects.requireNonNullElseGet(POOL.poll(), () -> new byte[CHUNK_BYTES]));
+        }
+        return chunks.getLast();
     }
 }
