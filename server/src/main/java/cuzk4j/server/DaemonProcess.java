@@ -3,6 +3,7 @@ package cuzk4j.server;
 import static cuzk4j.server.log.Futures.afterwards;
 
 import cuzk4j.engine.Engine;
+import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.server.config.Config;
 import cuzk4j.server.config.Release;
 import cuzk4j.server.log.Logging;
@@ -41,6 +42,7 @@ final class DaemonProcess {
         int status = 1;
         try {
             config.notes().forEach(note -> (note.warning() ? LOG.atWarn() : LOG.atInfo()).log(note.text()));
+            warnOfLargeHeap(config.engine());
             status = serveUntilStopped(Daemon.start(config, listen(config), engines), errors);
             LOG.info("stopped");
             return status;
@@ -52,6 +54,17 @@ final class DaemonProcess {
             }
             errors.close();
             stopped.complete(status);
+        }
+    }
+
+    /** The heap's limit is fixed before the configuration is read, and garbage can fill it. */
+    private static void warnOfLargeHeap(EngineConfig engine) {
+        long heap = Runtime.getRuntime().maxMemory();
+        if (heap > engine.reservedBytes() + engine.queueBytes()) {
+            LOG.warn(
+                    "under load the Java heap can grow to {} MiB, more than the memory budget sets aside; set CUZK4J_JAVA_OPTS=-Xmx{}m",
+                    heap >> 20,
+                    (engine.memoryBudget() / 3) >> 20);
         }
     }
 

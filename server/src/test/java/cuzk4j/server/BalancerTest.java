@@ -132,6 +132,24 @@ class BalancerTest {
     }
 
     @Test
+    void aPausedDaemonGetsCallsOnlyWhenNoOtherIsReady() throws IOException {
+        try (TestDaemon first = TestDaemon.ready(directory);
+                TestDaemon second = TestDaemon.ready(directory);
+                Tool balancer = balance(new Ports(first), new Ports(second));
+                DaemonClient curio = DaemonClient.connect(frontend().toString())) {
+            first.client.pause(false);
+            balancer.awaitOutput("ready/gpu1 is DOWN");
+            second.assertProves(get(curio.proveAsync(snap(1))), snap(1));
+            second.assertProves(get(curio.proveAsync(snap(2))), snap(2));
+
+            second.client.pause(false);
+            balancer.awaitOutput("ready/gpu2 is DOWN");
+            first.assertProves(get(curio.proveAsync(window(1))), window(1));
+            balancer.awaitOutput("curio paused/gpu");
+        }
+    }
+
+    @Test
     void aWinningPostOvertakesAnUploadThatADaemonKeepsWaiting() throws IOException {
         try (TestDaemon daemon = TestDaemon.ready(directory);
                 Tool _ = balance(new Ports(daemon), new Ports(daemon));

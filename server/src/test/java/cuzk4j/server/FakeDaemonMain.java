@@ -31,6 +31,7 @@ final class FakeDaemonMain {
                 "--sun-misc-unsafe-memory-access=allow",
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
+                "-Xmx1g",
                 "-cp",
                 System.getProperty("java.class.path"),
                 FakeDaemonMain.class.getName(),

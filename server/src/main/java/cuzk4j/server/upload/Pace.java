@@ -6,10 +6,10 @@ import java.util.Optional;
 /** Judges an upload that holds room, by what has arrived at the end of each period. */
 final class Pace {
     private static final int PERIODS_IN_KEEPALIVE = 6;
-    private static final int SILENT_PERIODS = 2 * PERIODS_IN_KEEPALIVE;
+    private static final int MOST_PERIODS = 2 * PERIODS_IN_KEEPALIVE;
 
     /** More than one, since a pause of our own can spoil one. */
-    private static final int SLOW_PERIODS = 2;
+    private static final int IDLING_PERIODS = 2;
 
     /** A full room needs about 7 Mbit/s for this, so a slow link alone costs nobody their turn. */
     private static final Duration LONGEST_UPLOAD = Duration.ofMinutes(5);
@@ -18,31 +18,39 @@ final class Pace {
 
     private final Duration period;
     private final long bytesASecond;
-    private long received;
+    private Count last;
     private int silent;
     private int slow;
+    private int idling;
 
-    /** @param received what had arrived when the upload got its turn */
-    Pace(Duration keepalive, long length, long received) {
-        this.period = keepalive.dividedBy(PERIODS_IN_KEEPALIVE);
-        this.bytesASecond = Math.max(LEAST_BYTES_A_SECOND, length / LONGEST_UPLOAD.toSeconds());
-        this.received = received;
+    /** The bytes that have arrived so far, for the upload and for all calls on its connection. */
+    record Count(long upload, long connection) {}
+
+    Pace(Duration keepalive, long length, Count start) {
+        period = keepalive.dividedBy(PERIODS_IN_KEEPALIVE);
+        bytesASecond = Math.max(LEAST_BYTES_A_SECOND, length / LONGEST_UPLOAD.toSeconds());
+        last = start;
     }
 
     Duration period() {
         return period;
     }
 
-    /** Returns the reason, if the upload must give up its room. A slow one may keep it while nobody else wants it. */
-    Optional<String> endPeriod(long receivedNow, boolean othersWait) {
-        long gained = receivedNow - received;
-        received = receivedNow;
+    /**
+     * Returns the reason, if the upload must give up its room. A slow one may keep it while nobody else wants it, and
+     * gets longer if it shares a busy connection.
+     */
+    Optional<String> endPeriod(Count now, boolean othersWait) {
+        long gained = now.upload() - last.upload();
+        double due = bytesASecond * (period.toNanos() / 1e9);
         silent = gained == 0 ? silent + 1 : 0;
-        slow = gained < bytesASecond * (period.toNanos() / 1e9) ? slow + 1 : 0;
-        if (silent >= SILENT_PERIODS) {
+        slow = gained < due ? slow + 1 : 0;
+        idling = now.connection() - last.connection() < due ? idling + 1 : 0;
+        last = now;
+        if (silent >= MOST_PERIODS) {
             return Optional.of("the caller stopped sending its request");
         }
-        return slow >= SLOW_PERIODS && othersWait
+        return othersWait && (idling >= IDLING_PERIODS || slow >= MOST_PERIODS)
                 ? Optional.of("the request came too slowly, under %d KiB/s, while others waited"
                         .formatted(bytesASecond >> 10))
                 : Optional.empty();

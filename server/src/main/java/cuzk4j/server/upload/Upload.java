@@ -17,6 +17,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,7 @@ public final class Upload {
 
     private final ScheduledExecutorService eventLoop;
     private final Runnable widenWindow;
+    private final LongSupplier connectionBytes;
     private final CompletableFuture<ByteBuffer> start = new CompletableFuture<>();
     private final CompletableFuture<Void> closed = new CompletableFuture<>();
     private final CompletableFuture<Void> leftTransport = new CompletableFuture<>();
@@ -44,8 +46,14 @@ public final class Upload {
     private boolean whole;
     private @Nullable Future<?> nextCheck;
 
-    /** @param widenWindow lets the caller send at full speed; it runs on the event loop */
-    Upload(ScheduledExecutorService eventLoop, Runnable widenWindow) {
+    /**
+     * Both functions are run on the event loop.
+     *
+     * @param widenWindow lets the caller send at full speed
+     * @param connectionBytes what all calls on the connection have sent
+     */
+    Upload(ScheduledExecutorService eventLoop, Runnable widenWindow, LongSupplier connectionBytes) {
+        this.connectionBytes = connectionBytes;
         this.eventLoop = eventLoop;
         this.widenWindow = widenWindow;
         usedUntil(leftTransport);
@@ -131,13 +139,17 @@ public final class Upload {
 
     /** Gives the reason to {@code giveUp} if the rest of the request does not keep its {@link Pace}. */
     void watchPace(Duration keepalive, BooleanSupplier othersWait, Consumer<String> giveUp) {
-        eventLoop.execute(() -> watch(new Pace(keepalive, RequestHead.length(peek), received), othersWait, giveUp));
+        eventLoop.execute(() -> watch(new Pace(keepalive, RequestHead.length(peek), count()), othersWait, giveUp));
+    }
+
+    private Pace.Count count() {
+        return new Pace.Count(received, connectionBytes.getAsLong());
     }
 
     private void watch(Pace pace, BooleanSupplier othersWait, Consumer<String> giveUp) {
         Runnable check = () -> {
             if (!whole) {
-                pace.endPeriod(received, othersWait.getAsBoolean())
+                pace.endPeriod(count(), othersWait.getAsBoolean())
                         .ifPresentOrElse(giveUp, () -> watch(pace, othersWait, giveUp));
             }
         };

@@ -74,6 +74,7 @@ public final class UploadTap extends ServerStreamTracer.Factory implements Proto
         private final Http2Connection connection;
         private final Http2Connection.PropertyKey key;
         private boolean widened;
+        private long received;
 
         Frames(GrpcHttp2ConnectionHandler grpc) {
             super(grpc.decoder().frameListener());
@@ -97,7 +98,7 @@ public final class UploadTap extends ServerStreamTracer.Factory implements Proto
                 widened = true;
                 widen(context, connection.connectionStream());
             }
-            Upload upload = new Upload(context.executor(), () -> widen(context, connection.stream(id)));
+            Upload upload = new Upload(context.executor(), () -> widen(context, connection.stream(id)), () -> received);
             Http2Stream stream = connection.stream(id);
             if (stream != null) {
                 stream.setProperty(key, upload);
@@ -118,6 +119,7 @@ public final class UploadTap extends ServerStreamTracer.Factory implements Proto
             if (stream == null || !(stream.getProperty(key) instanceof Upload upload)) {
                 return super.onDataRead(context, id, data, padding, last);
             }
+            received += data.readableBytes();
             upload.onData(data, last);
             // A waiting frame would keep alive the whole network buffer that it is a slice of.
             ByteBuf frame = upload.isAdmitted() ? data.retain() : Unpooled.copiedBuffer(data);

@@ -1,5 +1,6 @@
 package cuzk4j.server.wire;
 
+import com.google.common.collect.Lists;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
 import cuzk.v1.AwaitProofResponse;
@@ -34,9 +35,8 @@ public final class Messages {
                 message.getSectorNumber(),
                 message.getMinerId(),
                 message.getVanillaProof().asReadOnlyByteBuffer(),
-                message.getVanillaProofsList().stream()
-                        .map(ByteString::asReadOnlyByteBuffer)
-                        .toList(),
+                // A view, so that a request of countless entries is not held as countless buffers while it waits.
+                Lists.transform(message.getVanillaProofsList(), ByteString::asReadOnlyByteBuffer),
                 message.getRandomness().asReadOnlyByteBuffer(),
                 message.getPartitionIndex(),
                 message.getCommROld().asReadOnlyByteBuffer(),

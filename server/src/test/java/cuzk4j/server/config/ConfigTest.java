@@ -17,6 +17,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -272,6 +275,21 @@ class ConfigTest {
         assertThat(shown.listen()).isEqualTo(defaults.listen());
         assertThat(shown.cardHeadroomBytes()).isEqualTo(defaults.cardHeadroomBytes());
         assertThat(read(example.replaceAll("(?m)^#(?=\\w)", "")).notes()).isEmpty();
+    }
+
+    @Test
+    void theManualMarksTheKeysThatAReloadApplies() throws IOException {
+        List<String> marked = Files.readAllLines(ROOT.resolve("docs/configuration.md")).stream()
+                .filter(line -> line.matches("\\|[^|]*↻ \\|.*"))
+                .flatMap(line -> Pattern.compile("[a-z]+\\.[a-z_]+")
+                        .matcher(line.split("↻", -1)[0])
+                        .results())
+                .map(MatchResult::group)
+                .toList();
+
+        assertThat(Stream.concat(ConfigKeys.LIVE.stream(), ConfigKeys.TLS.stream())
+                        .map(ConfigKey::name))
+                .containsExactlyInAnyOrderElementsOf(marked);
     }
 
     @Test

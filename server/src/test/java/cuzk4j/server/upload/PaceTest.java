@@ -12,18 +12,21 @@ class PaceTest {
     /** With the default keepalive, and so in periods of 5 s. */
     @ParameterizedTest
     @CsvSource({
-        "60000000, 0,       false, 12",
-        "60000000, 0,       true,  2",
-        "60000000, 1,       false, 100",
-        "60000000, 999999,  true,  2",
-        "60000000, 1000000, true,  100",
-        "200000,   81919,   true,  2",
-        "200000,   81920,   true,  100"
+        "60000000, 0,       0,        false, 12",
+        "60000000, 0,       0,        true,  2",
+        "60000000, 1,       0,        false, 100",
+        "60000000, 999999,  0,        true,  2",
+        "60000000, 1000000, 0,        true,  100",
+        "200000,   81919,   0,        true,  2",
+        "200000,   81920,   0,        true,  100",
+        "200000,   16384,   50000000, true,  12"
     })
-    void anUploadLosesItsRoomAfter(long length, long eachPeriod, boolean othersWait, int periods) {
-        Pace pace = new Pace(Duration.ofSeconds(30), length, 0);
+    void anUploadLosesItsRoomAfter(long length, long own, long neighbours, boolean othersWait, int periods) {
+        Pace pace = new Pace(Duration.ofSeconds(30), length, new Pace.Count(0, 0));
         int period = 1;
-        while (period < NEVER && pace.endPeriod(period * eachPeriod, othersWait).isEmpty()) {
+        while (period < NEVER
+                && pace.endPeriod(new Pace.Count(period * own, period * (own + neighbours)), othersWait)
+                        .isEmpty()) {
             period++;
         }
 
