@@ -41,6 +41,12 @@ public final class CardRunner {
     /** How often the back end is asked where its bases are, and whether other programs have given memory back. */
     private static final Duration REVIEW_PERIOD = Duration.ofSeconds(2);
 
+    /** Stands in the inbox for {@link Command.Revive}. */
+    private record Revival() implements Runnable {
+        @Override
+        public void run() {}
+    }
+
     private final int index;
     private final CardSpec spec;
     private final Services services;
@@ -49,9 +55,6 @@ public final class CardRunner {
     private final BlockingQueue<Runnable> inbox = new LinkedBlockingQueue<>();
     private final Map<Long, CardKey> keys = new ConcurrentHashMap<>();
     private final Thread thread;
-
-    /** Stands in the inbox for {@link Command.Revive}. */
-    private final Runnable revival = () -> {};
 
     private volatile @Nullable Backend backend;
     private volatile @Nullable BackendInfo lastInfo;
@@ -134,7 +137,7 @@ public final class CardRunner {
                 });
             case Command.Trim _ -> inbox.add(() -> backend().trim());
             case Command.Examine _ -> inbox.add(() -> examinationDue = true);
-            case Command.Revive _ -> inbox.add(revival);
+            case Command.Revive _ -> inbox.add(new Revival());
             case Command.Retire _ -> {
                 retired = true;
                 inbox.add(() -> {});
@@ -293,7 +296,7 @@ public final class CardRunner {
     private boolean awaitRevival() {
         try {
             while (!closing) {
-                if (inbox.take().equals(revival)) {
+                if (inbox.take() instanceof Revival) {
                     return true;
                 }
             }

@@ -124,7 +124,12 @@ public record EngineConfig(
 
     /** Starts from the defaults for a host with this much memory and this many threads to spare. */
     public static Builder builder(long memoryBudget, int threads) {
-        return new Builder(memoryBudget, threads);
+        return builder(memoryBudget, threads, Runtime.getRuntime().maxMemory());
+    }
+
+    /** The same for a Java heap of this size. */
+    public static Builder builder(long memoryBudget, int threads, long heapBytes) {
+        return new Builder(memoryBudget, threads, heapBytes);
     }
 
     public static final class Builder {
@@ -133,7 +138,7 @@ public record EngineConfig(
         private final long memoryBudget;
         private final int threads;
         private String budgetSource = "memory.total_budget";
-        private long runtimeBytes;
+        private final long runtimeBytes;
         private long transportBytes;
         private long queueBytes;
         private int maxQueuedJobs = 2048;
@@ -155,11 +160,11 @@ public record EngineConfig(
         private boolean warmUp = true;
         private boolean unblinded;
 
-        private Builder(long memoryBudget, int threads) {
+        private Builder(long memoryBudget, int threads, long heapBytes) {
             this.memoryBudget = memoryBudget;
             this.threads = threads;
             // The queue may fill half the heap. The other half, and the JVM's own memory, are the runtime's.
-            long halfHeap = Math.min(2 * GIB, Runtime.getRuntime().maxMemory() / 2);
+            long halfHeap = Math.min(2 * GIB, heapBytes / 2);
             queueBytes = Math.min(halfHeap, memoryBudget / 6);
             runtimeBytes = Math.min(halfHeap + GIB / 2, memoryBudget / 4);
         }
@@ -167,11 +172,6 @@ public record EngineConfig(
         /** The most that the transport holds of requests that are not yet decoded. */
         public Builder transportBytes(long value) {
             transportBytes = value;
-            return this;
-        }
-
-        public Builder runtimeBytes(long value) {
-            runtimeBytes = value;
             return this;
         }
 

@@ -143,12 +143,16 @@ public final class ParameterWatch implements EngineListener, AutoCloseable {
 
     private boolean outdated(CircuitId circuit) {
         Parameters.Choice choice = look(circuit).choice;
+        if (choice != null && parameters.differs(circuit, choice)) {
+            // The last look may have met a read error that the load did not.
+            suspect(circuit);
+            choice = look(circuit).choice;
+        }
         boolean outdated = choice != null && parameters.outdates(circuit, choice);
         if (outdated) {
-            log.execute(() -> LOG.info(
-                    "the parameters of {} have changed: it takes its {} key from here on",
-                    circuit,
-                    requireNonNull(choice).prepared() ? "prepared" : "plain"));
+            String form = requireNonNull(choice).prepared() ? "prepared" : "plain";
+            log.execute(() ->
+                    LOG.info("the parameters of {} have changed: it takes its {} key from here on", circuit, form));
         }
         return outdated;
     }

@@ -132,7 +132,13 @@ public final class Parameters {
         return new Choice(store.locate(circuit).map(Stamp::of).orElse(null), prepared, prepared != null);
     }
 
-    /** Whether the last load got something else. It says so once for each load. */
+    /** Whether the last load got something else. */
+    boolean differs(CircuitId circuit, Choice choice) {
+        Opened last = opened.get(circuit);
+        return last != null && !last.choice.equals(choice);
+    }
+
+    /** The same, but it says so only once for each load. */
     boolean outdates(CircuitId circuit, Choice choice) {
         Opened last = opened.get(circuit);
         return last != null && !last.choice.equals(choice) && opened.remove(circuit, last);

@@ -8,6 +8,7 @@ import cuzk4j.groth16.Proof;
 import cuzk4j.groth16.Prover;
 import cuzk4j.groth16.VerifyingKey;
 import cuzk4j.groth16.WitnessSums;
+import cuzk4j.groth16.params.BaseFile;
 import cuzk4j.groth16.params.SrsSource;
 import cuzk4j.math.Fr;
 import cuzk4j.math.curve.G1;
@@ -23,7 +24,13 @@ import org.jspecify.annotations.Nullable;
 /** The results of all passes for one partition, by pass, and the making of its proof from two of them. */
 public final class PartitionWork {
     /** A pass's result. Getting the value finishes it on the host, which is not for a card's thread. */
-    public record Result<T>(int card, SrsSource source, Judge judge, Supplier<T> value) {}
+    public record Result<T>(int card, SrsSource source, Judge judge, Supplier<T> value) {
+        private void requireUnchangedFiles() {
+            if (source instanceof BaseFile file) {
+                file.requireUnchanged();
+            }
+        }
+    }
 
     public final Map<Long, Result<G1>> quotients = new ConcurrentHashMap<>();
     public final Map<Long, Result<WitnessSums>> sums = new ConcurrentHashMap<>();
@@ -36,18 +43,18 @@ public final class PartitionWork {
      *
      * @param blinding null for r = s = 0
      * @throws EngineException if the proof is wrong
+     * @throws cuzk4j.groth16.ParameterException instead, if a file that it was read from has changed
      */
     byte[] prove(long quotientPass, long sumsPass, @Nullable RandomGenerator blinding) {
         Result<G1> quotient = requireNonNull(quotients.get(quotientPass));
+        Result<WitnessSums> summed = requireNonNull(sums.get(sumsPass));
         VerifyingKey key = quotient.judge.key();
-        Proof proof = Prover.assemble(
-                key,
-                quotient.judge.form(),
-                publicInputs,
-                quotient.value.get(),
-                requireNonNull(sums.get(sumsPass)).value.get());
+        Proof proof =
+                Prover.assemble(key, quotient.judge.form(), publicInputs, quotient.value.get(), summed.value.get());
         byte[] bytes = (blinding == null ? proof : Prover.blind(key, proof, blinding)).toBytes();
         if (!quotient.judge.accepts(bytes, publicInputs)) {
+            quotient.requireUnchangedFiles();
+            summed.requireUnchangedFiles();
             throw new EngineException(new Failure(Failure.Cause.CARD, "its proof does not verify"));
         }
         return bytes;

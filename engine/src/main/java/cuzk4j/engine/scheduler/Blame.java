@@ -59,7 +59,11 @@ final class Blame {
                     .map(pass -> pass.key)
                     .distinct()
                     .toList();
-            keys.forEach(key -> examine(key.card));
+            if (event.failure().cause() == Cause.PARAMETERS) {
+                keys.forEach(key -> key.retiring = true);
+            } else {
+                keys.forEach(key -> examine(key.card));
+            }
             if (retry(partition, keys, event.failure())) {
                 return;
             }

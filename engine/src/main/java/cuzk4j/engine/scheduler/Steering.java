@@ -83,7 +83,8 @@ final class Steering {
             fail(
                     id,
                     Cause.CARD,
-                    "%s still does not answer: only a restart of the daemon can bring it back".formatted(card));
+                    "%s still does not answer: if that lasts, only a restart of the daemon brings it back"
+                            .formatted(card));
         } else {
             if (!enabling.containsKey(card)) {
                 card.quiet = false;

@@ -112,7 +112,9 @@ final class WorkQueue {
     }
 
     void complete(Job job) {
-        requireNonNull(job.circuit).outage = null;
+        CircuitState circuit = requireNonNull(job.circuit);
+        circuit.outage = null;
+        circuit.stop = null;
         end(job, null);
     }
 

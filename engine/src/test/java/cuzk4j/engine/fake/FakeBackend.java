@@ -2,6 +2,7 @@ package cuzk4j.engine.fake;
 
 import cuzk4j.engine.fake.FakeCard.Work;
 import cuzk4j.groth16.KeyForm;
+import cuzk4j.groth16.ParameterException;
 import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.VerifyingKey;
 import cuzk4j.groth16.WitnessSums;
@@ -222,7 +223,7 @@ final class FakeBackend implements Backend {
             requireOwn(List.of(witness));
             note(Work.QUOTIENT, 1);
             return pass("msm-h", card.quotientTime, () -> {
-                boolean wrong = card.alwaysWrong || damaged || (real && takeOne(card.wrongQuotients));
+                boolean wrong = card.alwaysWrong || damaged || misreads() || (real && takeOne(card.wrongQuotients));
                 return wrong ? G1.GENERATOR : forger.quotient(witness, source.prepared());
             });
         }
@@ -256,6 +257,18 @@ final class FakeBackend implements Backend {
 
         private boolean readsFile() {
             return footprint().fileBytes() > 0;
+        }
+
+        /** Like a real pass, it does not notice that its file has changed, and computes with what it finds. */
+        private boolean misreads() {
+            try {
+                if (readsFile() && source instanceof BaseFile file) {
+                    file.requireUnchanged();
+                }
+                return false;
+            } catch (ParameterException changed) {
+                return true;
+            }
         }
 
         private void requireOwn(List<Witness> group) {
@@ -292,9 +305,7 @@ final class FakeBackend implements Backend {
             while (card.frozen) {
                 LockSupport.parkNanos(2_000_000);
             }
-            if (readsFile() && source instanceof BaseFile file) {
-                file.requireUnchanged();
-            }
+
             RuntimeException fault = real ? faults.poll() : null;
             if (fault != null) {
                 throw fault;

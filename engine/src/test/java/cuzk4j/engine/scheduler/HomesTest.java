@@ -45,7 +45,7 @@ class HomesTest {
     @ParameterizedTest
     @CsvSource({"12, 24", "12, 11", "27, 24", "59, 24", "59, 16", "200, 24"})
     void allKindsProveAndWindowPostCostsPorepNothing(int budget, int cardGibibytes) {
-        World world = World.onFiles(config(budget).runtimeBytes(7 * Physics.GIB / 2), cardGibibytes);
+        World world = World.onFiles(config(budget).transportBytes(5 * Physics.GIB / 2), cardGibibytes);
         world.preload(WINNING_POST);
         List<Call> calls = new ArrayList<>(world.proveMany(POREP, 6));
         world.runUntil(calls.getFirst()::done);

@@ -39,7 +39,7 @@ final class World {
     static final Set<ProofKind> ALL_KINDS = Set.of(ProofKind.values());
     static final long MINER = 1000;
     private static final Duration TICK = Duration.ofSeconds(1);
-    private static final Duration END_OF_TIME = Duration.ofHours(48);
+    private static final Duration END_OF_TIME = Duration.ofDays(2);
 
     /** A caller, and what it has heard. */
     static final class Call {
@@ -112,10 +112,9 @@ final class World {
         return world;
     }
 
+    /** 1 GiB of it is for the runtime. */
     static EngineConfig.Builder config(long gibibytes) {
-        return EngineConfig.builder(gibibytes * Physics.GIB, 4)
-                .runtimeBytes(Physics.GIB)
-                .queueBytes(2 * Physics.GIB);
+        return EngineConfig.builder(gibibytes * Physics.GIB, 4, Physics.GIB).queueBytes(2 * Physics.GIB);
     }
 
     static String digest(String content) {
