@@ -29,10 +29,10 @@ final class Download {
     private final Path part;
     private final Path secondPart;
     private final List<Gateway> gateways;
-    private final Pace pace;
+    private final FetchPace pace;
     private final PrintWriter err;
 
-    Download(PublishedFile file, Path target, List<Gateway> gateways, Pace pace, PrintWriter err) {
+    Download(PublishedFile file, Path target, List<Gateway> gateways, FetchPace pace, PrintWriter err) {
         this.file = file;
         this.target = target;
         this.part = Path.of(target + PART);
@@ -67,7 +67,7 @@ final class Download {
     /** Returns false if the digest is wrong, and another source may do better. */
     private boolean resume(FileChannel out, Leftover leftover) throws IOException, InterruptedException {
         long kept = out.size();
-        new Transfer(file, gateways, leftover, pace, err, out).run();
+        new PieceTransfer(file, gateways, leftover, pace, err, out).run();
         if (file.matches(part, err)) {
             Files.move(part, target, ATOMIC_MOVE);
             return true;
@@ -107,7 +107,7 @@ final class Download {
 
     private boolean fetchAlone(Gateway gateway) throws IOException, InterruptedException {
         try (FileChannel out = open(secondPart)) {
-            new Transfer(file, List.of(gateway), Leftover.NOTHING, pace, err, out).run();
+            new PieceTransfer(file, List.of(gateway), Leftover.NOTHING, pace, err, out).run();
         }
         return file.matches(secondPart, err);
     }

@@ -62,7 +62,7 @@ public final class FetchParamsCommand extends Subcommand {
         for (CircuitId id : kinds.circuits(size)) {
             files.addAll(PublishedFile.of(id));
         }
-        Pace pace = Pace.of(connections);
+        FetchPace pace = FetchPace.of(connections);
         try (HostNetwork network = new HostNetwork(System.getenv(), pace)) {
             new ParameterFetcher(urls.stream().map(network::gateway).toList(), destinations(), pace, out(), err())
                     .fetch(files);

@@ -33,7 +33,7 @@ final class HostNetwork implements AutoCloseable {
     private final Proxies proxies;
     private final OkHttpClient client;
 
-    HostNetwork(Map<String, String> environment, Pace pace) throws IOException, GeneralSecurityException {
+    HostNetwork(Map<String, String> environment, FetchPace pace) throws IOException, GeneralSecurityException {
         proxies = new Proxies(environment);
         X509TrustManager trust = Authorities.trustedBy(environment);
         SSLContext tls = SSLContext.getInstance("TLS");

@@ -33,11 +33,12 @@ final class ParameterFetcher {
 
     private final List<Gateway> gateways;
     private final Destinations destinations;
-    private final Pace pace;
+    private final FetchPace pace;
     private final PrintWriter out;
     private final PrintWriter err;
 
-    ParameterFetcher(List<Gateway> gateways, Destinations destinations, Pace pace, PrintWriter out, PrintWriter err) {
+    ParameterFetcher(
+            List<Gateway> gateways, Destinations destinations, FetchPace pace, PrintWriter out, PrintWriter err) {
         this.gateways = gateways;
         this.destinations = destinations;
         this.pace = pace;

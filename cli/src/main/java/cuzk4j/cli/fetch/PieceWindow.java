@@ -26,12 +26,12 @@ final class PieceWindow {
     private final Deque<Slot> slots = new ArrayDeque<>();
     private final AtomicLong received = new AtomicLong();
     private final Leftover leftover;
-    private final Pace pace;
+    private final FetchPace pace;
     private long next;
     private long end;
     private int connections;
 
-    PieceWindow(long from, long end, Leftover leftover, Pace pace) {
+    PieceWindow(long from, long end, Leftover leftover, FetchPace pace) {
         this.next = from;
         this.end = end;
         this.leftover = leftover;

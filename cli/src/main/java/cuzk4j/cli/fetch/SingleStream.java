@@ -11,7 +11,7 @@ import java.time.Duration;
 import java.util.Optional;
 
 /** The last resort, for a gateway that ignores ranges: reads the file from its start, and skips what we have. */
-record SingleStream(PublishedFile file, Gateway gateway, Pace pace, Complaints complaints) {
+record SingleStream(PublishedFile file, Gateway gateway, FetchPace pace, Complaints complaints) {
     /** Returns also when it gives up. */
     void appendTo(FileChannel out, Progress progress) throws IOException, InterruptedException {
         for (int fruitless = 1; ; fruitless++) {
@@ -57,7 +57,7 @@ record SingleStream(PublishedFile file, Gateway gateway, Pace pace, Complaints c
 
     private static void write(FileChannel out, byte[] piece) {
         try {
-            Transfer.append(out, ByteBuffer.wrap(piece));
+            PieceTransfer.append(out, ByteBuffer.wrap(piece));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

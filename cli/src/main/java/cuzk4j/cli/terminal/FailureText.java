@@ -1,6 +1,7 @@
 package cuzk4j.cli.terminal;
 
 import com.google.common.base.Throwables;
+import cuzk4j.math.ffi.Processor;
 import cuzk4j.support.IoText;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -17,6 +18,9 @@ public final class FailureText {
         return switch (failure) {
             case CompletionException _, ExecutionException _, UncheckedIOException _, ExceptionInInitializerError _
             when cause != null -> describe(cause);
+            // Only the first thread that needs blst hears why it cannot be loaded.
+            case NoClassDefFoundError _
+            when Processor.problem().isPresent() -> Processor.problem().orElseThrow();
             case IOException e when e.getMessage() != null -> IoText.describe(e);
             default ->
                 isForeseen(failure) ? String.valueOf(failure.getMessage()) : Throwables.getStackTraceAsString(failure);

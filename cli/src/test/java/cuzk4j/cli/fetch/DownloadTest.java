@@ -75,7 +75,7 @@ class DownloadTest extends FetchFixture {
     @Test
     void allConnectionsWorkAtOnce() throws Exception {
         CountDownLatch open = new CountDownLatch(pace.connections());
-        pace = new Pace(pace.connections(), PIECE, Duration.ofHours(1), pace.timeout());
+        pace = new FetchPace(pace.connections(), PIECE, Duration.ofHours(1), pace.timeout());
         LoopbackGateway gateway = gateway(call -> {
             open.countDown();
             open.await();
@@ -92,7 +92,7 @@ class DownloadTest extends FetchFixture {
 
     @Test
     void aLoneConnectionThatGoesSilentIsMadeAgain() throws Exception {
-        pace = new Pace(1, CONTENT.length, pace.pause(), Duration.ofSeconds(2));
+        pace = new FetchPace(1, CONTENT.length, pace.pause(), Duration.ofSeconds(2));
         AtomicBoolean stalled = new AtomicBoolean();
         assertFetched(gateway(call -> {
             if (!stalled.getAndSet(true)) {
@@ -122,7 +122,7 @@ class DownloadTest extends FetchFixture {
 
     @Test
     void waitsAsLongAsABusyGatewayAsks() throws Exception {
-        pace = new Pace(1, CONTENT.length, pace.pause(), pace.timeout());
+        pace = new FetchPace(1, CONTENT.length, pace.pause(), pace.timeout());
         AtomicLong reopens = new AtomicLong();
         assertFetched(gateway(call -> {
             reopens.compareAndSet(0, System.nanoTime() + 900_000_000);
@@ -143,7 +143,7 @@ class DownloadTest extends FetchFixture {
 
     @Test
     void oneIgnoredRangeDoesNotMeanReadingFromTheStart() throws Exception {
-        pace = new Pace(1, PIECE, pace.pause(), pace.timeout());
+        pace = new FetchPace(1, PIECE, pace.pause(), pace.timeout());
         leavePart(first(5 * PIECE));
         AtomicInteger answers = new AtomicInteger();
         LoopbackGateway gateway = gateway(call -> {

@@ -37,7 +37,7 @@ abstract class FetchFixture {
     Path curios;
 
     final StringWriter printed = new StringWriter();
-    Pace pace = new Pace(4, PIECE, Duration.ofMillis(2), Duration.ofMinutes(10));
+    FetchPace pace = new FetchPace(4, PIECE, Duration.ofMillis(2), Duration.ofMinutes(10));
     Map<String, String> environment = Map.of();
     List<PublishedFile> files = List.of(published(NAME, CONTENT, CONTENT.length));
     boolean chosen = true;

@@ -17,10 +17,10 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Appends what a file lacks, over several connections to several gateways. It changes no byte that is there. */
-final class Transfer {
+final class PieceTransfer {
     private final PublishedFile file;
     private final Leftover leftover;
-    private final Pace pace;
+    private final FetchPace pace;
     private final PrintWriter err;
     private final FileChannel out;
     private final long from;
@@ -30,7 +30,13 @@ final class Transfer {
     private final CopyOnWriteArrayList<Gateway> ignoringRanges = new CopyOnWriteArrayList<>();
     private final AtomicReference<@Nullable RuntimeException> fatal = new AtomicReference<>();
 
-    Transfer(PublishedFile file, List<Gateway> gateways, Leftover leftover, Pace pace, PrintWriter err, FileChannel out)
+    PieceTransfer(
+            PublishedFile file,
+            List<Gateway> gateways,
+            Leftover leftover,
+            FetchPace pace,
+            PrintWriter err,
+            FileChannel out)
             throws IOException {
         this.file = file;
         this.leftover = leftover;

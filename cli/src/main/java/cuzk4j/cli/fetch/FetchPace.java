@@ -12,11 +12,11 @@ import java.util.Optional;
  * @param pause the first wait before another attempt; later ones are longer
  * @param timeout how long a connection may stay silent
  */
-record Pace(int connections, int pieceBytes, Duration pause, Duration timeout) {
+record FetchPace(int connections, int pieceBytes, Duration pause, Duration timeout) {
     private static final int LONGEST_PAUSE = 20;
 
-    static Pace of(int connections) {
-        return new Pace(connections, 8 << 20, Duration.ofSeconds(3), Duration.ofSeconds(60));
+    static FetchPace of(int connections) {
+        return new FetchPace(connections, 8 << 20, Duration.ofSeconds(3), Duration.ofSeconds(60));
     }
 
     /**
