@@ -9,6 +9,7 @@ import cuzk4j.engine.Engine;
 import cuzk4j.engine.fake.FakeCard;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.groth16.ParameterException;
+import cuzk4j.groth16.backend.Footprint;
 import cuzk4j.server.Daemon;
 import cuzk4j.server.config.Config;
 import java.io.IOException;
@@ -94,6 +95,17 @@ class ProviderBenchTest {
             assertThat(files.filter(file -> file.toString().endsWith(".proof")))
                     .hasSize(5 + (int) value(summary, "WinningPoSt, jobs"));
         }
+    }
+
+    @Test
+    void aReloadIsCounted() throws IOException {
+        long keyBytes = 1 << 30;
+        card.memory(keyBytes, new Footprint(keyBytes, 0), false);
+        try (Daemon daemon = start(Map.of("daemon.listen", "127.0.0.1:0"))) {
+            provider("porep-2k", "wpost-2k", "-n", 1, "--addr", daemon.address())
+                    .succeeded();
+        }
+        assertThat(value(runs().getLast(), "PoRep reloads after a WindowPoSt")).isEqualTo(1);
     }
 
     @Test

@@ -37,6 +37,7 @@ final class Browser implements AutoCloseable {
                 "--headless",
                 "--remote-debugging-pipe",
                 "--disable-gpu",
+                "--hide-scrollbars",
                 "--disable-quic",
                 "--no-first-run",
                 "--disable-background-networking",

@@ -8,6 +8,7 @@ import static cuzk4j.server.WireRequests.window;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import cuzk.v1.SubmitProofRequest;
+import cuzk4j.engine.fake.FakeCard;
 import cuzk4j.groth16.backend.Lane;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -119,6 +120,20 @@ class StatusPageTest {
                     == 2);
             assertThat(browser.text("#jobs")).containsSubsequence("newer", "copy me");
             assertThat(browser.errors()).isEmpty();
+        }
+    }
+
+    @Test
+    void theBadgeIsRedWhenNothingCanBeServed() throws IOException {
+        try (TestDaemon daemon = HealthTest.withoutParameters(directory, new FakeCard(0))) {
+            browser.open(daemon.url("/"), 375, 700);
+            browser.awaitText("#health", "unavailable");
+
+            assertThat(browser.eval("document.body.dataset.level").asText()).isEqualTo("critical");
+            assertThat(browser.text("#problems"))
+                    .contains(daemon.daemon.engine().snapshot().unavailable().values());
+            assertThat(browser.eval("document.documentElement.scrollWidth").asInt())
+                    .isEqualTo(375);
         }
     }
 

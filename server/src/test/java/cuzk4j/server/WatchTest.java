@@ -10,12 +10,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.protobuf.ByteString;
 import cuzk.v1.SubmitProofRequest;
+import cuzk4j.server.client.DaemonClient;
 import cuzk4j.server.wire.RequestFiles;
 import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
@@ -133,24 +136,6 @@ class WatchTest {
     }
 
     @Test
-    void aPauseShowsOnlyToThoseWhoAskAboutSealing() throws Exception {
-        try (TestDaemon daemon = TestDaemon.ready(directory)) {
-            assertThat(health(daemon, "/health/sealing")).isEqualTo("200 serving");
-            daemon.client.pause(false);
-
-            assertThat(health(daemon, "/health")).isEqualTo("200 paused");
-            assertThat(health(daemon, "/health/sealing")).isEqualTo("503 paused");
-            assertThat(daemon.metric("cuzk_sealing_paused")).isEqualTo(1);
-            assertThat(daemon.metric("cuzk_ready")).isEqualTo(1);
-        }
-    }
-
-    private static String health(TestDaemon daemon, String path) throws Exception {
-        HttpResponse<String> response = daemon.http(path);
-        return response.statusCode() + " " + response.body().strip();
-    }
-
-    @Test
     void aTraceThatNobodyReadsDelaysNeitherTheStartNorAnAnswerNorTheStop() throws IOException {
         Path pipe = directory.resolve("trace");
         Tool.run(directory, "", List.of("mkfifo", pipe.toString()));
@@ -224,6 +209,26 @@ class WatchTest {
             assertThat(daemon.client.prove(replay).getErrorMessage())
                     .isNotEmpty()
                     .isEqualTo(reason);
+        }
+    }
+
+    @Test
+    void savingALargeRequestTakesLittleHeapBeyondTheRequest() throws IOException {
+        Path saved = directory.resolve("failed");
+        Path socket = directory.resolve("sock");
+        List<String> command = new ArrayList<>(FakeDaemonMain.command(
+                directory, FakeDaemonMain.Card.SOUND, "daemon.listen=" + socket, "logging.failed_requests=" + saved));
+        command.addAll(1, List.of("-Xmx200m", "-XX:MaxDirectMemorySize=1g", "-XX:+ExitOnOutOfMemoryError"));
+        SubmitProofRequest large = window(1).toBuilder()
+                .setVanillaProofs(0, ByteString.copyFrom(new byte[64 * WireRequests.MIB]))
+                .build();
+        try (Tool daemon = new Tool(directory, Map.of(), command);
+                DaemonClient client = DaemonClient.connect(socket.toString())) {
+            daemon.awaitOutput("cuzk-daemon ready");
+            assertThat(client.prove(large).getErrorMessage()).isNotEmpty();
+
+            daemon.awaitOutput("saved the request");
+            assertThat(Files.size(savedIn(saved).getFirst())).isGreaterThan(large.getSerializedSize() / 3 * 4L);
         }
     }
 

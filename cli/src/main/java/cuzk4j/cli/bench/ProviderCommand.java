@@ -88,7 +88,18 @@ final class ProviderCommand extends DaemonMeasurement {
                     .toList();
         }
 
+        /** Keeps the proofs last, since writing hundreds of megabytes would disturb the steps. */
         void run() throws IOException, InterruptedException {
+            try {
+                takeSteps();
+            } finally {
+                for (Step step : saving) {
+                    step.run();
+                }
+            }
+        }
+
+        private void takeSteps() throws IOException, InterruptedException {
             int earlierFailures = failures();
             Reading start = Reading.of(trial.session());
             for (Workload workload : of(ProofKind.WINNING_POST, ProofKind.SNAP, ProofKind.POREP)) {
@@ -113,10 +124,6 @@ final class ProviderCommand extends DaemonMeasurement {
                 }
             }
             attempt("summary" + trial.conditions(), () -> summarize(start, failures() - earlierFailures));
-            // Writing hundreds of megabytes would have disturbed the steps.
-            for (Step step : saving) {
-                step.run();
-            }
         }
 
         private List<Workload> of(ProofKind... kinds) {

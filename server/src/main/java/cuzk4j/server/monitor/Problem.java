@@ -27,11 +27,18 @@ record Problem(boolean critical, String title, String reason, String remedy) {
         List<Problem> found = new ArrayList<>();
         if (Condition.of(now.health()) == Condition.UNAVAILABLE) {
             found.add(new Problem(
-                    true, "Nothing can be served", "No circuit has usable parameters.", "Run cuzk4j doctor."));
+                    true,
+                    "Nothing can be served",
+                    "No circuit has both usable parameters and a card that is ready.",
+                    "Run cuzk4j doctor."));
         }
         now.cards().forEach(card -> ofCard(card, found));
         now.unavailable()
-                .forEach((circuit, reason) -> found.add(new Problem(true, circuit + " cannot be served", reason, "")));
+                .forEach((circuit, reason) -> found.add(new Problem(
+                        true,
+                        circuit + " cannot be served",
+                        reason,
+                        "Run cuzk4j doctor, or leave this kind out of gpus.kinds.")));
         for (ProofKind kind : ProofKind.values()) {
             late(now, kind, found);
             failed(now, kind, found);
@@ -41,7 +48,7 @@ record Problem(boolean critical, String title, String reason, String remedy) {
                         false,
                         "The prepared key of " + circuit + " is passed over",
                         reason,
-                        "Proofs are right, but slower. Run cuzk4j prepare " + circuit + ".")));
+                        "Proofs are right, but slower. Remove the file, and run cuzk4j prepare " + circuit + ".")));
         if (now.pause().holdsSealing()) {
             found.add(new Problem(false, "Sealing is paused", "It waits, and PoSt goes on.", "Run cuzk4j resume."));
         }
@@ -95,7 +102,7 @@ record Problem(boolean critical, String title, String reason, String remedy) {
                     found.add(new Problem(
                             Treatment.of(kind).deadline(),
                             "A %s job failed in the last %d min".formatted(kind.cuzkName(), FAILURE_SHOWN.toMinutes()),
-                            "Job %s: %s".formatted(ended.result().jobId(), failure.message()),
+                            failure.message() + "\nJob: " + ended.result().jobId(),
                             ""));
                 });
     }

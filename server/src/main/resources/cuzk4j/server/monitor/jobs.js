@@ -54,8 +54,9 @@ function expectation(job) {
 function remarks(job) {
   return [
     job.waiting_for && job.waiting_for !== "turn" && `Waits ${WAITING_FOR[job.waiting_for]}.`,
-    job.message && `${job.cause}: ${job.message}`,
-    job.damaged_sectors?.length > 0 && `Damaged sectors: ${job.damaged_sectors.join(", ")}`,
+    job.state === "failed" ? `${job.cause}: ${job.message}` : job.message,
+    // The message names only the first of many.
+    job.damaged_sectors?.length > 1 && `All damaged sectors: ${job.damaged_sectors.join(", ")}`,
     job.retries > 0 && `Partitions made again: ${job.retries}`,
     job.request_id && job.request_id !== job.job_id && `Sent as ${job.request_id}`,
   ]

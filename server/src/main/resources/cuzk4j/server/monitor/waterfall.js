@@ -49,7 +49,7 @@ export function drawWaterfall({ now, spans }, seconds) {
 
 function axis({ from, to }, now) {
   const earlier = Array.from({ length: TICKS }, (_, tick) => `−${duration((to - from) * (1 - tick / TICKS))}`);
-  const ticks = [...earlier, to < now ? `${duration(now - to)} ago` : "now"].map((label) => element("span", "", label));
+  const ticks = [...earlier, to < now ? `idle for ${duration(now - to)}` : "now"].map((label) => element("span", "", label));
   return element("div", "job", element("div", "corner"), element("div", "axis quiet", ...ticks));
 }
 

@@ -23,9 +23,14 @@ public final class Pulse implements AutoCloseable {
             sent.add(Call.send(client, sent.size(), workload.job(sent.size())).join());
             Session.completed(sent.getLast().answer());
         } while (!closing.copy()
-                .completeOnTimeout(false, pause.toNanos(), TimeUnit.NANOSECONDS)
+                .completeOnTimeout(false, rest(pause, sent.getLast()), TimeUnit.NANOSECONDS)
                 .join());
         return sent;
+    }
+
+    /** At least as long as the last job took, so that on a slow back end the other work still gets half of the time. */
+    private static long rest(Duration pause, Call last) {
+        return pause.isZero() ? 0 : Math.max(pause.toNanos(), last.answered() - last.sent());
     }
 
     /** Stops, waits for the last answer, and fails if a job did. */
