@@ -19,23 +19,32 @@ import org.jspecify.annotations.Nullable;
  * A fixed number of threads that always work on the best-ranked thing there is.
  *
  * <p>Between two items of a parallel loop, a thread turns to any better-ranked work and comes back afterwards. Serial
- * code cannot be left like that, so one further thread takes critical tasks and nothing else.
+ * code cannot be left like that, so one further thread takes critical tasks and nothing else. Nor can an item,
+ * and a cold PoRep witness has items of 0.3 s, so a few more threads help with critical loops and nothing else.
  */
 public final class WorkerPool implements AutoCloseable {
     /** Within a rank the newest comes first, so that a begun task's loops are served before another task begins. */
     private static final Comparator<Entry> ORDER =
             Comparator.comparing(Entry::rank).thenComparing(Entry::number, Comparator.reverseOrder());
 
+    /** WinningPoSt's loops spread well over seven threads, of which one is the caller. */
+    private static final int CRITICAL_HELPERS = 6;
+
     /** A task is a loop of one item for which nobody waits. */
     private record Entry(Rank rank, long number, ParallelLoop loop, boolean task) {
         boolean criticalTask() {
             return task && rank.priority() == Priority.CRITICAL;
+        }
+
+        boolean criticalLoop() {
+            return !task && rank.priority() == Priority.CRITICAL;
         }
     }
 
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition anyWork = lock.newCondition();
     private final Condition criticalWork = lock.newCondition();
+    private final Condition criticalLoops = lock.newCondition();
     private final TreeSet<Entry> entries = new TreeSet<>(ORDER);
     private final List<Thread> threads = new ArrayList<>();
     private final ThreadLocal<Boolean> mayTurnAside = ThreadLocal.withInitial(() -> false);
@@ -53,6 +62,9 @@ public final class WorkerPool implements AutoCloseable {
             }));
         }
         threads.add(Threads.named("worker-critical").newThread(() -> serve(criticalWork, Entry::criticalTask)));
+        for (int i = 0; i < Math.min(CRITICAL_HELPERS, size - 1); i++) {
+            threads.add(Threads.named("helper-" + i).newThread(() -> serve(criticalLoops, Entry::criticalLoop)));
+        }
         threads.forEach(Thread::start);
     }
 
@@ -84,6 +96,7 @@ public final class WorkerPool implements AutoCloseable {
             closed = true;
             anyWork.signalAll();
             criticalWork.signalAll();
+            criticalLoops.signalAll();
         } finally {
             lock.unlock();
         }
@@ -136,6 +149,8 @@ public final class WorkerPool implements AutoCloseable {
             }
             if (entry.criticalTask()) {
                 criticalWork.signal();
+            } else if (entry.criticalLoop() && helpers > 0) {
+                criticalLoops.signalAll();
             }
             return entry;
         } finally {

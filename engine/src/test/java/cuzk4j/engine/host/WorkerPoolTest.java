@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import cuzk4j.engine.model.Priority;
 import cuzk4j.engine.model.Rank;
 import cuzk4j.math.Workers;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
@@ -106,6 +107,28 @@ class WorkerPoolTest {
                     }))
                     .isInstanceOf(CancellationException.class);
             assertThat(ended.get()).isEqualTo(begun.get()).isBetween(100, 103);
+        }
+    }
+
+    @Test
+    void aCriticalLoopRunsInParallelWhileEveryThreadIsInALongItem() {
+        Phaser taken = new Phaser(4);
+        CompletableFuture<Void> done = new CompletableFuture<>();
+        try (WorkerPool busy = new WorkerPool(3)) {
+            for (int i = 0; i < 3; i++) {
+                busy.execute(new Rank(Priority.NORMAL, i, 0), () -> {
+                    taken.arrive();
+                    done.join();
+                });
+            }
+            taken.arriveAndAwaitAdvance();
+            Rank critical = new Rank(Priority.CRITICAL, 3, 0);
+            Phaser together = new Phaser(3);
+            busy.execute(critical, () -> {
+                busy.workers(() -> critical, () -> false).forEach(3, _ -> together.arriveAndAwaitAdvance());
+                done.complete(null);
+            });
+            assertThat(done).succeedsWithin(Duration.ofMinutes(2));
         }
     }
 }
