@@ -15,6 +15,7 @@ import cuzk4j.math.curve.G1;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 
 /**
@@ -26,6 +27,9 @@ public final class CudaArithmetic implements PointArithmetic {
     private final CardMemory memory;
     private final CardPoints points;
     private final TileLevels levels;
+
+    /** It is fair, or a transform's thread would take every turn from those of the check. */
+    private final ReentrantLock turn = new ReentrantLock(true);
 
     /**
      * Opens a card for the transforms of one domain.
@@ -60,27 +64,28 @@ public final class CudaArithmetic implements PointArithmetic {
     }
 
     @Override
-    public synchronized void transform(Tile tile, MemorySegment array) {
-        card.enter();
-        points.upload(array);
-        levels.run(tile);
-        points.download(array);
+    public void transform(Tile tile, MemorySegment array) {
+        inTurn(() -> {
+            points.upload(array);
+            levels.run(tile);
+            points.download(array);
+        });
     }
 
     @Override
-    public synchronized void multiply(MemorySegment array, FrVector scalars) {
+    public void multiply(MemorySegment array, FrVector scalars) {
         forEachProducts(array, scalars, points::download);
     }
 
     @Override
-    public synchronized G1 sumOfProducts(MemorySegment array, FrVector scalars) {
+    public G1 sumOfProducts(MemorySegment array, FrVector scalars) {
         List<G1> sums = new ArrayList<>();
         forEachProducts(array, scalars, part -> sums.add(points.sum((int) (part.byteSize() / G1.AFFINE_BYTES))));
         return sums.stream().reduce(G1.INFINITY, G1::add);
     }
 
     @Override
-    public synchronized void close() {
+    public void close() {
         card.enterQuietly();
         card.compute().drain();
         memory.close();
@@ -89,18 +94,29 @@ public final class CudaArithmetic implements PointArithmetic {
 
     /** Multiplies the array a part at a time, and calls {@code then} with each part while its products are on the card. */
     private void forEachProducts(MemorySegment array, FrVector scalars, Consumer<MemorySegment> then) {
-        card.enter();
         for (long first = 0; first < scalars.size(); first += points.capacity()) {
             long count = Math.min(points.capacity(), scalars.size() - first);
             MemorySegment part = array.asSlice(first * G1.AFFINE_BYTES, count * G1.AFFINE_BYTES);
             MemorySegment factors = scalars.segment().asSlice(first * Fr.BYTES, count * Fr.BYTES);
-            points.upload(part);
-            points.multiply(
-                    (int) count,
-                    Region.NONE,
-                    (from, size, into) -> card.compute()
-                            .upload(factors.asSlice((long) from * Fr.BYTES, (long) size * Fr.BYTES), into));
-            then.accept(part);
+            inTurn(() -> {
+                points.upload(part);
+                points.multiply(
+                        (int) count,
+                        Region.NONE,
+                        (from, size, into) -> card.compute()
+                                .upload(factors.asSlice((long) from * Fr.BYTES, (long) size * Fr.BYTES), into));
+                then.accept(part);
+            });
+        }
+    }
+
+    private void inTurn(Runnable work) {
+        turn.lock();
+        try {
+            card.enter();
+            work.run();
+        } finally {
+            turn.unlock();
         }
     }
 }

@@ -26,7 +26,7 @@ import java.util.random.RandomGenerator;
  * <p>r and w have 63 bits, and are computed from their index. x comes in two parts, one after the other, so that the test
  * holds only one vector.
  */
-public final class CheckScalars implements AutoCloseable {
+public final class CheckScalars {
     /** The two terms of x. */
     public enum Part {
         ROWS_AND_B,
@@ -37,18 +37,13 @@ public final class CheckScalars implements AutoCloseable {
     private static final int GRAIN = 1 << 15;
 
     private final Circuit circuit;
-    private final CpuThreads threads;
     private final long rowSeed;
     private final long variableSeed;
-    private final Arena arena = Arena.ofShared();
-    private final FrVector vector;
 
-    public CheckScalars(Circuit circuit, Workers workers, RandomGenerator random) {
+    public CheckScalars(Circuit circuit, RandomGenerator random) {
         this.circuit = circuit;
-        this.threads = new CpuThreads(workers);
         this.rowSeed = random.nextLong();
         this.variableSeed = random.nextLong();
-        this.vector = LazyMemory.vector(1 << circuit.logDomain(), arena);
     }
 
     public Fr ofRow(int row) {
@@ -59,10 +54,13 @@ public final class CheckScalars implements AutoCloseable {
         return draw(variableSeed, variable);
     }
 
-    /** Computes one part of x. The function that gives its elements holds until the next call. */
-    public IntFunction<Fr> ofH(Part part, DoubleConsumer progress) {
+    /** Computes one part of x into a shared arena, and returns what gives its elements. */
+    public IntFunction<Fr> ofH(Part part, Workers workers, Arena arena, DoubleConsumer progress) {
+        FrVector vector = LazyMemory.vector(1 << circuit.logDomain(), arena);
         try (Task<Part> task = new CpuTask<>(
-                threads, CpuLane.unshared(), scratch -> new CpuTask.Plan<>(phases(part, scratch), () -> part))) {
+                new CpuThreads(workers),
+                CpuLane.unshared(),
+                scratch -> new CpuTask.Plan<>(phases(part, vector, scratch), () -> part))) {
             while (!task.step()) {
                 progress.accept(task.progress());
             }
@@ -72,12 +70,7 @@ public final class CheckScalars implements AutoCloseable {
         return k -> vector.get(ReversedPowers.reverse(k, vector.size())).multiply(factor);
     }
 
-    @Override
-    public void close() {
-        arena.close();
-    }
-
-    private List<Phase> phases(Part part, Arena scratch) {
+    private List<Phase> phases(Part part, FrVector vector, Arena scratch) {
         Derivative theta = new Derivative(circuit.logDomain(), scratch);
         Products products = new Products(STAGE, circuit);
         List<Instance> instances = circuit.instances();
@@ -91,13 +84,12 @@ public final class CheckScalars implements AutoCloseable {
                         .fill((byte) 0));
         List<Phase> phases = new ArrayList<>();
         phases.add(products.multiply(part == Part.C ? Template::c : Template::b, this::ofVariable, vector));
-        phases.add(clearPadding);
         if (part == Part.C) {
             phases.addAll(theta.interpolateToReversed(vector));
             phases.add(theta.timesIndex(vector));
         } else {
             phases.addAll(theta.apply(vector));
-            phases.add(Phase.of(STAGE, circuit.rows(), instances.size(), i -> addToBitRows(instances.get(i))));
+            phases.add(Phase.of(STAGE, circuit.rows(), instances.size(), i -> addToBitRows(vector, instances.get(i))));
             phases.add(clearPadding);
             phases.addAll(theta.interpolateToReversed(vector));
         }
@@ -105,7 +97,7 @@ public final class CheckScalars implements AutoCloseable {
     }
 
     /** From θ(B·w) to r + α·θ(B·w). */
-    private void addToBitRows(Instance instance) {
+    private void addToBitRows(FrVector vector, Instance instance) {
         VariableSet bitRows = circuit.bitRows(instance.template());
         for (int row = 0; row < circuit.template(instance).rows(); row++) {
             int i = instance.firstRow() + row;

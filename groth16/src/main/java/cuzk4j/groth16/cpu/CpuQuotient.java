@@ -14,8 +14,8 @@ import java.util.List;
  * there gives d = low + g^n·h. Hence h = (d - c) / (g^n - 1), and c never has to be moved to the coset.
  */
 final class CpuQuotient {
-    /** The vectors a, b and c, the coset's powers, and two halves for twiddles. */
-    static final int VECTORS = 5;
+    /** The vectors a, b and c, and the coset's powers. A prepared key needs as many. */
+    static final int VECTORS = 4;
 
     private static final int GRAIN = 1 << 13;
 
@@ -47,8 +47,6 @@ final class CpuQuotient {
 
     List<Phase> phases() {
         List<Phase> phases = new ArrayList<>(values.phases());
-        phases.add(forward.prepare());
-        phases.add(backward.prepare());
         // A backward transform yields n times the coefficients.
         phases.add(ReversedPowers.fill(
                 Transform.STAGE, powers, Fr.GENERATOR, Fr.of(size).invert()));

@@ -7,8 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * θ = X·d/dX on a polynomial's values over the domain: NTT(k·INTT(x)), where k is a coefficient's index. The two
- * directions take turns in one table of twiddles.
+ * θ = X·d/dX on a polynomial's values over the domain: NTT(k·INTT(x)), where k is a coefficient's index.
  */
 final class Derivative {
     private static final int GRAIN = 1 << 13;
@@ -20,7 +19,7 @@ final class Derivative {
     Derivative(int logDomain, Arena arena) {
         size = 1 << logDomain;
         forward = new Transform(size, Fr.rootOfUnity(logDomain), arena);
-        backward = forward.inverseInSameTable();
+        backward = new Transform(size, Fr.rootOfUnity(logDomain).invert(), arena);
     }
 
     /** Replaces each vector by θ of it. */
@@ -35,16 +34,12 @@ final class Derivative {
 
     /** n·INTT(x), from natural to bit-reversed order. */
     List<Phase> interpolateToReversed(FrVector vector) {
-        List<Phase> phases = new ArrayList<>(List.of(backward.prepare()));
-        phases.addAll(backward.toReversed(vector));
-        return phases;
+        return backward.toReversed(vector);
     }
 
     /** n·INTT(x), from bit-reversed to natural order. */
     List<Phase> interpolateFromReversed(FrVector vector) {
-        List<Phase> phases = new ArrayList<>(List.of(backward.prepare()));
-        phases.addAll(backward.fromReversed(vector));
-        return phases;
+        return backward.fromReversed(vector);
     }
 
     /** Multiplies coefficients in bit-reversed order by k / n. */
@@ -59,13 +54,10 @@ final class Derivative {
     }
 
     private List<Phase> sandwich(Transform first, Transform second, FrVector... vectors) {
-        List<Phase> phases = new ArrayList<>(List.of(first.prepare()));
+        List<Phase> phases = new ArrayList<>();
         for (FrVector vector : vectors) {
             phases.addAll(first.toReversed(vector));
             phases.add(timesIndex(vector));
-        }
-        phases.add(second.prepare());
-        for (FrVector vector : vectors) {
             phases.addAll(second.fromReversed(vector));
         }
         return phases;

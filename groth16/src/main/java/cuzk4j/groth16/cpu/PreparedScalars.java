@@ -17,8 +17,8 @@ import java.util.List;
  * INTT(H) / n, V is θᵀG, U is θᵀ(α·G), and L′ - L is BᵀU - CᵀV.
  */
 final class PreparedScalars {
-    /** G, U, V, L′ - L and half a vector of twiddles. */
-    static final int VECTORS = 5;
+    /** G, U, V and L′ - L. */
+    static final int VECTORS = 4;
 
     private static final int GRAIN = 1 << 13;
 

@@ -6,13 +6,14 @@ import cuzk4j.math.FrVector;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * The in-place transform y_k = sum of x_i·root^(ik), as phases. One form leaves its result in bit-reversed order and the
  * other, its transpose, takes its input so; chained, they need no reordering.
  *
  * <p>A level splits the vector into blocks and pairs each block's halves. All pairs of block j, at any level, use the
- * twiddle root^reverse(j), so one table is read in order. The levels that fit a cache run together.
+ * twiddle root^reverse(j), which is a product from two short tables, for the low and the high bits of j. The levels that fit a cache run together.
  */
 final class Transform {
     static final TaskStage STAGE = TaskStage.NTT;
@@ -21,27 +22,25 @@ final class Transform {
     private static final int PAIRS_PER_ITEM = CACHED_SIZE;
 
     private final int size;
-    private final Fr root;
-    private final FrVector twiddles;
+    private final int lowBits;
+    private final FrVector lowTwiddles;
+    private final FrVector highTwiddles;
 
     Transform(int size, Fr root, Arena arena) {
-        this(size, root, LazyMemory.vector(size / 2, arena));
-    }
-
-    private Transform(int size, Fr root, FrVector twiddles) {
+        int bits = Integer.numberOfTrailingZeros(Math.max(1, size / 2));
         this.size = size;
-        this.root = root;
-        this.twiddles = twiddles;
+        lowBits = bits / 2;
+        lowTwiddles = twiddles(root, lowBits, 0, arena);
+        highTwiddles = twiddles(root, bits - lowBits, lowBits, arena);
     }
 
-    /** The transform with the inverse root. After its {@link #prepare}, this one needs its own again. */
-    Transform inverseInSameTable() {
-        return new Transform(size, root.invert(), twiddles);
-    }
-
-    /** Must come before the other phases. */
-    Phase prepare() {
-        return ReversedPowers.fill(STAGE, twiddles, root, Fr.ONE);
+    /** Those of the blocks whose numbers have only the {@code bits} bits from {@code shift} on. */
+    private FrVector twiddles(Fr root, int bits, int shift, Arena arena) {
+        return FrVector.of(
+                arena,
+                IntStream.range(0, 1 << bits)
+                        .mapToObj(i -> root.pow(ReversedPowers.reverse(i << shift, size / 2)))
+                        .toArray(Fr[]::new));
     }
 
     List<Phase> toReversed(FrVector vector) {
@@ -73,17 +72,21 @@ final class Transform {
         int shift = Integer.numberOfTrailingZeros(half);
         try (Arena arena = Arena.ofConfined()) {
             FrVector spare = FrVector.of(arena, Fr.ZERO);
+            FrVector twiddle = FrVector.of(arena, Fr.ZERO);
             for (int pair = fromPair; pair < toPair; pair++) {
                 int block = pair >> shift;
                 int low = pair + (block << shift);
+                if (pair == fromPair || pair == block << shift) {
+                    twiddle.multiply(0, lowTwiddles, block & ((1 << lowBits) - 1), highTwiddles, block >> lowBits);
+                }
                 if (toReversed) {
-                    spare.multiply(0, vector, low + half, twiddles, block);
+                    spare.multiply(0, vector, low + half, twiddle, 0);
                     vector.subtract(low + half, vector, low, spare, 0);
                     vector.add(low, vector, low, spare, 0);
                 } else {
                     spare.subtract(0, vector, low, vector, low + half);
                     vector.add(low, vector, low, vector, low + half);
-                    vector.multiply(low + half, spare, 0, twiddles, block);
+                    vector.multiply(low + half, spare, 0, twiddle, 0);
                 }
             }
         }

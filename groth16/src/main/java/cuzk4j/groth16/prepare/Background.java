@@ -19,8 +19,13 @@ final class Background implements AutoCloseable {
 
     /** Waits for the last job, and throws what it threw. */
     void await() {
+        join(last);
+    }
+
+    /** The future's result, or else what its work threw. */
+    static <T> T join(CompletableFuture<T> future) {
         try {
-            last.join();
+            return future.join();
         } catch (CompletionException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : e;
         }

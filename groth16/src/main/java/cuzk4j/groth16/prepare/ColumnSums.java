@@ -20,7 +20,7 @@ import java.util.function.Function;
 final class ColumnSums {
     private static final Fr MINUS_ONE = Fr.ONE.negate();
     private static final int WINDOW_ROWS = 512;
-    private static final int MOST_WAITING = 1 << 17;
+    private static final int MOST_WAITING = 1 << 16;
 
     /** Which product to take: ±(the side's matrices, transposed) times the rows' points. */
     record Product(Circuit circuit, Function<Template, Matrix> side, boolean negative, Points.Source rows) {}

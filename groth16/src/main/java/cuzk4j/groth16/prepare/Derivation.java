@@ -3,6 +3,7 @@ package cuzk4j.groth16.prepare;
 import cuzk4j.groth16.KeyForm;
 import cuzk4j.groth16.ParameterException;
 import cuzk4j.groth16.Query;
+import cuzk4j.groth16.backend.HostMemory;
 import cuzk4j.groth16.params.ParameterFile;
 import cuzk4j.groth16.params.PreparedWriter;
 import cuzk4j.groth16.prepare.ColumnSums.Product;
@@ -38,6 +39,7 @@ final class Derivation implements AutoCloseable {
     private final Workers workers;
     private final Path folder;
     private final PreparedWriter draft;
+    private final HostMemory buffers;
     private final List<Entry> entries = new ArrayList<>();
     private final List<WorkVector> vectors = new ArrayList<>();
 
@@ -54,6 +56,7 @@ final class Derivation implements AutoCloseable {
         this.workers = workers;
         this.folder = folder;
         this.draft = draft;
+        this.buffers = arithmetic.allocate(TransformPass.bufferBytes(circuit.logDomain()));
 
         int log = circuit.logDomain();
         Fr root = Fr.rootOfUnity(log);
@@ -102,7 +105,9 @@ final class Derivation implements AutoCloseable {
 
     @Override
     public void close() {
-        vectors.forEach(WorkVector::close);
+        try (buffers) {
+            vectors.forEach(WorkVector::close);
+        }
     }
 
     private WorkVector own(WorkVector vector) {
@@ -113,9 +118,13 @@ final class Derivation implements AutoCloseable {
     private void transform(String name, Tile.Recipe recipe, Points.Source source, Points.Target target) {
         WorkVector halfway = own(TransformPass.inputFor(recipe, true, folder.resolve("pass" + entries.size())));
         entries.add(new Entry(
-                name + ", pass 1", 1, new TransformPass(arithmetic, workers, recipe, false, source, halfway)));
-        entries.add(
-                new Entry(name + ", pass 2", 1, new TransformPass(arithmetic, workers, recipe, true, halfway, target)));
+                name + ", pass 1",
+                1,
+                new TransformPass(arithmetic, buffers.segment(), workers, recipe, false, source, halfway)));
+        entries.add(new Entry(
+                name + ", pass 2",
+                1,
+                new TransformPass(arithmetic, buffers.segment(), workers, recipe, true, halfway, target)));
     }
 
     private void product(

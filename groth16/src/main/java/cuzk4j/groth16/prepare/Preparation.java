@@ -6,6 +6,7 @@ import cuzk4j.groth16.params.PreparedFile;
 import cuzk4j.groth16.params.PreparedWriter;
 import cuzk4j.groth16.prepare.WorkFolder.Journal;
 import cuzk4j.math.Workers;
+import cuzk4j.math.curve.G1;
 import cuzk4j.r1cs.Circuit;
 import cuzk4j.support.ParallelLoop;
 import java.nio.file.Path;
@@ -20,7 +21,10 @@ public final class Preparation {
     /** The last stage of every run. */
     public static final String CHECK = "check";
 
-    private static final double CHECK_WEIGHT = 1.5;
+    private static final double CHECK_WEIGHT = 0.5;
+
+    /** When a check runs alone, its plain side takes this share of the time. */
+    private static final double PLAIN_SHARE = 0.8;
 
     /** Each thread holds up to 50 MiB of points, so their number bounds the host's memory. */
     private static final int MOST_THREADS = 16;
@@ -78,16 +82,21 @@ public final class Preparation {
             DiskRoom room = new DiskRoom(circuit, WorkFolder.parentOf(target), workParent, freeBytes);
             Journal done = earlier.orElseGet(() -> new Journal(room.holdsG(), 0));
             room.require(done.keepsG(), PreparedWriter.draftOf(target).toFile().length(), work.bytes());
-            try (PreparedWriter draft = new PreparedWriter(target, circuit, original.verifyingKey())) {
+            RandomCheck check = new RandomCheck(circuit, original, arithmetic);
+            try (PreparedWriter draft = new PreparedWriter(target, circuit, original.verifyingKey());
+                    EarlySum plainSide = new EarlySum(check)) {
                 double before = derive(work, draft, done, listener);
                 listener.progress(CHECK, 0, before);
                 draft.finish(workers);
-                if (!matches(draft.path(), part -> listener.progress(CHECK, part, before + (1 - before) * part))) {
+                G1 preparedSide = check.preparedSide(
+                        draft.path(), workers, part -> listener.progress(CHECK, part, before + (1 - before) * part));
+                if (!preparedSide.equals(plainSide.await())) {
                     work.clear();
                     throw new ParameterException("The derived key does not match " + original.path()
                             + ", so it was deleted. A work file was damaged, or " + arithmetic.name()
                             + " computes wrongly");
                 }
+                listener.progress(CHECK, 1, 1);
                 draft.commit();
             }
             work.clear();
@@ -98,7 +107,13 @@ public final class Preparation {
     public void check(Path prepared, Listener listener) {
         listener.progress(CHECK, 0, 0);
         PreparedFile.requireIntact(prepared, original.verifyingKey(), workers);
-        if (!matches(prepared, part -> listener.progress(CHECK, part, part))) {
+        RandomCheck check = new RandomCheck(circuit, original, arithmetic);
+        DoubleConsumer progress = part -> listener.progress(CHECK, part, part);
+        G1 plainSide = check.plainSide(workers, part -> progress.accept(PLAIN_SHARE * part));
+        G1 preparedSide =
+                check.preparedSide(prepared, workers, part -> progress.accept(PLAIN_SHARE + (1 - PLAIN_SHARE) * part));
+        progress.accept(1);
+        if (!preparedSide.equals(plainSide)) {
             throw ParameterException.in(prepared, "is wrong: its points do not follow from " + original.path());
         }
     }
@@ -136,16 +151,6 @@ public final class Preparation {
                 weightBefore += entry.weight();
             }
             return weightBefore / total;
-        }
-    }
-
-    private boolean matches(Path prepared, DoubleConsumer progress) {
-        // A prepared file closes its original, so it gets one of its own.
-        try (ParameterFile own = ParameterFile.open(original.path(), circuit);
-                PreparedFile file = PreparedFile.open(prepared, own, circuit)) {
-            boolean matches = new RandomCheck(circuit, file, arithmetic, workers, progress).passes();
-            original.requireUnchanged();
-            return matches;
         }
     }
 }

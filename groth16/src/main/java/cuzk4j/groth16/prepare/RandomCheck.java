@@ -2,6 +2,7 @@ package cuzk4j.groth16.prepare;
 
 import cuzk4j.groth16.Query;
 import cuzk4j.groth16.cpu.CheckScalars;
+import cuzk4j.groth16.params.ParameterFile;
 import cuzk4j.groth16.params.PreparedFile;
 import cuzk4j.math.Fr;
 import cuzk4j.math.FrVector;
@@ -11,6 +12,7 @@ import cuzk4j.math.curve.G1;
 import cuzk4j.r1cs.Circuit;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,58 +22,65 @@ import java.util.stream.IntStream;
 
 /**
  * Tests a prepared key against its original with one random linear combination of all its points. {@link CheckScalars}
- * gives the combination, and the one of H and L that must have the same sum.
+ * gives the combination, and the one of H and L that must have the same sum. The key is right if the two sides are equal.
  */
 final class RandomCheck {
     private static final int MOST_LOG_CHUNK = 18;
 
-    /** G, L′, and for each of the two parts of H's scalars their making and their sum. */
-    private static final int STAGES = 6;
-
     private final Circuit circuit;
-    private final PreparedFile file;
+    private final ParameterFile original;
     private final PointArithmetic arithmetic;
-    private final Workers workers;
-    private final DoubleConsumer progress;
-    private int stagesDone;
+    private final CheckScalars scalars;
 
-    RandomCheck(
-            Circuit circuit, PreparedFile file, PointArithmetic arithmetic, Workers workers, DoubleConsumer progress) {
+    RandomCheck(Circuit circuit, ParameterFile original, PointArithmetic arithmetic) {
         this.circuit = circuit;
-        this.file = file;
+        this.original = original;
         this.arithmetic = arithmetic;
-        this.workers = workers;
-        this.progress = progress;
+        this.scalars = new CheckScalars(circuit, new SecureRandom());
     }
 
-    boolean passes() {
-        try (CheckScalars scalars = new CheckScalars(circuit, workers, new SecureRandom())) {
+    /** Σ x·H. Its progress runs from 0 to just below 1. */
+    G1 plainSide(Workers workers, DoubleConsumer progress) {
+        return partOfH(CheckScalars.Part.ROWS_AND_B, workers, firstHalf(progress))
+                .add(partOfH(CheckScalars.Part.C, workers, secondHalf(progress)));
+    }
+
+    /** Σ r·G + Σ w·(L′ - L), with progress likewise. */
+    G1 preparedSide(Path prepared, Workers workers, DoubleConsumer progress) {
+        // A prepared file closes its original, so it gets one of its own.
+        try (ParameterFile own = ParameterFile.open(original.path(), circuit);
+                PreparedFile file = PreparedFile.open(prepared, own, circuit)) {
             int inputs = circuit.inputs();
-            G1 prepared = file.form()
-                    .inputBases()
-                    .getFirst()
-                    .multiply(scalars.ofVariable(0).subtract(Fr.ONE))
-                    .add(file.form()
-                            .inputTerm(IntStream.range(1, inputs)
-                                    .mapToObj(scalars::ofVariable)
-                                    .toList()))
-                    .add(sum(Points.of(file, Query.H, circuit), circuit.rows(), scalars::ofRow))
-                    .add(sum(shifts(), circuit.aux(), j -> scalars.ofVariable(inputs + j)));
-            G1 plain = G1.INFINITY;
-            for (CheckScalars.Part part : CheckScalars.Part.values()) {
-                IntFunction<Fr> ofH = scalars.ofH(part, this::report);
-                stagesDone++;
-                plain = plain.add(sum(Points.of(file.original(), Query.H, circuit), Query.H.size(circuit), ofH));
-            }
-            progress.accept(1);
-            return prepared.equals(plain);
+            G1 sum = sum(
+                            Points.of(file, Query.H, circuit),
+                            circuit.rows(),
+                            scalars::ofRow,
+                            workers,
+                            firstHalf(progress))
+                    .add(sum(
+                            shifts(file),
+                            circuit.aux(),
+                            j -> scalars.ofVariable(inputs + j),
+                            workers,
+                            secondHalf(progress)));
+            original.requireUnchanged();
+            return sum.add(G1.GROUP.multiScalar(
+                    G1.GROUP.toArray(file.form().inputBases(), Arena.ofAuto()),
+                    IntStream.range(0, inputs).mapToObj(scalars::ofVariable).toList()));
+        }
+    }
+
+    private G1 partOfH(CheckScalars.Part part, Workers workers, DoubleConsumer progress) {
+        try (Arena arena = Arena.ofShared()) {
+            IntFunction<Fr> x = scalars.ofH(part, workers, arena, firstHalf(progress));
+            return sum(Points.of(original, Query.H, circuit), Query.H.size(circuit), x, workers, secondHalf(progress));
         }
     }
 
     /** L′ - L. */
-    private Points.Source shifts() {
+    private Points.Source shifts(PreparedFile file) {
         Points.Source prepared = Points.of(file, Query.L, circuit);
-        Points.Source plain = Points.of(file.original(), Query.L, circuit);
+        Points.Source plain = Points.of(original, Query.L, circuit);
         return (first, points) -> {
             try (Arena arena = Arena.ofConfined()) {
                 Buckets<G1> differences = new Buckets<>(G1.GROUP, Points.count(points), arena);
@@ -86,7 +95,7 @@ final class RandomCheck {
         };
     }
 
-    private G1 sum(Points.Source source, int size, IntFunction<Fr> scalar) {
+    private G1 sum(Points.Source source, int size, IntFunction<Fr> scalar, Workers workers, DoubleConsumer progress) {
         int chunk = 1 << Math.min(MOST_LOG_CHUNK, Tile.logPoints(circuit.logDomain()));
         int chunks = Math.ceilDiv(size, chunk);
         List<G1> sums = new ArrayList<>();
@@ -96,22 +105,25 @@ final class RandomCheck {
             try (Arena arena = Arena.ofConfined()) {
                 MemorySegment points = Points.allocate(count, arena);
                 source.read(first, points);
-                FrVector scalars = new FrVector(arena.allocate((long) count * Fr.BYTES, Long.BYTES));
+                FrVector factors = new FrVector(arena.allocate((long) count * Fr.BYTES, Long.BYTES));
                 for (int i = 0; i < count; i++) {
-                    scalars.set(i, scalar.apply(first + i));
+                    factors.set(i, scalar.apply(first + i));
                 }
-                G1 sum = arithmetic.sumOfProducts(points, scalars);
+                G1 sum = arithmetic.sumOfProducts(points, factors);
                 synchronized (sums) {
-                    report((double) sums.size() / chunks);
+                    progress.accept((double) sums.size() / chunks);
                     sums.add(sum);
                 }
             }
         });
-        stagesDone++;
         return sums.stream().reduce(G1.INFINITY, G1::add);
     }
 
-    private void report(double ofStage) {
-        progress.accept((stagesDone + ofStage) / STAGES);
+    private static DoubleConsumer firstHalf(DoubleConsumer progress) {
+        return part -> progress.accept(part / 2);
+    }
+
+    private static DoubleConsumer secondHalf(DoubleConsumer progress) {
+        return part -> progress.accept((1 + part) / 2);
     }
 }

@@ -86,7 +86,7 @@ public record Tile(Recipe recipe, boolean second, int index) {
         boolean upper = (position & half) != 0;
         int offset = position & (half - 1);
         if (Integer.numberOfTrailingZeros(~block) % 2 == 1) {
-            Fr twiddle = recipe.root().pow((upper ? 3L : 1L) * offset << (level - 1));
+            Fr twiddle = recipe.root().pow(((upper ? 3L : 1L) * offset) << (level - 1));
             return block == 1 ? twiddle.multiply(recipe.scale()) : twiddle;
         }
         if (half == 1) {

@@ -1,6 +1,5 @@
 package cuzk4j.groth16.prepare;
 
-import cuzk4j.groth16.backend.HostMemory;
 import cuzk4j.math.Workers;
 import cuzk4j.math.curve.G1;
 import java.lang.foreign.Arena;
@@ -22,6 +21,7 @@ final class TransformPass implements Step {
     private static final int ELEMENTS_PER_ITEM = 64;
 
     private final PointArithmetic arithmetic;
+    private final MemorySegment buffers;
     private final Workers workers;
     private final Tile.Recipe recipe;
     private final boolean second;
@@ -30,17 +30,24 @@ final class TransformPass implements Step {
 
     TransformPass(
             PointArithmetic arithmetic,
+            MemorySegment buffers,
             Workers workers,
             Tile.Recipe recipe,
             boolean second,
             Points.Source source,
             Points.Target target) {
         this.arithmetic = arithmetic;
+        this.buffers = buffers;
         this.workers = workers;
         this.recipe = recipe;
         this.second = second;
         this.source = source;
         this.target = target;
+    }
+
+    /** The size of the buffers, which all passes may share. */
+    static long bufferBytes(int logSize) {
+        return Points.bytes((long) BUFFERS << Tile.logPoints(logSize));
     }
 
     /** A vector that has a file for each tile of a pass. */
@@ -57,10 +64,9 @@ final class TransformPass implements Step {
     @Override
     public void run(int first, IntConsumer done) {
         int size = tile(0).points();
-        try (HostMemory memory = arithmetic.allocate(Points.bytes((long) BUFFERS * size));
-                Background reader = new Background();
+        try (Background reader = new Background();
                 Background writer = new Background()) {
-            IntFunction<MemorySegment> buffer = unit -> Points.slice(memory.segment(), unit % BUFFERS * size, size);
+            IntFunction<MemorySegment> buffer = unit -> Points.slice(buffers, unit % BUFFERS * size, size);
             read(tile(first), buffer.apply(first));
             for (int i = first; i < units(); i++) {
                 int unit = i;

@@ -40,7 +40,6 @@ class CpuKernelsTest {
         List<Fr> coefficients = randomScalars(size);
         List<Fr> values = TextbookNtt.forward(coefficients);
         Transform transform = new Transform(size, Fr.rootOfUnity(logSize), arena);
-        run(List.of(transform.prepare()));
 
         FrVector natural = vector(coefficients);
         run(transform.toReversed(natural));
