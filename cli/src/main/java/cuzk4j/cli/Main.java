@@ -84,6 +84,18 @@ import picocli.CommandLine.UnmatchedArgumentException;
             ManPageCommand.class
         })
 public final class Main {
+    /** damocles gives a processor 5 s to start, and reading every command's options would double the time it takes. */
+    @Command(
+            name = "cuzk4j",
+            scope = ScopeType.INHERIT,
+            mixinStandardHelpOptions = true,
+            versionProvider = Version.class,
+            sortOptions = false,
+            abbreviateSynopsis = true,
+            usageHelpWidth = 100,
+            subcommands = ProcessorCommand.class)
+    private static final class ProcessorAlone {}
+
     private Main() {}
 
     public static void main(String[] arguments) {
@@ -93,7 +105,8 @@ public final class Main {
 
     /** Returns 0, or 1 for a failure, or 2 for wrong usage. */
     static int run(PrintWriter out, PrintWriter err, String... arguments) {
-        CommandLine commands = new CommandLine(new Main())
+        boolean processor = arguments.length > 0 && arguments[0].equals("processor");
+        CommandLine commands = new CommandLine(processor ? new ProcessorAlone() : new Main())
                 .setOut(out)
                 .setErr(err)
                 .setExpandAtFiles(false)
