@@ -76,6 +76,7 @@ class ProviderBenchTest {
                         "wpost-2k, first job",
                         "porep-2k, sustained",
                         "evicting wpost-2k",
+                        "the worst WinningPoSt",
                         "summary");
         Run sustained = runs().get(3);
         assertThat(sustained.notes()).containsEntry("distinct requests", "2");
@@ -89,6 +90,7 @@ class ProviderBenchTest {
         Run summary = runs().getLast();
         assertThat(value(summary, "PoRep reloads after a WindowPoSt")).isZero();
         assertThat(value(summary, "WinningPoSt, jobs")).isGreaterThanOrEqualTo(3);
+        assertThat(value(runs().get(5), "latency")).isEqualTo(value(summary, "WinningPoSt, most"));
         assertThat(value(summary, "resident memory, most")).isPositive();
         assertThat(summary.notes()).containsEntry("resident memory of", "the daemon at --addr");
         try (Stream<Path> files = Files.list(kept)) {

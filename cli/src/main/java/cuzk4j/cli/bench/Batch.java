@@ -12,6 +12,7 @@ import cuzk4j.cli.terminal.Progress;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -44,10 +45,19 @@ record Batch(List<Call> calls, Reading before, Reading atFirstAnswer, Reading af
         return (end() - start()) / 1e9 / calls.size();
     }
 
+    /** The mean time between answers. Jobs that share a pass end together, so it can flatter a short run. */
+    OptionalDouble steadySeconds() {
+        long first = calls.stream().mapToLong(Call::answered).min().orElseThrow();
+        return calls.size() < 2
+                ? OptionalDouble.empty()
+                : OptionalDouble.of((end() - first) / 1e9 / (calls.size() - 1));
+    }
+
     List<Figure> figures() {
         List<Figure> figures = new ArrayList<>();
         figures.add(Figure.count("jobs", calls.size()));
         figures.add(Figure.seconds(Run.SUSTAINED, sustainedSeconds()));
+        steadySeconds().ifPresent(seconds -> figures.add(Figure.seconds("sustained, after the first answer", seconds)));
         figures.addAll(Spread.of("latency", calls.stream().mapToDouble(Call::seconds)));
         double busy = after.busyNanosSince(before);
         if (busy > 0) {

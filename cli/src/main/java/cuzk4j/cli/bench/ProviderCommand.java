@@ -71,12 +71,15 @@ final class ProviderCommand extends DaemonMeasurement {
         return false;
     }
 
+    /** A WinningPoSt that was sent some seconds into a step. */
+    private record Accompanying(Call call, String step, double sentAfter) {}
+
     /** One daemon's way through the steps. Each is a run of its own, and the last run sums them up. */
     private final class Course {
         private final Trial trial;
         private final List<Workload> workloads;
         private final List<Figure> summary = new ArrayList<>();
-        private final List<Call> winningCalls = new ArrayList<>();
+        private final List<Accompanying> winningCalls = new ArrayList<>();
         private final List<Step> saving = new ArrayList<>();
         private Optional<Workload> winning = Optional.empty();
 
@@ -123,6 +126,7 @@ final class ProviderCommand extends DaemonMeasurement {
                     besideGreed(workload);
                 }
             }
+            attempt("the worst WinningPoSt" + trial.conditions(), this::reportWorst);
             attempt("summary" + trial.conditions(), () -> summarize(start, failures() - earlierFailures));
         }
 
@@ -143,7 +147,7 @@ final class ProviderCommand extends DaemonMeasurement {
         private void firstJob(Workload workload) throws IOException, InterruptedException {
             String title = workload.id() + ", first job";
             attempt(title + trial.conditions(), () -> {
-                try (Meanwhile meanwhile = new Meanwhile(interval)) {
+                try (Meanwhile meanwhile = new Meanwhile(title, interval)) {
                     Batch batch = Batch.run(trial.session(), workload, 1, 1, title, err());
                     summary.add(Figure.seconds(title, batch.calls().getFirst().seconds()));
                     report(title, 0, workload, batch, meanwhile.finish());
@@ -160,6 +164,8 @@ final class ProviderCommand extends DaemonMeasurement {
             attempt(title + trial.conditions(), () -> {
                 Batch batch = Batch.run(trial.session(), workload, count, concurrency, title, err());
                 summary.add(Figure.seconds(title, batch.sustainedSeconds()));
+                batch.steadySeconds()
+                        .ifPresent(seconds -> summary.add(Figure.seconds(title + " after the first answer", seconds)));
                 report(title, concurrency, workload, batch, List.of());
             });
         }
@@ -168,7 +174,7 @@ final class ProviderCommand extends DaemonMeasurement {
             for (Workload workload : evicted) {
                 String title = "evicting " + workload.id() + trial.conditions();
                 attempt(title, () -> {
-                    try (Meanwhile meanwhile = new Meanwhile(Duration.ZERO)) {
+                    try (Meanwhile meanwhile = new Meanwhile(title, Duration.ZERO)) {
                         long start = System.nanoTime();
                         trial.session().client().evict(workload.id().toString());
                         List<Figure> figures = new ArrayList<>(List.of(Figure.seconds("time", secondsSince(start))));
@@ -185,7 +191,7 @@ final class ProviderCommand extends DaemonMeasurement {
             String title = workload.id() + ", greedy neighbour";
             attempt(title + trial.conditions(), () -> {
                 try (Greed greed = new Greed(trial.rig().neighbour().orElseThrow());
-                        Meanwhile meanwhile = new Meanwhile(interval)) {
+                        Meanwhile meanwhile = new Meanwhile(title, interval)) {
                     Batch batch = Batch.run(trial.session(), workload, 1, 1, title, err());
                     summary.add(Figure.seconds(title, batch.calls().getFirst().seconds()));
                     report(
@@ -205,8 +211,28 @@ final class ProviderCommand extends DaemonMeasurement {
             publish(runOf(trial, title, inFlight, workload, batch, more));
         }
 
+        private void reportWorst() throws IOException {
+            Optional<Accompanying> worst = winningCalls.stream()
+                    .max(Comparator.comparingDouble(each -> each.call().seconds()));
+            if (worst.isPresent()) {
+                Call call = worst.get().call();
+                publish(new Run(
+                        "the worst WinningPoSt" + trial.conditions(),
+                        0,
+                        List.of(
+                                Figure.seconds("latency", call.seconds()),
+                                Figure.seconds(
+                                        "sent, after its step began",
+                                        worst.get().sentAfter())),
+                        StageTimes.of(List.of(call), trial.timeline()),
+                        Map.of("step", worst.get().step()),
+                        trial.timeline().waterfall(List.of(call))));
+            }
+        }
+
         private void summarize(Reading start, int failed) throws IOException {
-            summary.addAll(winningFigures("WinningPoSt", winningCalls));
+            summary.addAll(winningFigures(
+                    "WinningPoSt", winningCalls.stream().map(Accompanying::call).toList()));
             summary.addAll(Reading.of(trial.session()).troubleSince(start));
             summary.addAll(highestMemory());
             summary.addAll(start.limits());
@@ -226,14 +252,17 @@ final class ProviderCommand extends DaemonMeasurement {
         /** The WinningPoSts that accompany one step, once that kind has proved. */
         private final class Meanwhile implements AutoCloseable {
             private final Optional<Pulse> pulse;
+            private final String step;
+            private final long began = System.nanoTime();
 
-            Meanwhile(Duration pause) {
+            Meanwhile(String step, Duration pause) {
+                this.step = step;
                 pulse = winning.map(workload -> new Pulse(trial.session().client(), workload, pause));
             }
 
             List<Figure> finish() {
                 List<Call> calls = pulse.map(Pulse::finish).orElse(List.of());
-                winningCalls.addAll(calls);
+                calls.forEach(call -> winningCalls.add(new Accompanying(call, step, (call.sent() - began) / 1e9)));
                 winning.ifPresent(workload -> saving.add(() -> keep(workload, calls)));
                 return winningFigures("WinningPoSt meanwhile", calls);
             }
