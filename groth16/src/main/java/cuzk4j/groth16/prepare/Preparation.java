@@ -33,6 +33,8 @@ public final class Preparation {
     @FunctionalInterface
     public interface Listener {
         /**
+         * Tells of a finished piece of work.
+         *
          * @param ofStage from 0 to 1. The first call for a stage comes as it begins, and the last has exactly 1
          * @param ofAll from 0 to 1, by a rough estimate of the time
          */
