@@ -2,7 +2,9 @@ package cuzk4j.benchmarks;
 
 import cuzk4j.math.Fr;
 import cuzk4j.math.FrArrays;
+import cuzk4j.math.LinearForm;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 
@@ -12,6 +14,11 @@ public class FieldBenchmark extends HostBenchmark {
 
     private final long[] a = randomElements(TERMS, 1);
     private final long[] b = randomElements(TERMS, 2);
+    private final long[] digits = new SplittableRandom(3)
+            .longs(LinearForm.DIGITS * TERMS, 0, 1L << 50)
+            .toArray();
+    private final LinearForm form = new LinearForm(
+            IntStream.range(0, TERMS).mapToObj(i -> Fr.load(b, i)).toArray(Fr[]::new));
 
     static long[] randomElements(int count, long seed) {
         SplittableRandom random = new SplittableRandom(seed);
@@ -34,7 +41,8 @@ public class FieldBenchmark extends HostBenchmark {
 
     @Benchmark
     @OperationsPerInvocation(TERMS)
-    public void termOfDotProduct() {
-        FrArrays.dot(a, 0, a, 0, b, 0, TERMS);
+    public void termOfLinearForm() {
+        form.apply(digits, 0, a, 0);
+        LinearForm.split(digits, TERMS - 1, a, 0);
     }
 }

@@ -25,7 +25,7 @@ public final class Prover {
         return assemble(key, quotient.add(form.inputTerm(inputs)), sums);
     }
 
-    /** The same for a plain key, which needs no inputs. */
+    /** The same for a plain key, or for a quotient to which {@link KeyForm#inputTerm} has been added. */
     public static Proof assemble(VerifyingKey key, G1 quotient, WitnessSums sums) {
         return new Proof(key.alpha().add(sums.a()), key.betaG2().add(sums.b()), quotient.add(sums.l()));
     }

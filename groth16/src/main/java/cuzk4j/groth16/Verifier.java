@@ -26,14 +26,29 @@ public final class Verifier {
      * @throws ParameterException if the key is for another number of inputs
      */
     public boolean verify(Proof proof, List<Fr> inputs) {
+        return verify(proof, statement(inputs));
+    }
+
+    /**
+     * The inputs as the one point that a proof is checked against. For a large circuit this is most of verifying, and it
+     * needs no proof.
+     *
+     * @param inputs without the constant one
+     * @throws ParameterException if the key is for another number of inputs
+     */
+    public G1 statement(List<Fr> inputs) {
         if (inputs.size() + 1 != key.inputs().size()) {
             throw new ParameterException("The verifying key is for another circuit: it has "
                     + key.inputs().size() + " inputs, not " + (inputs.size() + 1));
         }
+        return key.inputs().getFirst().add(G1.GROUP.multiScalar(inputBases, inputs));
+    }
+
+    /** The rest of verifying, given this verifier's {@link #statement}. */
+    public boolean verify(Proof proof, G1 statement) {
         if (!proof.a().isProper() || !proof.b().isProper() || !proof.c().isProper()) {
             return false;
         }
-        G1 statement = key.inputs().getFirst().add(G1.GROUP.multiScalar(inputBases, inputs));
         return alphaBeta
                 .times(statement, key.gamma())
                 .times(proof.c(), key.deltaG2())

@@ -80,31 +80,18 @@ public final class FrArrays {
         multiply(out, o, a, i, a, i);
     }
 
+    /** Stores the square, the fourth power and the fifth as the three elements from {@code o} on. */
+    public static void powersToFifth(long[] out, int o, long[] a, int i) {
+        FrRegisters.ofThisThread().powersToFifth(out, o, a, i);
+    }
+
     /**
-     * The sum of {@code a[i + k] * b[j + k]} for k below n, reduced once.
+     * The sum of the first elements of {@code b} times plain weights, which must not be negative and must sum to less
+     * than 2^29. {@link LinearForm} takes any weights.
      *
      * <p>Each limb is summed modulo 2^64, and its upper half separately, from which the carries are recovered at the
      * end.
      */
-    public static void dot(long[] out, int o, long[] a, int i, long[] b, int j, int n) {
-        FrRegisters registers = FrRegisters.ofThisThread();
-        long sum0 = 0, sum1 = 0, sum2 = 0, sum3 = 0, upper0 = 0, upper1 = 0, upper2 = 0, upper3 = 0;
-        for (int k = 0; k < n; k++) {
-            registers.multiply(a, i + k, b, j + k);
-            long p0 = registers.limb(0), p1 = registers.limb(1), p2 = registers.limb(2), p3 = registers.limb(3);
-            sum0 += p0;
-            upper0 += p0 >>> 32;
-            sum1 += p1;
-            upper1 += p1 >>> 32;
-            sum2 += p2;
-            upper2 += p2 >>> 32;
-            sum3 += p3;
-            upper3 += p3 >>> 32;
-        }
-        reduceSums(out, o, sum0, sum1, sum2, sum3, upper0, upper1, upper2, upper3);
-    }
-
-    /** As {@link #dot}, but with plain weights, which must not be negative and must sum to less than 2^29. */
     public static void weightedSum(long[] out, int o, int[] weights, long[] b) {
         long sum0 = 0, sum1 = 0, sum2 = 0, sum3 = 0, upper0 = 0, upper1 = 0, upper2 = 0, upper3 = 0;
         for (int k = 0; k < weights.length; k++) {
@@ -118,30 +105,6 @@ public final class FrArrays {
             sum3 += weight * b[4 * k + 3];
             upper3 += weight * (b[4 * k + 3] >>> 32);
         }
-        reduceSums(out, o, sum0, sum1, sum2, sum3, upper0, upper1, upper2, upper3);
-    }
-
-    /** From Montgomery form to the plain number. */
-    public static void toCanonical(long[] out, int o, long[] a, int i) {
-        multiply(out, o, a, i, PLAIN_ONE, 0);
-    }
-
-    /** From a plain number below the modulus to Montgomery form. */
-    public static void fromCanonical(long[] out, int o, long[] a, int i) {
-        multiply(out, o, a, i, RADIX_SQUARED, 0);
-    }
-
-    private static void reduceSums(
-            long[] out,
-            int o,
-            long sum0,
-            long sum1,
-            long sum2,
-            long sum3,
-            long upper0,
-            long upper1,
-            long upper2,
-            long upper3) {
         long quotient = upper3 / ((R3 >>> 32) + 1); // The sum over r, or one less.
         long carry0 = wideCarry(sum0, upper0, quotient, R0, 0);
         long carry1 = wideCarry(sum1, upper1, quotient, R1, carry0);
@@ -155,6 +118,16 @@ public final class FrArrays {
                 sum3 - quotient * R3 + carry2);
     }
 
+    /** From Montgomery form to the plain number. */
+    public static void toCanonical(long[] out, int o, long[] a, int i) {
+        multiply(out, o, a, i, PLAIN_ONE, 0);
+    }
+
+    /** From a plain number below the modulus to Montgomery form. */
+    public static void fromCanonical(long[] out, int o, long[] a, int i) {
+        multiply(out, o, a, i, RADIX_SQUARED, 0);
+    }
+
     /** The signed carry out of a sum of limbs, less quotient times a limb of r, plus a carry in. */
     private static long wideCarry(long sum, long upperHalves, long quotient, long limb, long carry) {
         long lower = sum - (upperHalves << 32) - quotient * (limb & 0xffffffffL) + carry;
@@ -162,7 +135,7 @@ public final class FrArrays {
     }
 
     /** Stores a number below 2r, less r if it is r or more. */
-    private static void reduceOnce(long[] out, int o, long s0, long s1, long s2, long s3) {
+    static void reduceOnce(long[] out, int o, long s0, long s1, long s2, long s3) {
         long d0 = s0 - R0;
         long d1 = s1 - R1 - borrow(s0, R0, d0);
         long d2 = s2 - R2 - borrow(s1, R1, d1);

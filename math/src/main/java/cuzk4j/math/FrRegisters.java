@@ -43,16 +43,29 @@ final class FrRegisters {
         Blst.run(Blst.Field.FR.invert(), result, result);
     }
 
-    /** A limb of the last result. */
-    long limb(int index) {
-        return ALL_MEMORY.get(JAVA_LONG_UNALIGNED, result + (long) Long.BYTES * index);
+    void powersToFifth(long[] out, int o, long[] a, int i) {
+        long base = result + Fr.BYTES;
+        long square = base + Fr.BYTES;
+        long fourth = square + Fr.BYTES;
+        put(base, a, i);
+        Blst.run(Blst.Field.FR.square(), square, base);
+        Blst.run(Blst.Field.FR.square(), fourth, square);
+        Blst.run(Blst.Field.FR.multiply(), result, fourth, base);
+        get(square, out, o);
+        get(fourth, out, o + 1);
+        get(result, out, o + 2);
     }
 
+    /** Stores the last result. */
     void store(long[] out, int o) {
-        out[4 * o] = limb(0);
-        out[4 * o + 1] = limb(1);
-        out[4 * o + 2] = limb(2);
-        out[4 * o + 3] = limb(3);
+        get(result, out, o);
+    }
+
+    private static void get(long address, long[] out, int o) {
+        out[4 * o] = ALL_MEMORY.get(JAVA_LONG_UNALIGNED, address);
+        out[4 * o + 1] = ALL_MEMORY.get(JAVA_LONG_UNALIGNED, address + 8);
+        out[4 * o + 2] = ALL_MEMORY.get(JAVA_LONG_UNALIGNED, address + 16);
+        out[4 * o + 3] = ALL_MEMORY.get(JAVA_LONG_UNALIGNED, address + 24);
     }
 
     private static void put(long address, long[] a, int i) {

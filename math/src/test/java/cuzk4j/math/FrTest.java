@@ -2,6 +2,7 @@ package cuzk4j.math;
 
 import static java.math.BigInteger.ONE;
 import static java.math.BigInteger.ZERO;
+import static java.util.Collections.nCopies;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -46,36 +47,55 @@ class FrTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {0, 1, 2, 3, 12, 1000})
-    void dotProductAgrees(int length) {
+    @ValueSource(ints = {0, 1, 2, 17, LinearForm.MAX_TERMS})
+    void linearFormAgrees(int length) {
         List<BigInteger> values = values();
-        for (BigInteger extreme : values) {
-            long[] a = new long[4 * length];
-            long[] b = new long[4 * length];
-            boolean uniform = random.nextBoolean();
-            BigInteger sum = ZERO;
-            for (int k = 0; k < length; k++) {
-                BigInteger factor = uniform ? ONE : values.get(random.nextInt(values.size()));
-                Fr.of(extreme).store(a, k);
-                Fr.of(factor).store(b, k);
-                sum = sum.add(extreme.multiply(factor));
+        for (BigInteger weight : values) {
+            for (BigInteger element : values) {
+                assertFormAgrees(nCopies(length, weight), nCopies(length, element));
             }
-            long[] out = {-1, -1, -1, -1};
-            FrArrays.dot(out, 0, a, 0, b, 0, length);
-            assertThat(Fr.load(out, 0)).isEqualTo(Fr.of(sum));
+            assertFormAgrees(drawn(values, length), drawn(values, length));
+        }
+    }
+
+    /** The quotient is estimated, and is most easily wrong where the sum is next to a multiple of r. */
+    @Test
+    void linearFormAgreesNextToTheModulus() {
+        for (int trial = 0; trial < 2000; trial++) {
+            List<BigInteger> weights = new ArrayList<>(List.of(ONE));
+            List<BigInteger> elements = new ArrayList<>();
+            BigInteger first = BigInteger.valueOf(trial % 5 - 2).multiply(INVERSE_RADIX);
+            while (weights.size() < LinearForm.MAX_TERMS) {
+                weights.add(new BigInteger(300, random));
+                elements.add(new BigInteger(300, random));
+                first = first.subtract(weights.getLast().multiply(elements.getLast()));
+            }
+            elements.addFirst(first);
+            assertFormAgrees(weights, elements);
         }
     }
 
     @Test
-    void dotProductMayOverwriteAnyInput() {
-        for (int target = 0; target < 4; target++) {
-            long[] array = new long[16];
-            for (int k = 0; k < 4; k++) {
-                Fr.of(k + 2).store(array, k);
-            }
-            FrArrays.dot(array, target, array, 0, array, 1, 3);
-            assertThat(Fr.load(array, target)).isEqualTo(Fr.of(2 * 3 + 3 * 4 + 4 * 5));
+    void linearFormRefusesMoreTermsThanItCanSumExactly() {
+        Fr[] weights = nCopies(LinearForm.MAX_TERMS + 1, Fr.ONE).toArray(Fr[]::new);
+        assertThatThrownBy(() -> new LinearForm(weights)).hasMessage("26 weights are more than 25");
+    }
+
+    private List<BigInteger> drawn(List<BigInteger> values, int count) {
+        return random.ints(count, 0, values.size()).mapToObj(values::get).toList();
+    }
+
+    private static void assertFormAgrees(List<BigInteger> weights, List<BigInteger> elements) {
+        long[] limbs = new long[4];
+        long[] digits = new long[LinearForm.DIGITS * (1 + elements.size())];
+        BigInteger sum = ZERO;
+        for (int k = 0; k < elements.size(); k++) {
+            Fr.of(elements.get(k)).store(limbs, 0);
+            LinearForm.split(digits, 1 + k, limbs, 0);
+            sum = sum.add(weights.get(k).multiply(elements.get(k)));
         }
+        new LinearForm(weights.stream().map(Fr::of).toArray(Fr[]::new)).apply(digits, 1, limbs, 0);
+        assertThat(Fr.load(limbs, 0)).isEqualTo(Fr.of(sum));
     }
 
     @Test

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import cuzk4j.engine.model.Span.Stage;
 import cuzk4j.engine.runtime.JobWork;
+import cuzk4j.engine.runtime.Judge;
 import cuzk4j.engine.runtime.PartitionWork;
 import cuzk4j.engine.runtime.Services;
 import cuzk4j.engine.runtime.Timeline;
@@ -58,6 +59,9 @@ final class CardPass implements Stepping {
             Task<G1> quotient = provingKey.quotient(witnesses.getFirst());
             task = quotient;
             publish = () -> work(0).quotients.put(id, result(quotient::result));
+            PartitionWork work = work(0);
+            Judge judge = key.judge();
+            services.pool().execute(command.rank(), () -> work.anticipate(judge));
         } else {
             Task<List<WitnessSums>> sums = provingKey.sums(witnesses);
             task = sums;

@@ -13,6 +13,7 @@ import cuzk4j.groth16.params.SrsSource;
 import cuzk4j.math.Fr;
 import cuzk4j.math.curve.G1;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -38,6 +39,20 @@ public final class PartitionWork {
     /** Derived from the request as the chain derives them, and not taken from the witness. */
     volatile List<Fr> publicInputs = List.of();
 
+    private final Map<Judge, Judge.InputSums> inputSums = new IdentityHashMap<>();
+
+    /**
+     * Sums the public inputs while the card works, so that the proof does not wait for that. What fails here is tried
+     * again, and reported, when the proof is made.
+     */
+    public void anticipate(Judge judge) {
+        inputSums(judge);
+    }
+
+    private synchronized Judge.InputSums inputSums(Judge judge) {
+        return inputSums.computeIfAbsent(judge, _ -> judge.sum(publicInputs));
+    }
+
     /**
      * Assembles and blinds a proof, and verifies the very bytes that it returns.
      *
@@ -49,10 +64,10 @@ public final class PartitionWork {
         Result<G1> quotient = requireNonNull(quotients.get(quotientPass));
         Result<WitnessSums> summed = requireNonNull(sums.get(sumsPass));
         VerifyingKey key = quotient.judge.key();
-        Proof proof =
-                Prover.assemble(key, quotient.judge.form(), publicInputs, quotient.value.get(), summed.value.get());
+        Judge.InputSums inputs = inputSums(quotient.judge);
+        Proof proof = Prover.assemble(key, quotient.value.get().add(inputs.inputTerm()), summed.value.get());
         byte[] bytes = (blinding == null ? proof : Prover.blind(key, proof, blinding)).toBytes();
-        if (!quotient.judge.accepts(bytes, publicInputs)) {
+        if (!quotient.judge.accepts(bytes, inputs)) {
             quotient.requireUnchangedFiles();
             summed.requireUnchangedFiles();
             throw new EngineException(new Failure(Failure.Cause.CARD, "its proof does not verify"));

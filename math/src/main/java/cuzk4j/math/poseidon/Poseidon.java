@@ -2,6 +2,7 @@ package cuzk4j.math.poseidon;
 
 import cuzk4j.math.Fr;
 import cuzk4j.math.FrArrays;
+import cuzk4j.math.LinearForm;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -119,8 +120,8 @@ public final class Poseidon {
     private final class Run {
         private final long[] state = new long[4 * width];
         private final long[] powers = new long[4 * width];
-        private final long[] opening = new long[4 * 2 * arity];
-        private final long[] history = new long[4 * 2 * partialRounds];
+        private final long[] opening = new long[LinearForm.DIGITS * 2 * arity];
+        private final long[] history = new long[LinearForm.DIGITS * 2 * partialRounds];
         private final long[] discardedTrace = new long[4 * variables()];
         private int nextKey;
         private int nextVariable;
@@ -145,67 +146,62 @@ public final class Poseidon {
             tagAfterFirstSBox.store(powers, 0);
             nextKey = width + 1;
             for (int i = 1; i < width; i++) {
-                sBox(state, i, powers, i, out);
+                FrArrays.copy(powers, i, out, sBox(i, out));
             }
-            mix();
+            mds.apply(0, width, powers, history, state);
         }
 
         private void fullRound(long[] out) {
             for (int i = 0; i < width; i++) {
                 FrArrays.copy(out, nextVariable++, state, i);
-                sBox(state, i, powers, i, out);
+                FrArrays.copy(powers, i, out, sBox(i, out));
             }
-            mix();
+            mds.apply(0, width, powers, history, state);
         }
 
-        /** Round k's input and output are elements 2k and 2k + 1 of the history. */
+        /** Round k's input and output are elements 2k and 2k + 1 of the history, which holds them split. */
         private void partialRounds(long[] out) {
             int window = 2 * arity + 1;
-            System.arraycopy(state, 4, opening, 0, 4 * arity);
-            FrArrays.copy(history, 0, state, 0);
+            LinearForm steady = recurrence.steady().getFirst();
+            for (int i = 0; i < arity; i++) {
+                LinearForm.split(opening, i, state, i + 1);
+            }
             for (int round = 0; round < partialRounds; round++) {
-                int input = 2 * round;
                 if (round > arity) {
-                    FrArrays.dot(history, input, recurrence.steady(), 0, history, input - window, window);
+                    steady.apply(history, 2 * round - window, state, 0);
                 } else if (round > 0) {
-                    FrArrays.copy(opening, arity + round - 1, history, input - 1);
-                    FrArrays.dot(history, input, recurrence.opening(), (round - 1) * window, opening, 0, arity + round);
+                    LinearForm.split(opening, arity + round - 1, out, nextVariable - 1);
+                    recurrence.opening().get(round - 1).apply(opening, 0, state, 0);
                 }
-                FrArrays.copy(out, nextVariable++, history, input);
-                sBox(history, input, history, input + 1, out);
+                FrArrays.copy(out, nextVariable++, state, 0);
+                LinearForm.split(history, 2 * round, state, 0);
+                LinearForm.split(history, 2 * round + 1, out, sBox(0, out));
             }
             for (int i = 0; i < width; i++) {
-                FrArrays.dot(state, i, recurrence.steady(), i * window, history, 2 * partialRounds - window, window);
+                recurrence.steady().get(i).apply(history, 2 * partialRounds - window, state, i);
             }
         }
 
         private void lastRound(long[] out) {
             for (int i = 0; i < width; i++) {
                 FrArrays.copy(out, nextVariable++, state, i);
-                fifthPower(state, i, powers, i, out);
-                FrArrays.copy(out, nextVariable++, powers, i);
+                FrArrays.copy(powers, i, out, fifthPower(i, out));
             }
-            mds.applyRow(1, powers, out, nextVariable);
+            mds.apply(1, 2, powers, history, state);
+            FrArrays.copy(out, nextVariable, state, 1);
         }
 
-        private void sBox(long[] from, int i, long[] to, int j, long[] out) {
-            fifthPower(from, i, to, j, out);
-            FrArrays.add(to, j, to, j, flatKeys, nextKey++);
-            FrArrays.copy(out, nextVariable++, to, j);
+        /** Writes the square, the fourth power and the keyed output of an element of the state. Gives the last's place. */
+        private int sBox(int i, long[] out) {
+            int output = fifthPower(i, out);
+            FrArrays.add(out, output, out, output, flatKeys, nextKey++);
+            return output;
         }
 
-        private void fifthPower(long[] from, int i, long[] to, int j, long[] out) {
-            int square = nextVariable;
-            FrArrays.square(out, square, from, i);
-            FrArrays.square(out, square + 1, out, square);
-            FrArrays.multiply(to, j, out, square + 1, from, i);
-            nextVariable += 2;
-        }
-
-        private void mix() {
-            for (int i = 0; i < width; i++) {
-                mds.applyRow(i, powers, state, i);
-            }
+        private int fifthPower(int i, long[] out) {
+            FrArrays.powersToFifth(out, nextVariable, state, i);
+            nextVariable += 3;
+            return nextVariable - 1;
         }
     }
 }

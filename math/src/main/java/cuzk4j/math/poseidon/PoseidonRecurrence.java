@@ -1,10 +1,12 @@
 package cuzk4j.math.poseidon;
 
-import static cuzk4j.math.poseidon.PoseidonMatrices.flatten;
 import static cuzk4j.math.poseidon.PoseidonMatrices.multiply;
 
 import cuzk4j.math.Fr;
+import cuzk4j.math.LinearForm;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * Poseidon's partial rounds as a linear recurrence, which costs one reduction a round where sparse matrices cost one
@@ -18,8 +20,8 @@ import java.util.Arrays;
  *     round, followed by the outputs of rounds 0 to k
  * @param steady row i gives element i of the next round's state from the window
  */
-record PoseidonRecurrence(long[] opening, long[] steady) {
-    /** Runs the first rounds on symbols. Every row of the result is a window long. */
+record PoseidonRecurrence(List<LinearForm> opening, List<LinearForm> steady) {
+    /** Runs the first rounds on symbols. */
     static PoseidonRecurrence of(Fr[][] mds) {
         int arity = mds.length - 1;
         Fr[][] symbols = PoseidonMatrices.identity(2 * arity + 1);
@@ -35,6 +37,12 @@ record PoseidonRecurrence(long[] opening, long[] steady) {
 
         Fr[][] window = new Fr[symbols.length][];
         Arrays.setAll(window, i -> i % 2 == 0 ? symbols[arity + i / 2] : inputs[i / 2]);
-        return new PoseidonRecurrence(flatten(inputs), flatten(multiply(state, PoseidonMatrices.invert(window))));
+        List<LinearForm> opening = new ArrayList<>();
+        for (int round = 0; round < arity; round++) {
+            opening.add(new LinearForm(Arrays.copyOf(inputs[round], arity + round + 1)));
+        }
+        Fr[][] steady = multiply(state, PoseidonMatrices.invert(window));
+        return new PoseidonRecurrence(
+                List.copyOf(opening), Arrays.stream(steady).map(LinearForm::new).toList());
     }
 }

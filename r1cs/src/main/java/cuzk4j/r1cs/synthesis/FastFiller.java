@@ -9,7 +9,10 @@ import cuzk4j.r1cs.Circuit;
 import cuzk4j.r1cs.VariableSet;
 import cuzk4j.r1cs.Witness;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -21,12 +24,18 @@ import java.util.function.Supplier;
  * trace, and gives each of the circuit's final parts a filler of its own. The witness is its only store of values.
  */
 public final class FastFiller extends Numbering {
+    private record Preimage(Poseidon hash, List<Fr> inputs) {}
+
     private final Witness witness;
     private final Workers workers;
     private final MemorySegment elements;
     private final VariableSet fields;
     private final BitWriter bits;
     private final AtomicBoolean allEqual;
+
+    /** The element at which the trace of each hash so far starts. */
+    private final Map<Preimage, Integer> traces = new HashMap<>();
+
     private long[] trace = {};
     private int nextElement;
 
@@ -111,20 +120,33 @@ public final class FastFiller extends Numbering {
         return claim(1);
     }
 
+    /** Paths in one tree meet near its root, so a hash that this filler has made before is copied. */
     @Override
     public Wire poseidon(Poseidon hash, List<Wire> inputs) {
+        List<Fr> values = new ArrayList<>(inputs.size());
+        for (Wire input : inputs) {
+            values.add(valueOf(input));
+        }
+        Integer earlier = traces.putIfAbsent(new Preimage(hash, values), nextElement);
+        if (earlier == null) {
+            writeTrace(hash, values);
+        } else {
+            copyElements(earlier, nextElement, hash.variables());
+        }
+        return claim(hash.variables());
+    }
+
+    private void writeTrace(Poseidon hash, List<Fr> inputs) {
         int inputLongs = hash.arity() * Numbers.LIMBS;
         int traceLongs = hash.variables() * Numbers.LIMBS;
         if (trace.length < inputLongs + traceLongs) {
             trace = new long[inputLongs + traceLongs];
         }
         for (int i = 0; i < hash.arity(); i++) {
-            long from = offset(fields.rank(inputs.get(i).variable()));
-            MemorySegment.copy(elements, JAVA_LONG, from, trace, i * Numbers.LIMBS, Numbers.LIMBS);
+            inputs.get(i).store(trace, i);
         }
         hash.trace(trace, 0, trace, hash.arity());
         MemorySegment.copy(trace, inputLongs, elements, JAVA_LONG, offset(nextElement), traceLongs);
-        return claim(hash.variables());
     }
 
     @Override

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import cuzk4j.math.Fr;
 import cuzk4j.math.Workers;
+import cuzk4j.math.poseidon.Poseidon;
 import cuzk4j.r1cs.Witness;
+import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
@@ -38,6 +40,22 @@ class FastFillerTest {
         Witness witness = Trial.dirtyWitness(Recorder.compile(1, synthesis), 0);
 
         assertThat(FastFiller.fill(witness, Workers.common(), synthesis)).isEqualTo(allEqual);
+    }
+
+    /** A trial holds the fast filler's bytes equal to the plain one's. */
+    @Test
+    void copiesATraceOnlyForTheSameHashOfTheSameValues() {
+        Poseidon tree = Poseidon.of(2);
+        Trial<Wire> trial = Trial.of(1, cs -> {
+            List<Wire> pair = Numbers.allocate(cs, 2, Fr::of);
+            cs.poseidon(tree, pair);
+            cs.poseidon(tree, pair.reversed());
+            cs.poseidon(Poseidon.of(2, Fr.of(9)), pair);
+            return cs.poseidon(tree, Numbers.allocate(cs, 2, Fr::of));
+        });
+
+        assertThat(trial.witness().value(trial.witness().circuit().variables() - 1))
+                .isEqualTo(tree.hash(Fr.ZERO, Fr.ONE));
     }
 
     @Test
