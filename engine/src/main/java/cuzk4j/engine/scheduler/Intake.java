@@ -76,16 +76,19 @@ final class Intake {
     }
 
     /**
-     * A decode cannot be interrupted, so each priority gets only half the threads for them. The first job in line and
+     * A decode cannot be interrupted, so each priority gets only half the threads for them. The first job that may run and
      * the tiny urgent ones are decoded whatever the queue holds.
      */
     private void startDecodes() {
         List<Job> jobs = queue.jobs();
         long queued = jobs.stream().mapToLong(job -> job.queuedBytes).sum();
         int slots = Math.max(1, context.config.threads() / 2);
-        Set<Priority> stalled = EnumSet.noneOf(Priority.class);
+        Job first = jobs.stream().filter(job -> !context.holds(job)).findFirst().orElse(null);
+        Set<Priority> stalledPost = EnumSet.noneOf(Priority.class);
+        Set<Priority> stalledSealing = EnumSet.noneOf(Priority.class);
         for (Job job : jobs) {
             Priority priority = job.rank.priority();
+            Set<Priority> stalled = job.treatment.deadline() ? stalledPost : stalledSealing;
             job.outwaitsFullQueue |= context.holds(job);
             if (job.phase != Job.Phase.QUEUED
                     || stalled.contains(priority)
@@ -93,7 +96,7 @@ final class Intake {
                 continue;
             }
             long bytes = job.submission.bytes();
-            if (job == jobs.getFirst() || job.treatment.urgent() || queued + bytes <= room(job)) {
+            if (job == first || job.treatment.urgent() || queued + bytes <= room(job)) {
                 queued += bytes;
                 decode(job);
             } else if (job.treatment.deadline() || job.outwaitsFullQueue) {

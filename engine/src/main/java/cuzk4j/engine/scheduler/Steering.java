@@ -46,6 +46,8 @@ final class Steering {
         Pause pause = release || context.pause == Pause.RELEASED ? Pause.RELEASED : Pause.PAUSED;
         if (pause != context.pause) {
             context.pause = pause;
+            // A PoSt may take the buffers only of jobs behind it, and a paused job may be ahead.
+            queue.jobs().stream().filter(context::holds).forEach(job -> job.partitions.forEach(Partition::dropWitness));
             context.emit(
                     new Command.Inform("sealing is paused" + (release ? ", and the cards' memory is given back" : "")));
         }

@@ -6,6 +6,7 @@ import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Priority;
+import cuzk4j.engine.model.Treatment;
 import cuzk4j.filecoin.model.ProofKind;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -112,7 +113,7 @@ final class RandomDay {
         switch (random.nextInt(9)) {
             case 0, 1, 2 -> world.crowd(pick(world.cards), awhile);
             case 3, 4 -> {
-                world.agenda.finish(awhile.toNanos(), world::resume);
+                resumeAfterPost(awhile);
                 world.pause(random.nextBoolean());
             }
             case 5 -> world.enable(random.nextInt(world.cards.size()));
@@ -125,6 +126,18 @@ final class RandomDay {
                 world.prepare(kind);
             }
         }
+    }
+
+    /** The pause lasts for as long as any PoSt is unfinished, so that one which waits for its end never ends. */
+    private void resumeAfterPost(Duration period) {
+        world.agenda.finish(period.toNanos(), () -> {
+            if (world.host.jobs.values().stream()
+                    .anyMatch(job -> Treatment.of(job.kind()).deadline())) {
+                resumeAfterPost(period);
+            } else {
+                world.resume();
+            }
+        });
     }
 
     /** Few ids and few contents, so that both repeat. */
