@@ -41,7 +41,8 @@ final class ForeignWords {
             case "-unix", "--unix" -> "Write a socket as: --addr unix:///PATH";
             case "-cacert", "-cert", "-key" -> "The options for TLS are --tls-ca, --tls-cert and --tls-key.";
             case "--no-gpu" -> "The CPU is chosen by: --backend cpu";
-            default -> "";
+            default ->
+                word.matches("unix:/.*|(https?://)?[\\w.-]+:\\d+") ? "An address is given as: --addr " + word : "";
         };
     }
 }

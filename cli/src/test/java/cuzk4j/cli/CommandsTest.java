@@ -149,6 +149,9 @@ class CommandsTest {
             check a --comm-d-new bafkqaaa            | begins with baga6ea4seaq
             sample porep                             | such as porep-32g
             demo --backend opencl                    | cuda or cpu
+            status 127.0.0.1:1                       | --addr 127.0.0.1:1
+            preload -c porep-32g                     | cuzk4j preload porep-32g
+            completion fish                          | bash and zsh
             porve                                    | prove
             bench                                    | name a circuit
             bench nothing.json                       | neither a file nor a circuit

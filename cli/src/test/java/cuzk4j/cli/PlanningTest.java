@@ -58,6 +58,12 @@ class PlanningTest {
     }
 
     @Test
+    void whatIsPreloadedIsPlannedToo() {
+        assertThat(plan("24GB", "16GB", "--set", "srs.preload=[\"wpost-2k\"]").succeeded())
+                .contains("wpost-2k", "wpost-32g");
+    }
+
+    @Test
     void aSizeNeedsItsUnit() {
         plan("24", "16GB").failed(2, "write its unit");
         Cli.run("doctor", "--host-memory", "16GB").failed(2, "--card-memory");

@@ -25,6 +25,7 @@ import io.grpc.Server;
 import io.grpc.netty.NettyServerBuilder;
 import io.grpc.stub.StreamObserver;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -188,7 +189,7 @@ class SteeringTest {
 
     @Test
     void aDaemonWithOnlyCuzksServiceIsCalledOlder() throws IOException {
-        Server older = NettyServerBuilder.forAddress(new InetSocketAddress("127.0.0.1", 0))
+        Server older = NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0))
                 .addService(new ProvingEngineGrpc.ProvingEngineImplBase() {
                     @Override
                     public void getStatus(GetStatusRequest request, StreamObserver<GetStatusResponse> answer) {

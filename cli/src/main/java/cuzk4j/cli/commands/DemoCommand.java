@@ -18,20 +18,14 @@ import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.filecoin.model.SectorSize;
 import cuzk4j.filecoin.params.ParameterStore;
-import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.Verifier;
 import cuzk4j.groth16.backend.Backend;
 import cuzk4j.groth16.backend.InsufficientMemoryException;
-import cuzk4j.groth16.params.ParameterFile;
-import cuzk4j.groth16.params.PreparedFile;
-import cuzk4j.groth16.prepare.SeededPreparation;
 import cuzk4j.server.config.Config;
 import cuzk4j.support.CacheDirectory;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -46,8 +40,6 @@ import picocli.CommandLine.Parameters;
         description = "Prove and verify a sample sector, with test parameters and a daemon in this process.")
 public final class DemoCommand extends Subcommand {
     private static final CircuitId SMALL = new CircuitId(ProofKind.POREP, SectorSize.KIB_2);
-    private static final long SEED = 0;
-    private static final long MOST_CACHED_BYTES = 2L << 30;
 
     @Parameters(
             paramLabel = "ID",
@@ -79,8 +71,7 @@ public final class DemoCommand extends Subcommand {
         err().println("proving a sample of " + id + " with test parameters, whose proofs the chain would refuse");
         CompletableFuture<SubmitProofRequest> sample =
                 CompletableFuture.supplyAsync(() -> SampleRequests.numbered(id, id.sectors(), 0));
-        ParameterStore store =
-                backend == BackendKind.CPU ? cachedParameters(id, config) : ParameterOptions.seeded(SEED);
+        ParameterStore store = parameters(id, backend, config);
         try (Session session = Session.embedded(config, backend, store, false, err())) {
             double loading = session.preload(id);
             SubmitProofRequest request = showing("making the sample", sample::join);
@@ -123,46 +114,13 @@ public final class DemoCommand extends Subcommand {
     }
 
     /** A card makes parameters faster than a disk can read them, but the CPU takes minutes. */
-    private ParameterStore cachedParameters(CircuitId id, Config config) throws IOException {
-        ParameterStore seeded = ParameterOptions.seeded(SEED);
-        Optional<Path> cache = CacheDirectory.writable("demo");
-        if (cache.isEmpty() || ParameterFile.bytes(id.circuit()) > MOST_CACHED_BYTES) {
+    private ParameterStore parameters(CircuitId id, BackendKind backend, Config config) throws IOException {
+        ParameterStore seeded = ParameterOptions.seeded(DemoFiles.SEED);
+        Optional<Path> cache = backend == BackendKind.CPU ? CacheDirectory.writable("demo") : Optional.empty();
+        if (cache.isEmpty()) {
             return seeded;
         }
-        ParameterStore files = ParameterStore.testFiles(List.of(cache.get()));
-        boolean lacksPlain = files.problem(id).isPresent();
-        boolean lacksPrepared = config.engine().usePrepared()
-                && seeded.seedsPrepared(id)
-                && files.prepared(id).file().isEmpty();
-        long bytes = (lacksPlain ? ParameterFile.bytes(id.circuit()) : 0)
-                + (lacksPrepared ? PreparedFile.bytes(id.circuit()) : 0);
-        if (bytes == 0) {
-            return files;
-        }
-        if (Files.getFileStore(cache.get()).getUsableSpace() < 2 * bytes) {
-            return seeded;
-        }
-        err().println("keeping " + Units.bytes(bytes) + " of parameters in " + cache.get() + " for the next run");
-        try (Backend cpu = BackendKind.CPU.openFirst(config)) {
-            if (lacksPlain) {
-                SetupCommand.write(id, SEED, cache.get(), cpu, err());
-            }
-            if (lacksPrepared) {
-                writePrepared(id, files, cpu);
-            }
-        }
-        return files;
-    }
-
-    private void writePrepared(CircuitId id, ParameterStore files, Backend backend) {
-        try (Progress progress = Progress.start(err(), "making the prepared key of " + id)) {
-            SeededPreparation.write(
-                    backend,
-                    id.circuit(),
-                    Trapdoor.fromSeed(SEED),
-                    files.verifyingKey(id),
-                    files.preparedTarget(id),
-                    progress::fraction);
-        }
+        boolean prepared = config.engine().usePrepared() && seeded.seedsPrepared(id);
+        return DemoFiles.keep(id, prepared, cache.get(), err()).orElse(seeded);
     }
 }

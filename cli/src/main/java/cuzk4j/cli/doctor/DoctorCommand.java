@@ -30,10 +30,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParseResult;
 
 @Command(
         name = "doctor",
@@ -98,7 +100,8 @@ public final class DoctorCommand extends Subcommand {
                 examine(config, findings);
             } else {
                 DiskChecks disks = new DiskChecks(config.engine(), partitions, findings);
-                new Planning(config, plans(config, findings), disks, findings).run(circuits(), card, machine.diskSpeed);
+                new Planning(config, plans(config, findings), disks, findings)
+                        .run(circuits(config), card, machine.diskSpeed);
             }
         }
         if (findings.faults() > 0) {
@@ -131,10 +134,14 @@ public final class DoctorCommand extends Subcommand {
         }
     }
 
-    private List<CircuitId> circuits() {
-        return sizes.stream()
+    /** Unless the user chooses, also those that the daemon would load at its start. */
+    private List<CircuitId> circuits(Config config) {
+        ParseResult typed = spec.commandLine().getParseResult();
+        boolean chosen = typed.hasMatchedOption("--size") || typed.hasMatchedOption("--kinds");
+        return Stream.concat(
+                        sizes.stream().flatMap(size -> kinds.circuits(size).stream()),
+                        chosen ? Stream.empty() : config.engine().preload().stream())
                 .distinct()
-                .flatMap(size -> kinds.circuits(size).stream())
                 .toList();
     }
 
@@ -149,7 +156,7 @@ public final class DoctorCommand extends Subcommand {
         }
         Deployment deployment = Deployment.of(config.file(), user, curioUser);
         boolean computes = HostChecks.processor(findings);
-        List<CircuitId> circuits = circuits();
+        List<CircuitId> circuits = circuits(config);
         ParameterChecks parameters = new ParameterChecks(store, config, deployment, digests, findings, err());
         List<CircuitId> provable;
         if (daemon.isRemote()) {
@@ -179,7 +186,7 @@ public final class DoctorCommand extends Subcommand {
             Config config, ParameterStore store, ParameterChecks parameters, Deployment deployment, Findings findings) {
         List<CircuitId> usable = new ArrayList<>();
         Set<CircuitId> prepared = new HashSet<>();
-        for (CircuitId id : circuits()) {
+        for (CircuitId id : circuits(config)) {
             if (parameters.plain(id)) {
                 usable.add(id);
                 if (parameters.prepared(id)) {
@@ -189,7 +196,7 @@ public final class DoctorCommand extends Subcommand {
         }
         int faults = findings.faults();
         List<Placed> plan = new CardChecks(
-                        config, circuits(), prepared, store.isSeeded(), plans(config, findings), findings)
+                        config, circuits(config), prepared, store.isSeeded(), plans(config, findings), findings)
                 .run(daemon.backendOr(BackendKind.CUDA), deployment.daemon());
         boolean cardsWork = findings.faults() == faults;
         DiskChecks disks = new DiskChecks(config.engine(), partitions, findings);

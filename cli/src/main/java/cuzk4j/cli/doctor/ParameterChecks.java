@@ -136,9 +136,8 @@ final class ParameterChecks {
 
     private String replace(CircuitId id, Path file) {
         String command = obtain(id, file.resolveSibling(""));
-        Path mark = ParameterStore.downloadMark(file);
-        return Files.exists(mark)
-                ? "wait for Curio's download; if it has stopped, run: rm " + quoted(mark) + " && " + command
+        return Files.exists(ParameterStore.downloadMark(file))
+                ? "wait for Curio's download; if it has stopped, this goes on from it: " + command
                 : "run: " + command;
     }
 

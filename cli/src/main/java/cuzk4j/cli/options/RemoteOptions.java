@@ -1,9 +1,12 @@
 package cuzk4j.cli.options;
 
+import cuzk4j.cli.terminal.CommandFailure;
 import cuzk4j.server.client.DaemonClient;
 import cuzk4j.server.config.Address;
 import cuzk4j.server.config.TlsFiles;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
@@ -40,6 +43,11 @@ public final class RemoteOptions {
 
     public DaemonClient connect(Address daemon) {
         if (authority != null && certificate != null && key != null) {
+            for (Path file : List.of(authority, certificate, key)) {
+                if (!Files.isReadable(file)) {
+                    throw new CommandFailure(file + (Files.notExists(file) ? ": no such file" : ": permission denied"));
+                }
+            }
             return DaemonClient.connect(daemon.toString(), new TlsFiles(certificate, key, authority));
         }
         if (authority != null || certificate != null || key != null) {

@@ -9,6 +9,7 @@ import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.filecoin.model.SectorSize;
 import cuzk4j.filecoin.model.Statement;
+import cuzk4j.filecoin.vanilla.DamagedSectorsException;
 import cuzk4j.filecoin.vanilla.InvalidRequestException;
 import cuzk4j.math.Workers;
 import cuzk4j.server.wire.RequestFiles;
@@ -205,8 +206,8 @@ public final class RequestOptions {
         try {
             decode(request);
             return true;
-        } catch (InvalidRequestException _) {
-            return false;
+        } catch (InvalidRequestException e) {
+            return e instanceof DamagedSectorsException;
         }
     }
 }

@@ -30,6 +30,7 @@ public final class Spellings {
                 ProofKind.SNAP;
             case "wpost", "wdpost", "window", "windowpost", "windowpostpartition" -> ProofKind.WINDOW_POST;
             case "winning", "winpost", "winningpost" -> ProofKind.WINNING_POST;
+            case "all" -> throw new IllegalArgumentException("leave out --kinds to have all of them");
             case "post" -> throw new IllegalArgumentException("there are two kinds of PoSt: write wpost or winning");
             default -> ProofKind.parse(text);
         };

@@ -14,7 +14,7 @@ final class OlderStatusText {
 
     static String of(Address address, GetStatusResponse status) {
         Table summary = new Table()
-                .row("daemon", address + ", up " + Units.clock(status.getUptimeSeconds()))
+                .row("daemon", address + ", up " + Units.clock((double) status.getUptimeSeconds()))
                 .row("version", "older than this command (cuzk, or cuzk4j 0.1.0); status --metrics shows more of it")
                 .row(
                         "jobs",

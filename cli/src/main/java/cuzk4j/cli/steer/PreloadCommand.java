@@ -14,10 +14,16 @@ import picocli.CommandLine.Parameters;
 public final class PreloadCommand extends SteeringCommand {
     @Parameters(
             paramLabel = "ID",
-            arity = "1..*",
+            arity = "0..*",
             completionCandidates = CircuitIds.class,
             description = "Such as porep-32g.")
-    private List<CircuitId> ids;
+    private List<CircuitId> ids = List.of();
+
+    /** cuzk-bench names the circuit with -c, which for us is the configuration. */
+    @Override
+    void checkUsage() {
+        require(!ids.isEmpty(), "name the circuit without an option, as in: cuzk4j preload porep-32g");
+    }
 
     @Override
     void run(DaemonClient daemon, Address address) {

@@ -22,10 +22,14 @@ abstract class SteeringCommand extends Subcommand {
     @Mixin
     private ConfigOptions config;
 
+    /** Comes before the daemon is sought. */
+    void checkUsage() {}
+
     abstract void run(DaemonClient daemon, Address address) throws IOException;
 
     @Override
     protected final void run() throws IOException {
+        checkUsage();
         Address address = remote.address().orElseGet(this::configuredAddress);
         try (DaemonClient daemon = remote.connect(address)) {
             run(daemon, address);
