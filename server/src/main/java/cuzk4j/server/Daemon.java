@@ -36,7 +36,7 @@ public final class Daemon implements AutoCloseable {
      * How long a PoSt that slipped in may keep callers waiting at systemd's socket. A Go client waits 20 s for its
      * handshake, and this process must end and the next one start within that too.
      */
-    private static final Duration LAST_POSTS_UNACCEPTED = Duration.ofSeconds(8);
+    private static final Duration LAST_POSTS_UNACCEPTED = Duration.ofSeconds(4);
 
     private static final Duration CHECK_PERIOD = Duration.ofMillis(250);
 
@@ -121,7 +121,7 @@ public final class Daemon implements AutoCloseable {
     }
 
     /** Where the status page is served, if it is. */
-    public Optional<Address> statusAddress() {
+    Optional<Address> statusAddress() {
         return watch.address();
     }
 

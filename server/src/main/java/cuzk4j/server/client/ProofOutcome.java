@@ -32,15 +32,7 @@ public record ProofOutcome(Verdict verdict, ByteString proof, String reason) {
         /** A defect of the daemon. */
         INTERNAL,
         /** The job failed on a daemon that does not say what is to blame: cuzk, or cuzk4j 0.1.0. */
-        UNEXPLAINED;
-
-        /** Whether the fault is known to lie outside the request, so that the same request can succeed later. */
-        public boolean isPassing() {
-            return switch (this) {
-                case PROVED, BAD_INPUT, CANCELLED, UNEXPLAINED -> false;
-                case AWAY, FULL, DRAINING, DENIED, CARD, MEMORY, PARAMETERS, INTERNAL -> true;
-            };
-        }
+        UNEXPLAINED
     }
 
     static ProofOutcome answered(AwaitProofResponse answer, Metadata trailers) {

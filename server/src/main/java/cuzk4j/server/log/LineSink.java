@@ -26,6 +26,8 @@ public final class LineSink implements AutoCloseable {
     private boolean closed;
 
     /**
+     * Starts the thread.
+     *
      * @param out only the sink's thread touches it, and nobody closes it
      * @param capacity the bytes that may wait
      * @param onLoss told how many lines were lost, on the sink's thread, once the stream has caught up

@@ -18,7 +18,11 @@ public final class HealthService implements BindableService {
     private final Supplier<Health> engine;
     private final Supplier<Optional<String>> socketProblem;
 
-    /** @param socketProblem why new callers cannot connect, if they cannot */
+    /**
+     * Takes a first reading.
+     *
+     * @param socketProblem why new callers cannot connect, if they cannot
+     */
     public HealthService(Supplier<Health> engine, Supplier<Optional<String>> socketProblem) {
         this.engine = engine;
         this.socketProblem = socketProblem;

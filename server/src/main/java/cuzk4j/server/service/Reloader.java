@@ -26,7 +26,11 @@ public final class Reloader {
     private final Target target;
     private volatile State state;
 
-    /** @param reopen opens the files that the daemon writes anew, which even a bad configuration does not prevent */
+    /**
+     * Starts from the configuration that the daemon was started with.
+     *
+     * @param reopen opens the files that the daemon writes anew, which even a bad configuration does not prevent
+     */
     public Reloader(Config config, Runnable reopen, Target target) {
         this.reopen = reopen;
         this.target = target;

@@ -100,20 +100,15 @@ final class Routes {
                 return;
             }
             Q prototype = Objects.requireNonNull(requests.getMessagePrototype());
-            CompletableFuture<Reply<A>> answer = Upload.CURRENT
+            CompletableFuture<Void> handled = Upload.CURRENT
                     .get()
                     .handle(
                             () -> RequestBytes.countFields(bytes, prototype),
-                            () -> handler.apply(RequestBytes.toMessage(bytes, requests.getMessageClass(), prototype)))
-                    .thenCompose(reply -> {
-                        afterwards(left, () -> reply.cancel(false));
-                        return reply;
-                    });
-            afterwards(answer, () -> {
-                if (!answer.isCompletedExceptionally()) {
-                    send(answer.resultNow());
-                } else if (!left.isDone()) {
-                    fail(answer.exceptionNow());
+                            () -> follow(handler.apply(
+                                    RequestBytes.toMessage(bytes, requests.getMessageClass(), prototype))));
+            afterwards(handled, () -> {
+                if (handled.isCompletedExceptionally()) {
+                    fail(handled.exceptionNow());
                 }
             });
         }
@@ -122,6 +117,17 @@ final class Routes {
         public void onCancel() {
             request = null;
             left.complete(null);
+        }
+
+        private void follow(CompletableFuture<Reply<A>> answer) {
+            afterwards(left, () -> answer.cancel(false));
+            afterwards(answer, () -> {
+                if (!answer.isCompletedExceptionally()) {
+                    send(answer.resultNow());
+                } else if (!answer.isCancelled()) {
+                    fail(answer.exceptionNow());
+                }
+            });
         }
 
         private void send(Reply<A> reply) {

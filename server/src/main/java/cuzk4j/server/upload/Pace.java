@@ -23,8 +23,8 @@ final class Pace {
     private int slow;
     private int idling;
 
-    /** The bytes that have arrived so far, for the upload and for all calls on its connection. */
-    record Count(long upload, long connection) {}
+    /** The bytes that have arrived so far, for the upload and for its connection, and the calls that are open on that. */
+    record Count(long upload, long connection, int calls) {}
 
     Pace(Duration keepalive, long length, Count start) {
         period = keepalive.dividedBy(PERIODS_IN_KEEPALIVE);
@@ -37,15 +37,16 @@ final class Pace {
     }
 
     /**
-     * Returns the reason, if the upload must give up its room. A slow one may keep it while nobody else wants it, and
-     * gets longer if it shares a busy connection.
+     * Returns the reason, if the upload must give up its room. A slow one may keep it while nobody else wants it. On
+     * a busy connection it gets longer, and need only keep up with half of an equal share.
      */
     Optional<String> endPeriod(Count now, boolean othersWait) {
         long gained = now.upload() - last.upload();
         double due = bytesASecond * (period.toNanos() / 1e9);
         silent = gained == 0 ? silent + 1 : 0;
-        slow = gained < due ? slow + 1 : 0;
-        idling = now.connection() - last.connection() < due ? idling + 1 : 0;
+        long shared = now.connection() - last.connection();
+        slow = gained < Math.min(due, shared / (2.0 * now.calls())) ? slow + 1 : 0;
+        idling = shared < due ? idling + 1 : 0;
         last = now;
         if (silent >= MOST_PERIODS) {
             return Optional.of("the caller stopped sending its request");

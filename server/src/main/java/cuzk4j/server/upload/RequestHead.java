@@ -31,7 +31,11 @@ public record RequestHead(long bytes, ProofKind kind, Priority priority, boolean
         return Integer.toUnsignedLong(start.getInt(1));
     }
 
-    /** @param wrapped whether the message is a {@code ProveRequest} around the {@code SubmitProofRequest} */
+    /**
+     * Reads what it can, and never fails.
+     *
+     * @param wrapped whether the message is a {@code ProveRequest} around the {@code SubmitProofRequest}
+     */
     public static RequestHead of(ByteBuffer start, boolean wrapped) {
         if (start.limit() < PREFIX_BYTES) {
             return new RequestHead(0, ProofKind.POREP, Priority.NORMAL, false);

@@ -17,7 +17,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
-import java.util.function.LongSupplier;
+import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +31,7 @@ public final class Upload {
 
     private final ScheduledExecutorService eventLoop;
     private final Runnable widenWindow;
-    private final LongSupplier connectionBytes;
+    private final LongFunction<Pace.Count> counter;
     private final CompletableFuture<ByteBuffer> start = new CompletableFuture<>();
     private final CompletableFuture<Void> closed = new CompletableFuture<>();
     private final CompletableFuture<Void> leftTransport = new CompletableFuture<>();
@@ -50,10 +50,10 @@ public final class Upload {
      * Both functions are run on the event loop.
      *
      * @param widenWindow lets the caller send at full speed
-     * @param connectionBytes what all calls on the connection have sent
+     * @param counter adds the connection's figures to the upload's bytes
      */
-    Upload(ScheduledExecutorService eventLoop, Runnable widenWindow, LongSupplier connectionBytes) {
-        this.connectionBytes = connectionBytes;
+    Upload(ScheduledExecutorService eventLoop, Runnable widenWindow, LongFunction<Pace.Count> counter) {
+        this.counter = counter;
         this.eventLoop = eventLoop;
         this.widenWindow = widenWindow;
         usedUntil(leftTransport);
@@ -63,14 +63,15 @@ public final class Upload {
      * Has a whole request handled, on the threads of its kind, once there is memory to parse it.
      *
      * @param countFields of the message
+     * @return completes when the handler has run, or fails with what either function threw
      */
-    public <T> CompletableFuture<T> handle(Supplier<Integer> countFields, Supplier<T> handler) {
+    public CompletableFuture<Void> handle(Supplier<Integer> countFields, Runnable handler) {
         Handling way = requireNonNull(handling);
         Executor threads = Context.current().fixedContextExecutor(way.threads());
         CompletableFuture<Void> mayBegin = new CompletableFuture<>();
-        CompletableFuture<T> handled = mayBegin.thenApplyAsync(_ -> countFields.get(), threads)
+        CompletableFuture<Void> handled = mayBegin.thenApplyAsync(_ -> countFields.get(), threads)
                 .thenCompose(way.roomForFields()::apply)
-                .thenApplyAsync(_ -> handler.get(), threads);
+                .thenRunAsync(handler, threads);
         usedUntil(handled);
         leftTransport.complete(null);
         mayBegin.complete(null);
@@ -139,17 +140,14 @@ public final class Upload {
 
     /** Gives the reason to {@code giveUp} if the rest of the request does not keep its {@link Pace}. */
     void watchPace(Duration keepalive, BooleanSupplier othersWait, Consumer<String> giveUp) {
-        eventLoop.execute(() -> watch(new Pace(keepalive, RequestHead.length(peek), count()), othersWait, giveUp));
-    }
-
-    private Pace.Count count() {
-        return new Pace.Count(received, connectionBytes.getAsLong());
+        eventLoop.execute(() ->
+                watch(new Pace(keepalive, RequestHead.length(peek), counter.apply(received)), othersWait, giveUp));
     }
 
     private void watch(Pace pace, BooleanSupplier othersWait, Consumer<String> giveUp) {
         Runnable check = () -> {
             if (!whole) {
-                pace.endPeriod(count(), othersWait.getAsBoolean())
+                pace.endPeriod(counter.apply(received), othersWait.getAsBoolean())
                         .ifPresentOrElse(giveUp, () -> watch(pace, othersWait, giveUp));
             }
         };

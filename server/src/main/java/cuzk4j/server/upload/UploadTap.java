@@ -98,7 +98,10 @@ public final class UploadTap extends ServerStreamTracer.Factory implements Proto
                 widened = true;
                 widen(context, connection.connectionStream());
             }
-            Upload upload = new Upload(context.executor(), () -> widen(context, connection.stream(id)), () -> received);
+            Upload upload = new Upload(
+                    context.executor(),
+                    () -> widen(context, connection.stream(id)),
+                    bytes -> new Pace.Count(bytes, received, connection.numActiveStreams()));
             Http2Stream stream = connection.stream(id);
             if (stream != null) {
                 stream.setProperty(key, upload);

@@ -51,7 +51,11 @@ public final class RequestBytes implements MethodDescriptor.Marshaller<byte[]> {
         }
     }
 
-    /** @throws IllegalArgumentException if the bytes are no such message */
+    /**
+     * The message shares the bytes.
+     *
+     * @throws IllegalArgumentException if the bytes are no such message
+     */
     public static <Q extends Message> Q toMessage(byte[] bytes, Class<Q> type, Message prototype) {
         try {
             CodedInputStream in = UnsafeByteOperations.unsafeWrap(bytes).newCodedInput();

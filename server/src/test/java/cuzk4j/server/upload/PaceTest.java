@@ -9,7 +9,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class PaceTest {
     private static final int NEVER = 100;
 
-    /** With the default keepalive, and so in periods of 5 s. */
+    /** With the default keepalive, and so in periods of 5 s, on a connection with 3,000 calls. */
     @ParameterizedTest
     @CsvSource({
         "60000000, 0,       0,        false, 12",
@@ -19,13 +19,14 @@ class PaceTest {
         "60000000, 1000000, 0,        true,  100",
         "200000,   81919,   0,        true,  2",
         "200000,   81920,   0,        true,  100",
-        "200000,   16384,   50000000, true,  12"
+        "200000,   1,       50000000, true,  12",
+        "200000,   16384,   50000000, true,  100"
     })
     void anUploadLosesItsRoomAfter(long length, long own, long neighbours, boolean othersWait, int periods) {
-        Pace pace = new Pace(Duration.ofSeconds(30), length, new Pace.Count(0, 0));
+        Pace pace = new Pace(Duration.ofSeconds(30), length, new Pace.Count(0, 0, 3000));
         int period = 1;
         while (period < NEVER
-                && pace.endPeriod(new Pace.Count(period * own, period * (own + neighbours)), othersWait)
+                && pace.endPeriod(new Pace.Count(period * own, period * (own + neighbours), 3000), othersWait)
                         .isEmpty()) {
             period++;
         }
