@@ -43,6 +43,7 @@ inline u32 __ballot_sync(u32, bool vote) {
   return votes;
 }
 
+template <class T> T __ldca(const T *place) { return *place; }
 inline u32 min(u32 a, u32 b) { return a < b ? a : b; }
 inline u32 __popc(u32 value) { return __builtin_popcount(value); }
 inline u32 __ffs(u32 value) { return __builtin_ffs(value); }

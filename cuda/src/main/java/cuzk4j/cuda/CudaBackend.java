@@ -1,5 +1,6 @@
 package cuzk4j.cuda;
 
+import cuzk4j.cuda.calibration.Calibration;
 import cuzk4j.cuda.driver.Card;
 import cuzk4j.cuda.driver.CardMemory;
 import cuzk4j.cuda.driver.CudaDevice;
@@ -28,7 +29,9 @@ import cuzk4j.groth16.params.PointSink;
 import cuzk4j.groth16.params.SeededSrs;
 import cuzk4j.groth16.params.SrsSource;
 import cuzk4j.r1cs.Circuit;
+import cuzk4j.support.CacheDirectory;
 import java.util.List;
+import java.util.function.BiFunction;
 
 /** Proves on one card. Memory is taken when the back end opens and for keys, and never by a proving task. */
 public final class CudaBackend implements Backend {
@@ -45,14 +48,18 @@ public final class CudaBackend implements Backend {
      * @throws InsufficientMemoryException if the cap or other processes leave too little even for the urgent lane
      */
     public CudaBackend(int ordinal, CudaOptions options) {
-        this(ordinal, options, Limits.DEFAULT);
+        this(ordinal, options, CudaBackend::calibrated);
     }
 
     CudaBackend(int ordinal, CudaOptions options, Limits limits) {
-        this.limits = limits;
+        this(ordinal, options, (_, _) -> limits);
+    }
+
+    private CudaBackend(int ordinal, CudaOptions options, BiFunction<Card, CardMemory, Limits> tuner) {
         card = new Card(ordinal);
         memory = new CardMemory(card, options);
         try {
+            limits = tuner.apply(card, memory);
             arranger = new Arranger(card, memory, limits);
             arranger.open();
         } catch (RuntimeException e) {
@@ -123,6 +130,10 @@ public final class CudaBackend implements Backend {
             memory.close();
             card.close();
         }
+    }
+
+    private static Limits calibrated(Card card, CardMemory memory) {
+        return Limits.DEFAULT.withSpeeds(Calibration.of(card, memory, CacheDirectory.writable("calibration")));
     }
 
     /** Status must stay readable when the card is gone, so the last answer stands in. */

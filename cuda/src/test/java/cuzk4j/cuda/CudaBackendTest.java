@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import cuzk4j.cuda.driver.CudaOptions;
+import cuzk4j.cuda.task.Limits;
 import cuzk4j.groth16.backend.Backend;
 import cuzk4j.groth16.backend.DeviceException;
 import cuzk4j.groth16.backend.InsufficientMemoryException;
@@ -15,13 +16,13 @@ class CudaBackendTest extends ComputingContract {
     @Override
     protected Backend open() {
         TestCard.require();
-        return new CudaBackend(0, TestCard.NO_HEADROOM);
+        return new CudaBackend(0, TestCard.NO_HEADROOM, Limits.DEFAULT);
     }
 
     @Test
     void aCapBelowTheUrgentLaneIsRefusedAtTheStart() {
         TestCard.require();
-        assertThatThrownBy(() -> new CudaBackend(0, new CudaOptions(512 << 20, 0)))
+        assertThatThrownBy(() -> new CudaBackend(0, new CudaOptions(512 << 20, 0), Limits.DEFAULT))
                 .isInstanceOfSatisfying(
                         InsufficientMemoryException.class,
                         e -> assertThat(e.passing()).isFalse());

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import cuzk4j.cuda.bench.Neighbour;
 import cuzk4j.cuda.driver.CudaOptions;
+import cuzk4j.cuda.task.Limits;
 import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.Verifier;
 import cuzk4j.groth16.backend.Arrangement;
@@ -44,7 +45,7 @@ class SharedCardTest {
     @Test
     void withNothingFreeLoadedKeysProveAndSmallOnesLoad() {
         try (Neighbour neighbour = Neighbour.open(0, 4 * GIB);
-                Backend card = new CudaBackend(0, CudaOptions.DEFAULT)) {
+                Backend card = new CudaBackend(0, CudaOptions.DEFAULT, Limits.DEFAULT)) {
             ProvingKey key = card.load(CHAIN.circuit, SEEDED, Lane.BULK).run();
             assertThat(neighbour.takeAll()).isGreaterThan(GIB);
 
@@ -65,7 +66,7 @@ class SharedCardTest {
     @Test
     void aLoadThatCannotRunNowIsToldToWaitAndGoesOnLater() {
         try (Neighbour neighbour = Neighbour.open(0, 4 * GIB);
-                Backend card = new CudaBackend(0, CudaOptions.DEFAULT)) {
+                Backend card = new CudaBackend(0, CudaOptions.DEFAULT, Limits.DEFAULT)) {
             neighbour.takeAll();
             assertThatThrownBy(() -> card.load(CHAIN.circuit, SEEDED, Lane.BULK).run())
                     .isInstanceOfSatisfying(
@@ -83,7 +84,7 @@ class SharedCardTest {
         try (Backend cpu = new CpuBackend(Workers.common())) {
             files = ChainFiles.write(cpu, CHAIN.circuit, SEEDED.trapdoor(), directory);
         }
-        try (Backend card = new CudaBackend(0, CudaOptions.DEFAULT);
+        try (Backend card = new CudaBackend(0, CudaOptions.DEFAULT, Limits.DEFAULT);
                 BaseFile file = files.open(false)) {
             ProvingKey key;
             try (Neighbour _ = Neighbour.open(0, GIB)) {

@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 
 /** The first card, real or emulated, for one test. Without either, the test is skipped. */
@@ -42,7 +43,7 @@ public final class TestCard implements AutoCloseable {
 
     /** Small blocks, passes and windows, so that small inputs take the paths of large ones. */
     public static Limits cutSmall(long residentBytes, OptionalInt affineRounds) {
-        return new Limits(192 * 48, residentBytes, 512, 32 * 100, false, affineRounds);
+        return new Limits(192 * 48, residentBytes, 512, 32 * 100, false, affineRounds, Map.of());
     }
 
     @Override

@@ -10,6 +10,7 @@ import cuzk4j.groth16.params.BaseFile;
 import cuzk4j.r1cs.Circuit;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -108,9 +109,9 @@ final class Fill {
 
     private void makeRoom(Block block) {
         long end = block.place.address() + block.bytes() - site.extent().span().address();
-        AtomicReference<CompletableFuture<Void>> grown = new AtomicReference<>(CompletableFuture.completedFuture(null));
-        errand.deliver(() -> grown.set(site.extent().grow(end)));
-        Extent.await(grown.get());
+        List<CompletableFuture<?>> grown = new ArrayList<>();
+        errand.deliver(() -> grown.add(site.extent().grow(end)));
+        grown.forEach(Extent::await);
     }
 
     private void decode(Block block, Stream stream, Region firstBad) {

@@ -97,8 +97,8 @@ public final class KernelBenchmark implements AutoCloseable {
 
     List<Duration> ntt(int logSize, int runs) {
         int count = 1 << logSize;
-        Carver tables = new Carver(memory.allocate(Carver.measure(room -> Domain.layOut(logSize, room))));
-        Ntt ntt = Domain.layOut(logSize, tables).toCoset();
+        Carver tables = new Carver(memory.allocate(Carver.measure(room -> Domain.Plain.layOut(logSize, room))));
+        Ntt ntt = Domain.Plain.layOut(logSize, tables).toCoset();
         ntt.prepare(card);
         Region coefficients = memory.allocate((long) Fr.BYTES * count);
         Region values = memory.allocate((long) Fr.BYTES * count);

@@ -38,7 +38,7 @@ public final class CardCircuit {
 
     private static final int ROWS_PER_HINT = 256;
     private static final int INSTANCE_WORDS = 4;
-    private static final int MATRIX_POINTERS = 7;
+    private static final long MATRIX_BYTES = 7 * Long.BYTES;
 
     private record Sparse(Region descriptor, Region rowStarts, Region terms) {}
 
@@ -52,12 +52,13 @@ public final class CardCircuit {
     private final Region inA;
     private final Region inB;
     private final Region bitRows;
+    private final Region matrices;
     private final Map<Side, Sparse> sides = new EnumMap<>(Side.class);
 
     /** Only lays the tables out; {@link #upload} fills them. */
-    public CardCircuit(Circuit circuit, Carver tables) {
+    public CardCircuit(Circuit circuit, boolean prepared, Carver tables) {
         this.circuit = circuit;
-        domain = Domain.layOut(circuit.logDomain(), tables);
+        domain = Domain.layOut(circuit.logDomain(), prepared, tables);
         List<Instance> all = circuit.instances();
         instances = takeInts(tables, (all.size() + 1L) * INSTANCE_WORDS);
         hints = takeInts(tables, Math.ceilDiv(circuit.rows(), ROWS_PER_HINT));
@@ -70,17 +71,18 @@ public final class CardCircuit {
         inB = takeInts(tables, setInts);
         long rows = circuit.templates().stream().mapToLong(Template::rows).sum();
         bitRows = takeInts(tables, Math.ceilDiv(rows, Integer.SIZE));
+        matrices = tables.take(Side.values().length * MATRIX_BYTES);
         for (Side side : Side.values()) {
             long terms = circuit.templates().stream()
                     .mapToLong(t -> side.of(t).rowStart()[t.rows()])
                     .sum();
-            Region descriptor = tables.take(MATRIX_POINTERS * Long.BYTES);
+            Region descriptor = matrices.slice(side.ordinal() * MATRIX_BYTES, MATRIX_BYTES);
             sides.put(side, new Sparse(descriptor, takeInts(tables, rows + 1), takeInts(tables, 2 * terms)));
         }
     }
 
-    public static long bytes(Circuit circuit) {
-        return Carver.measure(tables -> new CardCircuit(circuit, tables));
+    public static long bytes(Circuit circuit, boolean prepared) {
+        return Carver.measure(tables -> new CardCircuit(circuit, prepared, tables));
     }
 
     public void upload(Script script, Card card) {
@@ -106,6 +108,11 @@ public final class CardCircuit {
     /** The kernels' {@code Matrix}. */
     public Region matrix(Side side) {
         return Objects.requireNonNull(sides.get(side)).descriptor();
+    }
+
+    /** All three, in order. */
+    Region matrices() {
+        return matrices;
     }
 
     /** A bit for each row of each template, set where a prepared key has α = 1. */

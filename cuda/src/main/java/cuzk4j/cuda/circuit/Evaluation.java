@@ -59,11 +59,7 @@ public final class Evaluation {
             clearPadding(b);
         });
         for (WitnessWindow window : windows) {
-            script.add(STAGE, () -> {
-                evaluate(Side.A, window, a);
-                evaluate(Side.B, window, b);
-                launch("checkRows", Side.C, window, a, b, buffers.firstBad());
-            });
+            script.add(STAGE, () -> launch("evaluateFactors", window, tables.matrices(), a, b, buffers.firstBad()));
         }
         script.add(STAGE, () -> {
             int row = card.compute().readInt(buffers.firstBad());
@@ -77,7 +73,7 @@ public final class Evaluation {
     public void product(Script script, Region c) {
         script.add(STAGE, () -> clearPadding(c));
         for (WitnessWindow window : windows.reversed()) {
-            script.add(STAGE, () -> evaluate(Side.C, window, c));
+            script.add(STAGE, () -> launch("evaluate", window, tables.matrix(Side.C), c));
         }
     }
 
@@ -86,18 +82,11 @@ public final class Evaluation {
      */
     public void productRule(Script script, Region thetaA, Region thetaB) {
         for (WitnessWindow window : windows.reversed()) {
-            script.add(
-                    STAGE,
-                    () -> launch(
-                            "productRule", Side.A, window, tables.matrix(Side.B), tables.bitRows(), thetaB, thetaA));
+            script.add(STAGE, () -> launch("productRule", window, tables.matrices(), tables.bitRows(), thetaB, thetaA));
         }
     }
 
-    private void evaluate(Side side, WitnessWindow window, Region out) {
-        launch("evaluate", side, window, out);
-    }
-
-    private void launch(String kernel, Side side, WitnessWindow window, Object... more) {
+    private void launch(String kernel, WitnessWindow window, Object... more) {
         if (!window.equals(uploaded)) {
             long offset = (long) Fr.BYTES * window.firstField();
             card.compute()
@@ -108,7 +97,6 @@ public final class Evaluation {
         }
         int inputs = tables.circuit().inputs();
         List<Object> arguments = new ArrayList<>(List.of(
-                tables.matrix(side),
                 buffers.bits(),
                 buffers.values(),
                 inputs,

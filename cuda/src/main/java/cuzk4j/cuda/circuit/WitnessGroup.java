@@ -1,8 +1,10 @@
 package cuzk4j.cuda.circuit;
 
+import cuzk4j.cuda.driver.Card;
 import cuzk4j.cuda.driver.Carver;
 import cuzk4j.cuda.driver.Region;
 import cuzk4j.cuda.driver.Stream;
+import cuzk4j.cuda.msm.Scalars;
 import cuzk4j.math.Fr;
 import cuzk4j.r1cs.Circuit;
 import cuzk4j.r1cs.VariableSet;
@@ -42,11 +44,13 @@ public final class WitnessGroup {
         return holdsFields;
     }
 
-    public void upload(Stream stream) {
+    public void upload(Card card) {
+        Stream stream = card.compute();
         for (int i = 0; i < size; i++) {
             stream.upload(witnesses.get(i).bits().asSlice(0, bitBytes), bits.from(i * bitBytes));
             if (holdsFields) {
-                stream.upload(witnesses.get(i).fields().asSlice(0, fieldBytes), fields.from(i * fieldBytes));
+                stream.upload(witnesses.get(i).fields().asSlice(0, fieldBytes), fieldsOnCard(i));
+                Scalars.recode(card, fieldsOnCard(i));
             }
         }
     }
@@ -60,8 +64,8 @@ public final class WitnessGroup {
         return bitBytes / Integer.BYTES;
     }
 
-    Region fieldsOnCard(int witness, BaseRange range) {
-        return fields.from(witness * fieldBytes + (long) Fr.BYTES * range.firstField());
+    Region fieldsOnCard(int witness) {
+        return fields.slice(witness * fieldBytes, fieldBytes);
     }
 
     MemorySegment fieldsOnHost(int witness, BaseRange range) {

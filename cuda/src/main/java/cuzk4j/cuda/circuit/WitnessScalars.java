@@ -61,14 +61,15 @@ public final class WitnessScalars implements Scalars {
             uploadedList = -1;
         }
         if (group.holdsFields()) {
-            return new Digits(group.fieldsOnCard(list, range), buffer);
+            return new Digits(group.fieldsOnCard(list), range.firstField(), buffer);
         }
-        Region values = buffer.from(baseOfBytes(range.fields()));
+        Region values = buffer.slice(baseOfBytes(range.fields()), (long) Fr.BYTES * range.fields());
         if (list != uploadedList) {
             card.compute().upload(group.fieldsOnHost(list, range), values);
+            Scalars.recode(card, values);
             uploadedList = list;
         }
-        return new Digits(values, buffer);
+        return new Digits(values, 0, buffer);
     }
 
     @Override

@@ -23,6 +23,10 @@ public final class Card implements AutoCloseable {
     private static final int THREADS_EACH = 39;
     private static final int VIRTUAL_MEMORY = 102;
     private static final int STACK_LIMIT = 0;
+    private static final int FETCH_LIMIT = 5;
+
+    /** Bases are gathered at random, so whatever the cache would fetch around them is wasted. */
+    private static final int FETCH_BYTES = 32;
 
     /** The deepest kernel's stack. It is reserved at the start, or the driver would allocate it at the first launch. */
     private static final int STACK_BYTES = 1536;
@@ -56,6 +60,7 @@ public final class Card implements AutoCloseable {
         try {
             enter();
             Driver.call("cuCtxSetLimit", STACK_LIMIT, STACK_BYTES);
+            Driver.call("cuCtxSetLimit", FETCH_LIMIT, FETCH_BYTES);
             load(moduleNames);
             streams.add(new Stream());
             streams.add(new Stream());

@@ -2,11 +2,13 @@ package cuzk4j.cuda.msm;
 
 import cuzk4j.cuda.driver.GroupKernels;
 import cuzk4j.cuda.task.Limits;
+import cuzk4j.cuda.task.Speeds;
 import java.util.OptionalInt;
 
 /**
  * What the parts of an MSM cost on one card and in one group, counted in that group's field multiplications. The
- * planner only compares these, so they need not be exact; they were fitted on an H100.
+ * planner only compares these, so they need not be exact; the constants were fitted on an H100, and a
+ * calibration replaces the two that depend on memory.
  *
  * @param affine a batched affine addition: its arithmetic, or more where memory cannot keep up
  * @param perEntry making and sorting one entry
@@ -19,7 +21,7 @@ record AdditionCosts(double affine, double perEntry, double perRound, OptionalIn
     /** Waiting for one base to cross the bus. */
     static final double PER_EXPOSED_BASE = 40;
 
-    private static final int MOST_ROUNDS = 5;
+    static final int MOST_ROUNDS = 5;
     private static final double MIXED = 10.1;
     private static final double AFFINE_ARITHMETIC = 6.6;
     private static final double INVERSION = 40;
@@ -34,8 +36,13 @@ record AdditionCosts(double affine, double perEntry, double perRound, OptionalIn
         double bandwidth = AFFINE_BANDWIDTH * (kernels.isG2() ? 2 : 1) / slowness;
         double affine =
                 AFFINE_ARITHMETIC * Math.max(1, bandwidth / kernels.card().bytesPerCycle());
-        double perRound = 2 * INVERSION * kernels.residentThreads("addSumPairs") / slowness;
-        return new AdditionCosts(affine, 1 / slowness, perRound, limits.affineRounds());
+        double perRound = 2 * INVERSION * kernels.residentThreads("addPairs") / slowness;
+        Speeds speeds = limits.speeds().getOrDefault(kernels.group(), new Speeds(affine, 0.75 / slowness));
+        return new AdditionCosts(speeds.affine(), speeds.perEntry(), perRound, limits.affineRounds());
+    }
+
+    AdditionCosts withSpeeds(double affineCost, double entryCost) {
+        return new AdditionCosts(affineCost, entryCost, perRound, fixedRounds);
     }
 
     /** The number of affine rounds that makes a pass cheapest. */
@@ -54,7 +61,7 @@ record AdditionCosts(double affine, double perEntry, double perRound, OptionalIn
         return pass(entries, buckets, rounds(entries, buckets));
     }
 
-    private double pass(double entries, double buckets, int rounds) {
+    double pass(double entries, double buckets, int rounds) {
         double visited = Math.min(entries, buckets);
         double padded = entries + visited * ((1 << rounds) - 1) / 2;
         double groups = Math.max(visited, padded / (1 << rounds));

@@ -5,6 +5,7 @@ import cuzk4j.cuda.driver.GroupKernels;
 import cuzk4j.cuda.driver.Region;
 import cuzk4j.cuda.task.Script;
 import cuzk4j.groth16.backend.TaskStage;
+import java.util.function.Consumer;
 
 /**
  * Adds bases into buckets, a pass at a time: sorts a list of entries by bucket, halves it by some rounds of batched
@@ -18,8 +19,6 @@ final class BucketFiller {
     private static final int MERGE_SHARE = 4;
     /** Blocks end at different times, so several waves of them keep the multiprocessors evenly busy. */
     private static final int WAVES = 4;
-    /** With fewer, the inversions cost more than another wave gains. */
-    private static final int PAIRS_PER_INVERSION = 150;
     /** The G1 additions that one multiprocessor makes in about 45 ms. */
     private static final int STEP_ENTRIES_EACH = 1_200_000;
 
@@ -35,7 +34,7 @@ final class BucketFiller {
      *
      * @param density the share of them that is expected to name a bucket
      */
-    record Pass(long entries, double density, int buckets, Region bases, Region firstBucket) {}
+    record Pass(EntrySort.Source source, long entries, double density, int buckets, Region bases, Region firstBucket) {}
 
     private final GroupKernels kernels;
     private final AdditionCosts costs;
@@ -53,19 +52,19 @@ final class BucketFiller {
         long threads = fillThreads(sort.capacity());
         heads = room.take(threads * headBytes());
         fewerHeads = room.take(threads / MERGE_SHARE * headBytes());
-        long least = Math.max(EntrySort.workBytes(capacity.entries()), sumBytes(1024));
+        long least = Math.max(EntrySort.workBytes(capacity.entries()), AffineRounds.leastBytes(kernels));
         work = room.take(Math.max(least, capacity.spareBytes()) + extraBytes);
     }
 
     /** The extra bytes past which nothing is gained. */
     static long usefulExtraBytes(GroupKernels kernels, Capacity capacity) {
         long entries = Math.min(capacity.entries() * 9 / 8, stepEntries(kernels));
-        return Math.max(0, entries * kernels.affineBytes() * 3 / 4 - EntrySort.workBytes(capacity.entries()));
+        return Math.max(0, AffineRounds.usefulBytes(kernels, entries) - EntrySort.workBytes(capacity.entries()));
     }
 
-    /** Where a pass's entries go, from entry {@code first} on. */
-    Region entries(long first) {
-        return work.from(first * EntrySort.ENTRY_BYTES);
+    /** So many entries, which {@code write} queues into the memory that it is given. */
+    EntrySort.Source stored(long count, Consumer<Region> write) {
+        return sort.stored(work, count, () -> write.accept(work));
     }
 
     /** Memory that is free between passes. */
@@ -73,7 +72,6 @@ final class BucketFiller {
         return work;
     }
 
-    /** The entries must be in place when these steps run. */
     void add(Script script, TaskStage stage, Pass pass) {
         int rounds = costs.rounds(pass.entries() * pass.density(), pass.buckets());
         while (padded(pass, rounds) > sort.capacity()) {
@@ -83,7 +81,7 @@ final class BucketFiller {
     }
 
     private void add(Script script, TaskStage stage, Pass pass, int rounds) {
-        script.add(stage, () -> sort.sort(work, pass.entries(), pass.buckets(), rounds));
+        script.addBrief(stage, () -> sort.sort(pass.source(), work, pass.entries(), pass.buckets(), rounds));
         long groups = Math.ceilDiv(padded(pass, rounds), 1 << rounds);
         int slices = slices(groups, rounds, pass.density());
         for (int i = 0; i < slices; i++) {
@@ -97,10 +95,8 @@ final class BucketFiller {
 
     private int slices(long groups, int rounds, double density) {
         int slices = Math.max(1, (int) Math.ceil(density * (groups << rounds) / stepEntries(kernels)));
-        while (rounds > 0 && sumBytes(Math.ceilDiv(groups, slices) << rounds) > work.bytes()) {
-            slices++;
-        }
-        return slices;
+        long byMemory = rounds == 0 ? 1 : Math.ceilDiv(groups, new AffineRounds(kernels, work, rounds).mostGroups());
+        return (int) Math.max(slices, byMemory);
     }
 
     private void fill(Slice slice) {
@@ -142,46 +138,19 @@ final class BucketFiller {
         }
     }
 
-    /** Runs the affine rounds, back and forth between two lists, and returns the last. */
     private Region addPairs(Slice slice) {
         Pass pass = slice.pass();
-        Region sums = work;
-        Region other = work.from(listBytes(slice.groups() << (slice.rounds() - 1)));
-        int rounds = slice.rounds();
-        kernels.launch(
-                "addBasePairs",
-                pairThreads(slice, rounds - 1),
-                pass.bases(),
-                sort.sorted(),
-                sort.ends(),
-                pass.buckets(),
-                rounds,
-                slice.index(),
-                slice.count(),
-                sums);
-        for (int left = rounds - 2; left >= 0; left--) {
-            kernels.launch(
-                    "addSumPairs",
-                    pairThreads(slice, left),
-                    sums,
-                    left,
-                    sort.ends(),
-                    pass.buckets(),
-                    rounds,
-                    slice.index(),
-                    slice.count(),
-                    other);
-            Region written = other;
-            other = sums;
-            sums = written;
-        }
-        return sums;
-    }
-
-    private long pairThreads(Slice slice, int roundsLeft) {
-        long pairs = (long) (slice.pass().density() * (slice.groups() << roundsLeft));
-        long wave = kernels.residentThreads("addSumPairs");
-        return Math.clamp(pairs / wave / PAIRS_PER_INVERSION, 1, WAVES) * wave;
+        return new AffineRounds(kernels, work, slice.rounds())
+                .add(
+                        slice.groups(),
+                        pass.density(),
+                        pass.bases(),
+                        sort.sorted(),
+                        sort.ends(),
+                        pass.buckets(),
+                        slice.rounds(),
+                        slice.index(),
+                        slice.count());
     }
 
     /** Whole blocks, since every thread writes a head. */
@@ -193,15 +162,6 @@ final class BucketFiller {
 
     private long headBytes() {
         return kernels.bucketBytes() + 16;
-    }
-
-    /** The two lists that the affine rounds over this many entries write. */
-    private long sumBytes(long entries) {
-        return listBytes(entries / 2) + listBytes(entries / 4);
-    }
-
-    private long listBytes(long points) {
-        return Math.ceilDiv(points, 32) * 32 * kernels.affineBytes();
     }
 
     private static long stepEntries(GroupKernels kernels) {

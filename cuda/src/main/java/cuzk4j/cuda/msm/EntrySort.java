@@ -17,6 +17,13 @@ final class EntrySort {
     /** The bins of one level, and the counts that one block scans. */
     private static final int BINS = 4096;
 
+    /** Where entries come from. The first level reads them twice, and bins them by their buckets without {@code shift} bits. */
+    interface Source {
+        void count(int shift, Region counts);
+
+        void scatter(int shift, Region cursors, Region out);
+    }
+
     private final Card card;
     private final Stream stream;
     private final Region coarseEnds;
@@ -24,14 +31,15 @@ final class EntrySort {
     private final Region ends;
     private final Region sorted;
 
-    /** Leaves room for padding of half the entries. */
+    /** Leaves room for padding, of at most half the entries. */
     EntrySort(Card card, long mostEntries, long mostBuckets, Carver room) {
         this.card = card;
         stream = card.compute();
         coarseEnds = room.take((long) Integer.BYTES * BINS);
         blockTotals = room.take((long) Integer.BYTES * BINS);
         ends = room.take(Integer.BYTES * mostBuckets);
-        sorted = room.take(Integer.BYTES * (mostEntries * 3 / 2 + BINS));
+        sorted = room.take(Integer.BYTES
+                * (mostEntries + Math.min(mostEntries / 2, mostBuckets << AdditionCosts.MOST_ROUNDS) + BINS));
     }
 
     /** The memory that holds this many entries, and their copy between the two levels. */
@@ -53,25 +61,43 @@ final class EntrySort {
         return ends;
     }
 
-    /** Sorts the entries at the start of {@code work}, and pads each run to a multiple of 2^rounds. */
-    void sort(Region work, long count, int buckets, int rounds) {
-        long tiles = Math.ceilDiv(count, TILE);
-        Region entries = work;
-        Region kept = Region.NONE;
-        int shift = 0;
-        if (buckets > BINS) {
-            shift = (Integer.SIZE - Integer.numberOfLeadingZeros(buckets - 1) + 1) / 2;
-            int bins = ((buckets - 1) >> shift) + 1;
-            Region grouped = work.from(workBytes(count) / 2);
-            stream.fill(coarseEnds, 0);
-            stream.launchBlocks(card.kernel("countBins"), tiles, entries, count, Region.NONE, shift, 0, coarseEnds);
-            scan(coarseEnds, bins, 0);
-            stream.launchBlocks(card.kernel("scatterEntries"), tiles, entries, count, shift, coarseEnds, grouped);
-            entries = grouped;
-            kept = coarseEnds.from((bins - 1L) * Integer.BYTES);
-        }
+    static long tiles(long entries) {
+        return Math.ceilDiv(entries, TILE);
+    }
+
+    /** Entries that lie at the start of the work memory, where {@code write} queues them. */
+    Source stored(Region work, long count, Runnable write) {
+        return new Source() {
+            @Override
+            public void count(int shift, Region counts) {
+                write.run();
+                stream.launchBlocks(
+                        card.kernel("countEntries"), tiles(count), work, count, Region.NONE, shift, 0, counts);
+            }
+
+            @Override
+            public void scatter(int shift, Region cursors, Region out) {
+                stream.launchBlocks(card.kernel("scatterEntries"), tiles(count), work, count, shift, cursors, out);
+            }
+        };
+    }
+
+    /** Sorts at most {@code count} entries, and pads each run to a multiple of 2^rounds. */
+    void sort(Source source, Region work, long count, int buckets, int rounds) {
+        // The first level moves twice the bytes, so it gets fewer bins and with them longer runs of writes.
+        int bits = Integer.SIZE - Integer.numberOfLeadingZeros(buckets - 1);
+        int shift = Math.min((bits + 3) / 2, Integer.numberOfTrailingZeros(BINS));
+        int bins = ((buckets - 1) >> shift) + 1;
+        Region entries = work.from(workBytes(count) / 2);
+        stream.fill(coarseEnds, 0);
+        source.count(shift, coarseEnds);
+        scan(coarseEnds, bins, 0);
+        source.scatter(shift, coarseEnds, entries);
+
+        long tiles = tiles(count);
+        Region kept = coarseEnds.from((bins - 1L) * Integer.BYTES);
         stream.fill(ends.first((long) Integer.BYTES * buckets), 0);
-        stream.launchBlocks(card.kernel("countBins"), tiles, entries, count, kept, 0, shift, ends);
+        stream.launchBlocks(card.kernel("countEntries"), tiles, entries, count, kept, 0, shift, ends);
         scan(ends, buckets, rounds);
         stream.launchBlocks(card.kernel("scatterBases"), tiles, entries, count, kept, shift, ends, sorted);
         if (rounds > 0) {

@@ -65,6 +65,7 @@ public final class Msm {
     public void write(Script script) {
         feed.request(script, stage);
         script.addBrief(stage, () -> {
+            scalars.prepare(card);
             card.compute().fill(buffers.digitBuckets(), 0);
             card.compute().fill(buffers.patternBuckets(), 0);
         });
@@ -107,11 +108,12 @@ public final class Msm {
         for (int set = 0; set < patternSums.size(); set++) {
             int first = set * plan.patternLists();
             int lists = Math.min(plan.patternLists(), scalars.lists() - first);
-            script.addBrief(BITS, () -> scalars.writePatterns(chunk, first, lists, filler.entries(0)));
+            EntrySort.Source patterns =
+                    filler.stored(chunk.count(), entries -> scalars.writePatterns(chunk, first, lists, entries));
             filler.add(
                     script,
                     BITS,
-                    new BucketFiller.Pass(chunk.count(), 1, plan.patterns(), points, patternBuckets(set)));
+                    new BucketFiller.Pass(patterns, chunk.count(), 1, plan.patterns(), points, patternBuckets(set)));
         }
         int count = plan.counts()[index];
         int perPass = plan.windowsPerPass(count);
@@ -123,36 +125,15 @@ public final class Msm {
     /** Adds windows {@code first} to {@code end}, counted across all lists. */
     private void writePass(Script script, Chunk chunk, int count, Region points, int first, int end) {
         long firstBucket = windows.firstBucket(first);
-        script.addBrief(stage, () -> {
-            for (int window = first; window < end; window = nextList(window)) {
-                Scalars.Digits digits = scalars.digits(window / windows.count(), chunk, buffers.scalars());
-                int own = window % windows.count();
-                card.launch(
-                        "digitEntries",
-                        count,
-                        digits.values(),
-                        digits.baseOf(),
-                        count,
-                        windows.bits(),
-                        windows.wide(),
-                        own,
-                        own + Math.min(end, nextList(window)) - window,
-                        windows.firstBucket(window) - firstBucket,
-                        buffers.filler().entries((long) count * (window - first)));
-            }
-        });
         long bucketBytes = plan.problem().kernels().bucketBytes();
         BucketFiller.Pass pass = new BucketFiller.Pass(
+                new DigitSource(card, scalars, chunk, buffers.scalars(), windows, first, end),
                 (long) count * (end - first),
                 Math.min(1, (double) chunk.count() / count) * scalars.density(),
                 Math.toIntExact(windows.firstBucket(end) - firstBucket),
                 points,
                 buffers.digitBuckets().from(firstBucket * bucketBytes));
         buffers.filler().add(script, stage, pass);
-    }
-
-    private int nextList(int window) {
-        return (window / windows.count() + 1) * windows.count();
     }
 
     private Region patternBuckets(int set) {

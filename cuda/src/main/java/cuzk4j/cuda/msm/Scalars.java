@@ -1,5 +1,6 @@
 package cuzk4j.cuda.msm;
 
+import cuzk4j.cuda.driver.Card;
 import cuzk4j.cuda.driver.Region;
 import cuzk4j.math.Fr;
 
@@ -8,8 +9,25 @@ public interface Scalars {
     /** Consecutive bases. */
     record Chunk(int first, int count) {}
 
-    /** Full-size scalars on the card. {@code baseOf} gives each one's base in its chunk; without it they are in step. */
-    record Digits(Region values, Region baseOf) {}
+    /**
+     * A chunk's full-size scalars, on the card and {@linkplain #recode recoded}.
+     *
+     * @param list holds them from number {@code first} on
+     * @param baseOf gives each one's base in its chunk; without it they are in step
+     */
+    record Digits(Region list, int first, Region baseOf) {
+        long length() {
+            return list.bytes() / Fr.BYTES;
+        }
+    }
+
+    /** Brings a whole list into the form of {@code digits.cuh}, in place. */
+    static void recode(Card card, Region list) {
+        card.launch("recodeScalars", list.bytes() / Fr.BYTES, list, list.bytes() / Fr.BYTES);
+    }
+
+    /** Queues what must come before any other use. */
+    default void prepare(Card card) {}
 
     int lists();
 
@@ -31,8 +49,13 @@ public interface Scalars {
     /** Queues one entry for each base of a chunk, keyed by its bits in some of the lists. */
     void writePatterns(Chunk chunk, int firstList, int lists, Region entries);
 
-    /** One list, already on the card, with a scalar for each base. */
+    /** One list, already on the card, with a scalar for each base. The MSM overwrites it. */
     record Dense(Region values, double density) implements Scalars {
+        @Override
+        public void prepare(Card card) {
+            recode(card, values);
+        }
+
         @Override
         public int lists() {
             return 1;
@@ -55,7 +78,7 @@ public interface Scalars {
 
         @Override
         public Digits digits(int list, Chunk chunk, Region buffer) {
-            return new Digits(values.from((long) Fr.BYTES * chunk.first()), Region.NONE);
+            return new Digits(values, chunk.first(), Region.NONE);
         }
 
         @Override

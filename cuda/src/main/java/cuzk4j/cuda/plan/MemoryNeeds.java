@@ -32,7 +32,7 @@ public record MemoryNeeds(long tableBytes, long leastScratch, long vectorBytes, 
         long proving = vector + Math.max(evaluation, LEAST_MSM_BYTES);
         long setup = seeded ? SeededBases.scratchBytes(limits, circuit, prepared) : 0;
         return new MemoryNeeds(
-                CardCircuit.bytes(circuit) + KeyBases.CHECK_BYTES,
+                CardCircuit.bytes(circuit, prepared) + KeyBases.CHECK_BYTES,
                 CardMemory.rounded(Math.max(proving, setup)),
                 vector,
                 Query.PROVING.stream()

@@ -21,7 +21,7 @@ public final class Planner {
     public static final long URGENT_KEYS = 256 << 20;
 
     /** The tables of PoRep, SnapDeals and WindowPoSt at full size fit into this together. */
-    private static final long ALL_TABLES = 640 << 20;
+    private static final long ALL_TABLES = 576 << 20;
 
     /** What a byte of scratch saves a quotient, against a byte of H: up to the good size, and beyond it. */
     private static final double GOOD_SCRATCH_WORTH = 0.5;
@@ -46,8 +46,9 @@ public final class Planner {
 
     /** The card memory without which these keys cannot all be loaded. */
     public static long leastBytes(List<Claim> claims) {
-        long fixed =
-                claims.stream().mapToLong(claim -> claim.fixedBytes().orElse(0)).sum();
+        long fixed = claims.stream()
+                .mapToLong(claim -> CardMemory.rounded(claim.fixedBytes().orElse(0)))
+                .sum();
         return most(claims, MemoryNeeds::leastScratch) + tableBytes(claims) + fixed;
     }
 
@@ -73,9 +74,10 @@ public final class Planner {
                 scratch += more;
                 cardLeft -= more;
             } else if (claims.get(bid.claim()).fixedBytes().isEmpty()) {
-                long more = extension(bid, Math.min(cardLeft, limits.residentBytes() - onCard[bid.claim()]));
-                onCard[bid.claim()] += more;
-                cardLeft -= more;
+                long held = CardMemory.rounded(onCard[bid.claim()]);
+                long most = Math.min(held + wholePages(cardLeft), limits.residentBytes());
+                onCard[bid.claim()] += extension(bid, most - onCard[bid.claim()]);
+                cardLeft -= CardMemory.rounded(onCard[bid.claim()]) - held;
             }
         }
         long hostLeft = hostBytes;
@@ -121,10 +123,9 @@ public final class Planner {
         return new Footprint(onCard[claim], host, rest - host);
     }
 
-    /** Each key's memory ends within a page, whose rest is lost. */
     private static long tableBytes(List<Claim> claims) {
         return claims.stream()
-                .mapToLong(claim -> claim.needs().tableBytes() + CardMemory.PAGE)
+                .mapToLong(claim -> CardMemory.rounded(claim.needs().tableBytes()))
                 .sum();
     }
 

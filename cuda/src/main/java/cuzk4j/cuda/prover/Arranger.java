@@ -33,8 +33,8 @@ public final class Arranger implements AutoCloseable {
     /** The known-answer test keeps this much, however many urgent keys are loaded. */
     private static final long TEST_BYTES = 2 * CardMemory.PAGE;
 
-    /** Less new room than this is not worth a new plan. */
-    private static final long NOTABLE_BYTES = 256 << 20;
+    /** The driver's own use of the card drifts by less than this, which must not move any bases. */
+    private static final long NOTABLE_BYTES = 128 << 20;
 
     private final CardMemory memory;
     private final Limits limits;
@@ -43,7 +43,7 @@ public final class Arranger implements AutoCloseable {
     private final Workspace urgent;
     private final List<CudaKey> keys = new ArrayList<>();
     private Arrangement arrangement = Arrangement.DEFAULT;
-    private CompletableFuture<?> scratchGrowth = CompletableFuture.completedFuture(null);
+    private CompletableFuture<?> scratchGrowth = CompletableFuture.allOf();
     private long plannedRoom;
     private long tableSpare;
     private boolean due;
@@ -87,13 +87,13 @@ public final class Arranger implements AutoCloseable {
         CardMemory.Room room = require(urgentBytes() + Planner.leastBytes(claims));
         return order.source() instanceof BaseFile
                 ? new Footprint(0, 0, needs.baseBytes())
-                : place(claims, room).footprints().getLast();
+                : place(claims, steady(room)).footprints().getLast();
     }
 
     public void arrange(Arrangement wanted) {
         disk.limitRate(wanted.readRate());
         due |= !wanted.equals(arrangement)
-                || memory.room().besideHeadroom() > plannedRoom + NOTABLE_BYTES
+                || steady(memory.room()) > plannedRoom
                 || scratchGrowth.isCompletedExceptionally()
                 || keys.stream().anyMatch(key -> key.isLoaded() && key.bases().isStalled());
         arrangement = wanted;
@@ -139,12 +139,11 @@ public final class Arranger implements AutoCloseable {
             return;
         }
         due = false;
-        CardMemory.Room room = memory.room();
-        plannedRoom = room.besideHeadroom();
+        plannedRoom = steady(memory.room());
         List<CudaKey> placed = bulkKeys();
-        scratchGrowth = CompletableFuture.completedFuture(null);
+        scratchGrowth = CompletableFuture.allOf();
         if (!placed.isEmpty()) {
-            carryOut(place(claims(), room), placed);
+            carryOut(place(claims(), plannedRoom), placed);
         }
         keepSpare();
         keys.stream().filter(CudaKey::isLoaded).forEach(this::fill);
@@ -186,8 +185,13 @@ public final class Arranger implements AutoCloseable {
         var _ = memory.keepSpare(urgentSpare() + tableSpare);
     }
 
-    private Layout place(List<Claim> claims, CardMemory.Room room) {
-        return Planner.place(claims, room.besideHeadroom() - urgentBytes(), arrangement.hostBytes(), limits);
+    private long steady(CardMemory.Room room) {
+        boolean drifted = Math.abs(room.besideHeadroom() - plannedRoom) < NOTABLE_BYTES;
+        return drifted ? Math.min(plannedRoom, room.withHeadroom()) : room.besideHeadroom();
+    }
+
+    private Layout place(List<Claim> claims, long room) {
+        return Planner.place(claims, room - urgentBytes(), arrangement.hostBytes(), limits);
     }
 
     /** The headroom gives way to what cannot run otherwise, but the cap does not. */

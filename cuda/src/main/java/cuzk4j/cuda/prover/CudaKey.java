@@ -40,7 +40,10 @@ final class CudaKey implements ProvingKey {
     private final CardCircuit tables;
     private final KeyBases bases;
     private final List<WitnessWindow> windows;
-    private final double scalarShare;
+
+    /** It takes most of a second to estimate, which the card's thread does not have. */
+    private final CompletableFuture<Double> scalarShare;
+
     private @Nullable CompletableFuture<Void> grant;
     private @Nullable VerifyingKey verifyingKey;
     private KeyForm form = KeyForm.PLAIN;
@@ -66,10 +69,13 @@ final class CudaKey implements ProvingKey {
         }
         windows = WitnessWindow.split(circuit, limits.witnessBytes());
         boolean prepared = order.source().prepared();
-        scalarShare = prepared ? Payoff.of(circuit).scalarShare() * (1L << circuit.logDomain()) / circuit.rows() : 1;
+        scalarShare = prepared && !workspace.isUrgent()
+                ? CompletableFuture.supplyAsync(
+                        () -> Payoff.of(circuit).scalarShare() * (1L << circuit.logDomain()) / circuit.rows())
+                : CompletableFuture.completedFuture(1.0);
         long tableBytes = order.needs().tableBytes();
         extent = memory.extent(tableBytes + KeyBases.bytes(circuit, prepared));
-        tables = new CardCircuit(circuit, new Carver(extent.span()));
+        tables = new CardCircuit(circuit, prepared, new Carver(extent.span()));
         bases = new KeyBases(card(), disk, limits, order.source(), circuit, extent, tableBytes);
     }
 
@@ -193,7 +199,7 @@ final class CudaKey implements ProvingKey {
 
     /** The share of the quotient's scalars that is expected not to be zero. */
     double scalarShare() {
-        return scalarShare;
+        return scalarShare.getNow(1.0);
     }
 
     /** The whole witness at once if that fits into {@code room}. */

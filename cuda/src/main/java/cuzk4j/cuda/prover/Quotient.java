@@ -1,5 +1,6 @@
 package cuzk4j.cuda.prover;
 
+import cuzk4j.cuda.bases.Bases;
 import cuzk4j.cuda.circuit.Evaluation;
 import cuzk4j.cuda.circuit.WitnessWindow;
 import cuzk4j.cuda.driver.Card;
@@ -11,13 +12,14 @@ import cuzk4j.cuda.ntt.Domain;
 import cuzk4j.cuda.task.Script;
 import cuzk4j.groth16.Query;
 import cuzk4j.groth16.backend.TaskStage;
+import cuzk4j.math.Fr;
 import cuzk4j.math.curve.G1;
 import cuzk4j.r1cs.Witness;
 import java.util.List;
 import java.util.function.Supplier;
 
 /** One partition's quotient and its MSM, in two vectors. They start as a and b, and x ends as the MSM's scalars. */
-record Quotient(Script script, Card card, Domain domain, Evaluation evaluation, Region x, Region y) {
+record Quotient(Script script, Card card, Evaluation evaluation, Region x, Region y) {
     static Supplier<G1> write(Script script, CudaKey key, Witness witness, Region scratch) {
         Card card = key.card();
         Domain domain = key.tables().domain();
@@ -28,23 +30,23 @@ record Quotient(Script script, Card card, Domain domain, Evaluation evaluation, 
         List<WitnessWindow> windows = key.witnessWindows(room.rest().bytes());
         Evaluation evaluation = new Evaluation(card, key.tables(), witness, windows, room);
         Region beforeMsm = scratch.first(scratch.bytes() - room.rest().bytes());
-        Scalars scalars = new Scalars.Dense(x, key.scalarShare());
-        Msm msm = new Msm(card, key.limits(), key.bases().of(Query.H), scalars, afterX);
+        Bases bases = key.bases().of(Query.H);
+        Scalars scalars = new Scalars.Dense(x.first((long) Fr.BYTES * bases.count()), key.scalarShare());
+        Msm msm = new Msm(card, key.limits(), bases, scalars, afterX);
 
         evaluation.factors(script, x, y);
         msm.prefetch(script, beforeMsm);
-        Quotient quotient = new Quotient(script, card, domain, evaluation, x, y);
-        if (key.form().prepared()) {
-            quotient.onDomain();
-        } else {
-            quotient.onCoset();
+        Quotient quotient = new Quotient(script, card, evaluation, x, y);
+        switch (domain) {
+            case Domain.Plain plain -> quotient.onCoset(plain);
+            case Domain.Prepared prepared -> quotient.onDomain(prepared);
         }
         msm.write(script);
         return () -> msm.result(G1.GROUP, 0);
     }
 
     /** For a plain key: the coefficients of h = (a·b - c) / (x^n - 1), in six transforms. */
-    private void onCoset() {
+    private void onCoset(Domain.Plain domain) {
         for (Region factor : List.of(x, y)) {
             script.add(TaskStage.NTT, () -> domain.interpolate().run(card, factor));
             script.add(TaskStage.NTT, () -> domain.toCoset().run(card, factor));
@@ -58,7 +60,7 @@ record Quotient(Script script, Card card, Domain domain, Evaluation evaluation, 
     }
 
     /** For a prepared key: s = θa·b + (a - α)·θb on each row, in four transforms. See docs/prepared-key.md. */
-    private void onDomain() {
+    private void onDomain(Domain.Prepared domain) {
         domain.differentiate(script, TaskStage.NTT, card, x);
         domain.differentiate(script, TaskStage.NTT, card, y);
         evaluation.productRule(script, x, y);

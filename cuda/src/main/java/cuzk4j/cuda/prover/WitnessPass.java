@@ -41,9 +41,9 @@ final class WitnessPass {
         Circuit circuit = key.circuit();
         Carver room = new Carver(scratch);
         boolean fits = key.limits().wholeWitness()
-                && WitnessGroup.fieldBytes(circuit) * witnesses.size() <= scratch.bytes() / 4;
+                && WitnessGroup.fieldBytes(circuit) * witnesses.size() <= scratch.bytes() / 3;
         WitnessGroup group = new WitnessGroup(circuit, witnesses, fits, room);
-        script.add(TaskStage.MSM_FIELDS, () -> group.upload(key.card().compute()));
+        script.add(TaskStage.MSM_FIELDS, () -> group.upload(key.card()));
 
         Function<Query, Msm> write = query -> {
             Scalars scalars = new WitnessScalars(key.card(), key.tables(), query, group);

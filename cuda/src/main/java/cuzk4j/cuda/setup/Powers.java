@@ -11,7 +11,7 @@ public record Powers(Region constants) {
     /** Each thread pays two exponentiations to start, so it makes this many values. */
     private static final int SHARE = 256;
 
-    static Powers layOut(Carver room) {
+    public static Powers layOut(Carver room) {
         return new Powers(room.take(2 * Fr.BYTES));
     }
 

@@ -92,7 +92,7 @@ final class RowWeights {
     private void differentiateTransposed(Script script) {
         Runnable mirror = () -> card.launch("mirror", size / 2, rows, size);
         script.add(SETUP, mirror);
-        domain.differentiate(script, SETUP, card, rows);
+        ((Domain.Prepared) domain).differentiate(script, SETUP, card, rows);
         script.add(SETUP, mirror);
     }
 }

@@ -1,5 +1,7 @@
 package cuzk4j.cuda.task;
 
+import cuzk4j.math.curve.Group;
+import java.util.Map;
 import java.util.OptionalInt;
 
 /**
@@ -11,6 +13,7 @@ import java.util.OptionalInt;
  * @param witnessBytes the field variables that are uploaded at once when a witness does not fit
  * @param wholeWitness whether a witness that does fit is uploaded whole
  * @param affineRounds fixes what an MSM's plan otherwise chooses
+ * @param speeds what that plan goes by. A group that is missing is estimated from the card's bandwidth.
  */
 public record Limits(
         long blockBytes,
@@ -18,9 +21,10 @@ public record Limits(
         int passEntries,
         long witnessBytes,
         boolean wholeWitness,
-        OptionalInt affineRounds) {
+        OptionalInt affineRounds,
+        Map<Group<?>, Speeds> speeds) {
     public static final Limits DEFAULT =
-            new Limits(96 << 20, Long.MAX_VALUE, 1 << 27, 96 << 20, true, OptionalInt.empty());
+            new Limits(96 << 20, Long.MAX_VALUE, 1 << 27, 96 << 20, true, OptionalInt.empty(), Map.of());
 
     /** What a reader takes from a file at once. It holds whole points of either group. */
     public long pieceBytes() {
@@ -28,6 +32,11 @@ public record Limits(
     }
 
     public Limits withAffineRounds(int rounds) {
-        return new Limits(blockBytes, residentBytes, passEntries, witnessBytes, wholeWitness, OptionalInt.of(rounds));
+        return new Limits(
+                blockBytes, residentBytes, passEntries, witnessBytes, wholeWitness, OptionalInt.of(rounds), speeds);
+    }
+
+    public Limits withSpeeds(Map<Group<?>, Speeds> measured) {
+        return new Limits(blockBytes, residentBytes, passEntries, witnessBytes, wholeWitness, affineRounds, measured);
     }
 }

@@ -20,9 +20,8 @@ struct Frame {
   }
 };
 
-// One side (A, B or C) of a row.
 struct Row {
-  u32 templateRow, firstTerm, endTerm;
+  u32 templateRow;
   Frame frame;
 
   // Whether it is among the marked rows of all templates.
@@ -42,14 +41,12 @@ struct Matrix {
   const u32 *rowStarts; // For the rows of all templates, one after another.
   const Term *terms;
 
+  // The same in all three.
   INLINE Row operator[](u32 row) const {
     u32 i = instanceHints[row / ROWS_PER_HINT];
     Instance instance = instances[i], next = instances[i + 1];
     while (next.firstRow <= row) instance = next, next = instances[++i + 1];
-    u32 templateRow = instance.templateRow + (row - instance.firstRow);
-    return {templateRow,
-            rowStarts[templateRow],
-            rowStarts[templateRow + 1],
+    return {instance.templateRow + (row - instance.firstRow),
             {instance.firstVariable, instance.firstBinding, next.firstBinding - instance.firstBinding}};
   }
 };

@@ -41,49 +41,65 @@ INLINE Fr warpSum(Fr value) {
 }
 
 // The value of one row for each thread. The whole warp must call it, with `present` false where there is no row.
-INLINE Fr evaluateRow(const Matrix &matrix, const Witness &witness, u32 number, bool present) {
-  Row row = {};
-  if (present) row = matrix[number];
-  bool isLong = row.endTerm - row.firstTerm > LONG_ROW;
-  Fr value = sumTerms(matrix, witness, row.frame, row.firstTerm, isLong ? 0 : row.endTerm, 1);
+INLINE Fr evaluateRow(const Matrix &matrix, const Witness &witness, const Row &row, bool present) {
+  u32 firstTerm = matrix.rowStarts[row.templateRow], endTerm = matrix.rowStarts[row.templateRow + present];
+  bool isLong = endTerm - firstTerm > LONG_ROW;
+  Fr value = sumTerms(matrix, witness, row.frame, firstTerm, isLong ? 0 : endTerm, 1);
   u32 lane = threadIdx.x % 32;
   for (u32 waiting = __ballot_sync(~0u, isLong); waiting != 0; waiting &= waiting - 1) {
     u32 owner = __ffs(waiting) - 1;
     auto owners = [owner](u32 word) { return __shfl_sync(~0u, word, owner); };
     Frame frame{owners(row.frame.firstVariable), owners(row.frame.firstBinding), owners(row.frame.bindingCount)};
-    u32 first = owners(row.firstTerm), end = owners(row.endTerm);
+    u32 first = owners(firstTerm), end = owners(endTerm);
     Fr sum = warpSum(sumTerms(matrix, witness, frame, first + lane, end, 32));
     if (lane == owner) value = sum;
   }
   return value;
 }
 
+// Fills `out` with one matrix's product.
 KERNEL(256, 4)
-evaluate(const Matrix *matrix, const u32 *bits, const Fr *values, u32 inputs, u32 skipped, u32 firstRow, u32 endRow,
+evaluate(const u32 *bits, const Fr *values, u32 inputs, u32 skipped, u32 firstRow, u32 endRow, const Matrix *matrix,
          Fr *out) {
-  u32 row = firstRow + threadIndex();
-  Fr value = evaluateRow(Matrix(*matrix), {bits, values, inputs, skipped}, row, row < endRow);
-  if (row < endRow) out[row] = value;
+  u32 number = firstRow + threadIndex();
+  Row row = (*matrix)[min(number, endRow - 1)];
+  Fr value = evaluateRow(*matrix, {bits, values, inputs, skipped}, row, number < endRow);
+  if (number < endRow) out[number] = value;
 }
 
-// Lowers `firstBad` to the first row where a b differs from the matrix's value.
-KERNEL(256, 4)
-checkRows(const Matrix *matrix, const u32 *bits, const Fr *values, u32 inputs, u32 skipped, u32 firstRow, u32 endRow,
-          const Fr *a, const Fr *b, u32 *firstBad) {
-  u32 row = firstRow + threadIndex();
-  Fr c = evaluateRow(Matrix(*matrix), {bits, values, inputs, skipped}, row, row < endRow);
-  if (row < endRow && !(Fr(a[row]) * Fr(b[row]) - c).isZero()) atomicMin(firstBad, row);
+// Fills `a` and `b`, and lowers `firstBad` to the first row where their product is not c. `matrices` holds A, B and C.
+KERNEL(256, 3)
+evaluateFactors(const u32 *bits, const Fr *values, u32 inputs, u32 skipped, u32 firstRow, u32 endRow,
+                const Matrix *matrices, Fr *a, Fr *b, u32 *firstBad) {
+  u32 number = firstRow + threadIndex();
+  bool present = number < endRow;
+  Row row = (*matrices)[min(number, endRow - 1)];
+  Fr product = {};
+#pragma unroll 1
+  for (u32 side = 0; side < 3; side++) {
+    Fr value = evaluateRow(matrices[side], {bits, values, inputs, skipped}, row, present);
+    if (side < 2 && present) (side == 0 ? a : b)[number] = value;
+    if (side == 2 && present && !(product - value).isZero()) atomicMin(firstBad, number);
+    if (side == 0) product = value;
+    if (side == 1) product = product * value;
+  }
 }
 
 // A prepared key's scalars. `thetaA` becomes thetaA b + (a - alpha) thetaB, where alpha is one on the `bitRows`.
 KERNEL(256, 3)
-productRule(const Matrix *matrixA, const u32 *bits, const Fr *values, u32 inputs, u32 skipped, u32 firstRow, u32 endRow,
-            const Matrix *matrixB, const u32 *bitRows, const Fr *thetaB, Fr *thetaA) {
-  u32 row = firstRow + threadIndex();
-  bool present = row < endRow;
-  Witness witness{bits, values, inputs, skipped};
-  Fr a = evaluateRow(Matrix(*matrixA), witness, row, present);
-  if (present && (*matrixA)[row].isIn(bitRows)) a = a - Fr::one();
-  Fr b = evaluateRow(Matrix(*matrixB), witness, row, present);
-  if (present) thetaA[row] = Fr(thetaA[row]) * b + a * Fr(thetaB[row]);
+productRule(const u32 *bits, const Fr *values, u32 inputs, u32 skipped, u32 firstRow, u32 endRow,
+            const Matrix *matrices, const u32 *bitRows, const Fr *thetaB, Fr *thetaA) {
+  u32 number = firstRow + threadIndex();
+  bool present = number < endRow;
+  Row row = (*matrices)[min(number, endRow - 1)];
+  Fr a = {}, b = {};
+#pragma unroll 1
+  for (u32 side = 0; side < 2; side++) {
+    a = b;
+    b = evaluateRow(matrices[side], {bits, values, inputs, skipped}, row, present);
+  }
+  if (!present) return;
+  if (row.isIn(bitRows)) a = a - Fr::one();
+  Fr slopeA = b.isZero() ? b : thetaA[number], slopeB = a.isZero() ? a : thetaB[number];
+  thetaA[number] = Fr::productSum(slopeA.limbs, b.limbs, a.limbs, slopeB.limbs);
 }

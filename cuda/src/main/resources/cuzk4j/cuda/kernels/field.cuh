@@ -65,8 +65,20 @@ template <class M> struct alignas(16) Field {
     if constexpr (ENDS_IN_ONE) {
       return reduce(wideProduct(a.limbs, b.limbs));
     } else {
-      return reduceByRow([&](auto &columns, auto i) { columns.template addRow<i.VALUE>(a.limbs, b.limbs[i.VALUE]); });
+      return reducedOnce(looseProduct(a, b).limbs);
     }
+  }
+
+  // A product that may be too large by the modulus. It is good only as a factor of another product or of a square.
+  static INLINE Field looseProduct(const Field &a, const Field &b) {
+    return {reduceByRow([&](auto &columns, auto i) { columns.template addRow<i.VALUE>(a.limbs, b.limbs[i.VALUE]); })};
+  }
+
+  // Cheaper than a subtraction, for a value that is not zero.
+  INLINE Field opposite() const {
+    Field result{M::modulus()};
+    result.limbs.subtract(limbs);
+    return result;
   }
 
   INLINE Field squared() const { return reduce(wideSquare(limbs)); }
@@ -80,10 +92,16 @@ template <class M> struct alignas(16) Field {
 
   // a b + c d, with one reduction. No factor may exceed the modulus.
   static INLINE Field productSum(const Limbs<N> &a, const Limbs<N> &b, const Limbs<N> &c, const Limbs<N> &d) {
-    return reduceByRow([&](auto &columns, auto i) {
-      columns.template addRow<i.VALUE>(a, b[i.VALUE]);
-      columns.template addRow<i.VALUE>(c, d[i.VALUE]);
-    });
+    if constexpr (ENDS_IN_ONE) {
+      Wide sum = wideProduct(a, b);
+      sum.add(wideProduct(c, d));
+      return reduce(sum);
+    } else {
+      return reducedOnce(reduceByRow([&](auto &columns, auto i) {
+        columns.template addRow<i.VALUE>(a, b[i.VALUE]);
+        columns.template addRow<i.VALUE>(c, d[i.VALUE]);
+      }));
+    }
   }
 
 private:
@@ -91,15 +109,16 @@ private:
   static constexpr bool ENDS_IN_ONE = M::NEGATIVE_INVERSE == 0xffffffff;
 
   // Clears each limb as soon as its row of products is in, which saves merging a double-width product. The rows share
-  // their top limbs with the modulus's, so it takes the base field's three spare bits.
-  template <class Rows> static INLINE Field reduceByRow(Rows addRows) {
+  // their top limbs with the modulus's, so it takes the base field's three spare bits. The result is below twice the
+  // modulus.
+  template <class Rows> static INLINE Limbs<N> reduceByRow(Rows addRows) {
     static_assert(!ENDS_IN_ONE);
     Columns<2 * N> columns;
     repeat<N>([&](auto i) {
       addRows(columns, i);
       clearLimb<i.VALUE>(columns);
     });
-    return reducedOnce(upperLimbs(columns));
+    return upperLimbs(columns);
   }
 
   template <int LENGTH> static INLINE Limbs<N> upperLimbs(const Columns<LENGTH> &columns) {

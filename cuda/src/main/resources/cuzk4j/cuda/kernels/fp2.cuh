@@ -16,6 +16,8 @@ struct Fp2 {
   friend INLINE Fp2 operator+(const Fp2 &a, const Fp2 &b) { return {a.c0 + b.c0, a.c1 + b.c1}; }
   friend INLINE Fp2 operator-(const Fp2 &a, const Fp2 &b) { return {a.c0 - b.c0, a.c1 - b.c1}; }
   INLINE Fp2 squared() const { return squareOf(*this); }
+  INLINE Fp2 opposite() const { return zero() - *this; }
+  static INLINE Fp2 looseProduct(const Fp2 &a, const Fp2 &b) { return a * b; }
   static INLINE Fp2 crossDifference(const Fp2 &a, const Fp2 &b, const Fp2 &c, const Fp2 &d) { return a * b - c * d; }
 };
 

@@ -6,22 +6,26 @@
 
 constexpr int THREADS = 128;
 
-// The first round of affine additions over one slice of the sorted list.
+// All rounds of affine additions over one slice of the sorted list, which leave a point for each group in `sums`. Each
+// block has `ownPoints` places in `lists`. `taken` counts the shares, from zero.
 KERNEL(THREADS, BLOCKS)
-NAME(addBasePairs)(const Affine<Inlined> *bases, const u32 *sorted, const u32 *ends, u32 bucketCount, u32 rounds,
-                   u32 slice, u32 slices, uint4 *out) {
+NAME(addPairs)(const uint4 *bases, const u32 *sorted, const u32 *ends, u32 bucketCount, u32 rounds, u32 slice,
+               u32 slices, u32 mostUnits, u32 *taken, uint4 *lists, u32 ownPoints, uint4 *sums) {
+  __shared__ u32 start, end;
   Runs runs{ends, bucketCount, rounds};
-  u32 first = runs.sliceStart(slice, slices), groups = runs.sliceStart(slice + 1, slices) - first;
-  addPairs<Inlined>(GatheredPoints<Inlined>{bases, sorted + (first << rounds)}, {out}, groups << (rounds - 1));
-}
-
-// A later round, after which `roundsLeft` remain.
-KERNEL(THREADS, BLOCKS)
-NAME(addSumPairs)(uint4 *in, u32 roundsLeft, const u32 *ends, u32 bucketCount, u32 rounds, u32 slice, u32 slices,
-                  uint4 *out) {
-  Runs runs{ends, bucketCount, rounds};
-  u32 groups = runs.sliceStart(slice + 1, slices) - runs.sliceStart(slice, slices);
-  addPairs<Inlined>(TiledPoints<Inlined>{in}, {out}, groups << roundsLeft);
+  for (;;) {
+    if (threadIdx.x == 0) {
+      Shares shares(runs.sliceStart(slice + 1, slices) - runs.sliceStart(slice, slices), mostUnits);
+      u32 share = atomicAdd(taken, 1);
+      start = share < shares.count ? shares.start(share) : NONE;
+      end = share < shares.count ? shares.start(share + 1) : NONE;
+    }
+    __syncthreads();
+    if (start == NONE) return;
+    RoundInput<Inlined> in{bases, sorted + ((runs.sliceStart(slice, slices) + start) << rounds)};
+    addPairs(in, end - start, rounds, TiledPoints<Inlined>{lists}.after(blockIdx.x * ownPoints),
+             TiledPoints<Inlined>{sums}.after(start));
+  }
 }
 
 // Fills buckets straight from the bases, when there are no affine rounds.

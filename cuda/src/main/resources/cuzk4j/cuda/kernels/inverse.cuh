@@ -93,13 +93,14 @@ struct Transition {
 
 } // namespace divsteps
 
-// Zero gives zero.
+// Zero gives zero. It also takes a loose product.
 static OUTLINE Fp inverse(Fp value) {
   using divsteps::Signed;
   const Signed modulus = Signed::of(BaseModulus::modulus());
   // Throughout, d value = f R^2 and e value = g R^2, so d is the inverse in Montgomery form once f is 1 or -1. A round
   // adds at most half the modulus to the size of d and e, which the top digit has room for.
-  Signed f = modulus, g = Signed::of(value.limbs), d = {}, e = Signed::of(BaseModulus::radixSquared());
+  Signed f = modulus, g = Signed::of(Fp::reducedOnce(value.limbs).limbs), d = {},
+         e = Signed::of(BaseModulus::radixSquared());
   for (i32 delta = 1; !g.isZero();) {
     divsteps::Transition transition(delta, f.digit[0], g.digit[0]);
     transition.apply<false>(f, g);

@@ -4,7 +4,7 @@
 #include "curve.cuh"
 #include "sorted.cuh"
 
-// The list before the first round: sorted indexes into the bases. As in the other list, a point's handle and its stored
+// Sorted indexes into the bases. As in the other list, a point's handle and its stored
 // y can be loaded well before they are looked at, which hides the wait for memory.
 template <class F> struct GatheredPoints {
   const Affine<F> *bases;
@@ -27,21 +27,25 @@ template <class F> struct TiledPoints {
   uint4 *tiles;
 
   INLINE u32 handle(u32 index) const { return index; }
-  INLINE F x(u32 index) const { return load(start(index)); }
-  INLINE F storedY(u32 index) const { return load(start(index) + 32 * WORDS); }
+  INLINE F x(u32 index) const { return load(start(index), 32); }
+  INLINE F storedY(u32 index) const { return load(start(index) + 32 * WORDS, 32); }
   INLINE F y(u32, const F &stored) const { return stored; }
   INLINE void setX(u32 index, const F &value) const { store(start(index), value); }
   INLINE void setY(u32 index, const F &value) const { store(start(index) + 32 * WORDS, value); }
 
-private:
-  INLINE uint4 *start(u32 index) const { return tiles + u64(index / 32) * (64 * WORDS) + index % 32; }
+  // The list that begins after so many points, at a whole tile.
+  INLINE TiledPoints after(u32 points) const { return {start((points + 31) / 32 * 32)}; }
 
-  static INLINE F load(const uint4 *from) {
+  // The intrinsic tells the compiler that this is global memory, which it cannot always see.
+  static INLINE F load(const uint4 *from, u32 stride) {
     Coordinate coordinate;
 #pragma unroll
-    for (u32 i = 0; i < WORDS; i++) coordinate.words[i] = from[32 * i];
+    for (u32 i = 0; i < WORDS; i++) coordinate.words[i] = __ldca(from + stride * i);
     return coordinate.value;
   }
+
+private:
+  INLINE uint4 *start(u32 index) const { return tiles + u64(index / 32) * (64 * WORDS) + index % 32; }
 
   static INLINE void store(uint4 *to, const F &value) {
     Coordinate coordinate{value};
@@ -50,9 +54,29 @@ private:
   }
 };
 
+// Either list, so that all rounds share one loop. Two copies of it would overflow the instruction cache.
+template <class F> struct RoundInput {
+  const uint4 *words;
+  const u32 *sorted; // Absent after the first round.
+
+  INLINE u32 handle(u32 index) const { return sorted == nullptr ? index : __ldca(sorted + index); }
+  INLINE F x(u32 handle) const { return handle == NONE ? F::zero() : load(handle, 0); }
+  INLINE F storedY(u32 handle) const { return load(handle == NONE ? 0 : handle, 1); }
+  INLINE F y(u32 handle, const F &stored) const { return handle & NEGATE ? stored.opposite() : stored; }
+
+private:
+  using Tiled = TiledPoints<F>;
+
+  INLINE F load(u32 handle, u32 coordinate) const {
+    u32 stride = sorted == nullptr ? 32 : 1, index = handle & ~NEGATE, lane = index & (stride - 1);
+    return Tiled::load(words + u64(index - lane) * (2 * Tiled::WORDS) + lane + coordinate * Tiled::WORDS * stride,
+                       stride);
+  }
+};
+
 // One thread's pairs: first, first + stride, and so on up to `last`.
-template <class F, class Points> struct PairBatch {
-  Points in;
+template <class F> struct PairBatch {
+  RoundInput<F> in;
   TiledPoints<F> out;
   u32 first, last, stride;
 
@@ -69,60 +93,103 @@ template <class F, class Points> struct PairBatch {
       x1 = in.x(now.left), x2 = in.x(now.right);
       next = handles(min(pair + 2 * stride, last));
       out.setX(pair, product);
-      if (!trivial) product = product * denominator;
+      if (!trivial) product = F::looseProduct(product, denominator);
     }
     return product;
   }
 
   // Going down, the inverse of the whole product sheds one denominator at a time.
   INLINE void add(F inverted) const {
-    Handles next = handles(last);
-    F before = out.x(last);
+    Handles now = handles(last), next = handles(below(last));
+    F before = out.x(last), x1, x2, y1, y2;
+    auto load = [&] {
+      x1 = in.x(now.left), x2 = in.x(now.right), y1 = in.storedY(now.left), y2 = in.storedY(now.right);
+    };
+    if constexpr (LOADS_EARLY) load();
     for (u32 pair = last + stride; pair != first;) {
       pair -= stride;
-      u32 following = pair == first ? pair : pair - stride;
-      Handles now = next;
-      next = handles(following);
-      F x1 = in.x(now.left), x2 = in.x(now.right), y1 = in.storedY(now.left), y2 = in.storedY(now.right);
-      F reciprocal = inverted * before;
-      y1 = in.y(now.left, y1), y2 = in.y(now.right, y2);
-      if (x1.isZero() || x2.isZero()) {
-        before = out.x(following);
+      if constexpr (!LOADS_EARLY) load();
+      F reciprocal = F::looseProduct(inverted, before);
+      F leftY = in.y(now.left, y1), rightY = in.y(now.right, y2), slope = {}, run = {};
+      bool trivial = x1.isZero() || x2.isZero();
+      if (trivial) {
         out.setX(pair, x1.isZero() ? x2 : x1);
-        out.setY(pair, x1.isZero() ? y2 : y1);
-        continue;
+        out.setY(pair, x1.isZero() ? rightY : leftY);
+      } else {
+        F denominator = x2 - x1, numerator = rightY - leftY, xSum = x1 + x2;
+        bool opposite = false;
+        if (denominator.isZero()) {
+          // The tangent. Opposite points take the same path, so that both passes agree on the denominator.
+          opposite = !numerator.isZero();
+          F xx = x1.squared();
+          numerator = doubled(xx) + xx;
+          denominator = doubled(leftY);
+        }
+        inverted = F::looseProduct(inverted, denominator);
+        slope = F::looseProduct(numerator, reciprocal);
+        F x3 = slope.squared() - xSum;
+        out.setX(pair, opposite ? F::zero() : x3);
+        run = x1 - x3;
       }
-      F denominator = x2 - x1, numerator = y2 - y1, xSum = x1 + x2;
-      bool opposite = false;
-      if (denominator.isZero()) {
-        // The tangent. Opposite points take the same path, so that both passes agree on the denominator.
-        opposite = !numerator.isZero();
-        F xx = x1.squared();
-        numerator = doubled(xx) + xx;
-        denominator = doubled(y1);
-      }
-      inverted = inverted * denominator;
-      F slope = numerator * reciprocal;
-      F x3 = slope.squared() - xSum;
-      out.setX(pair, opposite ? F::zero() : x3);
-      before = out.x(following);
-      out.setY(pair, slope * (x1 - x3) - y1);
+      now = next;
+      next = handles(below(below(pair)));
+      before = out.x(below(pair));
+      if constexpr (LOADS_EARLY) load();
+      if (!trivial) out.setY(pair, slope * run - leftY);
     }
   }
 
 private:
+  // Whether there are registers to load a pair before the last product of the one above it.
+  static constexpr bool LOADS_EARLY = sizeof(F) == sizeof(Fp);
+
   struct Handles {
     u32 left, right;
   };
 
+  INLINE u32 below(u32 pair) const { return pair == first ? pair : pair - stride; }
   INLINE Handles handles(u32 pair) const { return {in.handle(2 * pair), in.handle(2 * pair + 1)}; }
 };
 
-// One round over `pairs` pairs, shared evenly among all blocks.
-template <class F, class Points> INLINE void addPairs(Points in, TiledPoints<F> out, u32 pairs) {
-  u32 share = (pairs + gridDim.x * blockDim.x - 1) / (gridDim.x * blockDim.x) * blockDim.x;
-  u32 first = blockIdx.x * share + threadIdx.x, end = min((blockIdx.x + 1) * share, pairs);
-  if (first >= end) return;
-  PairBatch<F, Points> batch{in, out, first, end - 1 - (end - 1 - first) % blockDim.x, blockDim.x};
-  batch.add(inverse(batch.multiplyDenominators()));
+// Cuts a list into shares that blocks take in turn, counted in units of one group for each thread. If there are more
+// shares than blocks, they grow at the start and shrink at the end. Equal ones would keep all blocks in step, so that
+// all would wait for memory at once, and then all for the multiplier.
+struct Shares {
+  u32 groups, units, ramp, count;
+
+  INLINE Shares(u32 groups, u32 mostUnits) : groups(groups), units((groups + blockDim.x - 1) / blockDim.x) {
+    u32 whole = (units + mostUnits - 1) / mostUnits;
+    ramp = whole > gridDim.x ? gridDim.x : 1;
+    count = whole > gridDim.x ? whole + ramp - 1 : gridDim.x;
+  }
+
+  // The first group of a share.
+  INLINE u32 start(u32 share) const {
+    u32 half = count / 2, total = rising(half) + rising(count - half);
+    u32 before = share <= half ? rising(share) : total - rising(count - share);
+    return min(u32(u64(units) * before / total) * blockDim.x, groups);
+  }
+
+private:
+  INLINE u32 rising(u32 shares) const {
+    u32 onRamp = min(shares, ramp);
+    return onRamp * (onRamp + 1) / 2 + (shares - onRamp) * ramp;
+  }
+};
+
+// One block takes its groups through all rounds alone, since a round adds only neighbours. Between the rounds they lie
+// in `own`, which has room for three quarters of their entries.
+template <class F>
+INLINE void addPairs(RoundInput<F> in, u32 groups, u32 rounds, TiledPoints<F> own, TiledPoints<F> sums) {
+#pragma unroll 1
+  for (u32 left = rounds; left-- > 0;) {
+    TiledPoints<F> out = left == 0 ? sums : (rounds - left) % 2 ? own : own.after(groups << (rounds - 1));
+    u32 pairs = groups << left, first = threadIdx.x;
+    if (first < pairs) {
+      PairBatch<F> batch{in, out, first, pairs - 1 - (pairs - 1 - first) % blockDim.x, blockDim.x};
+      batch.add(inverse(batch.multiplyDenominators()));
+    }
+    __syncthreads();
+    in = {out.tiles, nullptr};
+  }
 }

@@ -47,7 +47,7 @@ addColumns(const SetWord *set, u32 firstVariable, u32 endVariable, u32 firstRank
   if (number >= endRow) return;
   Row row = (*matrix)[number];
   Fr weight = weights[number] * *scale;
-  for (u32 i = row.firstTerm; i < row.endTerm; i++) {
+  for (u32 i = matrix->rowStarts[row.templateRow]; i < matrix->rowStarts[row.templateRow + 1]; i++) {
     Term term = matrix->terms[i];
     u32 variable = row.frame.resolve(term.variable, matrix->bindings);
     u32 base = BaseRange{set, firstVariable, endVariable, firstRank}.baseOf(variable);

@@ -1,6 +1,7 @@
-// A counting sort of entries by bucket. With many buckets it takes two levels: first by their high bits, so that the
-// second level touches few counters at a time and its writes meet in the cache. Order within a bucket is arbitrary.
-#include "sorted.cuh"
+// A counting sort of entries by bucket, in two levels: first by their high bits, so that the second level touches few
+// counters at a time and its writes meet in the cache. Order within a bucket is arbitrary. The first level makes the
+// entries of digits as it goes, so that they are written only once.
+#include "digits.cuh"
 
 constexpr u32 SORT_THREADS = 512;
 constexpr u32 PER_THREAD = 16;
@@ -9,12 +10,12 @@ constexpr u32 LOCAL_BINS = 4096;
 
 // A block's share of the entries. A bin is a bucket without its lowest `shift` bits. The input is already in order of
 // the bits from `orderedFrom` up, so most of the share falls in the bins just above its first entry's.
-struct Tile {
+struct StoredTile {
   const Entry *entries;
   u32 count, shift, firstBin;
 
   // `knownCount`, if given, overrides `limit`: the first level drops the empty entries.
-  INLINE Tile(const Entry *all, u32 limit, const u32 *knownCount, u32 shift, u32 orderedFrom) : shift(shift) {
+  INLINE StoredTile(const Entry *all, u32 limit, const u32 *knownCount, u32 shift, u32 orderedFrom) : shift(shift) {
     u32 first = blockIdx.x * SORT_THREADS * PER_THREAD, total = knownCount == nullptr ? limit : *knownCount;
     entries = all + first;
     count = first < total ? total - first : 0;
@@ -33,15 +34,48 @@ struct Tile {
   INLINE u32 localBin(Entry entry) const { return (entry.bucket >> shift) - firstBin; }
 };
 
+// `count` scalars from number `first` of a list of `total`, for `windows` windows from `firstWindow` on, whose buckets
+// follow each other from `firstBucket`. Without `baseOf`, the i-th of them belongs to base i.
+struct Digits {
+  const u32 *limbs;
+  u32 total, first, count;
+  const u32 *baseOf;
+  u32 bits, wide, firstWindow, windows, firstBucket;
+};
+
+// A block's share of one window's digits. Neighbouring blocks take the other windows of the same scalars.
+struct DigitTile {
+  static constexpr u32 firstBin = 0;
+  Digits digits;
+  u32 start, count, shift;
+
+  INLINE DigitTile(Digits digits, u32 shift)
+      : digits(digits), start(blockIdx.x / digits.windows * SORT_THREADS * PER_THREAD), count(digits.count - start),
+        shift(shift) {}
+
+  INLINE void load(Entry (&own)[PER_THREAD]) const {
+    Window lowest(digits.firstWindow, digits.bits, digits.wide);
+    Window window(digits.firstWindow + blockIdx.x % digits.windows, digits.bits, digits.wide);
+    u32 firstBucket = digits.firstBucket + window.bucketsBefore - lowest.bucketsBefore;
+#pragma unroll
+    for (u32 step = 0; step < PER_THREAD; step++) {
+      u32 i = start + step * SORT_THREADS + threadIdx.x, within = min(i, digits.count - 1);
+      u32 base = digits.baseOf == nullptr ? i : digits.baseOf[within];
+      u32 raw = window.read(digits.limbs, digits.first + within, digits.total);
+      own[step] = window.entry(raw, firstBucket, i == within ? base : NONE);
+    }
+  }
+
+  INLINE u32 localBin(Entry entry) const { return entry.bucket >> shift; }
+};
+
 INLINE void clearBins(u32 *bins) {
   for (u32 bin = threadIdx.x; bin < LOCAL_BINS; bin += SORT_THREADS) bins[bin] = 0;
   __syncthreads();
 }
 
-KERNEL(SORT_THREADS, 1)
-countBins(const Entry *entries, u32 limit, const u32 *knownCount, u32 shift, u32 orderedFrom, u32 *counts) {
+template <class Tile> INLINE void count(const Tile &tile, u32 *counts) {
   __shared__ u32 bins[LOCAL_BINS];
-  Tile tile(entries, limit, knownCount, shift, orderedFrom);
   if (tile.count == 0) return;
   Entry own[PER_THREAD];
   tile.load(own);
@@ -81,7 +115,7 @@ INLINE u32 sumBefore(u32 own, u32 *warpTotals) {
 
 // Moves each entry to its bin's cursor, and advances that. The block first sorts its share in shared memory, and claims
 // its room in a bin all at once, so that neighbouring threads write to neighbouring places.
-template <class Out> INLINE void scatter(const Tile &tile, u32 *cursors, Out *out) {
+template <class Tile, class Out> INLINE void scatter(const Tile &tile, u32 *cursors, Out *out) {
   constexpr u32 BINS_EACH = LOCAL_BINS / SORT_THREADS;
   __shared__ u32 bins[LOCAL_BINS], staged[SORT_THREADS * PER_THREAD];
   if (tile.count == 0) return;
@@ -144,13 +178,31 @@ template <class Out> INLINE void scatter(const Tile &tile, u32 *cursors, Out *ou
   }
 }
 
+KERNEL(SORT_THREADS, 3)
+countDigits(const u32 *limbs, u32 total, u32 first, u32 length, const u32 *baseOf, u32 bits, u32 wide, u32 firstWindow,
+            u32 windows, u32 firstBucket, u32 shift, u32 *counts) {
+  count(DigitTile({limbs, total, first, length, baseOf, bits, wide, firstWindow, windows, firstBucket}, shift), counts);
+}
+
+KERNEL(SORT_THREADS, 2)
+scatterDigits(const u32 *limbs, u32 total, u32 first, u32 length, const u32 *baseOf, u32 bits, u32 wide,
+              u32 firstWindow, u32 windows, u32 firstBucket, u32 shift, u32 *cursors, Entry *out) {
+  Digits digits{limbs, total, first, length, baseOf, bits, wide, firstWindow, windows, firstBucket};
+  scatter(DigitTile(digits, shift), cursors, out);
+}
+
+KERNEL(SORT_THREADS, 1)
+countEntries(const Entry *entries, u32 limit, const u32 *knownCount, u32 shift, u32 orderedFrom, u32 *counts) {
+  count(StoredTile(entries, limit, knownCount, shift, orderedFrom), counts);
+}
+
 KERNEL(SORT_THREADS, 2) scatterEntries(const Entry *entries, u32 count, u32 shift, u32 *cursors, Entry *out) {
-  scatter(Tile(entries, count, nullptr, shift, 0), cursors, out);
+  scatter(StoredTile(entries, count, nullptr, shift, 0), cursors, out);
 }
 
 KERNEL(SORT_THREADS, 2)
 scatterBases(const Entry *entries, u32 limit, const u32 *knownCount, u32 orderedFrom, u32 *cursors, u32 *out) {
-  scatter(Tile(entries, limit, knownCount, 0, orderedFrom), cursors, out);
+  scatter(StoredTile(entries, limit, knownCount, 0, orderedFrom), cursors, out);
 }
 
 constexpr u32 SCAN_THREADS = 256;

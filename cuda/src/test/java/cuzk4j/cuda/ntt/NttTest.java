@@ -27,9 +27,11 @@ class NttTest {
                 .toList();
         Fr z = Domain.vanishing(logSize);
         try (TestCard test = new TestCard()) {
-            Region tables = test.memory.allocate(Carver.measure(room -> Domain.layOut(logSize, room)));
-            Domain domain = Domain.layOut(logSize, new Carver(tables));
+            Carver tables = new Carver(test.memory.allocate(16 << 20));
+            Domain.Plain domain = Domain.Plain.layOut(logSize, tables);
+            Ntt toSlopes = Domain.Prepared.layOut(logSize, tables).toSlopes();
             domain.prepare(test.card);
+            toSlopes.prepare(test.card);
             Region values = test.memory.allocate(domain.vectorBytes());
             Region ordered = test.memory.allocate(domain.vectorBytes());
             test.card.compute().write(TextbookNtt.forward(coefficients), values);
@@ -45,7 +47,7 @@ class NttTest {
             domain.fromCoset().reverse(test.card, values, ordered);
             assertSame(read(test, ordered), coefficients);
 
-            domain.toSlopes().run(test.card, values);
+            toSlopes.run(test.card, values);
             List<Fr> timesIndex = IntStream.range(0, coefficients.size())
                     .mapToObj(k -> coefficients.get(k).multiply(Fr.of(k)).multiply(z))
                     .toList();

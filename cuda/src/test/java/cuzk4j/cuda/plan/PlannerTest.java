@@ -105,6 +105,10 @@ class PlannerTest {
     private static Claim claim(Usage usage, long... queryMib) {
         List<Long> queries =
                 Arrays.stream(queryMib).mapToObj(size -> size * MIB).toList();
-        return new Claim(new MemoryNeeds(160 * MIB, LEAST, 4 * GIB, queries), usage, true, OptionalLong.empty());
+        return new Claim(
+                new MemoryNeeds((161 + queryMib[1] % 7) * MIB, LEAST, 4 * GIB, queries),
+                usage,
+                true,
+                OptionalLong.empty());
     }
 }

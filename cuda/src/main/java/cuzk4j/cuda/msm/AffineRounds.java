@@ -1,0 +1,59 @@
+package cuzk4j.cuda.msm;
+
+import cuzk4j.cuda.driver.Carver;
+import cuzk4j.cuda.driver.GroupKernels;
+import cuzk4j.cuda.driver.Region;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * Fits the affine rounds of {@code pairs.cuh} into the memory that there is. Their result has a point for each group of a
+ * slice. The rest of the memory holds each block's lists, and so bounds the pairs that share an inversion.
+ */
+record AffineRounds(GroupKernels kernels, Region work, int rounds) {
+    /** A block takes about so many full shares, since blocks run at different speeds. */
+    private static final int SHARES_EACH = 3;
+
+    /** With fewer groups for each thread, the inversions cost more than even shares gain. */
+    private static final int LEAST_UNITS = 96;
+
+    /** Enough for any number of rounds, if in one block. */
+    static long leastBytes(GroupKernels kernels) {
+        return (2L * GroupKernels.THREADS << AdditionCosts.MOST_ROUNDS) * kernels.affineBytes();
+    }
+
+    /** More than this gains nothing for a slice of so many entries. */
+    static long usefulBytes(GroupKernels kernels, long entries) {
+        return entries * kernels.affineBytes() / 2;
+    }
+
+    /** The most groups in a slice. Longer slices gain more than longer lists do. */
+    long mostGroups() {
+        return work.bytes() * 3 / 5 / kernels.affineBytes();
+    }
+
+    /**
+     * Queues the rounds over one slice, and returns where their result is.
+     *
+     * @param slice the kernel's arguments up to the number of slices
+     * @param density the share of the {@code groups} that is expected to be there
+     */
+    Region add(long groups, double density, Object... slice) {
+        long units = Math.ceilDiv(groups, GroupKernels.THREADS);
+        Carver room = new Carver(work);
+        Region taken = room.take(Integer.BYTES);
+        Region sums = room.take(units * GroupKernels.THREADS * kernels.affineBytes());
+        long unitPoints = (3L * GroupKernels.THREADS << rounds) / 4;
+        long roomUnits = room.rest().bytes() / kernels.affineBytes() / unitPoints;
+        long blocks = Math.min(kernels.residentThreads("addPairs") / GroupKernels.THREADS, Math.min(units, roomUnits));
+        long wanted = Math.max(LEAST_UNITS, (long) Math.ceil(density * units / blocks / SHARES_EACH));
+        long mostUnits = Math.min(wanted, roomUnits / blocks);
+
+        List<Object> arguments = new ArrayList<>(List.of(slice));
+        Collections.addAll(arguments, mostUnits, taken, room.rest(), mostUnits * unitPoints, sums);
+        kernels.card().compute().fill(taken, 0);
+        kernels.launch("addPairs", blocks * GroupKernels.THREADS, arguments.toArray());
+        return sums;
+    }
+}
