@@ -93,7 +93,12 @@ final class HttpPort implements AutoCloseable {
                     .close();
         }
         silent.add(connection);
-        Future<?> limit = loop.schedule(() -> connection.close(), lifetime.toNanos(), TimeUnit.NANOSECONDS);
+        Future<?> limit = loop.schedule(
+                () -> {
+                    var _ = connection.close();
+                },
+                lifetime.toNanos(),
+                TimeUnit.NANOSECONDS);
         var _ = connection.closeFuture().addListener(_ -> {
             limit.cancel(false);
             silent.remove(connection);
