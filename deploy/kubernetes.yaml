@@ -34,6 +34,9 @@ spec:
         - name: cuzk4j
           image: localhost/cuzk4j:latest
           imagePullPolicy: IfNotPresent
+          env:
+            # The daemon remembers here which parameter files it has hashed.
+            - { name: XDG_CACHE_HOME, value: /tmp/cache }
           ports:
             - { name: grpc, containerPort: 9820 }
             - { name: status, containerPort: 9821 }

@@ -27,15 +27,9 @@ public final class Libc {
     public static final int O_DIRECT = ARM ? 0x10000 : 0x4000;
     public static final int PROT_READ = 1;
     public static final int PROT_WRITE = 2;
-    public static final int MAP_SHARED = 1;
     public static final int MAP_PRIVATE = 2;
     public static final int MAP_ANONYMOUS = 0x20;
-    public static final int MADV_DONTNEED = 4;
     public static final int MADV_HUGEPAGE = 14;
-    public static final int POSIX_FADV_RANDOM = 1;
-    public static final int POSIX_FADV_SEQUENTIAL = 2;
-    public static final int POSIX_FADV_WILLNEED = 3;
-    public static final int POSIX_FADV_DONTNEED = 4;
     public static final int EINVAL = 22;
 
     private static final int EINTR = 4;
@@ -114,13 +108,6 @@ public final class Libc {
     /** One read, which may be short. Returns 0 at the end of the file. */
     public static long pread(int descriptor, MemorySegment into, long position) throws Errno {
         return callLong("pread", descriptor, into.address(), into.byteSize(), position);
-    }
-
-    /** Whether the kernel took the advice. A length of 0 means to the end of the file. */
-    public static boolean posixFadvise(int descriptor, long position, long length, int advice) {
-        return (int) invoke("posix_fadvise", descriptor, position, length, advice)
-                        .value()
-                == 0;
     }
 
     /** For a descriptor that was only read: it is gone whatever the call returns. */

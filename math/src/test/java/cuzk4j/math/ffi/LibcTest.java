@@ -29,11 +29,9 @@ class LibcTest {
             assertThat(Libc.pread(descriptor, buffer, 1)).isEqualTo(2);
             assertThat(buffer.toArray(JAVA_BYTE)).containsExactly(2, 3, 0, 0);
             assertThat(Libc.pread(descriptor, buffer, 1L << 33)).isZero();
-            assertThat(Libc.posixFadvise(descriptor, 0, 0, Libc.POSIX_FADV_DONTNEED))
-                    .isTrue();
 
-            MemorySegment mapped = Libc.mmap(3, Libc.PROT_READ, Libc.MAP_SHARED, descriptor, 0);
-            assertThat(Libc.madvise(mapped, Libc.MADV_DONTNEED)).isTrue();
+            MemorySegment mapped = Libc.mmap(3, Libc.PROT_READ, Libc.MAP_PRIVATE, descriptor, 0);
+            assertThat(Libc.madvise(mapped, 0 /* MADV_NORMAL */)).isTrue();
             assertThat(Libc.madvise(mapped, -5)).isFalse();
             assertThat(mapped.toArray(JAVA_BYTE)).containsExactly(1, 2, 3);
             Libc.munmap(mapped);
