@@ -68,7 +68,7 @@ public final class LinearForm {
     public void apply(long[] digits, int first, long[] out, int o) {
         long low0 = 0, low1 = 0, low2 = 0, low3 = 0, low4 = 0;
         double near0 = 0, near1 = 0, near2 = 0, near3 = 0, near4 = 0;
-        // Written in other orders, or with k as a product, the loop runs out of registers and takes a third longer.
+        // Equivalent forms of this loop compile to code that is up to half again as slow, so measure any change.
         for (int k = 0, next = DIGITS * first; k < exact.length; k += DIGITS, next++) {
             long digit = digits[next];
             double same = (double) digit;

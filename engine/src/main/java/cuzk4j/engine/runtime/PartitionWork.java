@@ -39,7 +39,7 @@ public final class PartitionWork {
     /** Derived from the request as the chain derives them, and not taken from the witness. */
     volatile List<Fr> publicInputs = List.of();
 
-    private final Map<Judge, Judge.InputSums> inputSums = new IdentityHashMap<>();
+    private final IdentityHashMap<Judge, Judge.InputSums> inputSums = new IdentityHashMap<>();
 
     /**
      * Sums the public inputs while the card works, so that the proof does not wait for that. What fails here is tried

@@ -17,6 +17,7 @@ public final class Phase1Wrapper {
     static final int MAX_BYTES = 128 << 20;
 
     private static final String NAME = "vanilla_proof";
+    private static final long EACH_BYTE = 0x0101010101010101L;
 
     private Phase1Wrapper() {}
 
@@ -32,11 +33,23 @@ public final class Phase1Wrapper {
         }
         int start = JsonReader.read(
                 NAME, new BufferStream(wrapper.duplicate()), json -> json.member("Phase1Out", JsonReader::textOffset));
-        int end = start;
-        while (wrapper.get(end) != '"') {
-            end++;
+        return new Base64Stream(wrapper.slice(start, nextQuote(wrapper, start) - start), workers);
+    }
+
+    /** Passes over eight bytes at a time while none is a quote, as the string has some 50 million. */
+    private static int nextQuote(ByteBuffer json, int from) {
+        int at = from;
+        while (at + Long.BYTES <= json.limit() && !hasZeroByte(json.getLong(at) ^ (EACH_BYTE * '"'))) {
+            at += Long.BYTES;
         }
-        return new Base64Stream(wrapper.slice(start, end - start), workers);
+        while (json.get(at) != '"') {
+            at++;
+        }
+        return at;
+    }
+
+    private static boolean hasZeroByte(long word) {
+        return ((word - EACH_BYTE) & ~word & (EACH_BYTE << 7)) != 0;
     }
 
     public static ByteBuffer wrap(byte[] phase1, long sector, SectorSize size) {

@@ -25,9 +25,12 @@ import cuzk4j.filecoin.vanilla.MerklePath;
 import cuzk4j.filecoin.vanilla.PorepChallenge;
 import cuzk4j.math.Fr;
 import cuzk4j.math.Workers;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -130,6 +133,21 @@ class PorepTest {
     void refusesAnotherMinersOrSectorsReplica() {
         sealed().with(r -> r.minerId = 1001).assertRefused().hasMessageContaining("miner 1001 and sector 1");
         sealed().with(r -> r.sectorNumber = 2).assertRefused().hasMessageContaining("miner 1000 and sector 2");
+    }
+
+    /** The end is sought eight bytes at a time, with fewer than eight left after the shorter ending. */
+    @Test
+    void findsTheEndOfTheBase64WhereverItFalls() throws IOException {
+        for (String after : List.of(",\"SectorNum\":1}", "}")) {
+            for (int length = 0; length < 20; length++) {
+                byte[] content = "x".repeat(length).getBytes(UTF_8);
+                String text = "{\"Phase1Out\":\""
+                        + Base64.getEncoder().withoutPadding().encodeToString(content) + "\"" + after;
+                assertThat(Phase1Wrapper.unwrap(ByteBuffer.wrap(text.getBytes(UTF_8)), Workers.SERIAL)
+                                .readAllBytes())
+                        .isEqualTo(content);
+            }
+        }
     }
 
     @Test
