@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
-	"time"
 
 	"github.com/filecoin-project/go-jsonrpc"
 	"github.com/filecoin-project/go-jsonrpc/auth"
@@ -59,9 +58,7 @@ func runMiner(address, dir string, requests []string) {
 	save(filepath.Join(dir, "address"), []byte(listener.Addr().String()))
 
 	m.sendTasks(<-m.connected)
-	for range time.Tick(100 * time.Millisecond) {
-		m.collect()
-	}
+	select {}
 }
 
 func verify(_ context.Context, token string) ([]auth.Permission, error) {
@@ -117,6 +114,7 @@ func (m *miner) keep(call storiface.CallID, outcome result) error {
 		return errors.New("result already reported")
 	}
 	m.results[call] = outcome
+	m.collect()
 	return nil
 }
 
@@ -124,17 +122,21 @@ func (m *miner) sendTasks(worker api.Worker) {
 	for _, request := range m.requests {
 		if !exists(m.file(request, ".call")) {
 			call := send(worker, request)
+			m.mutex.Lock()
 			save(m.file(request, ".call"), must(json.Marshal(call)))
+			m.collect()
+			m.mutex.Unlock()
 			log.Print(request, " is call ", call)
 		}
 	}
 }
 
-// collect writes the results that have come.
+// collect writes the results whose calls are known. A result may come before the answer to its call.
 func (m *miner) collect() {
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
 	for _, request := range m.requests {
+		if !exists(m.file(request, ".call")) {
+			continue
+		}
 		var call storiface.CallID
 		check(json.Unmarshal(must(os.ReadFile(m.file(request, ".call"))), &call))
 		outcome, returned := m.results[call]

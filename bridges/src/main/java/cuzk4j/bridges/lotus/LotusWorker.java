@@ -27,6 +27,8 @@ public final class LotusWorker {
     private static final int LAST_UPLOADS_SECONDS = 10;
 
     /**
+     * The operator's choices.
+     *
      * @param name what the miner calls this worker
      * @param tasks how many the miner may send at once
      */
@@ -53,7 +55,7 @@ public final class LotusWorker {
         System.setProperty("sun.net.httpserver.maxReqTime", "600");
     }
 
-    /** @param environment the variables that name the miner */
+    /** The environment names the miner. */
     public LotusWorker(Setup setup, Map<String, String> environment, DaemonLink daemon) {
         this.setup = setup;
         this.finder = MinerFinder.of(environment);

@@ -21,7 +21,7 @@ public final class PatientProver {
 
     private PatientProver() {}
 
-    /** @throws BadTaskException if the daemon blames the input */
+    /** Returns the proof, or throws a {@link BadTaskException} if the daemon blames the input. */
     public static ByteString prove(DaemonLink daemon, SubmitProofRequest request) throws InterruptedException {
         Retries retries = new Retries(LOG);
         long start = System.nanoTime();

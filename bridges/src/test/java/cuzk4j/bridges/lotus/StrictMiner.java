@@ -205,12 +205,13 @@ final class StrictMiner implements AutoCloseable {
         assertThat(result.call().fieldNames()).toIterable().containsExactlyInAnyOrder("Sector", "ID");
         assertThat(result.call().at("/Sector/Miner").isIntegralNumber()).isTrue();
         assertThat(result.call().at("/Sector/Number").isIntegralNumber()).isTrue();
-        assertThat(result.proof().isTextual() && result.error().isNull()
-                        || result.proof().isNull()
-                                && result.error().path("Code").isInt()
-                                && result.error().path("Message").isTextual())
-                .as("a proof or an error in %s", result)
-                .isTrue();
+        if (result.error().isNull()) {
+            assertThat(result.proof().isTextual()).isTrue();
+        } else {
+            assertThat(result.proof().isNull()).isTrue();
+            assertThat(result.error().path("Code").isInt()).isTrue();
+            assertThat(result.error().path("Message").isTextual()).isTrue();
+        }
         if (!reported.add(result.call())) {
             throw new Refusal("result for call " + result.call() + " already reported");
         }
