@@ -158,13 +158,13 @@ final class Blame {
         } else if (keys.stream().anyMatch(key -> key.passedOver)) {
             partition.failedAttempts.clear();
         } else if (attempts >= ATTEMPTS) {
-            if (partition.fellBack || keys.stream().noneMatch(key -> key.prepared)) {
+            if (keys.stream().noneMatch(key -> key.prepared)) {
                 return false;
             }
             context.emit(
                     new Command.PassOver(circuit.id, "failed %d times: %s".formatted(attempts, failure.message())));
             passedOver(circuit);
-            partition.fellBack = true;
+
             partition.failedAttempts.clear();
         } else if (attempts == ATTEMPTS - 1 && keys.stream().anyMatch(key -> !key.stale)) {
             circuit.refresh();

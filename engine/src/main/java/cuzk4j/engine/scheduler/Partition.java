@@ -29,9 +29,6 @@ final class Partition {
     @Nullable
     ScheduledCard onlyCard;
 
-    /** A prepared key was passed over for its sake. */
-    boolean fellBack;
-
     boolean awaitsDiagnosis;
     byte @Nullable [] proof;
     long witnessNanos;

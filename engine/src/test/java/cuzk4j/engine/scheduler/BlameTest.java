@@ -148,6 +148,20 @@ class BlameTest {
     }
 
     @Test
+    void aSecondBadPreparedKeyIsPassedOverLikeTheFirst() {
+        World world = new World(config(64), 1);
+        world.physics.damagedPreparedFiles.add(Physics.circuit(POREP));
+        world.prepare(POREP);
+        Call porep = world.prove(POREP, "porep");
+        world.runUntil(world.physics.preparedFiles::isEmpty);
+        world.prepare(POREP);
+        world.settle();
+        assertThat(porep.completed()).isTrue();
+        assertThat(world.physics.preparedFiles).isEmpty();
+        assertThat(world.snapshot().cards().getFirst().faults()).isZero();
+    }
+
+    @Test
     void drainingFinishesBegunSectorsAnswersTheRestAndStillServesPost() {
         World world = new World(config(64), 1);
         List<Call> sealing = world.proveMany(POREP, 4);

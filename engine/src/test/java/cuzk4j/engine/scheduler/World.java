@@ -231,7 +231,9 @@ final class World {
     void runUntil(BooleanSupplier condition) {
         while (!condition.getAsBoolean()) {
             assertTrue(agenda.now() < END_OF_TIME.toNanos(), "it never ends");
-            assertTrue(agenda.working() || (host.jobs.isEmpty() && openRequests == 0), "work waits, and nothing runs");
+            assertTrue(
+                    agenda.working() || (host.jobs.isEmpty() && openRequests == 0) || waitsForMemory(),
+                    "work waits, and nothing runs");
             agenda.runNext();
         }
     }
@@ -255,6 +257,11 @@ final class World {
         cards.forEach(card -> assertEquals(Map.of(), card.keys));
         assertEquals(config.reservedBytes(), snapshot().memory().usedBytes());
         assertEquals(1, notices(Command.Stopped.class).size());
+    }
+
+    /** Such work asks its card again at a tick, also if the neighbour has left since the last answer. */
+    private boolean waitsForMemory() {
+        return snapshot().cards().stream().anyMatch(card -> card.shortage() != null);
     }
 
     private void tick() {
