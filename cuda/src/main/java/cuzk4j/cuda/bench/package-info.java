@@ -1,2 +1,2 @@
-/** Times single kernels. Start at {@link cuzk4j.cuda.bench.KernelBenchmark}. */
+/** Times single kernels, and plays the other users of a card. Start at {@link cuzk4j.cuda.bench.KernelBenchmark}. */
 package cuzk4j.cuda.bench;

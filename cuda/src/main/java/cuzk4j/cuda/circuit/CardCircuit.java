@@ -76,7 +76,7 @@ public final class CardCircuit {
             long terms = circuit.templates().stream()
                     .mapToLong(t -> side.of(t).rowStart()[t.rows()])
                     .sum();
-            Region descriptor = matrices.slice(side.ordinal() * MATRIX_BYTES, MATRIX_BYTES);
+            Region descriptor = matrices.slice(sides.size() * MATRIX_BYTES, MATRIX_BYTES);
             sides.put(side, new Sparse(descriptor, takeInts(tables, rows + 1), takeInts(tables, 2 * terms)));
         }
     }

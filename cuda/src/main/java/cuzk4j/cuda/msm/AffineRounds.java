@@ -20,7 +20,7 @@ record AffineRounds(GroupKernels kernels, Region work, int rounds) {
 
     /** Enough for any number of rounds, if in one block. */
     static long leastBytes(GroupKernels kernels) {
-        return (2L * GroupKernels.THREADS << AdditionCosts.MOST_ROUNDS) * kernels.affineBytes();
+        return ((2L * GroupKernels.THREADS) << AdditionCosts.MOST_ROUNDS) * kernels.affineBytes();
     }
 
     /** More than this gains nothing for a slice of so many entries. */
@@ -44,7 +44,7 @@ record AffineRounds(GroupKernels kernels, Region work, int rounds) {
         Carver room = new Carver(work);
         Region taken = room.take(Integer.BYTES);
         Region sums = room.take(units * GroupKernels.THREADS * kernels.affineBytes());
-        long unitPoints = (3L * GroupKernels.THREADS << rounds) / 4;
+        long unitPoints = ((3L * GroupKernels.THREADS) << rounds) / 4;
         long roomUnits = room.rest().bytes() / kernels.affineBytes() / unitPoints;
         long blocks = Math.min(kernels.residentThreads("addPairs") / GroupKernels.THREADS, Math.min(units, roomUnits));
         long wanted = Math.max(LEAST_UNITS, (long) Math.ceil(density * units / blocks / SHARES_EACH));

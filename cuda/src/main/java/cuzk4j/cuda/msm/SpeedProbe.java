@@ -92,7 +92,7 @@ public final class SpeedProbe {
         return best;
     }
 
-    private long time(List<Script.Step> steps) {
+    private double time(List<Script.Step> steps) {
         Stream stream = kernels.card().compute();
         try (CudaEvent start = new CudaEvent();
                 CudaEvent end = new CudaEvent()) {
@@ -100,7 +100,7 @@ public final class SpeedProbe {
             steps.forEach(step -> step.work().run());
             stream.record(end);
             end.await();
-            return end.nanosSince(start);
+            return (double) end.nanosSince(start);
         }
     }
 }

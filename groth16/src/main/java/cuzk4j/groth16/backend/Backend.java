@@ -37,9 +37,7 @@ public interface Backend extends AutoCloseable {
     Task<VerifyingKey> setup(Circuit circuit, Trapdoor trapdoor, PointSink sink);
 
     /** Computes G and L′, as the queries {@link cuzk4j.groth16.Query#PREPARED}, in the bulk lane. */
-    default Task<KeyForm> setupPrepared(Circuit circuit, Trapdoor trapdoor, PointSink sink) {
-        throw new UnsupportedOperationException("This back end cannot write a prepared key from a seed");
-    }
+    Task<KeyForm> setupPrepared(Circuit circuit, Trapdoor trapdoor, PointSink sink);
 
     /** Any thread may call this. It is slow, so keep the memory and reuse it. */
     HostMemory allocateHost(long bytes);
