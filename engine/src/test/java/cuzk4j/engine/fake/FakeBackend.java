@@ -115,6 +115,11 @@ final class FakeBackend implements Backend {
     }
 
     @Override
+    public Task<KeyForm> setupPrepared(Circuit circuit, Trapdoor trapdoor, PointSink sink) {
+        throw new UnsupportedOperationException("a fake card has no bases to write");
+    }
+
+    @Override
     @SuppressWarnings("MustBeClosedChecker") // The arena closes with the memory.
     public HostMemory allocateHost(long bytes) {
         if (takeOne(card.failingAllocations)) {
