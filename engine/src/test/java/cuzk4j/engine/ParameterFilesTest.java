@@ -176,7 +176,6 @@ class ParameterFilesTest {
             Files.write(file, Arrays.copyOf(Files.readAllBytes(file), 100_000));
             Failure failure = failure(rig.prove("cut", sample(WINDOW, 3)));
             assertThat(failure.cause()).isEqualTo(Cause.PARAMETERS);
-            assertThat(failure.inputAtFault()).isFalse();
             assertThat(rig.engine.snapshot().unavailable().get(WINDOW)).contains(WINDOW.fileStem());
             assertThat(rig.firstCard().faults()).isZero();
         }

@@ -30,6 +30,7 @@ public final class CardMemory implements AutoCloseable {
     private final ExecutorService pager = Executors.newSingleThreadExecutor(
             Thread.ofPlatform().daemon().name("card-memory").factory());
     private volatile long spare;
+    private volatile long spareWanted;
 
     /**
      * How much the back end may hold in all, within its cap.
@@ -56,7 +57,7 @@ public final class CardMemory implements AutoCloseable {
     /** What the back end holds, once the changes under way are made. */
     public long reserved() {
         return allocated()
-                + spare
+                + Math.min(spare, spareWanted)
                 + extents.stream()
                         .mapToLong(extent -> rounded(extent.region().bytes()))
                         .sum();
@@ -94,6 +95,7 @@ public final class CardMemory implements AutoCloseable {
 
     /** After the changes under way, holds this much for extents to come, as far as it can, and frees the rest. */
     public CompletableFuture<Void> keepSpare(long bytes) {
+        spareWanted = rounded(bytes);
         return later(() -> spare = pages.keep(Math.ceilDiv(bytes, PAGE)) * PAGE);
     }
 

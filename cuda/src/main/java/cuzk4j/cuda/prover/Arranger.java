@@ -105,7 +105,7 @@ public final class Arranger implements AutoCloseable {
         if (bulkKeys().isEmpty() && bulk.isFree()) {
             bulk.extent().shrink(0);
             tableSpare = 0;
-            Extent.await(memory.keepSpare(urgentSpare()));
+            keepSpare();
         }
     }
 

@@ -36,9 +36,4 @@ public record Failure(Cause cause, String message, List<Long> damagedSectors) {
     public Failure(Cause cause, String message) {
         this(cause, message, List.of());
     }
-
-    /** Whether the same request must fail again. Any other failure may pass, here or on another daemon. */
-    public boolean inputAtFault() {
-        return cause == Cause.INPUT;
-    }
 }

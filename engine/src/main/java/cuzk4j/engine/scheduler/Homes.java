@@ -68,11 +68,6 @@ public final class Homes {
         return new Wishes(usage, config.pinBases() ? Math.max(0, spare) : 0, config.maxReadRate()).arrangement();
     }
 
-    /** The smallest budget under which a card proves the circuit from its file. Compiles it. */
-    public static long leastBudget(EngineConfig config, CircuitId id) {
-        return config.memoryBudget() - config.workingBytes() + Witness.bytes(id.circuit());
-    }
-
     /** Tells each card what has changed. */
     void advance() {
         List<CircuitState> active = active();
