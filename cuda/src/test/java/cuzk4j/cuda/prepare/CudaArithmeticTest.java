@@ -1,9 +1,9 @@
 package cuzk4j.cuda.prepare;
 
-import cuzk4j.groth16.prepare.Tile;
 import cuzk4j.cuda.TestCard;
 import cuzk4j.groth16.contract.ArithmeticContract;
 import cuzk4j.groth16.prepare.PointArithmetic;
+import cuzk4j.groth16.prepare.Tile;
 
 class CudaArithmeticTest extends ArithmeticContract {
     @Override
