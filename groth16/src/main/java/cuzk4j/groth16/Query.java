@@ -26,6 +26,13 @@ public enum Query {
     /** The ones for which a prepared key has other points. */
     public static final List<Query> PREPARED = List.of(H, L);
 
+    /** The size of all bases that a prover reads, in a plain or a prepared key. */
+    public static long provingBytes(Circuit circuit, boolean prepared) {
+        return PROVING.stream()
+                .mapToLong(query -> query.bytes(circuit, prepared))
+                .sum();
+    }
+
     public Group<?> group() {
         return this == B_G2 ? G2.GROUP : G1.GROUP;
     }

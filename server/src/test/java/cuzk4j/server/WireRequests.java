@@ -16,7 +16,7 @@ import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.groth16.Proof;
 import cuzk4j.groth16.Verifier;
 import cuzk4j.math.Workers;
-import cuzk4j.server.wire.RequestFiles;
+import cuzk4j.server.wire.Messages;
 import java.nio.file.Path;
 
 /** Sample requests at 2 KiB. Different seeds give different content. */
@@ -72,7 +72,7 @@ final class WireRequests {
     /** Checks that the answer holds a proof of this very request, under the key that the daemon wrote. */
     static void assertProves(AwaitProofResponse answer, SubmitProofRequest request, Path parameters) {
         assertThat(answer.getStatus()).as(answer.getErrorMessage()).isEqualTo(AwaitProofResponse.Status.COMPLETED);
-        Statement statement = Statements.decode(RequestFiles.toRequest(request));
+        Statement statement = Statements.decode(Messages.toRequest(request));
         Verifier verifier = new Verifier(ParameterStore.seeded(parameters, 1).verifyingKey(statement.circuitId()));
         assertThat(verifier.verify(Proof.fromBytes(answer.getProof().toByteArray()), statement.publicInputs(0)))
                 .isTrue();
@@ -83,7 +83,7 @@ final class WireRequests {
         SampleOptions options = new SampleOptions(1, 1000, 1, seed);
         return named(
                 circuit.kind().id() + "-" + seed,
-                RequestFiles.toMessage(
+                Messages.toMessage(
                         Samples.request(circuit.kind(), circuit.defaultRegisteredProof(), options, Workers.SERIAL)));
     }
 }

@@ -9,6 +9,7 @@ import cuzk4j.filecoin.model.Statement;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.groth16.Proof;
 import cuzk4j.groth16.Verifier;
+import cuzk4j.server.wire.Messages;
 import cuzk4j.server.wire.RequestFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -40,7 +41,7 @@ public final class SealedSectors {
 
     /** Under the key that a {@link FakeCardDaemon} wrote. */
     public static void assertProves(byte[] proof, SubmitProofRequest request, Path parameters) {
-        Statement statement = Statements.decode(RequestFiles.toRequest(request));
+        Statement statement = Statements.decode(Messages.toRequest(request));
         Verifier verifier = new Verifier(ParameterStore.seeded(parameters, 1).verifyingKey(statement.circuitId()));
         assertThat(verifier.verify(Proof.fromBytes(proof), statement.publicInputs(0)))
                 .isTrue();

@@ -18,7 +18,7 @@ import cuzk4j.r1cs.Instance;
 import cuzk4j.r1cs.Listing;
 import cuzk4j.r1cs.Witness;
 import cuzk4j.r1cs.WitnessDigest;
-import cuzk4j.server.wire.RequestFiles;
+import cuzk4j.server.wire.Messages;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
@@ -72,7 +72,7 @@ public final class WitnessCommand extends Subcommand {
             case C1 -> message.setMinerId(miner);
             case BARE_C1, VANILLA -> throw new CommandFailure(request + " is neither a whole request nor a c1.json");
         }
-        return Statements.decode(RequestFiles.toRequest(message.build()), Workers.common());
+        return Statements.decode(Messages.toRequest(message.build()), Workers.common());
     }
 
     private Witness fill(Statement statement, Arena arena) {

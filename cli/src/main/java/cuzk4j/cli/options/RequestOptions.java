@@ -12,7 +12,7 @@ import cuzk4j.filecoin.model.Statement;
 import cuzk4j.filecoin.vanilla.DamagedSectorsException;
 import cuzk4j.filecoin.vanilla.InvalidRequestException;
 import cuzk4j.math.Workers;
-import cuzk4j.server.wire.RequestFiles;
+import cuzk4j.server.wire.Messages;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -110,12 +110,12 @@ public final class RequestOptions {
     }
 
     private static Statement decode(SubmitProofRequest request) {
-        return Statements.decode(RequestFiles.toRequest(request), Workers.common());
+        return Statements.decode(Messages.toRequest(request), Workers.common());
     }
 
     private ProofKind kindOf(Path file, OperatorFiles.Content content) throws IOException {
         if (content.form() != Form.VANILLA) {
-            ProofKind own = RequestFiles.toRequest(content.request()).kind();
+            ProofKind own = Messages.toRequest(content.request()).kind();
             if (kind != null && kind != own) {
                 throw new IOException("%s is a request for %s: leave out --type".formatted(file, own.displayName()));
             }

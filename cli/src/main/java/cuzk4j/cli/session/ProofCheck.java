@@ -7,7 +7,7 @@ import cuzk4j.filecoin.model.Statement;
 import cuzk4j.groth16.Proof;
 import cuzk4j.groth16.Verifier;
 import cuzk4j.math.Workers;
-import cuzk4j.server.wire.RequestFiles;
+import cuzk4j.server.wire.Messages;
 import java.util.Arrays;
 import java.util.Optional;
 
@@ -17,7 +17,7 @@ public final class ProofCheck {
 
     /** As below, for a daemon's answer. */
     public static Optional<String> fault(SubmitProofRequest request, AwaitProofResponse answer, Verifier verifier) {
-        Statement statement = Statements.decode(RequestFiles.toRequest(request), Workers.common());
+        Statement statement = Statements.decode(Messages.toRequest(request), Workers.common());
         return fault(statement, answer.getProof().toByteArray(), verifier);
     }
 

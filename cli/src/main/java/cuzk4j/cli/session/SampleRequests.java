@@ -7,7 +7,7 @@ import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.filecoin.model.SampleOptions;
 import cuzk4j.math.Workers;
-import cuzk4j.server.wire.RequestFiles;
+import cuzk4j.server.wire.Messages;
 
 /** Sample sectors as messages for a daemon. */
 public final class SampleRequests {
@@ -26,7 +26,7 @@ public final class SampleRequests {
 
     public static SubmitProofRequest of(ProofKind kind, long registeredProof, SampleOptions options) {
         try {
-            return RequestFiles.toMessage(Samples.request(kind, registeredProof, options, Workers.common()));
+            return Messages.toMessage(Samples.request(kind, registeredProof, options, Workers.common()));
         } catch (IllegalArgumentException e) {
             throw new CommandFailure(String.valueOf(e.getMessage()), e);
         }

@@ -46,10 +46,6 @@ public final class Bases {
         return (int) (resident.bytes() / query.pointBytes());
     }
 
-    public boolean readsFile() {
-        return streamed.stream().anyMatch(part -> part.copy() == null);
-    }
-
     public Region resident(int first, int length) {
         return resident.slice((long) first * query.pointBytes(), (long) length * query.pointBytes());
     }

@@ -60,12 +60,6 @@ public final class KeyBases implements AutoCloseable {
         }
     }
 
-    public static long bytes(Circuit circuit, boolean prepared) {
-        return Query.PROVING.stream()
-                .mapToLong(query -> query.bytes(circuit, prepared))
-                .sum();
-    }
-
     /** One query as it is now. That holds until the next {@link #aimFor}, since a fill only adds homes. */
     public Bases of(Query query) {
         int resident = residentBlocks();
@@ -173,9 +167,7 @@ public final class KeyBases implements AutoCloseable {
     }
 
     private void keep(Block block, Region points, HostBlock host) {
-        GroupKernels.of(card, block.query).launch("encode", block.count, points, block.count);
-        card.compute().download(points, host.segment(card));
-        card.compute().synchronize();
+        GroupKernels.of(card, block.query).downloadEncoded(points, host.segment(card));
         host.markFilled();
     }
 

@@ -2,6 +2,7 @@ package cuzk4j.cuda.driver;
 
 import cuzk4j.groth16.Query;
 import cuzk4j.math.curve.Group;
+import java.lang.foreign.MemorySegment;
 
 /** The kernels of G1 or of G2, and the sizes of the points that they work on. */
 public record GroupKernels(Card card, Group<?> group) {
@@ -22,6 +23,14 @@ public record GroupKernels(Card card, Group<?> group) {
     /** Queues one thread for each of {@code count} items. */
     public void launch(String name, long count, Object... arguments) {
         card.compute().launch(get(name), count, arguments);
+    }
+
+    /** Encodes points in place, as a parameter file holds them, and waits until they fill {@code to}. */
+    public void downloadEncoded(Region points, MemorySegment to) {
+        long count = to.byteSize() / affineBytes();
+        launch("encode", count, points, count);
+        card.compute().download(points, to);
+        card.compute().synchronize();
     }
 
     /** The threads of a kernel that the card runs at once. */

@@ -78,9 +78,7 @@ public final class CardSetup<T> implements Task<T> {
             script.add(TaskStage.SETUP, () -> {
                 MemorySegment encoded = host.asSlice(0, (long) count * query.pointBytes());
                 seeded.make(query, first, count, seeded.staging());
-                GroupKernels.of(card, query).launch("encode", count, seeded.staging(), count);
-                card.compute().download(seeded.staging(), encoded);
-                card.compute().synchronize();
+                GroupKernels.of(card, query).downloadEncoded(seeded.staging(), encoded);
                 sink.accept(query, first, encoded);
             });
         }

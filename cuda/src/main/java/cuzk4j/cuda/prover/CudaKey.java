@@ -13,6 +13,7 @@ import cuzk4j.cuda.task.Limits;
 import cuzk4j.cuda.task.ScriptedTask;
 import cuzk4j.cuda.task.Workspace;
 import cuzk4j.groth16.KeyForm;
+import cuzk4j.groth16.Query;
 import cuzk4j.groth16.VerifyingKey;
 import cuzk4j.groth16.WitnessSums;
 import cuzk4j.groth16.backend.Footprint;
@@ -74,7 +75,7 @@ final class CudaKey implements ProvingKey {
                         () -> Payoff.of(circuit).scalarShare() * (1L << circuit.logDomain()) / circuit.rows())
                 : CompletableFuture.completedFuture(1.0);
         long tableBytes = order.needs().tableBytes();
-        extent = memory.extent(tableBytes + KeyBases.bytes(circuit, prepared));
+        extent = memory.extent(tableBytes + Query.provingBytes(circuit, prepared));
         tables = new CardCircuit(circuit, prepared, new Carver(extent.span()));
         bases = new KeyBases(card(), disk, limits, order.source(), circuit, extent, tableBytes);
     }

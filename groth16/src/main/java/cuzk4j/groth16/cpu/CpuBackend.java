@@ -62,7 +62,7 @@ public final class CpuBackend implements Backend {
 
     @Override
     public Footprint plan(Circuit circuit, SrsSource source, Lane lane) {
-        long bases = HostBases.bytes(circuit, source.prepared());
+        long bases = Query.provingBytes(circuit, source.prepared());
         requireRoom(bases + scratchBytes(circuit, vectors(source)));
         return new Footprint(0, bases);
     }

@@ -75,7 +75,7 @@ final class CpuKey implements ProvingKey {
 
     @Override
     public Footprint footprint() {
-        return new Footprint(0, HostBases.bytes(circuit, form.prepared()));
+        return new Footprint(0, Query.provingBytes(circuit, form.prepared()));
     }
 
     @Override

@@ -23,18 +23,12 @@ final class HostBases implements AutoCloseable {
     HostBases(Circuit circuit, boolean prepared) {
         this.prepared = prepared;
         this.circuit = circuit;
-        MemorySegment all = LazyMemory.allocate(bytes(circuit, prepared), arena);
+        MemorySegment all = LazyMemory.allocate(Query.provingBytes(circuit, prepared), arena);
         long offset = 0;
         for (Query query : Query.PROVING) {
             arrays.put(query, all.asSlice(offset, query.bytes(circuit, prepared)));
             offset += query.bytes(circuit, prepared);
         }
-    }
-
-    static long bytes(Circuit circuit, boolean prepared) {
-        return Query.PROVING.stream()
-                .mapToLong(query -> query.bytes(circuit, prepared))
-                .sum();
     }
 
     MemorySegment of(Query query) {
@@ -60,7 +54,7 @@ final class HostBases implements AutoCloseable {
 
     /** The memory held, which is none once closed. Any thread may ask. */
     long heldBytes() {
-        return isOpen() ? bytes(circuit, prepared) : 0;
+        return isOpen() ? Query.provingBytes(circuit, prepared) : 0;
     }
 
     boolean isOpen() {

@@ -7,7 +7,7 @@ import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Ticket;
 import cuzk4j.engine.model.Treatment;
 import cuzk4j.server.config.WatchConfig;
-import cuzk4j.server.wire.RequestFiles;
+import cuzk4j.server.wire.Messages;
 import cuzk4j.support.IoText;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -89,7 +89,7 @@ public final class FailedRequests implements AutoCloseable {
             });
             return ticket.released();
         }
-        if (Treatment.of(RequestFiles.toRequest(message).kind()).deadline()) {
+        if (Treatment.of(Messages.toRequest(message).kind()).deadline()) {
             return CompletableFuture.allOf(ticket.released(), keepOnDisk(into, message, ticket, answered));
         }
         return ticket.released()

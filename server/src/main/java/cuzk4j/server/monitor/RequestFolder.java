@@ -2,6 +2,7 @@ package cuzk4j.server.monitor;
 
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.filecoin.model.ProofRequest;
+import cuzk4j.server.wire.Messages;
 import cuzk4j.server.wire.RequestFiles;
 import cuzk4j.support.PendingFile;
 import java.io.File;
@@ -63,7 +64,7 @@ final class RequestFolder {
     }
 
     Draft draft(SubmitProofRequest message) throws IOException {
-        ProofRequest request = RequestFiles.toRequest(message);
+        ProofRequest request = Messages.toRequest(message);
         String digest = HexFormat.of().formatHex(request.contentDigest(), 0, 8);
         Draft draft = new Draft(directory.resolve("failed-" + request.kind().id() + "-" + digest + ".json"));
         try (Writer out = Files.newBufferedWriter(draft.file.temporary())) {

@@ -44,6 +44,7 @@ public final class Messages {
                 message.getCommDNew().asReadOnlyByteBuffer());
     }
 
+    /** Leaves the id and the priority unset. */
     public static SubmitProofRequest toMessage(ProofRequest request) {
         return SubmitProofRequest.newBuilder()
                 .setProofKind(onWire(request.kind()))

@@ -10,7 +10,6 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.util.JsonFormat;
 import cuzk.v1.ProveRequest;
 import cuzk.v1.SubmitProofRequest;
-import cuzk4j.filecoin.model.ProofRequest;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -53,16 +52,6 @@ public final class RequestFiles {
     public static void write(SubmitProofRequest request, Appendable out) throws IOException {
         RequestPrinter.print(request, out);
         out.append('\n');
-    }
-
-    /** Shares the message's bytes. Throws an {@link IllegalArgumentException} if it names no known proof kind. */
-    public static ProofRequest toRequest(SubmitProofRequest message) {
-        return Messages.toRequest(message);
-    }
-
-    /** Shares the request's bytes, and leaves the id and the priority unset. */
-    public static SubmitProofRequest toMessage(ProofRequest request) {
-        return Messages.toMessage(request);
     }
 
     /** Protobuf's parser would ignore a second request, and take the last of two equal keys. */

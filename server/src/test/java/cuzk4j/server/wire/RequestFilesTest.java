@@ -27,9 +27,9 @@ class RequestFilesTest {
     void theReferencesRequestsSurviveTheRoundTrip(String name) throws IOException {
         SubmitProofRequest message = RequestFiles.read(vector(name));
         StringBuilder written = new StringBuilder();
-        RequestFiles.write(RequestFiles.toMessage(RequestFiles.toRequest(message)), written);
+        RequestFiles.write(Messages.toMessage(Messages.toRequest(message)), written);
 
-        assertThat(RequestFiles.toRequest(message).kind().id()).isEqualTo(name.replace("-2k", ""));
+        assertThat(Messages.toRequest(message).kind().id()).isEqualTo(name.replace("-2k", ""));
         assertThat(RequestFiles.parse(NAME, written.toString().getBytes(UTF_8))).isEqualTo(message);
         ObjectMapper json = new ObjectMapper();
         assertThat(json.readTree(Files.readString(vector(name))).properties())

@@ -8,7 +8,7 @@ import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.filecoin.model.Statement;
 import cuzk4j.math.Workers;
-import cuzk4j.server.wire.RequestFiles;
+import cuzk4j.server.wire.Messages;
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -37,7 +37,7 @@ public record Workload(CircuitId id, List<SubmitProofRequest> requests) {
     }
 
     public Statement decode(int number) {
-        return Statements.decode(RequestFiles.toRequest(requests.get(requestOf(number))), Workers.common());
+        return Statements.decode(Messages.toRequest(requests.get(requestOf(number))), Workers.common());
     }
 
     private boolean isPost() {

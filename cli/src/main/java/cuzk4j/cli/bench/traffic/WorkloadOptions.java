@@ -8,7 +8,7 @@ import cuzk4j.cli.terminal.CommandFailure;
 import cuzk4j.filecoin.Statements;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.math.Workers;
-import cuzk4j.server.wire.RequestFiles;
+import cuzk4j.server.wire.Messages;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -76,7 +76,7 @@ public final class WorkloadOptions {
         for (String source : sources) {
             if (Files.exists(Path.of(source)) && !Files.isDirectory(Path.of(source))) {
                 SubmitProofRequest request = requestOptions.read(Path.of(source));
-                CircuitId id = Statements.decode(RequestFiles.toRequest(request), Workers.common())
+                CircuitId id = Statements.decode(Messages.toRequest(request), Workers.common())
                         .circuitId();
                 groups.computeIfAbsent(id, _ -> new ArrayList<>()).add(request);
             } else {
