@@ -30,16 +30,26 @@ INLINE void fillBuckets(Points points, Runs runs, u32 first, u32 end, Xyzz<F> *b
   } else {
     sum = *target;
   }
-  for (u32 next = points.handle(group - first); group < stop; group++) {
+  u32 next = points.handle(group - first);
+  auto take = [&] {
     u32 handle = next;
     if (group + 1 < stop) next = points.handle(group + 1 - first);
     Affine<F> point{points.x(handle), points.y(handle, points.storedY(handle))};
-    if (group == bucketEnd) {
+    if (group++ == bucketEnd) {
       *target = sum;
-      bucket = runs.bucketOf(group, bucket + 1);
+      bucket = runs.bucketOf(group - 1, bucket + 1);
       bucketEnd = runs.endGroup(bucket);
       target = buckets + bucket;
       sum = *target;
+    }
+    return point;
+  };
+  while (group < stop) {
+    Affine<F> point = take();
+    // A bucket's first point is only copied, so this thread takes another to keep up with its warp.
+    if (sum.isInfinity() && group < stop) {
+      sum = Xyzz<F>::of(point);
+      point = take();
     }
     sum.add(point);
   }

@@ -18,6 +18,10 @@ template <class F> struct Jacobian {
 template <class F> struct Xyzz {
   F x, y, zz, zzz;
 
+  static INLINE Xyzz of(const Affine<F> &point) {
+    return point.isInfinity() ? Xyzz{} : Xyzz{point.x, point.y, F::one(), F::one()};
+  }
+
   INLINE bool isInfinity() const { return zz.isZero(); }
 
   // dbl-2008-s-1: 6 M + 3 S.
@@ -33,7 +37,7 @@ template <class F> struct Xyzz {
   INLINE void add(const Affine<F> &other) {
     if (other.isInfinity()) return;
     if (isInfinity()) {
-      *this = {other.x, other.y, F::one(), F::one()};
+      *this = of(other);
       return;
     }
     F p = other.x * zz - x, r = other.y * zzz - y;

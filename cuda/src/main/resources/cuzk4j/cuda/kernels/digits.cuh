@@ -5,7 +5,7 @@
 #pragma once
 #include "sorted.cuh"
 
-constexpr u32 PLANE = 256;
+constexpr u32 PLANE = 256; // As in Scalars.java.
 
 // Where limb number `limb` of scalar i lies, in a list of `total`.
 INLINE u32 limbPlace(u32 i, u32 limb, u32 total) {

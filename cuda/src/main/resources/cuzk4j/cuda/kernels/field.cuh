@@ -25,7 +25,7 @@ template <class M> struct alignas(16) Field {
   }
 
   // Montgomery reduction: divides by 2^32 for each limb beyond N. The value must be below that divisor times the
-  // modulus.
+  // modulus, and in the base field below 0.99 times as much.
   template <int LENGTH> static INLINE Field reduce(const Limbs<LENGTH> &value) {
     constexpr int STEPS = LENGTH - N;
     Columns<LENGTH> columns;
@@ -36,18 +36,11 @@ template <class M> struct alignas(16) Field {
     result.template add<N - STEPS>(value.template slice<N, STEPS>());
     if constexpr (ENDS_IN_ONE) {
       result.template subtract<N - STEPS>(factors);
-      result.add(M::modulus().masked(i32(result[N - 1]) >> 31));
+      if (i32(result[N - 1]) < 0) result.add(M::modulus());
       return {result};
     } else {
       return reducedOnce(result);
     }
-  }
-
-  // a - b for two unreduced products, kept within the range that `reduce` takes.
-  static INLINE Wide wideDifference(Wide a, const Wide &b) {
-    u32 negative = a.subtract(b);
-    a.template add<N>(M::modulus().masked(negative));
-    return a;
   }
 
   friend INLINE Field operator+(Field a, const Field &b) {
@@ -55,9 +48,9 @@ template <class M> struct alignas(16) Field {
     return reducedOnce(a.limbs);
   }
 
+  // The branch is faster than a mask, although a warp nearly always takes both ways.
   friend INLINE Field operator-(Field a, const Field &b) {
-    u32 negative = a.limbs.subtract(b.limbs);
-    a.limbs.add(M::modulus().masked(negative));
+    if (a.limbs.subtract(b.limbs)) a.limbs.add(M::modulus());
     return a;
   }
 
@@ -74,7 +67,7 @@ template <class M> struct alignas(16) Field {
     return {reduceByRow([&](auto &columns, auto i) { columns.template addRow<i.VALUE>(a.limbs, b.limbs[i.VALUE]); })};
   }
 
-  // Cheaper than a subtraction, for a value that is not zero.
+  // Cheaper than a subtraction. Zero gives the modulus, which is good only as a factor.
   INLINE Field opposite() const {
     Field result{M::modulus()};
     result.limbs.subtract(limbs);
@@ -127,7 +120,7 @@ private:
     return sum;
   }
 
-  // Adds the multiple of the modulus that makes limb I zero, and returns its factor.
+  // Adds a multiple of the modulus that makes limb I zero, and returns the factor that it took.
   template <int I, int LENGTH> static INLINE u32 clearLimb(Columns<LENGTH> &columns) {
     Limbs<LENGTH> &own = columns.byParity[I & 1], &other = columns.byParity[~I & 1];
     Chain odd;
@@ -140,6 +133,13 @@ private:
       other[I + 2] = odd.add(other[I + 2], 0);
       columns.template addAlternate<I, 3>(odd, M::complement(), factor);
       columns.template addAlternate<I, 2>({}, M::complement(), factor);
+      return factor;
+    } else if constexpr (I < N - 2) {
+      // Moves the limb up by one place, which needs no product for the factor. That adds 2^32 times as much as the step
+      // below does, so the last two limbs take that one.
+      u32 factor = own[I];
+      columns.template addAlternate<I + 1, 0>(odd, M::perLimb(), factor);
+      columns.template addAlternate<I + 1, 1>({}, M::perLimb(), factor);
       return factor;
     } else {
       u32 factor = own[I] * M::NEGATIVE_INVERSE;

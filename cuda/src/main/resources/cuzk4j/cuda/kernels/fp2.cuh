@@ -17,20 +17,27 @@ struct Fp2 {
   friend INLINE Fp2 operator-(const Fp2 &a, const Fp2 &b) { return {a.c0 - b.c0, a.c1 - b.c1}; }
   INLINE Fp2 squared() const { return squareOf(*this); }
   INLINE Fp2 opposite() const { return zero() - *this; }
-  static INLINE Fp2 looseProduct(const Fp2 &a, const Fp2 &b) { return a * b; }
   static INLINE Fp2 crossDifference(const Fp2 &a, const Fp2 &b, const Fp2 &c, const Fp2 &d) { return a * b - c * d; }
+
+  // The product with the conjugate.
+  INLINE Fp norm() const {
+    Fp::Wide sum = wideSquare(c0.limbs);
+    sum.add(wideSquare(c1.limbs));
+    return Fp::reduce(sum);
+  }
 };
 
 // Karatsuba, reducing only the two results. The limbs have three bits to spare for the unreduced sums.
 static OUTLINE Fp2 operator*(Fp2 a, Fp2 b) {
   Fp::Wide real = wideProduct(a.c0.limbs, b.c0.limbs);
-  Fp::Wide imaginary = wideProduct(a.c1.limbs, b.c1.limbs);
+  Fp::Wide minusImaginary = wideProduct(a.c1.opposite().limbs, b.c1.limbs), difference = real;
   a.c0.limbs.add(a.c1.limbs);
   b.c0.limbs.add(b.c1.limbs);
-  Fp c0 = Fp::reduce(Fp::wideDifference(real, imaginary));
-  real.add(imaginary);
+  difference.add(minusImaginary);
+  Fp c0 = Fp::reduce(difference);
+  minusImaginary.subtract(real);
   Fp::Wide mixed = wideProduct(a.c0.limbs, b.c0.limbs);
-  mixed.subtract(real);
+  mixed.add(minusImaginary);
   return {c0, Fp::reduce(mixed)};
 }
 

@@ -1,7 +1,8 @@
 // Batched affine additions: a round adds neighbours in a list of points, and halves it. A thread shares one inversion
-// among all its pairs (Montgomery's trick), so an addition costs 5 M + 1 S.
+// among all its pairs, so an addition in G1 costs 5 M + 1 S.
 #pragma once
 #include "curve.cuh"
+#include "division.cuh"
 #include "sorted.cuh"
 
 // Sorted indexes into the bases. As in the other list, a point's handle and its stored
@@ -80,9 +81,9 @@ template <class F> struct PairBatch {
   TiledPoints<F> out;
   u32 first, last, stride;
 
-  // Going up, the product of the denominators before each pair waits in the place of that pair's sum.
-  INLINE F multiplyDenominators() const {
-    F product = F::one();
+  // Going up, each pair's note waits in the place of its sum.
+  INLINE Fp multiplyDenominators() const {
+    Fp product = Fp::one();
     Handles now = handles(first), next = handles(min(first + stride, last));
     F x1 = in.x(now.left), x2 = in.x(now.right);
     for (u32 pair = first; pair <= last; pair += stride) {
@@ -92,16 +93,17 @@ template <class F> struct PairBatch {
       now = next;
       x1 = in.x(now.left), x2 = in.x(now.right);
       next = handles(min(pair + 2 * stride, last));
-      out.setX(pair, product);
-      if (!trivial) product = F::looseProduct(product, denominator);
+      F note = Division<F>::note(product, denominator);
+      out.setX(pair, note);
+      if (!trivial) product = Division<F>::times(product, note, denominator);
     }
     return product;
   }
 
-  // Going down, the inverse of the whole product sheds one denominator at a time.
-  INLINE void add(F inverted) const {
+  // Going down, from the inverse of that product.
+  INLINE void add(Fp inverted) const {
     Handles now = handles(last), next = handles(below(last));
-    F before = out.x(last), x1, x2, y1, y2;
+    F note = out.x(last), x1, x2, y1, y2;
     auto load = [&] {
       x1 = in.x(now.left), x2 = in.x(now.right), y1 = in.storedY(now.left), y2 = in.storedY(now.right);
     };
@@ -109,14 +111,14 @@ template <class F> struct PairBatch {
     for (u32 pair = last + stride; pair != first;) {
       pair -= stride;
       if constexpr (!LOADS_EARLY) load();
-      F reciprocal = F::looseProduct(inverted, before);
-      F leftY = in.y(now.left, y1), rightY = in.y(now.right, y2), slope = {}, run = {};
+      Fp reciprocal = Division<F>::reciprocal(inverted, note);
+      F leftY = in.y(now.left, y1), rightY = in.y(now.right, y2), slope, run;
       bool trivial = x1.isZero() || x2.isZero();
       if (trivial) {
         out.setX(pair, x1.isZero() ? x2 : x1);
         out.setY(pair, x1.isZero() ? rightY : leftY);
       } else {
-        F denominator = x2 - x1, numerator = rightY - leftY, xSum = x1 + x2;
+        F denominator = x2 - x1, numerator = rightY - leftY;
         bool opposite = false;
         if (denominator.isZero()) {
           // The tangent. Opposite points take the same path, so that both passes agree on the denominator.
@@ -125,15 +127,16 @@ template <class F> struct PairBatch {
           numerator = doubled(xx) + xx;
           denominator = doubled(leftY);
         }
-        inverted = F::looseProduct(inverted, denominator);
-        slope = F::looseProduct(numerator, reciprocal);
-        F x3 = slope.squared() - xSum;
-        out.setX(pair, opposite ? F::zero() : x3);
+        inverted = Division<F>::times(inverted, note, denominator);
+        slope = Division<F>::quotient(numerator, denominator, reciprocal);
+        F x3 = slope.squared() - x1 - x2;
+        out.setX(pair, x3);
+        if (opposite) out.setX(pair, F::zero());
         run = x1 - x3;
       }
       now = next;
       next = handles(below(below(pair)));
-      before = out.x(below(pair));
+      note = out.x(below(pair));
       if constexpr (LOADS_EARLY) load();
       if (!trivial) out.setY(pair, slope * run - leftY);
     }
