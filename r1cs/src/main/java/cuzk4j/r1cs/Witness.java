@@ -14,10 +14,17 @@ public final class Witness {
     private final Circuit circuit;
     private final MemorySegment fields;
     private final MemorySegment bits;
+    private final Frontier frontier;
 
     /** Views the first {@link #bytes} of {@code memory}, which must be aligned to 8 bytes. */
     public Witness(Circuit circuit, MemorySegment memory) {
+        this(circuit, memory, Frontier.WHOLE);
+    }
+
+    /** A view of a witness that may be read while it is written. */
+    public Witness(Circuit circuit, MemorySegment memory, Frontier frontier) {
         this.circuit = circuit;
+        this.frontier = frontier;
         this.fields = memory.asSlice(0, fieldBytes(circuit));
         this.bits = memory.asSlice(fieldBytes(circuit), bitBytes(circuit));
     }
@@ -29,6 +36,10 @@ public final class Witness {
 
     public Circuit circuit() {
         return circuit;
+    }
+
+    public Frontier frontier() {
+        return frontier;
     }
 
     /** Field elements in Montgomery form. Variable v is element {@code circuit().fields().rank(v)}. */

@@ -144,11 +144,13 @@ final class MixedCommand extends DaemonMeasurement {
         figures.addAll(Spread.of(
                 "wait for a card",
                 calls.stream()
-                        .map(call -> timeline.of(call).stream()
+                        .map(timeline::of)
+                        .filter(spans -> !spans.isEmpty())
+                        .mapToDouble(spans -> spans.stream()
                                 .filter(span -> span.getStage().equals(Names.of(Span.Stage.WAIT)))
                                 .mapToDouble(span -> (span.getEndNanos() - span.getStartNanos()) / 1e9)
-                                .min())
-                        .flatMapToDouble(OptionalDouble::stream)));
+                                .min()
+                                .orElse(0))));
         figures.add(Figure.count("flood jobs completed so far", flooded));
         figures.addAll(memoryFigures());
         return figures;

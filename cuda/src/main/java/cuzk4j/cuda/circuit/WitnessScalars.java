@@ -4,7 +4,9 @@ import cuzk4j.cuda.driver.Card;
 import cuzk4j.cuda.driver.Carver;
 import cuzk4j.cuda.driver.Region;
 import cuzk4j.cuda.msm.Scalars;
+import cuzk4j.cuda.task.Script;
 import cuzk4j.groth16.Query;
+import cuzk4j.groth16.backend.ProvingKey;
 import cuzk4j.math.Fr;
 import cuzk4j.r1cs.Circuit;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,16 @@ public final class WitnessScalars implements Scalars {
         this.tables = tables;
         this.query = query;
         this.group = group;
+    }
+
+    @Override
+    public void bring(Script script, Chunk chunk) {
+        group.bring(script, card, range(chunk).endVariable());
+    }
+
+    @Override
+    public int leastChunks() {
+        return group.isArriving() ? ProvingKey.FOLLOWING_PARTS : 1;
     }
 
     @Override

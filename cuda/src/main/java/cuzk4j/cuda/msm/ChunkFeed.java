@@ -59,12 +59,13 @@ final class ChunkFeed {
             script.addBrief(stage, () -> kernels.card().compute().fill(firstBad, 0xff));
         }
         Region points = buffer(taken++);
-        script.addBrief(
-                TaskStage.COPY_WAIT, patience -> requireNonNull(underWay.peek()).awaitFile(patience), () -> {
-                    try (Transfer arriving = underWay.remove()) {
-                        arriving.awaitCopies();
-                    }
-                });
+        Script.Gate read = new Script.Gate(
+                TaskStage.DISK_WAIT, patience -> requireNonNull(underWay.peek()).awaitFile(patience));
+        script.addBrief(TaskStage.COPY_WAIT, read, () -> {
+            try (Transfer arriving = underWay.remove()) {
+                arriving.awaitCopies();
+            }
+        });
         script.addBrief(
                 stage, () -> kernels.launch("decode", chunk.count(), points, chunk.count(), chunk.first(), firstBad));
         return points;

@@ -103,6 +103,7 @@ public final class Msm {
 
     private void writeChunk(Script script, int index) {
         Chunk chunk = plan.chunks().get(index);
+        scalars.bring(script, chunk);
         Region points = feed.take(script, stage, chunk);
         BucketFiller filler = buffers.filler();
         for (int set = 0; set < patternSums.size(); set++) {

@@ -43,7 +43,10 @@ public record MsmPlan(Problem problem, List<Chunk> chunks, int[] counts, Windows
         MsmPlan best = null;
         double lowestCost = Double.POSITIVE_INFINITY;
         long leastBytes = Long.MAX_VALUE;
-        int longest = Math.min(limits.passEntries(), Integer.highestOneBit(2 * Math.max(1, problem.bases()) - 1));
+        int all = Math.max(1, problem.bases());
+        int parts = problem.scalars().leastChunks();
+        int longest = Math.min(
+                limits.passEntries(), parts > 1 ? Math.ceilDiv(all, parts) : Integer.highestOneBit(2 * all - 1));
         List<Chunk> longer = List.of();
         for (int length = longest; length >= Math.max(1, longest >> 10); length /= 2) {
             List<Chunk> chunks = cut(problem, (int) Math.min(longest, (long) length * RESIDENT_LENGTHS), length);

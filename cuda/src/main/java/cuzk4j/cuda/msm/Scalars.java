@@ -2,10 +2,14 @@ package cuzk4j.cuda.msm;
 
 import cuzk4j.cuda.driver.Card;
 import cuzk4j.cuda.driver.Region;
+import cuzk4j.cuda.task.Script;
 import cuzk4j.math.Fr;
 
 /** The scalars of an MSM: one or more lists of them, all over the same bases. */
 public interface Scalars {
+    /** Recoding mixes the limbs of so many neighbours. */
+    int PLANE = 256;
+
     /** Consecutive bases. */
     record Chunk(int first, int count) {}
 
@@ -21,13 +25,21 @@ public interface Scalars {
         }
     }
 
-    /** Brings a whole list into the form of {@code digits.cuh}, in place. */
+    /** Brings a list into the form of {@code digits.cuh}, in place. It may be recoded in parts that begin at a {@link #PLANE}. */
     static void recode(Card card, Region list) {
         card.launch("recodeScalars", list.bytes() / Fr.BYTES, list, list.bytes() / Fr.BYTES);
     }
 
     /** Queues what must come before any other use. */
     default void prepare(Card card) {}
+
+    /** Adds the steps that must come before a chunk's. */
+    default void bring(Script script, Chunk chunk) {}
+
+    /** More than one if the scalars arrive while the MSM runs. */
+    default int leastChunks() {
+        return 1;
+    }
 
     int lists();
 

@@ -114,6 +114,11 @@ final class CudaKey implements ProvingKey {
     }
 
     @Override
+    public boolean followsWitness() {
+        return true;
+    }
+
+    @Override
     public int maxGroup() {
         return WitnessPass.maxGroup(circuit(), footprint().fileBytes() > 0);
     }

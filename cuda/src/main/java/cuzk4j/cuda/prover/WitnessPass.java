@@ -9,7 +9,6 @@ import cuzk4j.cuda.msm.Scalars;
 import cuzk4j.cuda.task.Script;
 import cuzk4j.groth16.Query;
 import cuzk4j.groth16.WitnessSums;
-import cuzk4j.groth16.backend.TaskStage;
 import cuzk4j.math.curve.G1;
 import cuzk4j.math.curve.G2;
 import cuzk4j.r1cs.Circuit;
@@ -43,7 +42,6 @@ final class WitnessPass {
         boolean fits = key.limits().wholeWitness()
                 && WitnessGroup.fieldBytes(circuit) * witnesses.size() <= scratch.bytes() / 3;
         WitnessGroup group = new WitnessGroup(circuit, witnesses, fits, room);
-        script.add(TaskStage.MSM_FIELDS, () -> group.upload(key.card()));
 
         Function<Query, Msm> write = query -> {
             Scalars scalars = new WitnessScalars(key.card(), key.tables(), query, group);
@@ -51,9 +49,11 @@ final class WitnessPass {
             msm.write(script);
             return msm;
         };
+        // B takes longest, so it hides most of the writing of a witness that is not yet whole.
+        Msm b = write.apply(Query.B_G2);
+        group.bring(script, key.card(), circuit.variables());
         Msm l = write.apply(Query.L);
         Msm a = write.apply(Query.A);
-        Msm b = write.apply(Query.B_G2);
         return () -> IntStream.range(0, group.size())
                 .mapToObj(i -> new WitnessSums(a.result(G1.GROUP, i), b.result(G2.GROUP, i), l.result(G1.GROUP, i)))
                 .toList();

@@ -4,18 +4,21 @@ import cuzk4j.groth16.backend.TaskStage;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * The steps of a task. What the card does never depends on what it computed, so they are all known at the start, and
  * the next can be queued while the last still runs.
  */
 public final class Script {
-    /** Something off the card that a step needs first. */
-    public interface Gate {
-        Gate OPEN = _ -> true;
-
-        /** Whether the step may run, after waiting at most so long. */
-        boolean await(Duration patience);
+    /**
+     * Something off the card that a step needs first.
+     *
+     * @param idleStage what the card's wait for it counts as
+     * @param opens whether the step may run, after waiting at most so long
+     */
+    public record Gate(TaskStage idleStage, Predicate<Duration> opens) {
+        static final Gate OPEN = new Gate(TaskStage.DISK_WAIT, _ -> true);
     }
 
     /**

@@ -59,7 +59,7 @@ public final class ScriptedTask<T> implements Task<T> {
 
     @Override
     public boolean waitsForDisk() {
-        return waiting;
+        return waiting && script.steps().get(next).gate().idleStage() == TaskStage.DISK_WAIT;
     }
 
     @Override
@@ -113,14 +113,14 @@ public final class ScriptedTask<T> implements Task<T> {
 
     /** Only the time in which the card has nothing left to do counts as waiting. */
     private boolean passes(Script.Gate gate) {
-        if (!waiting && !gate.await(Duration.ZERO)) {
+        if (!waiting && !gate.opens().test(Duration.ZERO)) {
             awaitOldest(queued.size());
             waiting = true;
             waitingSince = System.nanoTime();
         }
-        if (waiting && gate.await(PATIENCE)) {
+        if (waiting && gate.opens().test(PATIENCE)) {
             waiting = false;
-            stageNanos.merge(TaskStage.DISK_WAIT.label(), System.nanoTime() - waitingSince, Long::sum);
+            stageNanos.merge(gate.idleStage().label(), System.nanoTime() - waitingSince, Long::sum);
         }
         return !waiting;
     }

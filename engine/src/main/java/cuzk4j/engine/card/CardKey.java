@@ -192,7 +192,7 @@ final class CardKey implements Stepping {
     private Event accept(ProvingKey loaded, SrsSource from, Event.Placed first) {
         try {
             judge = new Judge(services.parameters().trustedKey(circuit, from, loaded.verifyingKey()), loaded.form());
-            return new Event.Loaded(id, first.footprint(), first.maxGroup());
+            return new Event.Loaded(id, first.footprint(), first.maxGroup(), loaded.followsWitness());
         } catch (RuntimeException | Error e) {
             return new Event.KeyFailed(id, Failures.of(e));
         }

@@ -14,6 +14,7 @@ import cuzk4j.groth16.WitnessSums;
 import cuzk4j.groth16.backend.ProvingKey;
 import cuzk4j.groth16.backend.Task;
 import cuzk4j.math.curve.G1;
+import cuzk4j.r1cs.Frontier;
 import cuzk4j.r1cs.Witness;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A quotient or sums task on a card. It leaves its result unread, for the host's threads to finish. */
 final class CardPass implements Stepping {
-    record Member(JobWork job, int partition, MemorySegment witness) {}
+    record Member(JobWork job, int partition, MemorySegment witness, Frontier frontier) {}
 
     final long id;
 
@@ -47,13 +48,13 @@ final class CardPass implements Stepping {
     @Override
     public void begin() {
         for (Member member : members) {
-            member.job.endWait(member.partition);
+            member.job.reachCard(member.partition);
             spans.add(services.timeline()
                     .onCard(command.stage(), member.job, member.partition, command.card(), members.size()));
         }
         ProvingKey provingKey = key.provingKey();
         List<Witness> witnesses = members.stream()
-                .map(member -> new Witness(provingKey.circuit(), member.witness))
+                .map(member -> new Witness(provingKey.circuit(), member.witness, member.frontier))
                 .toList();
         if (command.stage() == Stage.QUOTIENT) {
             Task<G1> quotient = provingKey.quotient(witnesses.getFirst());

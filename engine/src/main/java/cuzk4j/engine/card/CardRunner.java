@@ -162,7 +162,8 @@ public final class CardRunner {
                 .map(member -> new CardPass.Member(
                         workbench.job(member.job()),
                         member.partition(),
-                        workbench.buffer(member.buffer()).segment()))
+                        workbench.buffer(member.buffer()).segment(),
+                        workbench.frontier(member.buffer())))
                 .toList();
     }
 

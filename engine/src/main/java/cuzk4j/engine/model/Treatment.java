@@ -24,6 +24,14 @@ public record Treatment(Priority priority, Lane lane, boolean deadline) {
         };
     }
 
+    /**
+     * Whether a card may begin on a witness that is still being written. It pays for one long witness with a deadline.
+     * Sealing has other partitions to fill that time.
+     */
+    public boolean startsEarly() {
+        return deadline && !urgent();
+    }
+
     public boolean urgent() {
         return lane == Lane.URGENT;
     }

@@ -5,6 +5,7 @@ import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Rank;
 import cuzk4j.engine.model.Span;
 import cuzk4j.engine.model.Span.Stage;
+import cuzk4j.engine.model.Treatment;
 import cuzk4j.engine.scheduler.Command;
 import cuzk4j.engine.scheduler.Event;
 import cuzk4j.filecoin.Statements;
@@ -13,8 +14,11 @@ import cuzk4j.filecoin.model.Statement;
 import cuzk4j.filecoin.vanilla.InvalidRequestException;
 import cuzk4j.groth16.backend.Backend;
 import cuzk4j.groth16.backend.HostMemory;
+import cuzk4j.groth16.backend.ProvingKey;
 import cuzk4j.math.Fr;
 import cuzk4j.math.Workers;
+import cuzk4j.r1cs.Circuit;
+import cuzk4j.r1cs.Frontier;
 import cuzk4j.r1cs.Witness;
 import java.security.SecureRandom;
 import java.util.List;
@@ -120,21 +124,36 @@ public final class HostWork {
         Workers workers = workers(command.rank(), job);
         Statement statement = job.statement();
         int partition = command.partition();
-        job.endWait(partition);
+        job.beginWitness(partition);
         Timeline.Open span = services.timeline().onHost(Stage.WITNESS, job, partition);
         long nanos;
         try {
             HostMemory memory = services.workbench().buffer(command.buffer());
-            Witness witness = new Witness(statement.circuitId().circuit(), memory.segment());
-            statement.fillWitness(partition, witness, workers);
+            Circuit circuit = statement.circuitId().circuit();
+            Witness witness = new Witness(circuit, memory.segment(), beginFrontier(command.buffer(), job, circuit));
             List<Fr> inputs = statement.publicInputs(partition);
-            requireInputs(witness, inputs, partition);
             job.partition(partition).publicInputs = inputs;
+            // A card that follows the frontier needs all inputs at once. Filling writes them again, from the paths.
+            for (int i = 0; i < inputs.size(); i++) {
+                witness.set(i + 1, inputs.get(i));
+            }
+            statement.fillWitness(partition, witness, workers);
+            requireInputs(witness, inputs, partition);
         } finally {
             nanos = span.end();
         }
-        job.beginWait(partition, services.timeline().onHost(Stage.WAIT, job, partition));
+        job.beginWait(partition, () -> services.timeline().onHost(Stage.WAIT, job, partition));
         return new Event.WitnessMade(command.buffer(), nanos);
+    }
+
+    private Frontier beginFrontier(long buffer, JobWork job, Circuit circuit) {
+        Frontier frontier = Treatment.of(job.kind).startsEarly()
+                ? new Frontier(
+                        circuit.variables() / ProvingKey.FOLLOWING_PARTS,
+                        () -> services.events().accept(new Event.WitnessUnderWay(buffer)))
+                : Frontier.WHOLE;
+        services.workbench().beginWitness(buffer, frontier);
+        return frontier;
     }
 
     /** With this ruled out, a proof that does not verify is never the input's fault. */

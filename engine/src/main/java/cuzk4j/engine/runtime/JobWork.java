@@ -6,9 +6,12 @@ import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.filecoin.model.ProofRequest;
 import cuzk4j.filecoin.model.Statement;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A job's data: first its request, then its statement and what has been computed for each partition. */
@@ -20,6 +23,7 @@ public final class JobWork {
 
     private final Map<Integer, PartitionWork> partitions = new HashMap<>();
     private final Map<Integer, Timeline.Open> waits = new HashMap<>();
+    private final Set<Integer> onCard = new HashSet<>();
     private @Nullable ProofRequest request;
     private volatile @Nullable Statement statement;
     private volatile boolean ended;
@@ -50,16 +54,25 @@ public final class JobWork {
         return partitions.computeIfAbsent(index, _ -> new PartitionWork());
     }
 
-    /** Keeps a partition's wait for a card open until {@link #endWait}. */
-    synchronized void beginWait(int partition, Timeline.Open wait) {
+    synchronized void beginWitness(int partition) {
         endWait(partition);
-        waits.put(partition, wait);
-        if (ended) {
-            endWait(partition);
+        onCard.remove(partition);
+    }
+
+    /** Opens a partition's wait for a card, unless one has already begun on its witness. */
+    synchronized void beginWait(int partition, Supplier<Timeline.Open> wait) {
+        endWait(partition);
+        if (!ended && !onCard.contains(partition)) {
+            waits.put(partition, wait.get());
         }
     }
 
-    public synchronized void endWait(int partition) {
+    public synchronized void reachCard(int partition) {
+        endWait(partition);
+        onCard.add(partition);
+    }
+
+    private void endWait(int partition) {
         Timeline.Open wait = waits.remove(partition);
         if (wait != null) {
             wait.end();

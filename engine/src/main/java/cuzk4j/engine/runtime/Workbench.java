@@ -3,6 +3,7 @@ package cuzk4j.engine.runtime;
 import static java.util.Objects.requireNonNull;
 
 import cuzk4j.groth16.backend.HostMemory;
+import cuzk4j.r1cs.Frontier;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -10,6 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class Workbench {
     private final Map<Long, JobWork> jobs = new ConcurrentHashMap<>();
     private final Map<Long, HostMemory> buffers = new ConcurrentHashMap<>();
+    private final Map<Long, Frontier> frontiers = new ConcurrentHashMap<>();
 
     void addJob(long id, JobWork job) {
         jobs.put(id, job);
@@ -32,7 +34,17 @@ public final class Workbench {
         return requireNonNull(buffers.get(id));
     }
 
+    void beginWitness(long buffer, Frontier frontier) {
+        frontiers.put(buffer, frontier);
+    }
+
+    /** Of the witness that was last begun in a buffer. */
+    public Frontier frontier(long buffer) {
+        return requireNonNull(frontiers.get(buffer));
+    }
+
     HostMemory removeBuffer(long id) {
+        frontiers.remove(id);
         return requireNonNull(buffers.remove(id));
     }
 }

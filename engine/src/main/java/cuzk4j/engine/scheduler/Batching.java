@@ -32,12 +32,12 @@ final class Batching {
     /** Empty if none of the job's remaining witnesses is ready. */
     Optional<Choice> choose(Job job, Key key) {
         Optional<Choice> quotient = quotient(List.of(job), key);
-        if (needing(Stage.SUMS, List.of(job), key).noneMatch(Partition::hasWitness)) {
+        if (needing(Stage.SUMS, List.of(job), key).noneMatch(partition -> partition.maySumWith(key))) {
             return quotient;
         }
         List<Job> batch = batch(job, key);
         List<Partition> group = needing(Stage.SUMS, batch, key)
-                .filter(Partition::hasWitness)
+                .filter(partition -> partition.maySumWith(key))
                 .limit(key.maxGroup)
                 .toList();
         Optional<Choice> sums = Optional.of(new Choice(Stage.SUMS, group));

@@ -28,7 +28,12 @@ final class Buffer {
     @Nullable
     Partition owner;
 
-    boolean writing;
+    /** The partition whose witness is being written. It may have given the buffer up meanwhile. */
+    @Nullable
+    Partition writingFor;
+
+    /** Whether enough is written for a sums pass to follow the writer. */
+    boolean underWay;
 
     /** The running passes that read it. */
     int readers;
@@ -59,7 +64,7 @@ final class Buffer {
     }
 
     boolean idle() {
-        return state == State.USABLE && owner == null && !writing && readers == 0 && lostReaders.isEmpty();
+        return state == State.USABLE && owner == null && writingFor == null && readers == 0 && lostReaders.isEmpty();
     }
 
     /** Whether it becomes idle without any further decision. */

@@ -60,6 +60,9 @@ public sealed interface Event {
 
     record Freed(long buffer) implements Event {}
 
+    /** Enough of a witness is written for a sums pass to begin. Only kinds that start early report it. */
+    record WitnessUnderWay(long buffer) implements Event {}
+
     record WitnessMade(long buffer, long nanos) implements Event {}
 
     record WitnessFailed(long buffer, Failure failure) implements Event {}
@@ -79,7 +82,7 @@ public sealed interface Event {
      */
     record NoRoom(long key, Failure failure, long shortfall, boolean passing) implements Event {}
 
-    record Loaded(long key, Footprint footprint, int maxGroup) implements Event {}
+    record Loaded(long key, Footprint footprint, int maxGroup, boolean followsWitness) implements Event {}
 
     /** A loaded key's bases have moved. */
     record Placed(long key, Footprint footprint, int maxGroup) implements Event {}

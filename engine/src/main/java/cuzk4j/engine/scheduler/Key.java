@@ -46,6 +46,7 @@ final class Key {
     boolean passedOver;
 
     int maxGroup = 1;
+    boolean followsWitness;
     long lastUsed;
 
     /** It gets no new pass, and is unloaded when the running one ends. */

@@ -52,7 +52,11 @@ final class Partition {
     }
 
     boolean hasWitness() {
-        return buffer != null && !buffer.writing;
+        return buffer != null && buffer.writingFor == null;
+    }
+
+    boolean maySumWith(Key key) {
+        return hasWitness() || (buffer != null && buffer.underWay && key.followsWitness);
     }
 
     boolean mayRunOn(ScheduledCard card) {

@@ -186,6 +186,7 @@ final class Residency {
             key.footprint = key.movable() ? key.footprint : event.footprint();
             key.placed = event.footprint();
             key.maxGroup = event.maxGroup();
+            key.followsWitness = event.followsWitness();
             announce(key);
             key.lastUsed = context.now;
             key.track().lastBusy = context.now;

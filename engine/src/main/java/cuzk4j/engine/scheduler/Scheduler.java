@@ -166,6 +166,7 @@ public final class Scheduler {
             case Event.Allocated allocated -> witnesses.allocated(allocated);
             case Event.AllocationFailed failed -> witnesses.failed(failed);
             case Event.Freed freed -> witnesses.freed(freed);
+            case Event.WitnessUnderWay underWay -> witnesses.underWay(underWay);
             case Event.WitnessMade made -> witnesses.made(made);
             case Event.WitnessFailed failed -> witnesses.failed(failed);
             case Event.Planned planned -> residency.planned(planned);

@@ -1,5 +1,7 @@
 package cuzk4j.engine.scheduler;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -105,12 +107,20 @@ final class Witnesses {
         });
     }
 
-    void made(Event.WitnessMade event) {
-        written(event.buffer()).ifPresent(partition -> partition.witnessNanos += event.nanos());
+    void underWay(Event.WitnessUnderWay event) {
+        circuits.buffer(event.buffer()).orElseThrow().underWay = true;
     }
 
+    void made(Event.WitnessMade event) {
+        written(event.buffer()).witnessNanos += event.nanos();
+    }
+
+    /** The job fails even if it has given the buffer up, since a pass may be waiting for the rest of that witness. */
     void failed(Event.WitnessFailed event) {
-        written(event.buffer()).ifPresent(partition -> queue.fail(partition.job, event.failure()));
+        Job job = written(event.buffer()).job;
+        if (!job.ended) {
+            queue.fail(job, event.failure());
+        }
     }
 
     /**
@@ -136,10 +146,12 @@ final class Witnesses {
         circuits.quarantined.forEach(buffer -> buffer.lostReaders.remove(card));
     }
 
-    private Optional<Partition> written(long id) {
+    private Partition written(long id) {
         Buffer buffer = circuits.buffer(id).orElseThrow();
-        buffer.writing = false;
-        return Optional.ofNullable(buffer.owner);
+        Partition partition = requireNonNull(buffer.writingFor);
+        buffer.writingFor = null;
+        buffer.underWay = false;
+        return partition;
     }
 
     private Optional<Buffer> obtain(Job job, CircuitState circuit, boolean mayGrow) {
@@ -193,7 +205,7 @@ final class Witnesses {
         }
         partition.buffer = buffer;
         buffer.owner = partition;
-        buffer.writing = true;
+        buffer.writingFor = partition;
         context.emit(
                 new Command.MakeWitness(job.id, partition.index, buffer.id, job.rank.withPart(1 + partition.index)));
     }

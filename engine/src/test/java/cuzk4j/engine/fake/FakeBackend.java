@@ -227,7 +227,7 @@ final class FakeBackend implements Backend {
         public Task<G1> quotient(Witness witness) {
             requireOwn(List.of(witness));
             note(Work.QUOTIENT, 1);
-            return pass("msm-h", card.quotientTime, () -> {
+            return pass("msm-h", card.quotientTime, List.of(witness), () -> {
                 boolean wrong = card.alwaysWrong || damaged || misreads() || (real && takeOne(card.wrongQuotients));
                 return wrong ? G1.GENERATOR : forger.quotient(witness, source.prepared());
             });
@@ -240,9 +240,15 @@ final class FakeBackend implements Backend {
             return pass(
                     "msm-bits",
                     card.sumsTime,
+                    group,
                     () -> group.stream()
                             .map(witness -> forger.sums(witness, source.prepared()))
                             .toList());
+        }
+
+        @Override
+        public boolean followsWitness() {
+            return true;
         }
 
         @Override
@@ -284,7 +290,7 @@ final class FakeBackend implements Backend {
             }
         }
 
-        private <T> Task<T> pass(String stage, Duration duration, Supplier<T> outcome) {
+        private <T> Task<T> pass(String stage, Duration duration, List<Witness> group, Supplier<T> outcome) {
             if (closed) {
                 throw new IllegalStateException("a task of a closed key");
             }
@@ -294,7 +300,7 @@ final class FakeBackend implements Backend {
             return new FakeTask<>(
                     stage,
                     real ? duration : Duration.ZERO,
-                    () -> mayAdvance(card.passFaults, card.heldLanes.contains(lane)),
+                    () -> mayAdvance(card.passFaults, card.heldLanes.contains(lane)) && areWritten(group),
                     () -> card.diskStalled && readsFile(),
                     outcome,
                     () -> {
@@ -303,6 +309,10 @@ final class FakeBackend implements Backend {
                         tasks--;
                         card.busyNanos.addAndGet(real ? System.nanoTime() - start : 0);
                     });
+        }
+
+        private boolean areWritten(List<Witness> group) {
+            return group.stream().allMatch(witness -> witness.frontier().await(circuit.variables(), Duration.ZERO));
         }
 
         private boolean mayAdvance(Queue<RuntimeException> faults, boolean held) {

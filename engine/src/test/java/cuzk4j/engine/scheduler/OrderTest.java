@@ -10,6 +10,7 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import cuzk4j.engine.model.EngineConfig;
+import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Priority;
 import cuzk4j.engine.model.Span.Stage;
@@ -21,6 +22,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Who gets the card when, in simulated time. */
 class OrderTest {
@@ -86,13 +89,46 @@ class OrderTest {
         Call window = world.prove(WINDOW_POST, "window");
         world.runUntil(window::done);
 
-        Duration onTheHost = Duration.ofMillis(2500);
+        Duration onTheHost = Duration.ofMillis(1750);
         long begun = firstPass(world, "window");
         assertThat(Duration.ofNanos(begun - sent)).isBetween(onTheHost, onTheHost.plusMillis(700));
         assertThat(world.cards.getFirst().begun)
                 .anyMatch(pass -> pass.at() > sent && pass.at() < begun)
                 .filteredOn(pass -> pass.at() > begun && pass.at() < window.endedAt - 100_000_000)
                 .allMatch(pass -> pass.jobs().equals(List.of(digest("window"))));
+    }
+
+    /** Decoding and checking take 1.5 s, and the witness 1 s. */
+    @ParameterizedTest
+    @CsvSource({"true, 1750", "false, 2500"})
+    void windowPostBeginsOnAQuarterOfItsWitnessIfTheCardCanFollow(boolean follows, long millis) {
+        World world = new World(config(64), 1);
+        world.physics.cardsFollowWitness = follows;
+        world.preload(WINDOW_POST);
+        world.settle();
+        long sent = world.agenda.now();
+        Call window = world.prove(WINDOW_POST, "window");
+        world.runUntil(window::done);
+
+        assertThat(window.completed()).isTrue();
+        assertThat(Duration.ofNanos(firstPass(world, "window") - sent)).isEqualTo(Duration.ofMillis(millis));
+    }
+
+    @Test
+    void aWitnessThatFailsUnderAPassFreesTheCardAlsoAfterItsBufferWasClaimed() {
+        World world = new World(config(8), 1);
+        world.preload(WINDOW_POST);
+        world.settle();
+        Call broken = world.prove(WINDOW_POST, SimulatedHost.INVALID);
+        world.runFor(Duration.ofMillis(500));
+        Call next = world.submit("next", "next", WINDOW_POST, Priority.CRITICAL, Origin.WAITING);
+        world.runFor(Duration.ofMillis(1800));
+        assertThat(groups(world)).containsExactly(1);
+        assertThat(world.host.buffers).hasSize(1);
+        world.settle();
+
+        assertThat(broken.failure().cause()).isEqualTo(Failure.Cause.INPUT);
+        assertThat(next.completed()).isTrue();
     }
 
     @Test

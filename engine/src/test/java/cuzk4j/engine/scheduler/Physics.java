@@ -37,6 +37,9 @@ final class Physics {
     /** Whether bases have a file to stay in, as on a card with real parameters. Otherwise they come from a seed. */
     boolean fromFiles;
 
+    /** As on a real card, and not on the CPU back end. */
+    boolean cardsFollowWitness = true;
+
     long diskBytesPerSecond = 3 * GIB;
 
     /** The chance of each kind of fault at each opportunity. */

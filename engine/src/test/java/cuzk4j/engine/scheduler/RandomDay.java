@@ -30,6 +30,7 @@ final class RandomDay {
         random = physics.random;
         calm = seed % 3 == 0;
         physics.jitter = true;
+        physics.cardsFollowWitness = random.nextInt(4) > 0;
         physics.fromFiles = random.nextBoolean();
         physics.diskBytesPerSecond = Physics.MIB * pick(List.of(600, 3000, 7000));
         physics.faultRate = calm ? 0 : pick(List.of(0.0, 0.005, 0.05));

@@ -282,7 +282,7 @@ final class SimulatedCard {
                             : new Event.KeyFailed(id, new Failure(Cause.PARAMETERS, "a read error")));
         } else {
             key.ready = true;
-            events.accept(new Event.Loaded(id, key.footprint, maxGroup(key)));
+            events.accept(new Event.Loaded(id, key.footprint, maxGroup(key), physics.cardsFollowWitness));
         }
     }
 
@@ -308,8 +308,10 @@ final class SimulatedCard {
         assertTrue(run.members().size() <= (run.stage() == Stage.SUMS ? (physics.fromFiles ? 40 : 16) : 1));
         pauseLoad(key.lane());
         for (Command.Member member : run.members()) {
-            assertFalse(host.buffer(member.buffer()).writing, "a pass on an unfinished witness");
-            host.buffer(member.buffer()).readers++;
+            SimulatedHost.Memory memory = host.buffer(member.buffer());
+            boolean follows = physics.cardsFollowWitness && run.stage() == Stage.SUMS && memory.underWay;
+            assertFalse(memory.writing && !follows, "a pass on an unfinished witness");
+            memory.readers++;
         }
         List<String> jobs = run.members().stream()
                 .map(member -> host.job(member.job()).digest())
@@ -321,12 +323,19 @@ final class SimulatedCard {
         long nanos = run.stage() == Stage.SUMS
                 ? Math.max(physics.nanos(cost.sumsMillis()), readNanos(forSums))
                 : Math.max(physics.nanos(cost.quotientMillis()), readNanos(inFile - forSums));
-        agenda.finish(nanos, () -> {
+        Runnable end = () -> {
             if (leave(run)) {
                 busyNanos += nanos;
                 events.accept(outcome(run, key));
             }
-        });
+        };
+        SimulatedHost.Memory first = host.buffer(run.members().getFirst().buffer());
+        if (first.writing) {
+            long earliest = agenda.now() + nanos;
+            first.whenWritten.add(() -> agenda.finish(Math.max(1, earliest - agenda.now()), end));
+        } else {
+            agenda.finish(nanos, end);
+        }
     }
 
     private Event outcome(Command.Run run, LoadedKey key) {

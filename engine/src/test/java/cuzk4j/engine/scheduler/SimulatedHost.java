@@ -8,16 +8,19 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Failure.Cause;
+import cuzk4j.engine.model.Treatment;
 import cuzk4j.filecoin.model.CircuitId;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 
 /** Plays the host. A witness is a text that names its content and partition, and a proof is that text again. */
 final class SimulatedHost {
-    /** Content that starts like this fails its check, and content that starts with the other breaks a constraint. */
+    /** Content that starts like this fails its check, which for a PoSt is its witness. Content that starts with the other breaks a constraint. */
     static final String INVALID = "invalid";
 
     static final String UNSATISFIED = "unsatisfied";
@@ -26,6 +29,11 @@ final class SimulatedHost {
         final long bytes;
         String witness = "";
         boolean writing;
+        boolean underWay;
+
+        /** The ends of the passes that follow the writer. They never come if it fails. */
+        final List<Runnable> whenWritten = new ArrayList<>();
+
         int readers;
 
         /** A lost card was reading it, so it is outside the budget. */
@@ -94,6 +102,7 @@ final class SimulatedHost {
             answer(
                     cost.witnessMillis() / 2,
                     job.digest().startsWith(INVALID)
+                                    && !Treatment.of(job.kind()).deadline()
                             ? new Event.DecodeFailed(id, new Failure(Cause.INPUT, "a broken path"))
                             : new Event.Checked(id, 1));
         });
@@ -123,14 +132,30 @@ final class SimulatedHost {
         assertFalse(memory.quarantined || memory.writing || memory.readers > 0, "a buffer in use is overwritten");
         assertEquals(cost.witnessBytes(), memory.bytes);
         memory.writing = true;
-        agenda.finish(physics.nanos(cost.witnessMillis()), () -> {
-            memory.writing = false;
-            memory.witness = witness(job.digest(), make.partition());
-            events.accept(
-                    jobs.containsKey(make.job())
-                            ? new Event.WitnessMade(make.buffer(), 1)
-                            : new Event.WitnessFailed(make.buffer(), new Failure(Cause.CANCELLED, "ended")));
+        long nanos = physics.nanos(cost.witnessMillis());
+        agenda.finish(nanos / 4, () -> {
+            if (Treatment.of(job.kind()).startsEarly()) {
+                memory.underWay = true;
+                events.accept(new Event.WitnessUnderWay(make.buffer()));
+            }
+            agenda.finish(nanos - nanos / 4, () -> endWitness(make, job, memory));
         });
+    }
+
+    private void endWitness(Command.MakeWitness make, Submission job, Memory memory) {
+        memory.writing = false;
+        memory.underWay = false;
+        memory.witness = witness(job.digest(), make.partition());
+        List<Runnable> followers = List.copyOf(memory.whenWritten);
+        memory.whenWritten.clear();
+        if (!jobs.containsKey(make.job())) {
+            events.accept(new Event.WitnessFailed(make.buffer(), new Failure(Cause.CANCELLED, "ended")));
+        } else if (job.digest().startsWith(INVALID)) {
+            events.accept(new Event.WitnessFailed(make.buffer(), new Failure(Cause.INPUT, "a broken path")));
+        } else {
+            events.accept(new Event.WitnessMade(make.buffer(), 1));
+            followers.forEach(Runnable::run);
+        }
     }
 
     private Event verify(Command.Verify verify) {

@@ -10,9 +10,12 @@ import java.util.List;
 
 /**
  * A circuit and its bases, loaded on a back end. {@link Prover#assemble} makes a proof of the results of its two tasks.
- * A witness must stay unchanged while a task that reads it is open.
+ * What is final in a witness must stay unchanged while a task that reads it is open.
  */
 public interface ProvingKey extends AutoCloseable {
+    /** A pass that follows a witness takes it in about so many parts. More of them would cost more additions. */
+    int FOLLOWING_PARTS = 4;
+
     Circuit circuit();
 
     VerifyingKey verifyingKey();
@@ -33,6 +36,11 @@ public interface ProvingKey extends AutoCloseable {
 
     /** One pass over L, A and B for up to {@link #maxGroup} witnesses, which may belong to different jobs. */
     Task<List<WitnessSums>> sums(List<Witness> group);
+
+    /** Whether {@link #sums} takes witnesses that are still being written, and stays behind their frontiers. */
+    default boolean followsWitness() {
+        return false;
+    }
 
     /** At most 16, or 40 while the pass reads from a file. Any thread may ask. */
     int maxGroup();

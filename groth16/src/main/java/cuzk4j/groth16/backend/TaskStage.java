@@ -14,7 +14,9 @@ public enum TaskStage {
     /** The card is idle until bases arrive from host memory. */
     COPY_WAIT,
     /** The card is idle until bases arrive from a file. */
-    DISK_WAIT;
+    DISK_WAIT,
+    /** The card is idle until the host has written more of the witness. */
+    WITNESS_WAIT;
 
     public String label() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');

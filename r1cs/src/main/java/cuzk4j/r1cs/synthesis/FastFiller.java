@@ -10,12 +10,14 @@ import cuzk4j.r1cs.VariableSet;
 import cuzk4j.r1cs.Witness;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
 
@@ -62,6 +64,7 @@ public final class FastFiller extends Numbering {
         FastFiller filler = new FastFiller(witness, workers, new AtomicBoolean(true), 1, circuit.inputs());
         synthesis.accept(filler);
         filler.expect(circuit.inputs(), circuit.variables());
+        witness.frontier().advance(circuit.variables());
         return filler.allEqual.get();
     }
 
@@ -163,22 +166,34 @@ public final class FastFiller extends Numbering {
         return layout.state().rename(variable -> before + variable);
     }
 
-    /** The parts share out equally what is left of the circuit, which tells where each one starts. */
+    /** The parts share out equally what is left of the circuit, which tells where each one starts. The witness's frontier follows them. */
     @Override
     public void finishWith(int count, int distinct, ObjIntConsumer<ConstraintSystem> part) {
         int inputs = (witness.circuit().inputs() - nextInput) / count;
         int variables = (witness.circuit().variables() - nextVariable) / count;
+        BitSet written = new BitSet(count);
+        IntConsumer report = i -> witness.frontier().advance(nextVariable + leadingAfter(written, i) * variables);
         workers.forEach(distinct, i -> {
             FastFiller filler = ahead(i * inputs, i * variables);
             part.accept(filler, i);
             filler.expect(nextInput + (i + 1) * inputs, nextVariable + (i + 1) * variables);
+            report.accept(i);
         });
         FastFiller last = ahead((distinct - 1) * inputs, (distinct - 1) * variables);
-        workers.forEach(
-                count - distinct,
-                i -> ahead((distinct + i) * inputs, (distinct + i) * variables).copy(last, inputs, variables));
+        workers.forEach(count - distinct, i -> {
+            ahead((distinct + i) * inputs, (distinct + i) * variables).copy(last, inputs, variables);
+            report.accept(distinct + i);
+        });
         nextInput += count * inputs;
         nextVariable += count * variables;
+    }
+
+    /** Marks a part as written, and counts the parts before the first that is not. */
+    private static int leadingAfter(BitSet written, int part) {
+        synchronized (written) {
+            written.set(part);
+            return written.nextClearBit(0);
+        }
     }
 
     private FastFiller ahead(int inputs, int variables) {

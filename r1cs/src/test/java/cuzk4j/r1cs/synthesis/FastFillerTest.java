@@ -6,10 +6,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import cuzk4j.math.Fr;
 import cuzk4j.math.Workers;
 import cuzk4j.math.poseidon.Poseidon;
+import cuzk4j.r1cs.Circuit;
+import cuzk4j.r1cs.Frontier;
 import cuzk4j.r1cs.Witness;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -56,6 +62,29 @@ class FastFillerTest {
 
         assertThat(trial.witness().value(trial.witness().circuit().variables() - 1))
                 .isEqualTo(tree.hash(Fr.ZERO, Fr.ONE));
+    }
+
+    /** Each pair of parts is written in the wrong order. The last two parts are copies. */
+    @Test
+    void theFrontierStopsAtTheFirstPartThatIsMissing() {
+        Consumer<ConstraintSystem> synthesis =
+                cs -> cs.finishWith(6, 4, (part, _) -> Numbers.allocate(part, 10, Fr::of));
+        Circuit circuit = Recorder.compile(1, synthesis);
+        List<Long> reached = new ArrayList<>();
+        List<Integer> milestones = new ArrayList<>();
+        Frontier frontier = new Frontier(30, () -> milestones.add(reached.size()));
+        MemorySegment memory = MemorySegment.ofArray(new long[(int) Witness.bytes(circuit) / Long.BYTES]);
+        Workers swapping = (count, body) -> IntStream.range(0, count).forEach(i -> {
+            body.accept(i ^ 1);
+            reached.add(IntStream.rangeClosed(1, 70)
+                    .filter(variable -> frontier.await(variable, Duration.ZERO))
+                    .count());
+        });
+
+        FastFiller.fill(new Witness(circuit, memory, frontier), swapping, synthesis);
+
+        assertThat(reached).containsExactly(1L, 21L, 21L, 41L, 41L, 61L);
+        assertThat(milestones).containsExactly(3);
     }
 
     @Test

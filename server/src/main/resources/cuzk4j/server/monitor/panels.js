@@ -3,7 +3,7 @@
 import { bytes, duration, element, keyed, meter, quiet, show, swatch, table } from "./dom.js";
 
 const BUSY_SAMPLES = 30;
-const WAITS = ["copy-wait", "disk-wait"];
+const WAITS = ["copy-wait", "disk-wait", "witness-wait"];
 
 /** The latest answers, oldest first. A card's shares of time are measured over them. */
 let history = [];
