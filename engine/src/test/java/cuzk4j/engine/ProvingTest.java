@@ -117,6 +117,25 @@ class ProvingTest {
     }
 
     @Test
+    void windowPostIsOfferedToACardBeforeItsWitnessEndsAndHasEachSpanOnce() {
+        try (Rig rig = Rig.started(config(), seeded(), card)) {
+            rig.proveSample(WINDOW, 1);
+
+            assertThat(rig.ended.stream().filter(span -> span.partition() == 0).map(Span::stage))
+                    .containsExactlyInAnyOrder(Stage.WITNESS, Stage.WAIT, Stage.QUOTIENT, Stage.SUMS, Stage.VERIFY);
+            assertThat(only(rig, Stage.WAIT).startNanos())
+                    .isLessThan(only(rig, Stage.WITNESS).endNanos());
+        }
+    }
+
+    private static Span only(Rig rig, Stage stage) {
+        return rig.ended.stream()
+                .filter(span -> span.stage() == stage)
+                .findAny()
+                .orElseThrow();
+    }
+
+    @Test
     void winningPostRunsBetweenTheStepsOfABulkTask() {
         card.hold(Lane.BULK);
         try (Rig rig = Rig.started(config(), seeded(), card)) {

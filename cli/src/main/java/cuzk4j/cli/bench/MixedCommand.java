@@ -144,13 +144,11 @@ final class MixedCommand extends DaemonMeasurement {
         figures.addAll(Spread.of(
                 "wait for a card",
                 calls.stream()
-                        .map(timeline::of)
-                        .filter(spans -> !spans.isEmpty())
-                        .mapToDouble(spans -> spans.stream()
+                        .map(call -> timeline.of(call).stream()
                                 .filter(span -> span.getStage().equals(Names.of(Span.Stage.WAIT)))
                                 .mapToDouble(span -> (span.getEndNanos() - span.getStartNanos()) / 1e9)
-                                .min()
-                                .orElse(0))));
+                                .min())
+                        .flatMapToDouble(OptionalDouble::stream)));
         figures.add(Figure.count("flood jobs completed so far", flooded));
         figures.addAll(memoryFigures());
         return figures;

@@ -48,7 +48,7 @@ final class CardPass implements Stepping {
     @Override
     public void begin() {
         for (Member member : members) {
-            member.job.reachCard(member.partition);
+            member.job.endWait(member.partition);
             spans.add(services.timeline()
                     .onCard(command.stage(), member.job, member.partition, command.card(), members.size()));
         }

@@ -130,7 +130,7 @@ public final class HostWork {
         try {
             HostMemory memory = services.workbench().buffer(command.buffer());
             Circuit circuit = statement.circuitId().circuit();
-            Witness witness = new Witness(circuit, memory.segment(), beginFrontier(command.buffer(), job, circuit));
+            Witness witness = new Witness(circuit, memory.segment(), beginFrontier(command, job, circuit));
             List<Fr> inputs = statement.publicInputs(partition);
             job.partition(partition).publicInputs = inputs;
             // A card that follows the frontier needs all inputs at once. Filling writes them again, from the paths.
@@ -142,18 +142,24 @@ public final class HostWork {
         } finally {
             nanos = span.end();
         }
-        job.beginWait(partition, () -> services.timeline().onHost(Stage.WAIT, job, partition));
+        beginWait(job, partition);
         return new Event.WitnessMade(command.buffer(), nanos);
     }
 
-    private Frontier beginFrontier(long buffer, JobWork job, Circuit circuit) {
+    private Frontier beginFrontier(Command.MakeWitness command, JobWork job, Circuit circuit) {
+        Runnable offer = () -> {
+            beginWait(job, command.partition());
+            services.events().accept(new Event.WitnessUnderWay(command.buffer()));
+        };
         Frontier frontier = Treatment.of(job.kind).startsEarly()
-                ? new Frontier(
-                        circuit.variables() / ProvingKey.FOLLOWING_PARTS,
-                        () -> services.events().accept(new Event.WitnessUnderWay(buffer)))
+                ? new Frontier(circuit.variables() / ProvingKey.FOLLOWING_PARTS, offer)
                 : Frontier.WHOLE;
-        services.workbench().beginWitness(buffer, frontier);
+        services.workbench().beginWitness(command.buffer(), frontier);
         return frontier;
+    }
+
+    private void beginWait(JobWork job, int partition) {
+        job.beginWait(partition, () -> services.timeline().onHost(Stage.WAIT, job, partition));
     }
 
     /** With this ruled out, a proof that does not verify is never the input's fault. */

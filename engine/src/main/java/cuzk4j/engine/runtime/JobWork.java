@@ -23,7 +23,10 @@ public final class JobWork {
 
     private final Map<Integer, PartitionWork> partitions = new HashMap<>();
     private final Map<Integer, Timeline.Open> waits = new HashMap<>();
-    private final Set<Integer> onCard = new HashSet<>();
+
+    /** The partitions whose latest witness has begun its wait for a card. */
+    private final Set<Integer> offered = new HashSet<>();
+
     private @Nullable ProofRequest request;
     private volatile @Nullable Statement statement;
     private volatile boolean ended;
@@ -56,23 +59,17 @@ public final class JobWork {
 
     synchronized void beginWitness(int partition) {
         endWait(partition);
-        onCard.remove(partition);
+        offered.remove(partition);
     }
 
-    /** Opens a partition's wait for a card, unless one has already begun on its witness. */
+    /** Opens a partition's wait for a card, once for each witness, and keeps it open until {@link #endWait}. */
     synchronized void beginWait(int partition, Supplier<Timeline.Open> wait) {
-        endWait(partition);
-        if (!ended && !onCard.contains(partition)) {
+        if (!ended && offered.add(partition)) {
             waits.put(partition, wait.get());
         }
     }
 
-    public synchronized void reachCard(int partition) {
-        endWait(partition);
-        onCard.add(partition);
-    }
-
-    private void endWait(int partition) {
+    public synchronized void endWait(int partition) {
         Timeline.Open wait = waits.remove(partition);
         if (wait != null) {
             wait.end();
