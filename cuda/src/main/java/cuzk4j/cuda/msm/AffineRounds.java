@@ -12,11 +12,8 @@ import java.util.List;
  * slice. The rest of the memory holds each block's lists, and so bounds the pairs that share an inversion.
  */
 record AffineRounds(GroupKernels kernels, Region work, int rounds) {
-    /** A block takes about so many full shares, since blocks run at different speeds. */
-    private static final int SHARES_EACH = 3;
-
-    /** With fewer groups for each thread, the inversions cost more than even shares gain. */
-    private static final int LEAST_UNITS = 96;
+    /** The groups for each thread in a full share. Fewer cost more inversions, and more leave blocks idle at the end. */
+    private static final int SHARE_UNITS = 72;
 
     /** Enough for any number of rounds, if in one block. */
     static long leastBytes(GroupKernels kernels) {
@@ -37,9 +34,8 @@ record AffineRounds(GroupKernels kernels, Region work, int rounds) {
      * Queues the rounds over one slice, and returns where their result is.
      *
      * @param slice the kernel's arguments up to the number of slices
-     * @param density the share of the {@code groups} that is expected to be there
      */
-    Region add(long groups, double density, Object... slice) {
+    Region add(long groups, Object... slice) {
         long units = Math.ceilDiv(groups, GroupKernels.THREADS);
         Carver room = new Carver(work);
         Region taken = room.take(Integer.BYTES);
@@ -47,8 +43,7 @@ record AffineRounds(GroupKernels kernels, Region work, int rounds) {
         long unitPoints = ((3L * GroupKernels.THREADS) << rounds) / 4;
         long roomUnits = room.rest().bytes() / kernels.affineBytes() / unitPoints;
         long blocks = Math.min(kernels.residentThreads("addPairs") / GroupKernels.THREADS, Math.min(units, roomUnits));
-        long wanted = Math.max(LEAST_UNITS, (long) Math.ceil(density * units / blocks / SHARES_EACH));
-        long mostUnits = Math.min(wanted, roomUnits / blocks);
+        long mostUnits = Math.min(SHARE_UNITS, roomUnits / blocks);
 
         List<Object> arguments = new ArrayList<>(List.of(slice));
         Collections.addAll(arguments, mostUnits, taken, room.rest(), mostUnits * unitPoints, sums);

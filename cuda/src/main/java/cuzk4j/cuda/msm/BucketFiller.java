@@ -143,7 +143,6 @@ final class BucketFiller {
         return new AffineRounds(kernels, work, slice.rounds())
                 .add(
                         slice.groups(),
-                        pass.density(),
                         pass.bases(),
                         sort.sorted(),
                         sort.ends(),
