@@ -166,7 +166,10 @@ public final class FastFiller extends Numbering {
         return layout.state().rename(variable -> before + variable);
     }
 
-    /** The parts share out equally what is left of the circuit, which tells where each one starts. The witness's frontier follows them. */
+    /**
+     * The parts share out equally what is left of the circuit, which tells where each one starts. The witness's frontier
+     * follows them.
+     */
     @Override
     public void finishWith(int count, int distinct, ObjIntConsumer<ConstraintSystem> part) {
         int inputs = (witness.circuit().inputs() - nextInput) / count;
