@@ -6,10 +6,10 @@ import cuzk4j.cuda.driver.CardMemory;
 import cuzk4j.cuda.driver.CudaDevice;
 import cuzk4j.cuda.driver.CudaOptions;
 import cuzk4j.cuda.driver.PinnedMemory;
-import cuzk4j.cuda.prover.Arranger;
 import cuzk4j.cuda.prover.CardSetup;
 import cuzk4j.cuda.prover.KeyLoad;
-import cuzk4j.cuda.prover.KeyOrder;
+import cuzk4j.cuda.prover.KeyRequest;
+import cuzk4j.cuda.prover.MemoryManager;
 import cuzk4j.cuda.task.Limits;
 import cuzk4j.groth16.KeyForm;
 import cuzk4j.groth16.Query;
@@ -38,7 +38,7 @@ public final class CudaBackend implements Backend {
     private final Card card;
     private final Limits limits;
     private final CardMemory memory;
-    private final Arranger arranger;
+    private final MemoryManager manager;
     private volatile long lastFree;
     private boolean closed;
 
@@ -60,8 +60,8 @@ public final class CudaBackend implements Backend {
         memory = new CardMemory(card, options);
         try {
             limits = tuner.apply(card, memory);
-            arranger = new Arranger(card, memory, limits);
-            arranger.open();
+            manager = new MemoryManager(card, memory, limits);
+            manager.open();
         } catch (RuntimeException e) {
             memory.close();
             card.close();
@@ -79,36 +79,36 @@ public final class CudaBackend implements Backend {
                 device.totalBytes(),
                 freeBytes(),
                 memory.reserved(),
-                arranger.busyNanos());
+                manager.busyNanos());
     }
 
     @Override
     public Footprint plan(Circuit circuit, SrsSource source, Lane lane) {
-        card.enter();
-        return arranger.plan(KeyOrder.of(limits, circuit, source, lane));
+        card.makeCurrent();
+        return manager.plan(KeyRequest.of(limits, circuit, source, lane));
     }
 
     @Override
     public Task<ProvingKey> load(Circuit circuit, SrsSource source, Lane lane) {
-        return new KeyLoad(arranger, KeyOrder.of(limits, circuit, source, lane));
+        return new KeyLoad(manager, KeyRequest.of(limits, circuit, source, lane));
     }
 
     @Override
     public void arrange(Arrangement arrangement) {
-        card.enter();
-        arranger.arrange(arrangement);
+        card.makeCurrent();
+        manager.arrange(arrangement);
     }
 
     @Override
     public Task<VerifyingKey> setup(Circuit circuit, Trapdoor trapdoor, PointSink sink) {
-        KeyOrder order = KeyOrder.of(limits, circuit, new SeededSrs(trapdoor), Lane.BULK);
-        return new CardSetup<>(arranger, order, List.of(Query.values()), sink, ProvingKey::verifyingKey);
+        KeyRequest request = KeyRequest.of(limits, circuit, new SeededSrs(trapdoor), Lane.BULK);
+        return new CardSetup<>(manager, request, List.of(Query.values()), sink, ProvingKey::verifyingKey);
     }
 
     @Override
     public Task<KeyForm> setupPrepared(Circuit circuit, Trapdoor trapdoor, PointSink sink) {
-        KeyOrder order = KeyOrder.of(limits, circuit, new SeededSrs(trapdoor, true), Lane.BULK);
-        return new CardSetup<>(arranger, order, Query.PREPARED, sink, ProvingKey::form);
+        KeyRequest request = KeyRequest.of(limits, circuit, new SeededSrs(trapdoor, true), Lane.BULK);
+        return new CardSetup<>(manager, request, Query.PREPARED, sink, ProvingKey::form);
     }
 
     @Override
@@ -118,15 +118,15 @@ public final class CudaBackend implements Backend {
 
     @Override
     public void trim() {
-        arranger.trim();
+        manager.trim();
     }
 
     @Override
     public synchronized void close() {
         if (!closed) {
             closed = true;
-            card.enterQuietly();
-            arranger.close();
+            card.makeCurrentQuietly();
+            manager.close();
             memory.close();
             card.close();
         }
@@ -140,7 +140,7 @@ public final class CudaBackend implements Backend {
     private synchronized long freeBytes() {
         if (!closed) {
             try {
-                card.enter();
+                card.makeCurrent();
                 lastFree = memory.free();
             } catch (DeviceException _) {
                 // The card's own thread meets the same fault, and reports it.

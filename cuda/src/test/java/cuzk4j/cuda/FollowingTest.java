@@ -15,7 +15,7 @@ import cuzk4j.groth16.cpu.CpuBackend;
 import cuzk4j.groth16.params.SeededSrs;
 import cuzk4j.math.Workers;
 import cuzk4j.r1cs.Circuit;
-import cuzk4j.r1cs.Frontier;
+import cuzk4j.r1cs.Watermark;
 import cuzk4j.r1cs.Witness;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -31,16 +31,16 @@ class FollowingTest {
 
     private static final SeededSrs SOURCE = new SeededSrs(Trapdoor.fromSeed(5));
 
-    /** Whatever lies beyond the frontier is all ones, so a pass that reads it gets another sum. */
+    /** Whatever lies beyond the watermark is all ones, so a pass that reads it gets another sum. */
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void itStaysBehindTheFrontierAndWorksMeanwhile(boolean streamed) {
+    void itStaysBehindTheWatermarkAndWorksMeanwhile(boolean streamed) {
         TestCard.require();
         Circuit circuit = CHAIN.circuit;
         Witness whole = CHAIN.witness(1);
-        Frontier frontier = new Frontier(0, () -> {});
+        Watermark watermark = new Watermark(0, () -> {});
         MemorySegment memory = Arena.ofAuto().allocate(Witness.bytes(circuit), 64);
-        Witness growing = new Witness(circuit, memory.fill((byte) 0xff), frontier);
+        Witness growing = new Witness(circuit, memory.fill((byte) 0xff), watermark);
         Limits limits = streamed ? TestCard.cutSmall(20_000, OptionalInt.of(1)) : Limits.DEFAULT;
         try (Backend card = new CudaBackend(0, TestCard.NO_HEADROOM, limits);
                 Backend cpu = new CpuBackend(Workers.common());
@@ -56,7 +56,7 @@ class FollowingTest {
                     for (int end = Math.min(written + 37, circuit.variables()); written < end; written++) {
                         growing.set(written, whole.value(written));
                     }
-                    frontier.advance(written);
+                    watermark.advance(written);
                 }
             }
 

@@ -14,17 +14,17 @@ public final class Witness {
     private final Circuit circuit;
     private final MemorySegment fields;
     private final MemorySegment bits;
-    private final Frontier frontier;
+    private final Watermark watermark;
 
     /** Views the first {@link #bytes} of {@code memory}, which must be aligned to 8 bytes. */
     public Witness(Circuit circuit, MemorySegment memory) {
-        this(circuit, memory, Frontier.WHOLE);
+        this(circuit, memory, Watermark.WHOLE);
     }
 
     /** A view of a witness that may be read while it is written. */
-    public Witness(Circuit circuit, MemorySegment memory, Frontier frontier) {
+    public Witness(Circuit circuit, MemorySegment memory, Watermark watermark) {
         this.circuit = circuit;
-        this.frontier = frontier;
+        this.watermark = watermark;
         this.fields = memory.asSlice(0, fieldBytes(circuit));
         this.bits = memory.asSlice(fieldBytes(circuit), bitBytes(circuit));
     }
@@ -38,8 +38,8 @@ public final class Witness {
         return circuit;
     }
 
-    public Frontier frontier() {
-        return frontier;
+    public Watermark watermark() {
+        return watermark;
     }
 
     /** Field elements in Montgomery form. Variable v is element {@code circuit().fields().rank(v)}. */

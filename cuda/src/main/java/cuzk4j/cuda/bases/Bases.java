@@ -14,7 +14,7 @@ public final class Bases {
     /** Bases that are not on the card. Without a {@code copy} in host memory, they are only in the file. */
     record Part(int first, int count, @Nullable MemorySegment copy) {}
 
-    record Origin(Disk disk, BaseFile file) {}
+    record Origin(ReaderPool readers, BaseFile file) {}
 
     private final Card card;
     private final Query query;

@@ -9,13 +9,13 @@ import java.lang.foreign.MemorySegment;
 
 /** What one thread needs to bring bases from a file to the card: a small pinned buffer, and a stream of its own. */
 final class FileReader implements AutoCloseable {
-    private final Disk disk;
+    private final ReaderPool readers;
     private final PinnedMemory buffer;
     private final Stream stream;
 
-    FileReader(Card card, Disk disk) {
-        this.disk = disk;
-        buffer = new PinnedMemory(card, disk.pieceBytes());
+    FileReader(Card card, ReaderPool readers) {
+        this.readers = readers;
+        buffer = new PinnedMemory(card, readers.pieceBytes());
         try {
             stream = new Stream();
         } catch (RuntimeException e) {
@@ -27,7 +27,7 @@ final class FileReader implements AutoCloseable {
     /** At most one piece of encoded points, which stay valid until the next read. */
     MemorySegment read(BaseFile file, Query query, int first, int count) {
         MemorySegment points = buffer.segment().asSlice(0, (long) count * query.pointBytes());
-        disk.read(file, query, first, points);
+        readers.read(file, query, first, points);
         return points;
     }
 

@@ -15,17 +15,17 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One chunk of bases on its way to the card. What has a copy in host memory goes by the copy stream, and the rest by the
- * {@link Disk}'s threads.
+ * {@link ReaderPool}'s threads.
  */
 public final class Transfer implements AutoCloseable {
     private final Card card;
     private final Query query;
     private final int first;
     private final Region to;
-    private final Errand reading;
+    private final CancellableRead reading;
 
     /** Passes when the last use of the chunk's buffer is over. */
-    private final CudaEvent vacant = new CudaEvent();
+    private final CudaEvent bufferFree = new CudaEvent();
 
     private final CudaEvent copied = new CudaEvent();
 
@@ -34,28 +34,28 @@ public final class Transfer implements AutoCloseable {
         this.query = query;
         this.to = to;
         first = parts.getFirst().first();
-        card.compute().record(vacant);
-        card.copy().waitFor(vacant);
+        card.compute().record(bufferFree);
+        card.copy().waitFor(bufferFree);
         List<Bases.Part> pieces = new ArrayList<>();
         for (Bases.Part part : parts) {
             MemorySegment copy = part.copy();
             if (copy != null) {
-                card.copy().upload(copy, place(part));
+                card.copy().upload(copy, region(part));
             } else {
-                addPieces(part, requireNonNull(origin).disk().piecePoints(query), pieces);
+                addPieces(part, requireNonNull(origin).readers().piecePoints(query), pieces);
             }
         }
         card.copy().record(copied);
-        reading = new Errand(pieces.size());
+        reading = new CancellableRead(pieces.size());
         for (Bases.Part piece : pieces) {
             Bases.Origin from = requireNonNull(origin);
-            from.disk().request(reader -> reading.run(() -> bring(from, piece, reader)));
+            from.readers().request(reader -> reading.run(() -> bring(from, piece, reader)));
         }
     }
 
     /** Whether all that comes from the file has arrived, after waiting at most so long. Throws if the file failed. */
-    public boolean awaitFile(Duration patience) {
-        return reading.await(patience);
+    public boolean awaitFile(Duration timeout) {
+        return reading.await(timeout);
     }
 
     /** Makes the proof's later work wait for what comes from host memory. */
@@ -66,8 +66,8 @@ public final class Transfer implements AutoCloseable {
     /** Stops the reading, without waiting for the disk. Copies that are queued still run. */
     @Override
     public void close() {
-        reading.callOff();
-        vacant.close();
+        reading.cancel();
+        bufferFree.close();
         copied.close();
     }
 
@@ -79,15 +79,15 @@ public final class Transfer implements AutoCloseable {
 
     private void bring(Bases.Origin origin, Bases.Part piece, FileReader reader) {
         MemorySegment points = reader.read(origin.file(), query, piece.first(), piece.count());
-        reading.deliver(() -> {
+        reading.commit(() -> {
             Stream stream = reader.stream();
-            stream.waitFor(vacant);
-            stream.upload(points, place(piece));
+            stream.waitFor(bufferFree);
+            stream.upload(points, region(piece));
             stream.synchronize();
         });
     }
 
-    private Region place(Bases.Part part) {
+    private Region region(Bases.Part part) {
         return to.from((long) (part.first() - first) * query.pointBytes());
     }
 }

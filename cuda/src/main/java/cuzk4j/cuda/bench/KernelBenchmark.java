@@ -1,9 +1,9 @@
 package cuzk4j.cuda.bench;
 
 import cuzk4j.cuda.bases.Bases;
+import cuzk4j.cuda.driver.BumpAllocator;
 import cuzk4j.cuda.driver.Card;
 import cuzk4j.cuda.driver.CardMemory;
-import cuzk4j.cuda.driver.Carver;
 import cuzk4j.cuda.driver.CudaOptions;
 import cuzk4j.cuda.driver.GroupKernels;
 import cuzk4j.cuda.driver.Region;
@@ -97,7 +97,8 @@ public final class KernelBenchmark implements AutoCloseable {
 
     List<Duration> ntt(int logSize, int runs) {
         int count = 1 << logSize;
-        Carver tables = new Carver(memory.allocate(Carver.measure(room -> Domain.Plain.layOut(logSize, room))));
+        BumpAllocator tables =
+                new BumpAllocator(memory.allocate(BumpAllocator.measure(room -> Domain.Plain.layOut(logSize, room))));
         Ntt ntt = Domain.Plain.layOut(logSize, tables).toCoset();
         ntt.prepare(card);
         Region coefficients = memory.allocate((long) Fr.BYTES * count);
@@ -120,8 +121,8 @@ public final class KernelBenchmark implements AutoCloseable {
         GroupKernels kernels = GroupKernels.of(card, query);
         Region points = memory.allocate(kernels.affineBytes() * count);
         Region tableMemory =
-                memory.allocate(Carver.measure(room -> new GeneratorTable(kernels.group(), logSize, room)));
-        GeneratorTable table = new GeneratorTable(kernels.group(), logSize, new Carver(tableMemory));
+                memory.allocate(BumpAllocator.measure(room -> new GeneratorTable(kernels.group(), logSize, room)));
+        GeneratorTable table = new GeneratorTable(kernels.group(), logSize, new BumpAllocator(tableMemory));
         table.prepare(card);
         powers.fill(card, ratio, ratio, count, scalars);
         table.multiply(card, scalars, count, points);

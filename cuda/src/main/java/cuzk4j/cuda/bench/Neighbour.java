@@ -37,20 +37,20 @@ public final class Neighbour implements AutoCloseable {
 
     /** Gives back what {@link #takeAll} took. */
     public void free() {
-        card.enter();
+        card.makeCurrent();
         taken.forEach(memory::release);
         taken.clear();
     }
 
     @Override
     public void close() {
-        card.enterQuietly();
+        card.makeCurrentQuietly();
         memory.close();
         card.close();
     }
 
     private long takeDownTo(long leaveBytes) {
-        card.enter();
+        card.makeCurrent();
         long before = memory.reserved();
         long size = Long.MAX_VALUE;
         while ((size = Math.min(size, memory.free() - leaveBytes) / SMALLEST * SMALLEST) > 0) {

@@ -1,9 +1,9 @@
 package cuzk4j.cuda.calibration;
 
 import cuzk4j.cuda.compile.KernelSources;
+import cuzk4j.cuda.driver.BumpAllocator;
 import cuzk4j.cuda.driver.Card;
 import cuzk4j.cuda.driver.CardMemory;
-import cuzk4j.cuda.driver.Carver;
 import cuzk4j.cuda.driver.GroupKernels;
 import cuzk4j.cuda.driver.Region;
 import cuzk4j.cuda.msm.SpeedProbe;
@@ -67,7 +67,7 @@ public final class Calibration {
                 throw new InsufficientMemoryException(memory.name(), bytes, Math.max(0, memory.available()));
             }
             room = memory.allocate(bytes);
-            Speeds speeds = probe(kernels, count, new Carver(room)).measure();
+            Speeds speeds = probe(kernels, count, new BumpAllocator(room)).measure();
             LOG.info(
                     "{} is calibrated: in {}, an affine addition costs {} multiplications and sorting an entry {}",
                     memory.name(),
@@ -85,7 +85,7 @@ public final class Calibration {
         }
     }
 
-    private static SpeedProbe probe(GroupKernels kernels, int count, Carver room) {
+    private static SpeedProbe probe(GroupKernels kernels, int count, BumpAllocator room) {
         Card card = kernels.card();
         Region points = room.take(count * kernels.affineBytes());
         Region scalars = room.take((long) count * Fr.BYTES);

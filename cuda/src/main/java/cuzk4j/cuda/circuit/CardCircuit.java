@@ -1,7 +1,7 @@
 package cuzk4j.cuda.circuit;
 
+import cuzk4j.cuda.driver.BumpAllocator;
 import cuzk4j.cuda.driver.Card;
-import cuzk4j.cuda.driver.Carver;
 import cuzk4j.cuda.driver.Region;
 import cuzk4j.cuda.driver.Stream;
 import cuzk4j.cuda.ntt.Domain;
@@ -56,7 +56,7 @@ public final class CardCircuit {
     private final Map<Side, Sparse> sides = new EnumMap<>(Side.class);
 
     /** Only lays the tables out; {@link #upload} fills them. */
-    public CardCircuit(Circuit circuit, boolean prepared, Carver tables) {
+    public CardCircuit(Circuit circuit, boolean prepared, BumpAllocator tables) {
         this.circuit = circuit;
         domain = Domain.layOut(circuit.logDomain(), prepared, tables);
         List<Instance> all = circuit.instances();
@@ -82,7 +82,7 @@ public final class CardCircuit {
     }
 
     public static long bytes(Circuit circuit, boolean prepared) {
-        return Carver.measure(tables -> new CardCircuit(circuit, prepared, tables));
+        return BumpAllocator.measure(tables -> new CardCircuit(circuit, prepared, tables));
     }
 
     public void upload(Script script, Card card) {
@@ -221,7 +221,7 @@ public final class CardCircuit {
         return new int[Math.toIntExact(region.bytes() / Integer.BYTES)];
     }
 
-    private static Region takeInts(Carver tables, long count) {
+    private static Region takeInts(BumpAllocator tables, long count) {
         return tables.take(count * Integer.BYTES);
     }
 }

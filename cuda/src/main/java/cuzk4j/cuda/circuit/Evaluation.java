@@ -1,8 +1,8 @@
 package cuzk4j.cuda.circuit;
 
 import cuzk4j.cuda.circuit.CardCircuit.Side;
+import cuzk4j.cuda.driver.BumpAllocator;
 import cuzk4j.cuda.driver.Card;
-import cuzk4j.cuda.driver.Carver;
 import cuzk4j.cuda.driver.Region;
 import cuzk4j.cuda.task.Script;
 import cuzk4j.groth16.backend.TaskStage;
@@ -21,7 +21,7 @@ public final class Evaluation {
     private static final TaskStage STAGE = TaskStage.EVALUATE;
 
     private record Buffers(Region firstBad, Region bits, Region values) {
-        static Buffers layOut(Circuit circuit, List<WitnessWindow> windows, Carver room) {
+        static Buffers layOut(Circuit circuit, List<WitnessWindow> windows, BumpAllocator room) {
             long widest = windows.stream().mapToLong(WitnessWindow::bytes).max().orElseThrow();
             return new Buffers(
                     room.take(Integer.BYTES),
@@ -37,7 +37,7 @@ public final class Evaluation {
     private final Buffers buffers;
     private @Nullable WitnessWindow uploaded;
 
-    public Evaluation(Card card, CardCircuit tables, Witness witness, List<WitnessWindow> windows, Carver room) {
+    public Evaluation(Card card, CardCircuit tables, Witness witness, List<WitnessWindow> windows, BumpAllocator room) {
         this.card = card;
         this.tables = tables;
         this.witness = witness;
@@ -46,7 +46,7 @@ public final class Evaluation {
     }
 
     public static long bytes(Circuit circuit, List<WitnessWindow> windows) {
-        return Carver.measure(room -> Buffers.layOut(circuit, windows, room));
+        return BumpAllocator.measure(room -> Buffers.layOut(circuit, windows, room));
     }
 
     /** Fills two vectors with A·w and B·w, and stops the task if their product is not C·w. */

@@ -1,7 +1,7 @@
 package cuzk4j.cuda.circuit;
 
+import cuzk4j.cuda.driver.BumpAllocator;
 import cuzk4j.cuda.driver.Card;
-import cuzk4j.cuda.driver.Carver;
 import cuzk4j.cuda.driver.Region;
 import cuzk4j.cuda.msm.Scalars;
 import cuzk4j.cuda.task.Script;
@@ -29,7 +29,7 @@ public final class WitnessGroup {
     /** While the script is written: the variables that its steps so far upload. */
     private int brought;
 
-    public WitnessGroup(Circuit circuit, List<Witness> witnesses, boolean holdsFields, Carver room) {
+    public WitnessGroup(Circuit circuit, List<Witness> witnesses, boolean holdsFields, BumpAllocator room) {
         this.circuit = circuit;
         this.witnesses = witnesses;
         unfinished = !isWritten(circuit.variables(), Duration.ZERO);
@@ -64,7 +64,7 @@ public final class WitnessGroup {
         int end = unfinished ? planeBoundary(variable) : circuit.variables();
         if (end > first) {
             brought = end;
-            Script.Gate gate = new Script.Gate(TaskStage.WITNESS_WAIT, patience -> isWritten(end, patience));
+            Script.Gate gate = new Script.Gate(TaskStage.WITNESS_WAIT, timeout -> isWritten(end, timeout));
             script.addBrief(TaskStage.MSM_FIELDS, gate, () -> upload(card, first, end));
         }
     }
@@ -89,8 +89,8 @@ public final class WitnessGroup {
                 .asSlice((long) Fr.BYTES * range.firstField(), (long) Fr.BYTES * range.fields());
     }
 
-    private boolean isWritten(int end, Duration patience) {
-        return witnesses.stream().allMatch(witness -> witness.frontier().await(end, patience));
+    private boolean isWritten(int end, Duration timeout) {
+        return witnesses.stream().allMatch(witness -> witness.watermark().await(end, timeout));
     }
 
     /** The first variable from this one on at which the field variables may be cut for recoding. */

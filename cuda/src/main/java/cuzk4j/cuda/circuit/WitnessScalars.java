@@ -1,7 +1,7 @@
 package cuzk4j.cuda.circuit;
 
+import cuzk4j.cuda.driver.BumpAllocator;
 import cuzk4j.cuda.driver.Card;
-import cuzk4j.cuda.driver.Carver;
 import cuzk4j.cuda.driver.Region;
 import cuzk4j.cuda.msm.Scalars;
 import cuzk4j.cuda.task.Script;
@@ -99,6 +99,6 @@ public final class WitnessScalars implements Scalars {
     }
 
     private static long baseOfBytes(int count) {
-        return Carver.aligned((long) Integer.BYTES * count);
+        return BumpAllocator.aligned((long) Integer.BYTES * count);
     }
 }

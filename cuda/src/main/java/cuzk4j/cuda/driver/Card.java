@@ -58,7 +58,7 @@ public final class Card implements AutoCloseable {
         }
         context = Driver.result("cuDevicePrimaryCtxRetain", Cuda.handle(ordinal));
         try {
-            enter();
+            makeCurrent();
             Driver.call("cuCtxSetLimit", STACK_LIMIT, STACK_BYTES);
             Driver.call("cuCtxSetLimit", FETCH_LIMIT, FETCH_BYTES);
             load(moduleNames);
@@ -75,12 +75,12 @@ public final class Card implements AutoCloseable {
     }
 
     /** Directs this thread's driver calls to this card. */
-    public void enter() {
+    public void makeCurrent() {
         Driver.call("cuCtxSetCurrent", context);
     }
 
     /** The same for cleaning up, which must go on after the context is lost. */
-    public void enterQuietly() {
+    public void makeCurrentQuietly() {
         Driver.status("cuCtxSetCurrent", context);
     }
 
@@ -122,7 +122,7 @@ public final class Card implements AutoCloseable {
 
     @Override
     public void close() {
-        enterQuietly();
+        makeCurrentQuietly();
         streams.forEach(Stream::close);
         modules.forEach(module -> Driver.status("cuModuleUnload", module));
         Driver.status("cuDevicePrimaryCtxRelease_v2", Cuda.handle(device.ordinal()));

@@ -14,7 +14,7 @@ import java.util.concurrent.Executors;
 
 /**
  * Owns all that one back end holds on its card, and knows how much more the cap and the headroom allow. Mapping tens of
- * gigabytes takes longer than a step may, so {@link Extent}s change on a thread of its own.
+ * gigabytes takes longer than a step may, so {@link GrowableBuffer}s change on a thread of its own.
  */
 public final class CardMemory implements AutoCloseable {
     /** Extents grow and shrink by pages of this size. */
@@ -24,9 +24,9 @@ public final class CardMemory implements AutoCloseable {
     private final String name;
     private final long limit;
     private final long headroom;
-    private final Pages pages;
+    private final PagePool pages;
     private final Map<Long, Long> allocations = new ConcurrentHashMap<>();
-    private final Set<Extent> extents = ConcurrentHashMap.newKeySet();
+    private final Set<GrowableBuffer> buffers = ConcurrentHashMap.newKeySet();
     private final ExecutorService pager = Executors.newSingleThreadExecutor(
             Thread.ofPlatform().daemon().name("card-memory").factory());
     private volatile long spare;
@@ -35,19 +35,19 @@ public final class CardMemory implements AutoCloseable {
     /**
      * How much the back end may hold in all, within its cap.
      *
-     * @param besideHeadroom what it holds, and what is free beyond the headroom. Other processes are meant to use the
+     * @param keepingHeadroom what it holds, and what is free beyond the headroom. Other processes are meant to use the
      *     headroom, so this does not fall when they do.
-     * @param withHeadroom what it holds, and all that is free
+     * @param usingHeadroom what it holds, and all that is free
      * @param alone if no other process used the card
      */
-    public record Room(long besideHeadroom, long withHeadroom, long alone) {}
+    public record Capacity(long keepingHeadroom, long usingHeadroom, long alone) {}
 
     public CardMemory(Card card, CudaOptions options) {
         this.card = card;
         name = "Card " + card.device().ordinal() + " (" + card.device().name() + ")";
         limit = options.limit(card.device().totalBytes(), card.contextBytes());
         headroom = options.headroomBytes();
-        pages = new Pages(card.device().ordinal());
+        pages = new PagePool(card.device().ordinal());
     }
 
     public String name() {
@@ -58,20 +58,20 @@ public final class CardMemory implements AutoCloseable {
     public long reserved() {
         return allocated()
                 + Math.min(spare, spareWanted)
-                + extents.stream()
-                        .mapToLong(extent -> rounded(extent.region().bytes()))
+                + buffers.stream()
+                        .mapToLong(buffer -> rounded(buffer.region().bytes()))
                         .sum();
     }
 
     /** What no process holds now. */
     public long free() {
-        return pages.census().freeBytes();
+        return pages.memoryInfo().freeBytes();
     }
 
-    public Room room() {
-        Pages.Census now = pages.census();
+    public Capacity capacity() {
+        PagePool.MemoryInfo now = pages.memoryInfo();
         long held = now.heldBytes() + allocated();
-        return new Room(
+        return new Capacity(
                 Math.min(limit, held + Math.max(0, now.freeBytes() - headroom)),
                 Math.min(limit, held + now.freeBytes()),
                 limit);
@@ -79,24 +79,24 @@ public final class CardMemory implements AutoCloseable {
 
     /** What may still be taken beside the headroom. */
     public long available() {
-        return room().besideHeadroom() - reserved();
+        return capacity().keepingHeadroom() - reserved();
     }
 
     public static long rounded(long bytes) {
         return Math.ceilDiv(bytes, PAGE) * PAGE;
     }
 
-    /** An empty extent that can grow to this size. */
-    public Extent extent(long mostBytes) {
-        Extent extent = new Extent(this, pages, mostBytes);
-        extents.add(extent);
-        return extent;
+    /** An empty buffer that can grow to this size. */
+    public GrowableBuffer growable(long mostBytes) {
+        GrowableBuffer buffer = new GrowableBuffer(this, pages, mostBytes);
+        buffers.add(buffer);
+        return buffer;
     }
 
-    /** After the changes under way, holds this much for extents to come, as far as it can, and frees the rest. */
+    /** After the changes under way, holds this much for buffers to come, as far as it can, and frees the rest. */
     public CompletableFuture<Void> keepSpare(long bytes) {
         spareWanted = rounded(bytes);
-        return later(() -> spare = pages.keep(Math.ceilDiv(bytes, PAGE)) * PAGE);
+        return submit(() -> spare = pages.keep(Math.ceilDiv(bytes, PAGE)) * PAGE);
     }
 
     /** Memory of a fixed size, taken at once. */
@@ -127,27 +127,27 @@ public final class CardMemory implements AutoCloseable {
     public void close() {
         if (!pager.isShutdown()) {
             allocations.forEach((address, bytes) -> release(new Region(address, bytes)));
-            extents.forEach(Extent::close);
-            eventually(() -> spare = pages.keep(0));
+            buffers.forEach(GrowableBuffer::close);
+            execute(() -> spare = pages.keep(0));
             pager.close();
         }
     }
 
-    CompletableFuture<Void> later(Runnable change) {
-        return CompletableFuture.runAsync(() -> entered(change), pager);
+    CompletableFuture<Void> submit(Runnable change) {
+        return CompletableFuture.runAsync(() -> inContext(change), pager);
     }
 
     /** For giving memory back, which cannot fail. */
-    void eventually(Runnable change) {
-        pager.execute(() -> entered(change));
+    void execute(Runnable change) {
+        pager.execute(() -> inContext(change));
     }
 
-    void forget(Extent extent) {
-        extents.remove(extent);
+    void forget(GrowableBuffer buffer) {
+        buffers.remove(buffer);
     }
 
-    private void entered(Runnable change) {
-        card.enterQuietly();
+    private void inContext(Runnable change) {
+        card.makeCurrentQuietly();
         change.run();
     }
 

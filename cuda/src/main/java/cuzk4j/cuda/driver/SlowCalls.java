@@ -14,7 +14,7 @@ public final class SlowCalls {
     private static final ReadWriteLock TURNS = new ReentrantReadWriteLock(true);
 
     /** Taking turns is only a courtesy, and a card that hangs must not stop the others. */
-    private static final long PATIENCE_MILLIS = 100;
+    private static final long TIMEOUT_MILLIS = 100;
 
     private SlowCalls() {}
 
@@ -30,7 +30,7 @@ public final class SlowCalls {
     private static <T> T holding(Lock lock, Supplier<T> work) {
         boolean held = false;
         try {
-            held = lock.tryLock(PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
+            held = lock.tryLock(TIMEOUT_MILLIS, TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

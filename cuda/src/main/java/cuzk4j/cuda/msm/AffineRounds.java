@@ -1,6 +1,6 @@
 package cuzk4j.cuda.msm;
 
-import cuzk4j.cuda.driver.Carver;
+import cuzk4j.cuda.driver.BumpAllocator;
 import cuzk4j.cuda.driver.GroupKernels;
 import cuzk4j.cuda.driver.Region;
 import java.util.ArrayList;
@@ -37,7 +37,7 @@ record AffineRounds(GroupKernels kernels, Region work, int rounds) {
      */
     Region add(long groups, Object... slice) {
         long units = Math.ceilDiv(groups, GroupKernels.THREADS);
-        Carver room = new Carver(work);
+        BumpAllocator room = new BumpAllocator(work);
         Region taken = room.take(Integer.BYTES);
         Region sums = room.take(units * GroupKernels.THREADS * kernels.affineBytes());
         long unitPoints = ((3L * GroupKernels.THREADS) << rounds) / 4;

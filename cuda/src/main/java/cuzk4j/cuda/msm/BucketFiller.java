@@ -1,6 +1,6 @@
 package cuzk4j.cuda.msm;
 
-import cuzk4j.cuda.driver.Carver;
+import cuzk4j.cuda.driver.BumpAllocator;
 import cuzk4j.cuda.driver.GroupKernels;
 import cuzk4j.cuda.driver.Region;
 import cuzk4j.cuda.task.Script;
@@ -45,7 +45,7 @@ final class BucketFiller {
     private final Region work;
 
     /** Takes {@code extraBytes} beyond the least, which lets the affine rounds work in fewer and longer slices. */
-    BucketFiller(GroupKernels kernels, AdditionCosts costs, Capacity capacity, long extraBytes, Carver room) {
+    BucketFiller(GroupKernels kernels, AdditionCosts costs, Capacity capacity, long extraBytes, BumpAllocator room) {
         this.kernels = kernels;
         this.costs = costs;
         sort = new EntrySort(kernels.card(), capacity.entries(), capacity.buckets(), room);

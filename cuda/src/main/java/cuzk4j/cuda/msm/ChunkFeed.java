@@ -60,7 +60,7 @@ final class ChunkFeed {
         }
         Region points = buffer(taken++);
         Script.Gate read = new Script.Gate(
-                TaskStage.DISK_WAIT, patience -> requireNonNull(underWay.peek()).awaitFile(patience));
+                TaskStage.DISK_WAIT, timeout -> requireNonNull(underWay.peek()).awaitFile(timeout));
         script.addBrief(TaskStage.COPY_WAIT, read, () -> {
             try (Transfer arriving = underWay.remove()) {
                 arriving.awaitCopies();

@@ -1,7 +1,7 @@
 package cuzk4j.cuda.msm;
 
+import cuzk4j.cuda.driver.BumpAllocator;
 import cuzk4j.cuda.driver.Card;
-import cuzk4j.cuda.driver.Carver;
 import cuzk4j.cuda.driver.Kernel;
 import cuzk4j.cuda.driver.Region;
 import cuzk4j.cuda.driver.Stream;
@@ -32,7 +32,7 @@ final class EntrySort {
     private final Region sorted;
 
     /** Leaves room for padding, of at most half the entries. */
-    EntrySort(Card card, long mostEntries, long mostBuckets, Carver room) {
+    EntrySort(Card card, long mostEntries, long mostBuckets, BumpAllocator room) {
         this.card = card;
         stream = card.compute();
         coarseEnds = room.take((long) Integer.BYTES * BINS);
@@ -44,7 +44,7 @@ final class EntrySort {
 
     /** The memory that holds this many entries, and their copy between the two levels. */
     static long workBytes(long entries) {
-        return 2 * Carver.aligned(ENTRY_BYTES * entries);
+        return 2 * BumpAllocator.aligned(ENTRY_BYTES * entries);
     }
 
     /** The most indexes that fit, padding included. */

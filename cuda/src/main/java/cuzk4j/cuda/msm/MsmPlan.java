@@ -1,6 +1,6 @@
 package cuzk4j.cuda.msm;
 
-import cuzk4j.cuda.driver.Carver;
+import cuzk4j.cuda.driver.BumpAllocator;
 import cuzk4j.cuda.driver.GroupKernels;
 import cuzk4j.cuda.driver.Region;
 import cuzk4j.cuda.msm.Scalars.Chunk;
@@ -85,8 +85,8 @@ public record MsmPlan(Problem problem, List<Chunk> chunks, int[] counts, Windows
 
     /** Uses all of the room. */
     Buffers layOut(Region room) {
-        long extra = (room.bytes() - leastBytes()) / Carver.ALIGNMENT * Carver.ALIGNMENT;
-        return layOut(new Carver(room), extra);
+        long extra = (room.bytes() - leastBytes()) / BumpAllocator.ALIGNMENT * BumpAllocator.ALIGNMENT;
+        return layOut(new BumpAllocator(room), extra);
     }
 
     /** The windows, of all lists, that one pass over a chunk of this many scalars takes. */
@@ -125,10 +125,10 @@ public record MsmPlan(Problem problem, List<Chunk> chunks, int[] counts, Windows
     }
 
     private long leastBytes() {
-        return Carver.measure(room -> layOut(room, 0));
+        return BumpAllocator.measure(room -> layOut(room, 0));
     }
 
-    private Buffers layOut(Carver room, long extraBytes) {
+    private Buffers layOut(BumpAllocator room, long extraBytes) {
         GroupKernels kernels = problem.kernels();
         int mostScalars = 0;
         int longestStreamed = 0;

@@ -1,6 +1,6 @@
 package cuzk4j.cuda.msm;
 
-import cuzk4j.cuda.driver.Carver;
+import cuzk4j.cuda.driver.BumpAllocator;
 import cuzk4j.cuda.driver.CudaEvent;
 import cuzk4j.cuda.driver.GroupKernels;
 import cuzk4j.cuda.driver.Region;
@@ -66,16 +66,16 @@ public final class SpeedProbe {
 
     /** The fastest run is the one that other processes disturbed least. */
     private Nanos fastest(int rounds) {
-        Carver carver = new Carver(room);
-        Region sums = carver.take(buckets * kernels.bucketBytes());
+        BumpAllocator allocator = new BumpAllocator(room);
+        Region sums = allocator.take(buckets * kernels.bucketBytes());
         AdditionCosts costs = AdditionCosts.of(kernels, Limits.DEFAULT.withAffineRounds(rounds));
         BucketFiller.Capacity capacity = new BucketFiller.Capacity((long) count * WINDOWS, buckets, 0);
-        long least = Carver.measure(unplaced -> new BucketFiller(kernels, costs, capacity, 0, unplaced));
-        long extra = (carver.rest().bytes() - least) / Carver.ALIGNMENT * Carver.ALIGNMENT;
+        long least = BumpAllocator.measure(unplaced -> new BucketFiller(kernels, costs, capacity, 0, unplaced));
+        long extra = (allocator.rest().bytes() - least) / BumpAllocator.ALIGNMENT * BumpAllocator.ALIGNMENT;
         Scalars.Chunk all = new Scalars.Chunk(0, count);
         DigitSource digits = new DigitSource(kernels.card(), scalars, all, Region.NONE, windows, 0, WINDOWS);
         Script script = new Script();
-        new BucketFiller(kernels, costs, capacity, extra, carver)
+        new BucketFiller(kernels, costs, capacity, extra, allocator)
                 .add(
                         script,
                         TaskStage.MSM_H,

@@ -1,7 +1,7 @@
 package cuzk4j.cuda.ntt;
 
+import cuzk4j.cuda.driver.BumpAllocator;
 import cuzk4j.cuda.driver.Card;
-import cuzk4j.cuda.driver.Carver;
 import cuzk4j.cuda.driver.Region;
 import cuzk4j.cuda.task.Script;
 import cuzk4j.groth16.backend.TaskStage;
@@ -20,7 +20,7 @@ public sealed interface Domain {
      * @param fromCoset gives coefficients times z, which turns a product of two values over z into d / z
      */
     record Plain(int logSize, Ntt interpolate, Ntt toCoset, Ntt fromCoset) implements Domain {
-        public static Plain layOut(int logSize, Carver tables) {
+        public static Plain layOut(int logSize, BumpAllocator tables) {
             Fr scale = vanishing(logSize).multiply(Fr.of(1L << logSize).invert());
             return new Plain(
                     logSize,
@@ -37,7 +37,7 @@ public sealed interface Domain {
 
     /** {@code toSlopes} multiplies each coefficient by z and by its index, and evaluates on the domain. */
     record Prepared(int logSize, Ntt interpolate, Ntt toSlopes) implements Domain {
-        static Prepared layOut(int logSize, Carver tables) {
+        static Prepared layOut(int logSize, BumpAllocator tables) {
             return new Prepared(
                     logSize,
                     interpolation(logSize, tables),
@@ -57,7 +57,7 @@ public sealed interface Domain {
     }
 
     /** Only lays the tables out; {@link #prepare} fills them. */
-    static Domain layOut(int logSize, boolean prepared, Carver tables) {
+    static Domain layOut(int logSize, boolean prepared, BumpAllocator tables) {
         return prepared ? Prepared.layOut(logSize, tables) : Plain.layOut(logSize, tables);
     }
 
@@ -77,7 +77,7 @@ public sealed interface Domain {
         return (long) Fr.BYTES << logSize();
     }
 
-    private static Ntt interpolation(int logSize, Carver tables) {
+    private static Ntt interpolation(int logSize, BumpAllocator tables) {
         Fr scale = vanishing(logSize).multiply(Fr.of(1L << logSize)).invert();
         return new Ntt(logSize, Ntt.Direction.INVERSE, Fr.ONE, scale, tables);
     }

@@ -1,7 +1,7 @@
 package cuzk4j.cuda.ntt;
 
+import cuzk4j.cuda.driver.BumpAllocator;
 import cuzk4j.cuda.driver.Card;
-import cuzk4j.cuda.driver.Carver;
 import cuzk4j.cuda.driver.Region;
 import cuzk4j.math.Fr;
 import java.util.ArrayList;
@@ -44,7 +44,7 @@ public final class Ntt {
      * @param coset the evaluations are at this times the roots of unity
      * @param scale multiplies the output. An inverse transform does not divide by the size unless this does.
      */
-    Ntt(int logSize, Direction direction, Fr coset, Fr scale, Carver tables) {
+    Ntt(int logSize, Direction direction, Fr coset, Fr scale, BumpAllocator tables) {
         if (logSize < 1 || logSize > MOST_LOG_SIZE) {
             throw new IllegalArgumentException("A domain of 2^" + logSize + " is outside 2^1 to 2^" + MOST_LOG_SIZE);
         }

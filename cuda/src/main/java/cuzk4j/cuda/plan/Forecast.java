@@ -37,24 +37,24 @@ public record Forecast(Map<Circuit, Footprint> footprints, long scratchBytes, lo
                 .forEach(key ->
                         footprints.put(key.circuit(), new Footprint(needs(key).baseBytes(), 0)));
         List<Key> bulk = keys.stream().filter(key -> key.lane() == Lane.BULK).toList();
-        List<Claim> claims = bulk.stream()
-                .map(key -> new Claim(needs(key), arrangement.usageOf(key.circuit()), true, OptionalLong.empty()))
+        List<KeyDemand> demands = bulk.stream()
+                .map(key -> new KeyDemand(needs(key), arrangement.usageOf(key.circuit()), true, OptionalLong.empty()))
                 .toList();
 
         long urgent = Planner.URGENT_SCRATCH + Planner.URGENT_KEYS;
-        long least = urgent + Planner.leastBytes(claims);
+        long least = urgent + Planner.leastBytes(demands);
         long limit = options.limit(freeBytes, CONTEXT_BYTES);
         if (least > limit) {
             throw new InsufficientMemoryException("The card", least + CONTEXT_BYTES, limit + CONTEXT_BYTES);
         }
         long room = Math.min(limit, freeBytes - CONTEXT_BYTES - options.headroomBytes());
-        Layout layout = Planner.place(claims, room - urgent, arrangement.hostBytes(), Limits.DEFAULT);
+        MemoryPlan plan = Planner.place(demands, room - urgent, arrangement.hostBytes(), Limits.DEFAULT);
         for (int i = 0; i < bulk.size(); i++) {
-            footprints.put(bulk.get(i).circuit(), layout.footprints().get(i));
+            footprints.put(bulk.get(i).circuit(), plan.footprints().get(i));
         }
         return new Forecast(
                 footprints,
-                layout.scratchBytes() + Planner.URGENT_SCRATCH,
+                plan.scratchBytes() + Planner.URGENT_SCRATCH,
                 Math.min(options.headroomBytes(), freeBytes - CONTEXT_BYTES - least));
     }
 

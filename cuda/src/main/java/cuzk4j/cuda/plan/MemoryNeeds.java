@@ -4,8 +4,8 @@ import cuzk4j.cuda.bases.KeyBases;
 import cuzk4j.cuda.circuit.CardCircuit;
 import cuzk4j.cuda.circuit.Evaluation;
 import cuzk4j.cuda.circuit.WitnessWindow;
+import cuzk4j.cuda.driver.BumpAllocator;
 import cuzk4j.cuda.driver.CardMemory;
-import cuzk4j.cuda.driver.Carver;
 import cuzk4j.cuda.setup.SeededBases;
 import cuzk4j.cuda.task.Limits;
 import cuzk4j.groth16.Query;
@@ -27,7 +27,7 @@ public record MemoryNeeds(long tableBytes, long leastScratch, long vectorBytes, 
 
     /** A key that is made from a seed needs some more scratch for that. */
     public static MemoryNeeds of(Limits limits, Circuit circuit, boolean prepared, boolean seeded) {
-        long vector = Carver.aligned((long) Fr.BYTES << circuit.logDomain());
+        long vector = BumpAllocator.aligned((long) Fr.BYTES << circuit.logDomain());
         long evaluation = vector + Evaluation.bytes(circuit, WitnessWindow.split(circuit, limits.witnessBytes()));
         long proving = vector + Math.max(evaluation, LEAST_MSM_BYTES);
         long setup = seeded ? SeededBases.scratchBytes(limits, circuit, prepared) : 0;
@@ -63,12 +63,12 @@ public record MemoryNeeds(long tableBytes, long leastScratch, long vectorBytes, 
         return queryBytes.stream().mapToLong(Long::longValue).sum();
     }
 
-    /** The longest run of whole blocks, from the start of H, that fits into so many bytes. */
-    long wholeBlocks(long bytes, long blockBytes) {
+    /** The longest run of whole slabs, from the start of H, that fits into so many bytes. */
+    long wholeSlabs(long bytes, long slabBytes) {
         long taken = 0;
         for (long query : queryBytes) {
             if (query > bytes - taken) {
-                return taken + (bytes - taken) / blockBytes * blockBytes;
+                return taken + (bytes - taken) / slabBytes * slabBytes;
             }
             taken += query;
         }

@@ -28,81 +28,82 @@ public final class Planner {
 
     private static final double BEST_SCRATCH_WORTH = 0.03;
 
-    /** Extends the bases of claim number {@code claim}, or the scratch if that is negative, to {@code bytes}. */
-    private record Bid(double worth, int claim, long bytes) {}
+    /** Extends the bases of demand number {@code demand}, or the scratch if that is negative, to {@code bytes}. */
+    private record Bid(double worth, int demand, long bytes) {}
 
-    private final List<Claim> claims;
+    private final List<KeyDemand> demands;
     private final Limits limits;
     private final long[] onCard;
     private final long[] onHost;
 
-    private Planner(List<Claim> claims, Limits limits) {
-        this.claims = claims;
+    private Planner(List<KeyDemand> demands, Limits limits) {
+        this.demands = demands;
         this.limits = limits;
-        onCard =
-                claims.stream().mapToLong(claim -> claim.fixedBytes().orElse(0)).toArray();
-        onHost = new long[claims.size()];
+        onCard = demands.stream()
+                .mapToLong(demand -> demand.fixedBytes().orElse(0))
+                .toArray();
+        onHost = new long[demands.size()];
     }
 
     /** The card memory without which these keys cannot all be loaded. */
-    public static long leastBytes(List<Claim> claims) {
-        long fixed = claims.stream()
-                .mapToLong(claim -> CardMemory.rounded(claim.fixedBytes().orElse(0)))
+    public static long leastBytes(List<KeyDemand> demands) {
+        long fixed = demands.stream()
+                .mapToLong(demand -> CardMemory.rounded(demand.fixedBytes().orElse(0)))
                 .sum();
-        return most(claims, MemoryNeeds::leastScratch) + tableBytes(claims) + fixed;
+        return most(demands, MemoryNeeds::leastScratch) + tableBytes(demands) + fixed;
     }
 
     /**
      * Places the keys.
      *
-     * @param cardBytes for the bulk lane. The layout takes {@link #leastBytes} even if that is more.
+     * @param cardBytes for the bulk lane. The plan takes {@link #leastBytes} even if that is more.
      * @param hostBytes for bases that have a file
      */
-    public static Layout place(List<Claim> claims, long cardBytes, long hostBytes, Limits limits) {
-        return new Planner(claims, limits).place(Math.max(0, cardBytes - leastBytes(claims)), hostBytes);
+    public static MemoryPlan place(List<KeyDemand> demands, long cardBytes, long hostBytes, Limits limits) {
+        return new Planner(demands, limits).place(Math.max(0, cardBytes - leastBytes(demands)), hostBytes);
     }
 
-    private Layout place(long cardBytes, long hostBytes) {
-        long least = most(claims, MemoryNeeds::leastScratch);
-        long spare = claims.isEmpty() ? 0 : wholePages(Math.clamp(ALL_TABLES - tableBytes(claims), 0, cardBytes));
+    private MemoryPlan place(long cardBytes, long hostBytes) {
+        long least = most(demands, MemoryNeeds::leastScratch);
+        long spare = demands.isEmpty() ? 0 : wholePages(Math.clamp(ALL_TABLES - tableBytes(demands), 0, cardBytes));
         long scratch = least;
         long cardLeft = cardBytes - spare;
         List<Bid> bids = bids();
         for (Bid bid : bids) {
-            if (bid.claim() < 0) {
+            if (bid.demand() < 0) {
                 long more = wholePages(Math.clamp(bid.bytes() - scratch, 0, cardLeft));
                 scratch += more;
                 cardLeft -= more;
-            } else if (claims.get(bid.claim()).fixedBytes().isEmpty()) {
-                long held = CardMemory.rounded(onCard[bid.claim()]);
+            } else if (demands.get(bid.demand()).fixedBytes().isEmpty()) {
+                long held = CardMemory.rounded(onCard[bid.demand()]);
                 long most = Math.min(held + wholePages(cardLeft), limits.residentBytes());
-                onCard[bid.claim()] += extension(bid, most - onCard[bid.claim()]);
-                cardLeft -= CardMemory.rounded(onCard[bid.claim()]) - held;
+                onCard[bid.demand()] += extension(bid, most - onCard[bid.demand()]);
+                cardLeft -= CardMemory.rounded(onCard[bid.demand()]) - held;
             }
         }
         long hostLeft = hostBytes;
         for (Bid bid : bids) {
-            if (bid.claim() >= 0 && claims.get(bid.claim()).usage().pinned()) {
+            if (bid.demand() >= 0 && demands.get(bid.demand()).usage().pinned()) {
                 long more = extension(bid, hostLeft);
-                onHost[bid.claim()] += more;
+                onHost[bid.demand()] += more;
                 hostLeft -= more;
             }
         }
-        return new Layout(
+        return new MemoryPlan(
                 least,
                 scratch,
                 spare,
-                IntStream.range(0, claims.size()).mapToObj(this::footprint).toList());
+                IntStream.range(0, demands.size()).mapToObj(this::footprint).toList());
     }
 
     /** The best first. Among equals, the earlier key keeps what it has. */
     private List<Bid> bids() {
         List<Bid> bids = new ArrayList<>();
-        for (int i = 0; i < claims.size(); i++) {
-            MemoryNeeds needs = claims.get(i).needs();
-            double quotients = claims.get(i).usage().quotients();
+        for (int i = 0; i < demands.size(); i++) {
+            MemoryNeeds needs = demands.get(i).needs();
+            double quotients = demands.get(i).usage().quotients();
             bids.add(new Bid(quotients, i, needs.quotientBytes()));
-            bids.add(new Bid(Math.min(quotients, claims.get(i).usage().sums()), i, needs.baseBytes()));
+            bids.add(new Bid(Math.min(quotients, demands.get(i).usage().sums()), i, needs.baseBytes()));
             bids.add(new Bid(quotients * GOOD_SCRATCH_WORTH, -1, needs.goodScratch()));
             bids.add(new Bid(quotients * BEST_SCRATCH_WORTH, -1, needs.bestScratch()));
         }
@@ -112,25 +113,25 @@ public final class Planner {
 
     /** How many more of a key's bases a bid gets out of {@code room}. */
     private long extension(Bid bid, long room) {
-        long placed = onCard[bid.claim()] + onHost[bid.claim()];
+        long placed = onCard[bid.demand()] + onHost[bid.demand()];
         long reach = placed + Math.clamp(bid.bytes() - placed, 0, Math.max(0, room));
-        return Math.max(0, claims.get(bid.claim()).needs().wholeBlocks(reach, limits.blockBytes()) - placed);
+        return Math.max(0, demands.get(bid.demand()).needs().wholeSlabs(reach, limits.slabBytes()) - placed);
     }
 
-    private Footprint footprint(int claim) {
-        long rest = claims.get(claim).needs().baseBytes() - onCard[claim];
-        long host = claims.get(claim).hasFile() ? onHost[claim] : rest;
-        return new Footprint(onCard[claim], host, rest - host);
+    private Footprint footprint(int demand) {
+        long rest = demands.get(demand).needs().baseBytes() - onCard[demand];
+        long host = demands.get(demand).hasFile() ? onHost[demand] : rest;
+        return new Footprint(onCard[demand], host, rest - host);
     }
 
-    private static long tableBytes(List<Claim> claims) {
-        return claims.stream()
-                .mapToLong(claim -> CardMemory.rounded(claim.needs().tableBytes()))
+    private static long tableBytes(List<KeyDemand> demands) {
+        return demands.stream()
+                .mapToLong(demand -> CardMemory.rounded(demand.needs().tableBytes()))
                 .sum();
     }
 
-    private static long most(List<Claim> claims, ToLongFunction<MemoryNeeds> size) {
-        return claims.stream().map(Claim::needs).mapToLong(size).max().orElse(0);
+    private static long most(List<KeyDemand> demands, ToLongFunction<MemoryNeeds> size) {
+        return demands.stream().map(KeyDemand::needs).mapToLong(size).max().orElse(0);
     }
 
     private static long wholePages(long bytes) {

@@ -86,7 +86,7 @@ public final class CudaArithmetic implements PointArithmetic {
 
     @Override
     public void close() {
-        card.enterQuietly();
+        card.makeCurrentQuietly();
         card.compute().drain();
         memory.close();
         card.close();
@@ -113,7 +113,7 @@ public final class CudaArithmetic implements PointArithmetic {
     private void inTurn(Runnable work) {
         turn.lock();
         try {
-            card.enter();
+            card.makeCurrent();
             work.run();
         } finally {
             turn.unlock();

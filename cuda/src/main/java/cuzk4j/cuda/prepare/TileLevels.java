@@ -2,9 +2,9 @@ package cuzk4j.cuda.prepare;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
+import cuzk4j.cuda.driver.BumpAllocator;
 import cuzk4j.cuda.driver.Card;
 import cuzk4j.cuda.driver.CardMemory;
-import cuzk4j.cuda.driver.Carver;
 import cuzk4j.cuda.driver.Region;
 import cuzk4j.cuda.driver.Stream;
 import cuzk4j.groth16.prepare.Tile;
@@ -42,7 +42,7 @@ final class TileLevels {
         highPowers = 1 << Math.max(0, logDomain - LOW_BITS);
         list = memory.allocate((long) points.capacity() * Integer.BYTES);
         long powersBytes = ((1L << LOW_BITS) + highPowers) * Fr.BYTES;
-        Carver small = new Carver(memory.allocate(3 * Carver.ALIGNMENT + powersBytes));
+        BumpAllocator small = new BumpAllocator(memory.allocate(3 * BumpAllocator.ALIGNMENT + powersBytes));
         listed = small.take(2 * Integer.BYTES);
         shape = small.take(TILE_FIELDS * Integer.BYTES);
         scale = small.take(Fr.BYTES);

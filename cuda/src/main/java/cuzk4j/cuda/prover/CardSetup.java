@@ -26,10 +26,14 @@ public final class CardSetup<T> implements Task<T> {
 
     /** {@code outcome} picks the result from a key that has no bases. */
     public CardSetup(
-            Arranger arranger, KeyOrder order, List<Query> queries, PointSink sink, Function<ProvingKey, T> outcome) {
+            MemoryManager manager,
+            KeyRequest request,
+            List<Query> queries,
+            PointSink sink,
+            Function<ProvingKey, T> outcome) {
         this.sink = sink;
         this.outcome = outcome;
-        load = new KeyLoad(arranger, order.withoutBases(), queries, this::write);
+        load = new KeyLoad(manager, request.withoutBases(), queries, this::write);
     }
 
     @Override
@@ -70,7 +74,7 @@ public final class CardSetup<T> implements Task<T> {
             buffer = new PinnedMemory(card, seeded.staging().bytes());
         }
         MemorySegment host = buffer.segment();
-        int size = query.size(key.circuit(), key.order().source().prepared());
+        int size = query.size(key.circuit(), key.request().source().prepared());
         int each = (int) (host.byteSize() / query.pointBytes());
         for (int start = 0; start < size; start += each) {
             int first = start;

@@ -1,14 +1,14 @@
 package cuzk4j.cuda.prover;
 
-import cuzk4j.cuda.bases.Disk;
 import cuzk4j.cuda.bases.KeyBases;
+import cuzk4j.cuda.bases.ReaderPool;
 import cuzk4j.cuda.circuit.CardCircuit;
 import cuzk4j.cuda.circuit.Evaluation;
 import cuzk4j.cuda.circuit.WitnessWindow;
+import cuzk4j.cuda.driver.BumpAllocator;
 import cuzk4j.cuda.driver.Card;
 import cuzk4j.cuda.driver.CardMemory;
-import cuzk4j.cuda.driver.Carver;
-import cuzk4j.cuda.driver.Extent;
+import cuzk4j.cuda.driver.GrowableBuffer;
 import cuzk4j.cuda.task.Limits;
 import cuzk4j.cuda.task.ScriptedTask;
 import cuzk4j.cuda.task.Workspace;
@@ -31,13 +31,13 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A proving key on a card. Its tables and its resident bases lie in one extent, which it owns from the start. */
+/** A proving key on a card. Its tables and its resident bases lie in one buffer, which it owns from the start. */
 final class CudaKey implements ProvingKey {
-    private final KeyOrder order;
+    private final KeyRequest request;
     private final Workspace workspace;
     private final Limits limits;
     private final Consumer<CudaKey> onClose;
-    private final Extent extent;
+    private final GrowableBuffer buffer;
     private final CardCircuit tables;
     private final KeyBases bases;
     private final List<WitnessWindow> windows;
@@ -45,44 +45,44 @@ final class CudaKey implements ProvingKey {
     /** It takes most of a second to estimate, which the card's thread does not have. */
     private final CompletableFuture<Double> scalarShare;
 
-    private @Nullable CompletableFuture<Void> grant;
+    private @Nullable CompletableFuture<Void> allocation;
     private @Nullable VerifyingKey verifyingKey;
     private KeyForm form = KeyForm.PLAIN;
     private boolean loaded;
     private boolean closed;
 
     CudaKey(
-            KeyOrder order,
+            KeyRequest request,
             Workspace workspace,
             CardMemory memory,
-            Disk disk,
+            ReaderPool readers,
             Limits limits,
             Consumer<CudaKey> onClose) {
-        this.order = order;
+        this.request = request;
         this.workspace = workspace;
         this.limits = limits;
         this.onClose = onClose;
-        Circuit circuit = order.circuit();
-        if (order.source() instanceof BaseFile file) {
-            disk.start();
+        Circuit circuit = request.circuit();
+        if (request.source() instanceof BaseFile file) {
+            readers.start();
             verifyingKey = file.verifyingKey();
             form = file.form();
         }
         windows = WitnessWindow.split(circuit, limits.witnessBytes());
-        boolean prepared = order.source().prepared();
+        boolean prepared = request.source().prepared();
         scalarShare = prepared && !workspace.isUrgent()
                 ? CompletableFuture.supplyAsync(
                         () -> Payoff.of(circuit).scalarShare() * (1L << circuit.logDomain()) / circuit.rows())
                 : CompletableFuture.completedFuture(1.0);
-        long tableBytes = order.needs().tableBytes();
-        extent = memory.extent(tableBytes + Query.provingBytes(circuit, prepared));
-        tables = new CardCircuit(circuit, prepared, new Carver(extent.span()));
-        bases = new KeyBases(card(), disk, limits, order.source(), circuit, extent, tableBytes);
+        long tableBytes = request.needs().tableBytes();
+        buffer = memory.growable(tableBytes + Query.provingBytes(circuit, prepared));
+        tables = new CardCircuit(circuit, prepared, new BumpAllocator(buffer.span()));
+        bases = new KeyBases(card(), readers, limits, request.source(), circuit, buffer, tableBytes);
     }
 
     @Override
     public Circuit circuit() {
-        return order.circuit();
+        return request.circuit();
     }
 
     @Override
@@ -128,34 +128,34 @@ final class CudaKey implements ProvingKey {
         if (!closed) {
             closed = true;
             bases.close();
-            extent.close();
+            buffer.close();
             onClose.accept(this);
         }
     }
 
     /** Its memory has been asked for, and is there when {@code memory} completes. */
-    void granted(CompletableFuture<Void> memory) {
-        grant = memory;
+    void setAllocation(CompletableFuture<Void> memory) {
+        allocation = memory;
     }
 
-    boolean isGranted() {
-        return grant != null;
+    boolean hasAllocation() {
+        return allocation != null;
     }
 
-    CompletableFuture<Void> grant() {
-        return Objects.requireNonNull(grant);
+    CompletableFuture<Void> allocation() {
+        return Objects.requireNonNull(allocation);
     }
 
     /** The card memory that it cannot do without. */
     long neededBytes() {
-        return order.source() instanceof BaseFile ? order.needs().tableBytes() : bases.extentBytes();
+        return request.source() instanceof BaseFile ? request.needs().tableBytes() : bases.bufferBytes();
     }
 
     /** Bases that have no file stay where they were first put. */
     OptionalLong fixedBytes() {
-        return order.source() instanceof BaseFile || !isGranted()
+        return request.source() instanceof BaseFile || !hasAllocation()
                 ? OptionalLong.empty()
-                : OptionalLong.of(bases.extentBytes() - order.needs().tableBytes());
+                : OptionalLong.of(bases.bufferBytes() - request.needs().tableBytes());
     }
 
     void setVerifyingKey(VerifyingKey key) {
@@ -175,8 +175,8 @@ final class CudaKey implements ProvingKey {
         return loaded;
     }
 
-    KeyOrder order() {
-        return order;
+    KeyRequest request() {
+        return request;
     }
 
     Card card() {
@@ -191,8 +191,8 @@ final class CudaKey implements ProvingKey {
         return limits;
     }
 
-    Extent extent() {
-        return extent;
+    GrowableBuffer buffer() {
+        return buffer;
     }
 
     CardCircuit tables() {
@@ -216,7 +216,7 @@ final class CudaKey implements ProvingKey {
 
     /** A group that was gathered while the pass read from the file stays valid. */
     private void check(List<Witness> group) {
-        int most = WitnessPass.maxGroup(circuit(), order.source() instanceof BaseFile);
+        int most = WitnessPass.maxGroup(circuit(), request.source() instanceof BaseFile);
         if (closed) {
             throw new IllegalStateException("The key has been evicted");
         }

@@ -1,7 +1,7 @@
 package cuzk4j.cuda.prover;
 
 import cuzk4j.cuda.bases.KeyBases;
-import cuzk4j.cuda.driver.Extent;
+import cuzk4j.cuda.driver.GrowableBuffer;
 import cuzk4j.cuda.driver.Region;
 import cuzk4j.cuda.setup.SeededBases;
 import cuzk4j.cuda.task.Script;
@@ -24,8 +24,8 @@ public final class KeyLoad implements Task<ProvingKey> {
         void write(Script script, CudaKey key, SeededBases seeded, Query query);
     }
 
-    private final Arranger arranger;
-    private final KeyOrder order;
+    private final MemoryManager manager;
+    private final KeyRequest request;
     private final List<Query> queries;
     private final Maker maker;
     private @Nullable CudaKey key;
@@ -35,13 +35,13 @@ public final class KeyLoad implements Task<ProvingKey> {
     private long nanos;
     private volatile boolean finished;
 
-    public KeyLoad(Arranger arranger, KeyOrder order) {
-        this(arranger, order, Query.PROVING, KeyLoad::keep);
+    public KeyLoad(MemoryManager manager, KeyRequest request) {
+        this(manager, request, Query.PROVING, KeyLoad::keep);
     }
 
-    KeyLoad(Arranger arranger, KeyOrder order, List<Query> queries, Maker maker) {
-        this.arranger = arranger;
-        this.order = order;
+    KeyLoad(MemoryManager manager, KeyRequest request, List<Query> queries, Maker maker) {
+        this.manager = manager;
+        this.request = request;
         this.queries = queries;
         this.maker = maker;
     }
@@ -50,12 +50,12 @@ public final class KeyLoad implements Task<ProvingKey> {
     public boolean step() {
         long start = System.nanoTime();
         if (key == null) {
-            key = arranger.admit(order);
-            if (order.source() instanceof SeededSrs) {
-                key.workspace().claim(this);
+            key = manager.admit(request);
+            if (request.source() instanceof SeededSrs) {
+                key.workspace().acquire(this);
             }
         }
-        key.card().enter();
+        key.card().makeCurrent();
         if (steps == null) {
             awaitMemory(key);
         } else if (next < steps.size()) {
@@ -86,7 +86,7 @@ public final class KeyLoad implements Task<ProvingKey> {
         if (finished || key == null || steps == null) {
             return finished ? 1 : 0;
         }
-        if (order.source() instanceof SeededSrs) {
+        if (request.source() instanceof SeededSrs) {
             return (double) next / steps.size();
         }
         return key.isLoaded() ? key.bases().progress() : 0;
@@ -100,7 +100,7 @@ public final class KeyLoad implements Task<ProvingKey> {
     @Override
     public void close() {
         if (!finished && key != null) {
-            key.card().enterQuietly();
+            key.card().makeCurrentQuietly();
             key.card().compute().drain();
             key.workspace().release(this);
             key.close();
@@ -108,17 +108,17 @@ public final class KeyLoad implements Task<ProvingKey> {
     }
 
     private void awaitMemory(CudaKey admitted) {
-        arranger.settle();
-        if (admitted.isGranted() && admitted.grant().isDone()) {
-            Extent.await(admitted.grant());
+        manager.replan();
+        if (admitted.hasAllocation() && admitted.allocation().isDone()) {
+            GrowableBuffer.await(admitted.allocation());
             Script script = new Script();
             admitted.tables().upload(script, admitted.card());
-            if (order.source() instanceof SeededSrs source) {
+            if (request.source() instanceof SeededSrs source) {
                 compute(script, admitted, source);
             }
             steps = script.steps();
         } else {
-            LockSupport.parkNanos(ScriptedTask.PATIENCE.toNanos());
+            LockSupport.parkNanos(ScriptedTask.POLL_TIMEOUT.toNanos());
         }
     }
 
@@ -126,14 +126,14 @@ public final class KeyLoad implements Task<ProvingKey> {
     private void awaitBases(CudaKey placed) {
         if (!placed.isLoaded()) {
             placed.markLoaded();
-            arranger.fill(placed);
+            manager.loadBases(placed);
         }
-        reading = !placed.bases().awaitFill(ScriptedTask.PATIENCE);
-        if (!reading && (placed.workspace().isUrgent() || arranger.scratchIsSettled())) {
+        reading = !placed.bases().awaitLoad(ScriptedTask.POLL_TIMEOUT);
+        if (!reading && (placed.workspace().isUrgent() || manager.scratchHasGrown())) {
             placed.workspace().release(this);
             finished = true;
         } else if (!reading) {
-            LockSupport.parkNanos(ScriptedTask.PATIENCE.toNanos());
+            LockSupport.parkNanos(ScriptedTask.POLL_TIMEOUT.toNanos());
         }
     }
 
@@ -153,11 +153,11 @@ public final class KeyLoad implements Task<ProvingKey> {
     }
 
     private static void keep(Script script, CudaKey key, SeededBases seeded, Query query) {
-        for (KeyBases.Wanted block : key.bases().wanted(query)) {
+        for (KeyBases.Missing slab : key.bases().missing(query)) {
             script.add(TaskStage.SETUP, () -> {
-                Region points = block.resident().equals(Region.NONE) ? seeded.staging() : block.resident();
-                seeded.make(query, block.first(), block.count(), points);
-                block.keep().accept(points);
+                Region points = slab.resident().equals(Region.NONE) ? seeded.staging() : slab.resident();
+                seeded.make(query, slab.first(), slab.count(), points);
+                slab.keep().accept(points);
             });
         }
     }

@@ -3,8 +3,8 @@ package cuzk4j.cuda.prover;
 import cuzk4j.cuda.bases.Bases;
 import cuzk4j.cuda.circuit.Evaluation;
 import cuzk4j.cuda.circuit.WitnessWindow;
+import cuzk4j.cuda.driver.BumpAllocator;
 import cuzk4j.cuda.driver.Card;
-import cuzk4j.cuda.driver.Carver;
 import cuzk4j.cuda.driver.Region;
 import cuzk4j.cuda.msm.Msm;
 import cuzk4j.cuda.msm.Scalars;
@@ -23,7 +23,7 @@ record Quotient(Script script, Card card, Evaluation evaluation, Region x, Regio
     static Supplier<G1> write(Script script, CudaKey key, Witness witness, Region scratch) {
         Card card = key.card();
         Domain domain = key.tables().domain();
-        Carver room = new Carver(scratch);
+        BumpAllocator room = new BumpAllocator(scratch);
         Region x = room.take(domain.vectorBytes());
         Region afterX = room.rest();
         Region y = room.take(domain.vectorBytes());

@@ -2,7 +2,7 @@ package cuzk4j.cuda.prover;
 
 import cuzk4j.cuda.circuit.WitnessGroup;
 import cuzk4j.cuda.circuit.WitnessScalars;
-import cuzk4j.cuda.driver.Carver;
+import cuzk4j.cuda.driver.BumpAllocator;
 import cuzk4j.cuda.driver.Region;
 import cuzk4j.cuda.msm.Msm;
 import cuzk4j.cuda.msm.Scalars;
@@ -38,7 +38,7 @@ final class WitnessPass {
 
     static Supplier<List<WitnessSums>> write(Script script, CudaKey key, List<Witness> witnesses, Region scratch) {
         Circuit circuit = key.circuit();
-        Carver room = new Carver(scratch);
+        BumpAllocator room = new BumpAllocator(scratch);
         boolean fits = key.limits().wholeWitness()
                 && WitnessGroup.fieldBytes(circuit) * witnesses.size() <= scratch.bytes() / 3;
         WitnessGroup group = new WitnessGroup(circuit, witnesses, fits, room);

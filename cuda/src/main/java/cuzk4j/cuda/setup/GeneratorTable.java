@@ -1,7 +1,7 @@
 package cuzk4j.cuda.setup;
 
+import cuzk4j.cuda.driver.BumpAllocator;
 import cuzk4j.cuda.driver.Card;
-import cuzk4j.cuda.driver.Carver;
 import cuzk4j.cuda.driver.GroupKernels;
 import cuzk4j.cuda.driver.Region;
 import cuzk4j.math.Fr;
@@ -23,7 +23,7 @@ public final class GeneratorTable {
     private final Region table;
 
     /** Only lays the table out, for about 2^logUses multiplications; {@link #prepare} fills it. */
-    public GeneratorTable(Group<?> group, int logUses, Carver room) {
+    public GeneratorTable(Group<?> group, int logUses, BumpAllocator room) {
         this.group = group;
         bits = Math.clamp(logUses - 9L, 4, 16);
         entries = Math.ceilDiv(SCALAR_BITS, bits) << bits;

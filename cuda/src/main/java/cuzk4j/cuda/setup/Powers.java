@@ -1,7 +1,7 @@
 package cuzk4j.cuda.setup;
 
+import cuzk4j.cuda.driver.BumpAllocator;
 import cuzk4j.cuda.driver.Card;
-import cuzk4j.cuda.driver.Carver;
 import cuzk4j.cuda.driver.Region;
 import cuzk4j.math.Fr;
 import java.util.List;
@@ -11,7 +11,7 @@ public record Powers(Region constants) {
     /** Each thread pays two exponentiations to start, so it makes this many values. */
     private static final int SHARE = 256;
 
-    public static Powers layOut(Carver room) {
+    public static Powers layOut(BumpAllocator room) {
         return new Powers(room.take(2 * Fr.BYTES));
     }
 

@@ -5,8 +5,8 @@ import static cuzk4j.groth16.backend.TaskStage.SETUP;
 import cuzk4j.cuda.circuit.BaseRange;
 import cuzk4j.cuda.circuit.CardCircuit;
 import cuzk4j.cuda.circuit.CardCircuit.Side;
+import cuzk4j.cuda.driver.BumpAllocator;
 import cuzk4j.cuda.driver.Card;
-import cuzk4j.cuda.driver.Carver;
 import cuzk4j.cuda.driver.Region;
 import cuzk4j.cuda.driver.Stream;
 import cuzk4j.cuda.task.Limits;
@@ -46,12 +46,12 @@ public final class SeededBases {
             Region points,
             GeneratorTable g1,
             GeneratorTable g2) {
-        static Buffers layOut(Limits limits, Circuit circuit, boolean prepared, Carver room) {
+        static Buffers layOut(Limits limits, Circuit circuit, boolean prepared, BumpAllocator room) {
             long largest = Arrays.stream(Query.values())
                     .mapToLong(query -> query.bytes(circuit, prepared))
                     .max()
                     .orElseThrow();
-            long bytes = Math.max(Math.min(largest, limits.blockBytes()), (long) G1.AFFINE_BYTES * circuit.inputs());
+            long bytes = Math.max(Math.min(largest, limits.slabBytes()), (long) G1.AFFINE_BYTES * circuit.inputs());
             long count = bytes / G1.AFFINE_BYTES;
             return new Buffers(
                     Powers.layOut(room),
@@ -82,12 +82,12 @@ public final class SeededBases {
         trapdoor = source.trapdoor();
         prepared = source.prepared();
         reach = new RowReach(circuit);
-        buffers = Buffers.layOut(limits, circuit, prepared, new Carver(scratch));
+        buffers = Buffers.layOut(limits, circuit, prepared, new BumpAllocator(scratch));
         weights = new RowWeights(card, tables, trapdoor, buffers.powers(), buffers.rows());
     }
 
     public static long scratchBytes(Limits limits, Circuit circuit, boolean prepared) {
-        return Carver.measure(room -> Buffers.layOut(limits, circuit, prepared, room));
+        return BumpAllocator.measure(room -> Buffers.layOut(limits, circuit, prepared, room));
     }
 
     /** These steps come before any other use. */
@@ -96,7 +96,7 @@ public final class SeededBases {
         script.add(SETUP, () -> buffers.g2().prepare(card));
     }
 
-    /** Room for one block. */
+    /** Capacity for one block. */
     public Region staging() {
         return buffers.points();
     }

@@ -7,7 +7,7 @@ import java.util.OptionalInt;
 /**
  * The sizes at which work is cut up. Tests shrink them, to reach at small sizes the paths that large circuits take.
  *
- * @param blockBytes bases get their homes in blocks of this size
+ * @param slabBytes bases get their homes in slabs of this size
  * @param residentBytes the most that the bases of one key of the bulk lane may take on the card
  * @param passEntries the additions that an MSM sorts at once, unless one window has more
  * @param witnessBytes the field variables that are uploaded at once when a witness does not fit
@@ -16,7 +16,7 @@ import java.util.OptionalInt;
  * @param speeds what that plan goes by. A group that is missing is estimated from the card's bandwidth.
  */
 public record Limits(
-        long blockBytes,
+        long slabBytes,
         long residentBytes,
         int passEntries,
         long witnessBytes,
@@ -28,15 +28,15 @@ public record Limits(
 
     /** What a reader takes from a file at once. It holds whole points of either group. */
     public long pieceBytes() {
-        return blockBytes / 16;
+        return slabBytes / 16;
     }
 
     public Limits withAffineRounds(int rounds) {
         return new Limits(
-                blockBytes, residentBytes, passEntries, witnessBytes, wholeWitness, OptionalInt.of(rounds), speeds);
+                slabBytes, residentBytes, passEntries, witnessBytes, wholeWitness, OptionalInt.of(rounds), speeds);
     }
 
     public Limits withSpeeds(Map<Group<?>, Speeds> measured) {
-        return new Limits(blockBytes, residentBytes, passEntries, witnessBytes, wholeWitness, affineRounds, measured);
+        return new Limits(slabBytes, residentBytes, passEntries, witnessBytes, wholeWitness, affineRounds, measured);
     }
 }

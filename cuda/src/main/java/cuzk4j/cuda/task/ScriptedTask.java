@@ -18,12 +18,12 @@ import org.jspecify.annotations.Nullable;
 /** Runs a {@link Script} one step ahead of the card, so that the card never waits for the host, and times its stages. */
 public final class ScriptedTask<T> implements Task<T> {
     /** How long a step waits for other threads before it lets the card's thread look at other work. */
-    public static final Duration PATIENCE = Duration.ofMillis(2);
+    public static final Duration POLL_TIMEOUT = Duration.ofMillis(2);
 
     private record Queued(TaskStage stage, CudaEvent start, CudaEvent end) {}
 
     private final Workspace workspace;
-    private final Function<Script, Supplier<T>> author;
+    private final Function<Script, Supplier<T>> writer;
     private final Script script = new Script();
     private final Deque<Queued> queued = new ArrayDeque<>();
     private final Map<String, Long> stageNanos = new LinkedHashMap<>();
@@ -33,18 +33,18 @@ public final class ScriptedTask<T> implements Task<T> {
     private long waitingSince;
     private volatile boolean finished;
 
-    /** {@code author} writes the script at the first step, and returns what makes the result once it has run. */
-    public ScriptedTask(Workspace workspace, Function<Script, Supplier<T>> author) {
+    /** {@code writer} writes the script at the first step, and returns what makes the result once it has run. */
+    public ScriptedTask(Workspace workspace, Function<Script, Supplier<T>> writer) {
         this.workspace = workspace;
-        this.author = author;
+        this.writer = writer;
     }
 
     @Override
     public boolean step() {
-        workspace.card().enter();
+        workspace.card().makeCurrent();
         if (outcome == null) {
-            workspace.claim(this);
-            outcome = author.apply(script);
+            workspace.acquire(this);
+            outcome = writer.apply(script);
         }
         return workspace.isUrgent() ? SlowCalls.without(this::advance) : advance();
     }
@@ -76,7 +76,7 @@ public final class ScriptedTask<T> implements Task<T> {
     public void close() {
         if (!finished) {
             Card card = workspace.card();
-            card.enterQuietly();
+            card.makeCurrentQuietly();
             script.end();
             card.compute().drain();
             card.copy().drain();
@@ -93,7 +93,7 @@ public final class ScriptedTask<T> implements Task<T> {
         boolean enough = false;
         while (!enough && next < script.steps().size()) {
             Script.Step step = script.steps().get(next);
-            if (!passes(step.gate())) {
+            if (!isOpen(step.gate())) {
                 return false;
             }
             earlier = Math.min(earlier, queued.size());
@@ -112,13 +112,13 @@ public final class ScriptedTask<T> implements Task<T> {
     }
 
     /** Only the time in which the card has nothing left to do counts as waiting. */
-    private boolean passes(Script.Gate gate) {
+    private boolean isOpen(Script.Gate gate) {
         if (!waiting && !gate.opens().test(Duration.ZERO)) {
             awaitOldest(queued.size());
             waiting = true;
             waitingSince = System.nanoTime();
         }
-        if (waiting && gate.opens().test(PATIENCE)) {
+        if (waiting && gate.opens().test(POLL_TIMEOUT)) {
             waiting = false;
             stageNanos.merge(gate.idleStage().label(), System.nanoTime() - waitingSince, Long::sum);
         }

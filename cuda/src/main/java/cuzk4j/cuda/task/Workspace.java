@@ -2,7 +2,7 @@ package cuzk4j.cuda.task;
 
 import cuzk4j.cuda.driver.Card;
 import cuzk4j.cuda.driver.CardMemory;
-import cuzk4j.cuda.driver.Extent;
+import cuzk4j.cuda.driver.GrowableBuffer;
 import cuzk4j.cuda.driver.Region;
 import cuzk4j.groth16.backend.Lane;
 import java.util.concurrent.atomic.AtomicLong;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class Workspace {
     private final Card card;
     private final Lane lane;
-    private final Extent scratch;
+    private final GrowableBuffer scratch;
     private final AtomicLong busyNanos = new AtomicLong();
     private Runnable betweenTasks = () -> {};
     private @Nullable Object user;
@@ -20,7 +20,7 @@ public final class Workspace {
     public Workspace(Card card, CardMemory memory, Lane lane) {
         this.card = card;
         this.lane = lane;
-        scratch = memory.extent(card.device().totalBytes());
+        scratch = memory.growable(card.device().totalBytes());
     }
 
     public Card card() {
@@ -33,7 +33,7 @@ public final class Workspace {
     }
 
     /** It may grow at any time, but shrink only while the lane is free. */
-    public Extent extent() {
+    public GrowableBuffer buffer() {
         return scratch;
     }
 
@@ -48,7 +48,7 @@ public final class Workspace {
     /** Waits until the scratch has this size. */
     public void resize(long bytes) {
         scratch.shrink(bytes);
-        Extent.await(scratch.grow(bytes, 0));
+        GrowableBuffer.await(scratch.grow(bytes, 0));
     }
 
     /** Sets what runs just before each task claims the lane. */
@@ -56,7 +56,7 @@ public final class Workspace {
         betweenTasks = work;
     }
 
-    public void claim(Object task) {
+    public void acquire(Object task) {
         if (user != null) {
             throw new IllegalStateException("The " + lane + " lane already runs a task");
         }

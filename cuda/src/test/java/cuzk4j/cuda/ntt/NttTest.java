@@ -3,7 +3,7 @@ package cuzk4j.cuda.ntt;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import cuzk4j.cuda.TestCard;
-import cuzk4j.cuda.driver.Carver;
+import cuzk4j.cuda.driver.BumpAllocator;
 import cuzk4j.cuda.driver.Region;
 import cuzk4j.math.Fr;
 import cuzk4j.math.TextbookNtt;
@@ -27,7 +27,7 @@ class NttTest {
                 .toList();
         Fr z = Domain.vanishing(logSize);
         try (TestCard test = new TestCard()) {
-            Carver tables = new Carver(test.memory.allocate(16 << 20));
+            BumpAllocator tables = new BumpAllocator(test.memory.allocate(16 << 20));
             Domain.Plain domain = Domain.Plain.layOut(logSize, tables);
             Ntt toSlopes = Domain.Prepared.layOut(logSize, tables).toSlopes();
             domain.prepare(test.card);

@@ -17,13 +17,13 @@ class PlannerTest {
     private static final long MIB = 1 << 20;
     private static final long GIB = 1 << 30;
     private static final long LEAST = 8 * GIB + 128 * MIB;
-    private static final Claim POREP = claim(new Usage(1000, 100, true), 12288, 11917, 11879, 6063);
-    private static final Claim WINDOW_POST = claim(new Usage(4, 4, false), 12288, 11600, 8800, 16800);
+    private static final KeyDemand POREP = demand(new Usage(1000, 100, true), 12288, 11917, 11879, 6063);
+    private static final KeyDemand WINDOW_POST = demand(new Usage(4, 4, false), 12288, 11600, 8800, 16800);
 
     @Test
     void aLargeCardHoldsAllOfPorepAndItsBestScratchWhicheverCameFirst() {
-        Layout porepFirst = place(76 * GIB, 64 * GIB, POREP, WINDOW_POST);
-        Layout porepLast = place(76 * GIB, 64 * GIB, WINDOW_POST, POREP);
+        MemoryPlan porepFirst = place(76 * GIB, 64 * GIB, POREP, WINDOW_POST);
+        MemoryPlan porepLast = place(76 * GIB, 64 * GIB, WINDOW_POST, POREP);
 
         assertThat(porepFirst.footprints().getFirst())
                 .isEqualTo(new Footprint(POREP.needs().baseBytes(), 0, 0));
@@ -33,10 +33,10 @@ class PlannerTest {
 
     @Test
     void onASmallCardTheBasesOfEveryPartitionComeBeforeMoreScratch() {
-        Layout layout = place(21 * GIB, 0, POREP);
+        MemoryPlan plan = place(21 * GIB, 0, POREP);
 
-        assertThat(layout.footprints().getFirst().deviceBytes()).isEqualTo(12 * GIB);
-        assertThat(layout.scratchBytes()).isBetween(LEAST, LEAST + GIB);
+        assertThat(plan.footprints().getFirst().deviceBytes()).isEqualTo(12 * GIB);
+        assertThat(plan.scratchBytes()).isBetween(LEAST, LEAST + GIB);
     }
 
     @Test
@@ -52,8 +52,8 @@ class PlannerTest {
     @Test
     void windowPostTakesNothingFromPorepAndIsNotPinned() {
         for (long card = 9 * GIB; card < 80 * GIB; card += 700 * MIB) {
-            Layout alone = place(card, 20 * GIB, POREP);
-            Layout both = place(card, 20 * GIB, POREP, WINDOW_POST);
+            MemoryPlan alone = place(card, 20 * GIB, POREP);
+            MemoryPlan both = place(card, 20 * GIB, POREP, WINDOW_POST);
 
             assertThat(both.footprints().getFirst().deviceBytes())
                     .isGreaterThanOrEqualTo(alone.footprints().getFirst().deviceBytes());
@@ -63,7 +63,7 @@ class PlannerTest {
 
     @Test
     void aKeyWithNoFileKeepsItsPlaceAndHasTheRestOnTheHost() {
-        Claim fixed = new Claim(WINDOW_POST.needs(), Usage.RARE, false, OptionalLong.of(3 * GIB));
+        KeyDemand fixed = new KeyDemand(WINDOW_POST.needs(), Usage.RARE, false, OptionalLong.of(3 * GIB));
 
         assertThat(place(21 * GIB, 0, fixed, POREP).footprints().getFirst())
                 .isEqualTo(new Footprint(3 * GIB, fixed.needs().baseBytes() - 3 * GIB, 0));
@@ -73,39 +73,39 @@ class PlannerTest {
     void noLayoutExceedsWhatItWasGivenOrLosesABase() {
         Random random = new Random(3);
         for (int i = 0; i < 2000; i++) {
-            List<Claim> claims = Stream.generate(() -> claim(
+            List<KeyDemand> demands = Stream.generate(() -> demand(
                             new Usage(random.nextInt(1000), random.nextInt(1000), random.nextBoolean()),
                             random.longs(4, 1, 13000).toArray()))
                     .limit(random.nextInt(1, 6))
                     .toList();
             long card = random.nextLong(80 * GIB);
             long host = random.nextLong(80 * GIB);
-            Layout layout = Planner.place(claims, card, host, Limits.DEFAULT);
+            MemoryPlan plan = Planner.place(demands, card, host, Limits.DEFAULT);
 
-            long extra = layout.scratchBytes() - layout.leastScratch() + layout.spareBytes();
+            long extra = plan.scratchBytes() - plan.leastScratch() + plan.spareBytes();
             long pinned = 0;
-            for (int k = 0; k < claims.size(); k++) {
-                Footprint homes = layout.footprints().get(k);
+            for (int k = 0; k < demands.size(); k++) {
+                Footprint homes = plan.footprints().get(k);
                 assertThat(List.of(homes.deviceBytes(), homes.hostBytes(), homes.fileBytes()))
                         .allMatch(bytes -> bytes >= 0);
                 assertThat(homes.deviceBytes() + homes.hostBytes() + homes.fileBytes())
-                        .isEqualTo(claims.get(k).needs().baseBytes());
+                        .isEqualTo(demands.get(k).needs().baseBytes());
                 extra += homes.deviceBytes();
                 pinned += homes.hostBytes();
             }
-            assertThat(extra).isBetween(0L, Math.max(0, card - Planner.leastBytes(claims)));
+            assertThat(extra).isBetween(0L, Math.max(0, card - Planner.leastBytes(demands)));
             assertThat(pinned).isLessThanOrEqualTo(host);
         }
     }
 
-    private static Layout place(long cardBytes, long hostBytes, Claim... claims) {
-        return Planner.place(List.of(claims), cardBytes, hostBytes, Limits.DEFAULT);
+    private static MemoryPlan place(long cardBytes, long hostBytes, KeyDemand... demands) {
+        return Planner.place(List.of(demands), cardBytes, hostBytes, Limits.DEFAULT);
     }
 
-    private static Claim claim(Usage usage, long... queryMib) {
+    private static KeyDemand demand(Usage usage, long... queryMib) {
         List<Long> queries =
                 Arrays.stream(queryMib).mapToObj(size -> size * MIB).toList();
-        return new Claim(
+        return new KeyDemand(
                 new MemoryNeeds((161 + queryMib[1] % 7) * MIB, LEAST, 4 * GIB, queries),
                 usage,
                 true,

@@ -14,7 +14,7 @@ import cuzk4j.groth16.WitnessSums;
 import cuzk4j.groth16.backend.ProvingKey;
 import cuzk4j.groth16.backend.Task;
 import cuzk4j.math.curve.G1;
-import cuzk4j.r1cs.Frontier;
+import cuzk4j.r1cs.Watermark;
 import cuzk4j.r1cs.Witness;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A quotient or sums task on a card. It leaves its result unread, for the host's threads to finish. */
 final class CardPass implements Stepping {
-    record Member(JobWork job, int partition, MemorySegment witness, Frontier frontier) {}
+    record Member(JobWork job, int partition, MemorySegment witness, Watermark watermark) {}
 
     final long id;
 
@@ -54,7 +54,7 @@ final class CardPass implements Stepping {
         }
         ProvingKey provingKey = key.provingKey();
         List<Witness> witnesses = members.stream()
-                .map(member -> new Witness(provingKey.circuit(), member.witness, member.frontier))
+                .map(member -> new Witness(provingKey.circuit(), member.witness, member.watermark))
                 .toList();
         if (command.stage() == Stage.QUOTIENT) {
             Task<G1> quotient = provingKey.quotient(witnesses.getFirst());

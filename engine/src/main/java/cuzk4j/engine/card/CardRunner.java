@@ -163,7 +163,7 @@ public final class CardRunner {
                         workbench.job(member.job()),
                         member.partition(),
                         workbench.buffer(member.buffer()).segment(),
-                        workbench.frontier(member.buffer())))
+                        workbench.watermark(member.buffer())))
                 .toList();
     }
 

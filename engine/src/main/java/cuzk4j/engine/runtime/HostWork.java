@@ -18,7 +18,7 @@ import cuzk4j.groth16.backend.ProvingKey;
 import cuzk4j.math.Fr;
 import cuzk4j.math.Workers;
 import cuzk4j.r1cs.Circuit;
-import cuzk4j.r1cs.Frontier;
+import cuzk4j.r1cs.Watermark;
 import cuzk4j.r1cs.Witness;
 import java.security.SecureRandom;
 import java.util.List;
@@ -130,10 +130,10 @@ public final class HostWork {
         try {
             HostMemory memory = services.workbench().buffer(command.buffer());
             Circuit circuit = statement.circuitId().circuit();
-            Witness witness = new Witness(circuit, memory.segment(), beginFrontier(command, job, circuit));
+            Witness witness = new Witness(circuit, memory.segment(), beginWatermark(command, job, circuit));
             List<Fr> inputs = statement.publicInputs(partition);
             job.partition(partition).publicInputs = inputs;
-            // A card that follows the frontier needs all inputs at once. Filling writes them again, from the paths.
+            // A card that follows the watermark needs all inputs at once. Filling writes them again, from the paths.
             for (int i = 0; i < inputs.size(); i++) {
                 witness.set(i + 1, inputs.get(i));
             }
@@ -146,16 +146,16 @@ public final class HostWork {
         return new Event.WitnessMade(command.buffer(), nanos);
     }
 
-    private Frontier beginFrontier(Command.MakeWitness command, JobWork job, Circuit circuit) {
+    private Watermark beginWatermark(Command.MakeWitness command, JobWork job, Circuit circuit) {
         Runnable offer = () -> {
             beginWait(job, command.partition());
             services.events().accept(new Event.WitnessUnderWay(command.buffer()));
         };
-        Frontier frontier = Treatment.of(job.kind).startsEarly()
-                ? new Frontier(circuit.variables() / ProvingKey.FOLLOWING_PARTS, offer)
-                : Frontier.WHOLE;
-        services.workbench().beginWitness(command.buffer(), frontier);
-        return frontier;
+        Watermark watermark = Treatment.of(job.kind).startsEarly()
+                ? new Watermark(circuit.variables() / ProvingKey.FOLLOWING_PARTS, offer)
+                : Watermark.WHOLE;
+        services.workbench().beginWitness(command.buffer(), watermark);
+        return watermark;
     }
 
     private void beginWait(JobWork job, int partition) {

@@ -3,7 +3,7 @@ package cuzk4j.engine.runtime;
 import static java.util.Objects.requireNonNull;
 
 import cuzk4j.groth16.backend.HostMemory;
-import cuzk4j.r1cs.Frontier;
+import cuzk4j.r1cs.Watermark;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -11,7 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class Workbench {
     private final Map<Long, JobWork> jobs = new ConcurrentHashMap<>();
     private final Map<Long, HostMemory> buffers = new ConcurrentHashMap<>();
-    private final Map<Long, Frontier> frontiers = new ConcurrentHashMap<>();
+    private final Map<Long, Watermark> watermarks = new ConcurrentHashMap<>();
 
     void addJob(long id, JobWork job) {
         jobs.put(id, job);
@@ -34,17 +34,17 @@ public final class Workbench {
         return requireNonNull(buffers.get(id));
     }
 
-    void beginWitness(long buffer, Frontier frontier) {
-        frontiers.put(buffer, frontier);
+    void beginWitness(long buffer, Watermark watermark) {
+        watermarks.put(buffer, watermark);
     }
 
     /** Of the witness that was last begun in a buffer. */
-    public Frontier frontier(long buffer) {
-        return requireNonNull(frontiers.get(buffer));
+    public Watermark watermark(long buffer) {
+        return requireNonNull(watermarks.get(buffer));
     }
 
     HostMemory removeBuffer(long id) {
-        frontiers.remove(id);
+        watermarks.remove(id);
         return requireNonNull(buffers.remove(id));
     }
 }

@@ -312,7 +312,7 @@ final class FakeBackend implements Backend {
         }
 
         private boolean areWritten(List<Witness> group) {
-            return group.stream().allMatch(witness -> witness.frontier().await(circuit.variables(), Duration.ZERO));
+            return group.stream().allMatch(witness -> witness.watermark().await(circuit.variables(), Duration.ZERO));
         }
 
         private boolean mayAdvance(Queue<RuntimeException> faults, boolean held) {

@@ -37,7 +37,7 @@ public interface ProvingKey extends AutoCloseable {
     /** One pass over L, A and B for up to {@link #maxGroup} witnesses, which may belong to different jobs. */
     Task<List<WitnessSums>> sums(List<Witness> group);
 
-    /** Whether {@link #sums} takes witnesses that are still being written, and stays behind their frontiers. */
+    /** Whether {@link #sums} takes witnesses that are still being written, and stays behind their watermarks. */
     default boolean followsWitness() {
         return false;
     }

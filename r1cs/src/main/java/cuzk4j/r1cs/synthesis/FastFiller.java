@@ -64,7 +64,7 @@ public final class FastFiller extends Numbering {
         FastFiller filler = new FastFiller(witness, workers, new AtomicBoolean(true), 1, circuit.inputs());
         synthesis.accept(filler);
         filler.expect(circuit.inputs(), circuit.variables());
-        witness.frontier().advance(circuit.variables());
+        witness.watermark().advance(circuit.variables());
         return filler.allEqual.get();
     }
 
@@ -167,7 +167,7 @@ public final class FastFiller extends Numbering {
     }
 
     /**
-     * The parts share out equally what is left of the circuit, which tells where each one starts. The witness's frontier
+     * The parts share out equally what is left of the circuit, which tells where each one starts. The witness's watermark
      * follows them.
      */
     @Override
@@ -175,7 +175,7 @@ public final class FastFiller extends Numbering {
         int inputs = (witness.circuit().inputs() - nextInput) / count;
         int variables = (witness.circuit().variables() - nextVariable) / count;
         BitSet written = new BitSet(count);
-        IntConsumer report = i -> witness.frontier().advance(nextVariable + leadingAfter(written, i) * variables);
+        IntConsumer report = i -> witness.watermark().advance(nextVariable + leadingAfter(written, i) * variables);
         workers.forEach(distinct, i -> {
             FastFiller filler = ahead(i * inputs, i * variables);
             part.accept(filler, i);

@@ -7,7 +7,7 @@ import cuzk4j.math.Fr;
 import cuzk4j.math.Workers;
 import cuzk4j.math.poseidon.Poseidon;
 import cuzk4j.r1cs.Circuit;
-import cuzk4j.r1cs.Frontier;
+import cuzk4j.r1cs.Watermark;
 import cuzk4j.r1cs.Witness;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
@@ -66,22 +66,22 @@ class FastFillerTest {
 
     /** Each pair of parts is written in the wrong order. The last two parts are copies. */
     @Test
-    void theFrontierStopsAtTheFirstPartThatIsMissing() {
+    void theWatermarkStopsAtTheFirstPartThatIsMissing() {
         Consumer<ConstraintSystem> synthesis =
                 cs -> cs.finishWith(6, 4, (part, _) -> Numbers.allocate(part, 10, Fr::of));
         Circuit circuit = Recorder.compile(1, synthesis);
         List<Long> reached = new ArrayList<>();
         List<Integer> milestones = new ArrayList<>();
-        Frontier frontier = new Frontier(30, () -> milestones.add(reached.size()));
+        Watermark watermark = new Watermark(30, () -> milestones.add(reached.size()));
         MemorySegment memory = MemorySegment.ofArray(new long[(int) Witness.bytes(circuit) / Long.BYTES]);
         Workers swapping = (count, body) -> IntStream.range(0, count).forEach(i -> {
             body.accept(i ^ 1);
             reached.add(IntStream.rangeClosed(1, 70)
-                    .filter(variable -> frontier.await(variable, Duration.ZERO))
+                    .filter(variable -> watermark.await(variable, Duration.ZERO))
                     .count());
         });
 
-        FastFiller.fill(new Witness(circuit, memory, frontier), swapping, synthesis);
+        FastFiller.fill(new Witness(circuit, memory, watermark), swapping, synthesis);
 
         assertThat(reached).containsExactly(1L, 21L, 21L, 41L, 41L, 61L);
         assertThat(milestones).containsExactly(3);

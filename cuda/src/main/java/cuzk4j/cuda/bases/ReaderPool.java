@@ -16,7 +16,7 @@ import java.util.function.Consumer;
  * One card's way to parameter files. Its threads read for the passes, and their buffers are the pinned ring through
  * which streamed bases go. Loads bring threads of their own, so that they never stand in a pass's way.
  */
-public final class Disk implements AutoCloseable {
+public final class ReaderPool implements AutoCloseable {
     /** One thread copies about 3 GB/s out of the page cache, and an NVMe disk wants several reads at a time. */
     private static final int THREADS = Math.clamp(Runtime.getRuntime().availableProcessors() * 3L / 4, 4, 12);
 
@@ -30,7 +30,7 @@ public final class Disk implements AutoCloseable {
     private volatile long rate;
     private long busyUntil = System.nanoTime();
 
-    public Disk(Card card, Limits limits) {
+    public ReaderPool(Card card, Limits limits) {
         this.card = card;
         pieceBytes = limits.pieceBytes();
     }
@@ -90,7 +90,7 @@ public final class Disk implements AutoCloseable {
 
     private void serve(FileReader reader) {
         try (reader) {
-            card.enterQuietly();
+            card.makeCurrentQuietly();
             while (!closed) {
                 requests.take().accept(reader);
             }

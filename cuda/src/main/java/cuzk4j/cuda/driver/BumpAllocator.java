@@ -3,21 +3,21 @@ package cuzk4j.cuda.driver;
 import java.util.function.Consumer;
 
 /** Cuts a region into buffers, from the front. */
-public final class Carver {
+public final class BumpAllocator {
     public static final int ALIGNMENT = 256;
 
     private final Region whole;
     private long used;
 
-    public Carver(Region whole) {
+    public BumpAllocator(Region whole) {
         this.whole = whole;
     }
 
     /** The bytes that a layout takes. The code that sizes a buffer is then the code that cuts it. */
-    public static long measure(Consumer<Carver> layout) {
-        Carver carver = new Carver(new Region(0, Long.MAX_VALUE));
-        layout.accept(carver);
-        return carver.used;
+    public static long measure(Consumer<BumpAllocator> layout) {
+        BumpAllocator allocator = new BumpAllocator(new Region(0, Long.MAX_VALUE));
+        layout.accept(allocator);
+        return allocator.used;
     }
 
     public static long aligned(long bytes) {

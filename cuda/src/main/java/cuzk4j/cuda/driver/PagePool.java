@@ -13,10 +13,10 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 
 /**
- * Card memory as pages that have no address of their own. A page that one {@link Extent} gives up can go to another
+ * Card memory as pages that have no address of their own. A page that one {@link GrowableBuffer} gives up can go to another
  * without ever being free, so no other process can take it in between. One thread changes it.
  */
-final class Pages {
+final class PagePool {
     private static final int PINNED = 1;
     private static final int ON_DEVICE = 1;
     private static final int READ_WRITE = 3;
@@ -25,23 +25,23 @@ final class Pages {
     private final Deque<Long> spare = new ArrayDeque<>();
     private long held;
 
-    /** Fair, so that a census gets its turn in a long run of allocations. */
+    /** Fair, so that a memoryInfo gets its turn in a long run of allocations. */
     private final Lock counting = new ReentrantLock(true);
 
     /** Both at the same moment. */
-    record Census(long heldBytes, long freeBytes) {}
+    record MemoryInfo(long heldBytes, long freeBytes) {}
 
-    Pages(int ordinal) {
+    PagePool(int ordinal) {
         this.ordinal = ordinal;
     }
 
     /** Any thread may ask. */
-    Census census() {
+    MemoryInfo memoryInfo() {
         counting.lock();
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment sizes = arena.allocate(JAVA_LONG, 2);
             Driver.call("cuMemGetInfo_v2", sizes.address(), sizes.address() + Long.BYTES);
-            return new Census(held * CardMemory.PAGE, sizes.get(JAVA_LONG, 0));
+            return new MemoryInfo(held * CardMemory.PAGE, sizes.get(JAVA_LONG, 0));
         } finally {
             counting.unlock();
         }
@@ -52,7 +52,7 @@ final class Pages {
         return spare.size() > leave ? OptionalLong.of(spare.pop()) : create();
     }
 
-    void giveBack(List<Long> pages) {
+    void recycle(List<Long> pages) {
         spare.addAll(pages);
     }
 

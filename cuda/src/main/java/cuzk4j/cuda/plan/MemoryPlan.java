@@ -8,6 +8,6 @@ import java.util.List;
  *
  * @param leastScratch the part of the bulk lane's scratch that its keys cannot do without
  * @param spareBytes held for the tables of later keys, so that these need not displace bases
- * @param footprints in the order of the claims
+ * @param footprints in the order of the demands
  */
-public record Layout(long leastScratch, long scratchBytes, long spareBytes, List<Footprint> footprints) {}
+public record MemoryPlan(long leastScratch, long scratchBytes, long spareBytes, List<Footprint> footprints) {}

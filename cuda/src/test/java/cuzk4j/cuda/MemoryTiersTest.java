@@ -43,7 +43,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Bases on the card, in host memory and in the file give the CPU's proofs, also while they move or the disk fails. */
 @Timeout(300)
-class HomesTest {
+class MemoryTiersTest {
     private static final ChainCircuit CHAIN = new ChainCircuit(11);
     private static final Circuit CIRCUIT = CHAIN.circuit;
     private static final Witness WITNESS = CHAIN.witness(0);
@@ -74,7 +74,7 @@ class HomesTest {
             long all = Query.PROVING.stream()
                     .mapToLong(query -> query.bytes(CIRCUIT, prepared))
                     .sum();
-            long block = TestCard.cutSmall(0, OptionalInt.empty()).blockBytes();
+            long block = TestCard.cutSmall(0, OptionalInt.empty()).slabBytes();
             Footprint homes = key.footprint();
 
             assertThat(homes.deviceBytes()).isBetween(Math.min(all, onCard) - block, onCard);

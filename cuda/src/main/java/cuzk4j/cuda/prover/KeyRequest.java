@@ -8,14 +8,14 @@ import cuzk4j.groth16.params.SrsSource;
 import cuzk4j.r1cs.Circuit;
 
 /** A key that is asked for. */
-public record KeyOrder(Circuit circuit, SrsSource source, Lane lane, MemoryNeeds needs) {
-    public static KeyOrder of(Limits limits, Circuit circuit, SrsSource source, Lane lane) {
+public record KeyRequest(Circuit circuit, SrsSource source, Lane lane, MemoryNeeds needs) {
+    public static KeyRequest of(Limits limits, Circuit circuit, SrsSource source, Lane lane) {
         MemoryNeeds needs = MemoryNeeds.of(limits, circuit, source.prepared(), source instanceof SeededSrs);
-        return new KeyOrder(circuit, source, lane, needs);
+        return new KeyRequest(circuit, source, lane, needs);
     }
 
     /** For a set-up, which needs the tables and the scratch but keeps no bases. */
-    public KeyOrder withoutBases() {
-        return new KeyOrder(circuit, source, lane, needs.withoutBases());
+    public KeyRequest withoutBases() {
+        return new KeyRequest(circuit, source, lane, needs.withoutBases());
     }
 }

@@ -11,21 +11,21 @@ import java.util.concurrent.CompletionException;
  * Card memory that grows and shrinks at its end, while the rest keeps its address and its contents. Any thread may use
  * it. The pages come and go on {@link CardMemory}'s own thread, in the order of the calls.
  */
-public final class Extent implements AutoCloseable {
+public final class GrowableBuffer implements AutoCloseable {
     /** So many pages are mapped or unmapped in one call of the driver. */
     private static final int BATCH = 32;
 
     private final CardMemory memory;
-    private final Pages supply;
+    private final PagePool pool;
     private final Region span;
     private final List<Long> pages = new ArrayList<>();
     private long wanted;
     private long bytes;
     private boolean closed;
 
-    Extent(CardMemory memory, Pages supply, long mostBytes) {
+    GrowableBuffer(CardMemory memory, PagePool pool, long mostBytes) {
         this.memory = memory;
-        this.supply = supply;
+        this.pool = pool;
         long length = CardMemory.rounded(Math.max(1, mostBytes));
         span = new Region(Driver.result("cuMemAddressReserve", length, 0, 0, 0), length);
     }
@@ -52,7 +52,7 @@ public final class Extent implements AutoCloseable {
      */
     public synchronized CompletableFuture<Void> grow(long size, long leaveSpare) {
         wanted = closed ? 0 : Math.max(wanted, span.first(size).bytes());
-        return memory.later(() -> {
+        return memory.submit(() -> {
             boolean room = true;
             while (room && missingPages(size) > 0) {
                 room = addPages(Math.min(missingPages(size), BATCH), leaveSpare / CardMemory.PAGE);
@@ -77,7 +77,7 @@ public final class Extent implements AutoCloseable {
         if (size < wanted) {
             wanted = size;
             bytes = Math.min(bytes, size);
-            memory.eventually(this::dropPages);
+            memory.execute(this::dropPages);
         }
     }
 
@@ -88,7 +88,7 @@ public final class Extent implements AutoCloseable {
             wanted = 0;
             bytes = 0;
             memory.forget(this);
-            memory.eventually(() -> {
+            memory.execute(() -> {
                 dropPages();
                 Driver.status("cuMemAddressFree", span.address(), span.bytes());
             });
@@ -105,14 +105,14 @@ public final class Extent implements AutoCloseable {
     private boolean addPages(int count, long leaveSpare) {
         List<Long> taken = new ArrayList<>();
         while (taken.size() < count) {
-            OptionalLong page = supply.take(leaveSpare);
+            OptionalLong page = pool.take(leaveSpare);
             if (page.isEmpty()) {
                 break;
             }
             taken.add(page.getAsLong());
         }
-        if (taken.size() < count || !supply.map(span.address() + pages.size() * CardMemory.PAGE, taken)) {
-            supply.giveBack(taken);
+        if (taken.size() < count || !pool.map(span.address() + pages.size() * CardMemory.PAGE, taken)) {
+            pool.recycle(taken);
             return false;
         }
         pages.addAll(taken);
@@ -123,8 +123,8 @@ public final class Extent implements AutoCloseable {
         while (pages.size() > pagesWanted()) {
             int first = Math.max(pagesWanted(), pages.size() - BATCH);
             List<Long> last = pages.subList(Math.min(first, pages.size()), pages.size());
-            supply.unmap(span.address() + first * CardMemory.PAGE, last.size());
-            supply.giveBack(last);
+            pool.unmap(span.address() + first * CardMemory.PAGE, last.size());
+            pool.recycle(last);
             last.clear();
         }
     }

@@ -15,10 +15,10 @@ import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Bases in pinned host memory, encoded as in a file. All cards that stream the same bases share one block. Two that fill
+ * Bases in pinned host memory, encoded as in a file. All cards that stream the same bases share one slab. Two that load
  * it at once write the same bytes, so neither has to wait for the other.
  */
-final class HostBlock {
+final class PinnedSlab {
     record Key(SrsSource source, Circuit circuit, Query query, int first, int count) {
         long bytes() {
             return (long) count * query.pointBytes();
@@ -29,7 +29,7 @@ final class HostBlock {
     private static final Executor FREEING = Executors.newSingleThreadExecutor(
             Thread.ofPlatform().daemon().name("srs-unpin").factory());
 
-    private static final Map<Key, HostBlock> SHARED = new HashMap<>();
+    private static final Map<Key, PinnedSlab> SHARED = new HashMap<>();
     private static long allBytes;
 
     private final Key key;
@@ -38,28 +38,28 @@ final class HostBlock {
     private @Nullable PinnedMemory memory;
     private volatile boolean filled;
 
-    private HostBlock(Key key) {
+    private PinnedSlab(Key key) {
         this.key = key;
     }
 
-    /** A block that needs its {@link #release}, unless all blocks together would take more than {@code limit}. */
-    static Optional<HostBlock> share(Key key, long limit) {
+    /** A slab that needs its {@link #release}, unless all slabs together would take more than {@code limit}. */
+    static Optional<PinnedSlab> share(Key key, long limit) {
         synchronized (SHARED) {
-            HostBlock block = SHARED.get(key);
-            if (block == null) {
+            PinnedSlab slab = SHARED.get(key);
+            if (slab == null) {
                 if (key.bytes() > limit - allBytes) {
                     return Optional.empty();
                 }
                 allBytes += key.bytes();
-                block = new HostBlock(key);
-                SHARED.put(key, block);
+                slab = new PinnedSlab(key);
+                SHARED.put(key, slab);
             }
-            block.users++;
-            return Optional.of(block);
+            slab.users++;
+            return Optional.of(slab);
         }
     }
 
-    /** Waits until the memory of released blocks is free. */
+    /** Waits until the memory of released slabs is free. */
     static void awaitFreeing() {
         CompletableFuture.runAsync(() -> {}, FREEING).join();
     }

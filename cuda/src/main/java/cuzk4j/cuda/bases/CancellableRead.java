@@ -10,22 +10,22 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reading that the card's thread has handed to others, in parts. It can be called off without waiting for a disk:
- * readers touch the card only inside {@link #deliver}, and never read there.
+ * readers touch the card only inside {@link #commit}, and never read there.
  */
-final class Errand {
+final class CancellableRead {
     private final CountDownLatch unfinished;
-    private final ReadWriteLock deliveries = new ReentrantReadWriteLock();
+    private final ReadWriteLock commits = new ReentrantReadWriteLock();
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
-    private volatile boolean calledOff;
+    private volatile boolean cancelled;
 
-    Errand(int parts) {
+    CancellableRead(int parts) {
         unfinished = new CountDownLatch(parts);
     }
 
     /** Runs one part, unless there is no point any more. */
     void run(Runnable part) {
         try {
-            if (isWanted()) {
+            if (isActive()) {
                 part.run();
             }
         } catch (RuntimeException | Error e) {
@@ -35,29 +35,29 @@ final class Errand {
         }
     }
 
-    boolean isWanted() {
-        return !calledOff && failure.get() == null;
+    boolean isActive() {
+        return !cancelled && failure.get() == null;
     }
 
-    /** Runs a short change unless the errand was called off, and tells which. */
-    boolean deliver(Runnable change) {
-        deliveries.readLock().lock();
+    /** Runs a short change unless the read was called off, and tells which. */
+    boolean commit(Runnable change) {
+        commits.readLock().lock();
         try {
-            if (calledOff) {
+            if (cancelled) {
                 return false;
             }
             change.run();
             return true;
         } finally {
-            deliveries.readLock().unlock();
+            commits.readLock().unlock();
         }
     }
 
     /** Whether all parts are done, after waiting at most so long. Throws what a part met. */
-    boolean await(Duration patience) {
+    boolean await(Duration timeout) {
         boolean done = false;
         try {
-            done = unfinished.await(patience.toNanos(), TimeUnit.NANOSECONDS);
+            done = unfinished.await(timeout.toNanos(), TimeUnit.NANOSECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
@@ -69,16 +69,16 @@ final class Errand {
     }
 
     boolean isRunning() {
-        return isWanted() && unfinished.getCount() > 0;
+        return isActive() && unfinished.getCount() > 0;
     }
 
     /** After this, nothing more is delivered. */
-    void callOff() {
-        deliveries.writeLock().lock();
+    void cancel() {
+        commits.writeLock().lock();
         try {
-            calledOff = true;
+            cancelled = true;
         } finally {
-            deliveries.writeLock().unlock();
+            commits.writeLock().unlock();
         }
     }
 }

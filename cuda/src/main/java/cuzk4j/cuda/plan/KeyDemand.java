@@ -9,4 +9,4 @@ import java.util.OptionalLong;
  * @param hasFile without one, all bases that are not on the card must be in host memory
  * @param fixedBytes the bases on the card, for a key that has no file and is already loaded
  */
-public record Claim(MemoryNeeds needs, Arrangement.Usage usage, boolean hasFile, OptionalLong fixedBytes) {}
+public record KeyDemand(MemoryNeeds needs, Arrangement.Usage usage, boolean hasFile, OptionalLong fixedBytes) {}

@@ -5,36 +5,36 @@ import cuzk4j.groth16.Query;
 import org.jspecify.annotations.Nullable;
 
 /** Consecutive bases of one query that share a home. With neither of the other two, their home is the file. */
-final class Block {
+final class Slab {
     final Query query;
     final int first;
     final int count;
 
     /** Where they are if they are on the card. */
-    final Region place;
+    final Region region;
 
     volatile boolean onCard;
-    volatile @Nullable HostBlock host;
+    volatile @Nullable PinnedSlab host;
 
-    Block(Query query, int first, int count, Region place) {
+    Slab(Query query, int first, int count, Region region) {
         this.query = query;
         this.first = first;
         this.count = count;
-        this.place = place;
+        this.region = region;
     }
 
     long bytes() {
-        return place.bytes();
+        return region.bytes();
     }
 
     @Nullable
-    HostBlock filledHost() {
-        HostBlock copy = host;
+    PinnedSlab filledHost() {
+        PinnedSlab copy = host;
         return copy != null && copy.isFilled() ? copy : null;
     }
 
     void releaseHost() {
-        HostBlock copy = host;
+        PinnedSlab copy = host;
         if (copy != null) {
             host = null;
             copy.release();

@@ -1,12 +1,12 @@
 package cuzk4j.cuda.prover;
 
-import cuzk4j.cuda.bases.Disk;
+import cuzk4j.cuda.bases.ReaderPool;
 import cuzk4j.cuda.driver.Card;
 import cuzk4j.cuda.driver.CardMemory;
-import cuzk4j.cuda.driver.Extent;
-import cuzk4j.cuda.plan.Claim;
-import cuzk4j.cuda.plan.Layout;
+import cuzk4j.cuda.driver.GrowableBuffer;
+import cuzk4j.cuda.plan.KeyDemand;
 import cuzk4j.cuda.plan.MemoryNeeds;
+import cuzk4j.cuda.plan.MemoryPlan;
 import cuzk4j.cuda.plan.Planner;
 import cuzk4j.cuda.task.Limits;
 import cuzk4j.cuda.task.Workspace;
@@ -27,41 +27,41 @@ import org.slf4j.LoggerFactory;
  * memory is given up at once, and new memory arrives in the background. What a loaded key cannot do without is never
  * given up, so no other process can take it.
  */
-public final class Arranger implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Arranger.class);
+public final class MemoryManager implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(MemoryManager.class);
 
     /** The known-answer test keeps this much, however many urgent keys are loaded. */
     private static final long TEST_BYTES = 2 * CardMemory.PAGE;
 
     /** The driver's own use of the card drifts by less than this, which must not move any bases. */
-    private static final long NOTABLE_BYTES = 128 << 20;
+    private static final long DRIFT_BYTES = 128 << 20;
 
     private final CardMemory memory;
     private final Limits limits;
-    private final Disk disk;
+    private final ReaderPool readers;
     private final Workspace bulk;
     private final Workspace urgent;
     private final List<CudaKey> keys = new ArrayList<>();
     private Arrangement arrangement = Arrangement.DEFAULT;
     private CompletableFuture<?> scratchGrowth = CompletableFuture.allOf();
-    private long plannedRoom;
+    private long plannedCapacity;
     private long tableSpare;
-    private boolean due;
+    private boolean replanDue;
 
-    public Arranger(Card card, CardMemory memory, Limits limits) {
+    public MemoryManager(Card card, CardMemory memory, Limits limits) {
         this.memory = memory;
         this.limits = limits;
-        disk = new Disk(card, limits);
+        readers = new ReaderPool(card, limits);
         bulk = new Workspace(card, memory, Lane.BULK);
         urgent = new Workspace(card, memory, Lane.URGENT);
-        bulk.betweenTasks(this::settle);
+        bulk.betweenTasks(this::replan);
     }
 
     /** Takes all that the urgent lane will need. */
     public void open() {
         require(urgentBytes());
         urgent.resize(Planner.URGENT_SCRATCH);
-        Extent.await(memory.keepSpare(urgentSpare()));
+        GrowableBuffer.await(memory.keepSpare(urgentSpare()));
     }
 
     public long busyNanos() {
@@ -69,9 +69,9 @@ public final class Arranger implements AutoCloseable {
     }
 
     /** What the key could not do without. */
-    public Footprint plan(KeyOrder order) {
-        MemoryNeeds needs = order.needs();
-        if (order.lane() == Lane.URGENT) {
+    public Footprint plan(KeyRequest request) {
+        MemoryNeeds needs = request.needs();
+        if (request.lane() == Lane.URGENT) {
             if (needs.leastScratch() > Planner.URGENT_SCRATCH) {
                 throw new InsufficientMemoryException(
                         memory.name() + "'s urgent lane", needs.leastScratch(), Planner.URGENT_SCRATCH);
@@ -82,28 +82,28 @@ public final class Arranger implements AutoCloseable {
             }
             return new Footprint(needs.baseBytes(), 0);
         }
-        List<Claim> claims = new ArrayList<>(claims());
-        claims.add(claim(order, OptionalLong.empty()));
-        CardMemory.Room room = require(urgentBytes() + Planner.leastBytes(claims));
-        return order.source() instanceof BaseFile
+        List<KeyDemand> demands = new ArrayList<>(demands());
+        demands.add(demand(request, OptionalLong.empty()));
+        CardMemory.Capacity capacity = require(urgentBytes() + Planner.leastBytes(demands));
+        return request.source() instanceof BaseFile
                 ? new Footprint(0, 0, needs.baseBytes())
-                : place(claims, steady(room)).footprints().getLast();
+                : place(demands, ignoringDrift(capacity)).footprints().getLast();
     }
 
     public void arrange(Arrangement wanted) {
-        disk.limitRate(wanted.readRate());
-        due |= !wanted.equals(arrangement)
-                || steady(memory.room()) > plannedRoom
+        readers.limitRate(wanted.readRate());
+        replanDue |= !wanted.equals(arrangement)
+                || ignoringDrift(memory.capacity()) > plannedCapacity
                 || scratchGrowth.isCompletedExceptionally()
                 || keys.stream().anyMatch(key -> key.isLoaded() && key.bases().isStalled());
         arrangement = wanted;
-        settle();
+        replan();
     }
 
     /** Gives back the bulk lane's memory, if it has no key. */
     public void trim() {
         if (bulkKeys().isEmpty() && bulk.isFree()) {
-            bulk.extent().shrink(0);
+            bulk.buffer().shrink(0);
             tableSpare = 0;
             keepSpare();
         }
@@ -112,71 +112,71 @@ public final class Arranger implements AutoCloseable {
     @Override
     public void close() {
         List.copyOf(keys).forEach(CudaKey::close);
-        disk.close();
+        readers.close();
     }
 
-    /** A key that has no memory yet. It gets that at once if it is urgent, and otherwise from {@link #settle}. */
-    CudaKey admit(KeyOrder order) {
-        bulk.card().enter();
-        Footprint footprint = plan(order);
-        boolean isUrgent = order.lane() == Lane.URGENT;
-        CudaKey key = new CudaKey(order, isUrgent ? urgent : bulk, memory, disk, limits, this::remove);
+    /** A key that has no memory yet. It gets that at once if it is urgent, and otherwise from {@link #replan}. */
+    CudaKey admit(KeyRequest request) {
+        bulk.card().makeCurrent();
+        Footprint footprint = plan(request);
+        boolean isUrgent = request.lane() == Lane.URGENT;
+        CudaKey key = new CudaKey(request, isUrgent ? urgent : bulk, memory, readers, limits, this::remove);
         keys.add(key);
         if (isUrgent) {
-            key.bases().aimFor(footprint);
-            key.granted(key.extent().grow(key.bases().extentBytes(), 0));
+            key.bases().setTarget(footprint);
+            key.setAllocation(key.buffer().grow(key.bases().bufferBytes(), 0));
             keepSpare();
         } else {
-            due = true;
-            noteHeadroom();
+            replanDue = true;
+            warnIfHeadroomShrinks();
         }
         return key;
     }
 
-    /** Carries out a new plan, if one is due and no task is in the way. */
-    void settle() {
-        if (!due || !bulk.isFree()) {
+    /** Carries out a new plan, if one is replanDue and no task is in the way. */
+    void replan() {
+        if (!replanDue || !bulk.isFree()) {
             return;
         }
-        due = false;
-        plannedRoom = steady(memory.room());
+        replanDue = false;
+        plannedCapacity = ignoringDrift(memory.capacity());
         List<CudaKey> placed = bulkKeys();
         scratchGrowth = CompletableFuture.allOf();
         if (!placed.isEmpty()) {
-            carryOut(place(claims(), plannedRoom), placed);
+            apply(place(demands(), plannedCapacity), placed);
         }
         keepSpare();
-        keys.stream().filter(CudaKey::isLoaded).forEach(this::fill);
+        keys.stream().filter(CudaKey::isLoaded).forEach(this::loadBases);
     }
 
-    void fill(CudaKey key) {
-        key.bases().fill(arrangement.hostBytes());
+    void loadBases(CudaKey key) {
+        key.bases().load(arrangement.hostBytes());
     }
 
     /** Whether the scratch has grown as far as it will. */
-    boolean scratchIsSettled() {
+    boolean scratchHasGrown() {
         return scratchGrowth.isDone();
     }
 
     /** Everything shrinks before anything grows, and what is needed grows before what is only useful. */
-    private void carryOut(Layout layout, List<CudaKey> placed) {
+    private void apply(MemoryPlan memoryPlan, List<CudaKey> placed) {
         for (int i = 0; i < placed.size(); i++) {
-            placed.get(i).bases().aimFor(layout.footprints().get(i));
+            placed.get(i).bases().setTarget(memoryPlan.footprints().get(i));
         }
-        bulk.extent().shrink(layout.scratchBytes());
-        CompletableFuture<Void> least = bulk.extent().grow(layout.leastScratch(), urgentSpare());
+        bulk.buffer().shrink(memoryPlan.scratchBytes());
+        CompletableFuture<Void> least = bulk.buffer().grow(memoryPlan.leastScratch(), urgentSpare());
         for (CudaKey key : placed) {
-            if (!key.isGranted()) {
-                key.granted(CompletableFuture.allOf(least, key.extent().grow(key.neededBytes(), urgentSpare())));
+            if (!key.hasAllocation()) {
+                key.setAllocation(CompletableFuture.allOf(least, key.buffer().grow(key.neededBytes(), urgentSpare())));
             }
         }
-        tableSpare = layout.spareBytes();
-        scratchGrowth = bulk.extent().grow(layout.scratchBytes(), urgentSpare() + tableSpare);
+        tableSpare = memoryPlan.spareBytes();
+        scratchGrowth = bulk.buffer().grow(memoryPlan.scratchBytes(), urgentSpare() + tableSpare);
     }
 
     private void remove(CudaKey key) {
         keys.remove(key);
-        due |= !key.workspace().isUrgent();
+        replanDue |= !key.workspace().isUrgent();
         keepSpare();
     }
 
@@ -185,35 +185,35 @@ public final class Arranger implements AutoCloseable {
         var _ = memory.keepSpare(urgentSpare() + tableSpare);
     }
 
-    private long steady(CardMemory.Room room) {
-        boolean drifted = Math.abs(room.besideHeadroom() - plannedRoom) < NOTABLE_BYTES;
-        return drifted ? Math.min(plannedRoom, room.withHeadroom()) : room.besideHeadroom();
+    private long ignoringDrift(CardMemory.Capacity capacity) {
+        boolean drifted = Math.abs(capacity.keepingHeadroom() - plannedCapacity) < DRIFT_BYTES;
+        return drifted ? Math.min(plannedCapacity, capacity.usingHeadroom()) : capacity.keepingHeadroom();
     }
 
-    private Layout place(List<Claim> claims, long room) {
-        return Planner.place(claims, room - urgentBytes(), arrangement.hostBytes(), limits);
+    private MemoryPlan place(List<KeyDemand> demands, long capacity) {
+        return Planner.place(demands, capacity - urgentBytes(), arrangement.hostBytes(), limits);
     }
 
     /** The headroom gives way to what cannot run otherwise, but the cap does not. */
-    private CardMemory.Room require(long bytes) {
-        CardMemory.Room room = memory.room();
-        if (bytes > room.withHeadroom() && bytes > memory.reserved()) {
-            boolean passing = bytes <= room.alone();
-            long available = Math.max(0, passing ? room.withHeadroom() : room.alone());
-            throw new InsufficientMemoryException(memory.name(), bytes, available, passing);
+    private CardMemory.Capacity require(long bytes) {
+        CardMemory.Capacity capacity = memory.capacity();
+        if (bytes > capacity.usingHeadroom() && bytes > memory.reserved()) {
+            boolean isTransient = bytes <= capacity.alone();
+            long available = Math.max(0, isTransient ? capacity.usingHeadroom() : capacity.alone());
+            throw new InsufficientMemoryException(memory.name(), bytes, available, isTransient);
         }
-        return room;
+        return capacity;
     }
 
-    private void noteHeadroom() {
-        CardMemory.Room room = memory.room();
-        long least = urgentBytes() + Planner.leastBytes(claims());
-        if (least > room.besideHeadroom() + CardMemory.PAGE) {
+    private void warnIfHeadroomShrinks() {
+        CardMemory.Capacity capacity = memory.capacity();
+        long least = urgentBytes() + Planner.leastBytes(demands());
+        if (least > capacity.keepingHeadroom() + CardMemory.PAGE) {
             LOG.warn(
                     "{} needs {} MiB to prove, so the headroom for other processes shrinks to {} MiB",
                     memory.name(),
                     least >> 20,
-                    Math.max(0, room.withHeadroom() - least) >> 20);
+                    Math.max(0, capacity.usingHeadroom() - least) >> 20);
         }
     }
 
@@ -221,15 +221,18 @@ public final class Arranger implements AutoCloseable {
         return keys.stream().filter(key -> !key.workspace().isUrgent()).toList();
     }
 
-    private List<Claim> claims() {
+    private List<KeyDemand> demands() {
         return bulkKeys().stream()
-                .map(key -> claim(key.order(), key.fixedBytes()))
+                .map(key -> demand(key.request(), key.fixedBytes()))
                 .toList();
     }
 
-    private Claim claim(KeyOrder order, OptionalLong fixedBytes) {
-        return new Claim(
-                order.needs(), arrangement.usageOf(order.circuit()), order.source() instanceof BaseFile, fixedBytes);
+    private KeyDemand demand(KeyRequest request, OptionalLong fixedBytes) {
+        return new KeyDemand(
+                request.needs(),
+                arrangement.usageOf(request.circuit()),
+                request.source() instanceof BaseFile,
+                fixedBytes);
     }
 
     private long urgentBytes() {
@@ -243,7 +246,7 @@ public final class Arranger implements AutoCloseable {
     private long urgentKeyBytes() {
         return keys.stream()
                 .filter(key -> key.workspace().isUrgent())
-                .mapToLong(key -> CardMemory.rounded(key.bases().extentBytes()))
+                .mapToLong(key -> CardMemory.rounded(key.bases().bufferBytes()))
                 .sum();
     }
 }
