@@ -19,10 +19,10 @@ import cuzk4j.engine.runtime.Clock;
 import cuzk4j.engine.runtime.HostWork;
 import cuzk4j.engine.runtime.Listeners;
 import cuzk4j.engine.runtime.LockedScheduler;
+import cuzk4j.engine.runtime.Registry;
 import cuzk4j.engine.runtime.Replies;
 import cuzk4j.engine.runtime.Services;
 import cuzk4j.engine.runtime.Timeline;
-import cuzk4j.engine.runtime.Workbench;
 import cuzk4j.engine.scheduler.Command;
 import cuzk4j.engine.scheduler.Event;
 import cuzk4j.engine.scheduler.Readings;
@@ -54,32 +54,32 @@ public final class Engine implements AutoCloseable {
             new Repeater(2, e -> listeners.log(() -> LOG.error("a repeating task failed, and is tried again", e)));
     private final WorkerPool pool;
     private final Replies replies;
-    private final LockedScheduler driver;
+    private final LockedScheduler locked;
     private final HostWork host;
     private final List<CardRunner> cards;
     private final ParameterWatch watch;
-    private final Upkeep upkeep;
+    private final Maintenance maintenance;
     private volatile EngineConfig config;
 
     /** Makes an engine that holds what is submitted until {@link #start}. */
     public Engine(EngineConfig config, List<CardSpec> specs, ParameterStore store) {
         this.config = config;
         Clock clock = new Clock();
-        Workbench workbench = new Workbench();
+        Registry registry = new Registry();
         Parameters parameters = new Parameters(store, this::config, listeners::log);
         Scheduler scheduler =
                 new Scheduler(config, specs.stream().map(CardSpec::kinds).toList());
         pool = new WorkerPool(config.threads());
-        replies = new Replies(listeners, workbench);
-        driver = new LockedScheduler(scheduler, clock, workbench, replies, this::route);
+        replies = new Replies(listeners, registry);
+        locked = new LockedScheduler(scheduler, clock, registry, replies, this::route);
         Services services = new Services(
-                driver::post, pool, background, workbench, parameters, new Timeline(clock, listeners), listeners);
+                locked::post, pool, background, registry, parameters, new Timeline(clock, listeners), listeners);
         cards = IntStream.range(0, specs.size())
                 .mapToObj(index -> new CardRunner(index, specs.get(index), services, () -> config().stallTimeout()))
                 .toList();
         host = new HostWork(services, index -> cards.get(index).backend(), config.unblinded());
         watch = new ParameterWatch(parameters, servedCircuits(specs), () -> config().preload(), listeners::log);
-        upkeep = new Upkeep(this::config, driver, watch, background, listeners::log);
+        maintenance = new Maintenance(this::config, locked, watch, background, listeners::log);
         listeners.add(watch);
         timer.every(TICK, this::tick);
     }
@@ -106,8 +106,8 @@ public final class Engine implements AutoCloseable {
     public synchronized void reconfigure(EngineConfig next) {
         List<CircuitId> before = config.preload();
         config = config.reloaded(next);
-        driver.post(new Event.Reconfigured(config));
-        upkeep.reloaded(before);
+        locked.post(new Event.Reconfigured(config));
+        maintenance.reloaded(before);
     }
 
     /**
@@ -119,9 +119,9 @@ public final class Engine implements AutoCloseable {
         listeners.log(() -> LOG.info("{}", config.describeBudget()));
         cards.forEach(CardRunner::start);
         if (config.warmUp()) {
-            timer.every(Upkeep.SCAN_PERIOD, upkeep::rescan);
+            timer.every(Maintenance.SCAN_PERIOD, maintenance::rescan);
         }
-        background.execute(upkeep::begin);
+        background.execute(maintenance::begin);
         return replies.ready.copy();
     }
 
@@ -130,32 +130,32 @@ public final class Engine implements AutoCloseable {
      * grace time. Content that is already known joins that job. A refusal is a ticket whose result is a failure.
      */
     public Ticket prove(String requestId, Priority priority, ProofRequest request) {
-        return driver.submit(requestId, priority, request, Origin.WAITING);
+        return locked.submit(requestId, priority, request, Origin.WAITING);
     }
 
     /** As {@link #prove}, but the job runs on with nobody waiting. */
     public Ticket submit(String requestId, Priority priority, ProofRequest request) {
-        return driver.submit(requestId, priority, request, Origin.DETACHED);
+        return locked.submit(requestId, priority, request, Origin.DETACHED);
     }
 
     /** Waits for a job by its id; empty if the id is unknown or its result is no longer kept. */
     public Optional<Ticket> await(String jobId) {
-        return driver.await(jobId);
+        return locked.await(jobId);
     }
 
     /** Cancels a job, and returns whether it was unfinished. Callers who joined it under other ids keep it running. */
     public boolean cancel(String jobId) {
-        return driver.ask(scheduler -> scheduler.cancel(jobId));
+        return locked.ask(scheduler -> scheduler.cancel(jobId));
     }
 
     /** For an operator: cancels the jobs with this job id or request id for all their callers, and returns their ids. */
     public List<String> abort(String id) {
-        return driver.ask(scheduler -> scheduler.abort(id));
+        return locked.ask(scheduler -> scheduler.abort(id));
     }
 
     /** The same for the sealing jobs of one sector. */
     public List<String> abort(long miner, long sector) {
-        return driver.ask(scheduler -> scheduler.abort(miner, sector));
+        return locked.ask(scheduler -> scheduler.abort(miner, sector));
     }
 
     /**
@@ -165,12 +165,12 @@ public final class Engine implements AutoCloseable {
      * @return completes when sealing has left the cards, and the memory is given back
      */
     public CompletableFuture<Void> pause(boolean releaseCards) {
-        return driver.order(scheduler -> scheduler.pause(releaseCards));
+        return locked.order(scheduler -> scheduler.pause(releaseCards));
     }
 
     /** Ends a pause, and returns whether there was one. */
     public boolean resume() {
-        return driver.ask(Scheduler::resume);
+        return locked.ask(Scheduler::resume);
     }
 
     /**
@@ -180,22 +180,22 @@ public final class Engine implements AutoCloseable {
      * @return completes when the card is in, at once if it was never out, or fails with an {@link EngineException}
      */
     public CompletableFuture<Void> enable(int card) {
-        return driver.order(scheduler -> scheduler.enable(card));
+        return locked.order(scheduler -> scheduler.enable(card));
     }
 
     /** Loads a circuit's parameters on every card that serves it; fails with an {@link EngineException}. */
     public CompletableFuture<Preloaded> preload(CircuitId circuit) {
-        return driver.preload(circuit);
+        return locked.preload(circuit);
     }
 
     /** Evicts a circuit's parameters at the next task boundary; for WinningPoSt, fails with an {@link EngineException}. */
     public CompletableFuture<Evicted> evict(CircuitId circuit) {
-        return driver.evict(circuit);
+        return locked.evict(circuit);
     }
 
     /** Cheap, and asks no card. */
     public Health health() {
-        return driver.ask(scheduler -> scheduler.health(watch.availability()));
+        return locked.ask(scheduler -> scheduler.health(watch.availability()));
     }
 
     public Snapshot snapshot() {
@@ -206,7 +206,7 @@ public final class Engine implements AutoCloseable {
             cards.get(card).info().ifPresent(info -> devices.put(card, info));
             cards.get(card).addLoadProgress(loadProgress);
         }
-        return driver.ask(scheduler ->
+        return locked.ask(scheduler ->
                 scheduler.snapshot(new Readings(devices, loadProgress, watch.availability(), listeners.lost())));
     }
 
@@ -216,14 +216,14 @@ public final class Engine implements AutoCloseable {
      * @return completes when no job is left, or when the drain timeout has passed
      */
     public CompletableFuture<Void> drain() {
-        driver.post(new Event.Drain());
+        locked.post(new Event.Drain());
         return replies.drained.copy();
     }
 
     /** Answers every waiter, frees the cards and all memory, and ends every thread. */
     @Override
     public void close() {
-        driver.post(new Event.Stop());
+        locked.post(new Event.Stop());
         Threads.await(replies.stopped);
         Threads.await(cards.stream().flatMap(card -> card.close().stream()).toList());
         timer.close();
@@ -249,6 +249,6 @@ public final class Engine implements AutoCloseable {
 
     private void tick() {
         cards.forEach(card -> card.watch(TICK));
-        driver.post(new Event.Tick());
+        locked.post(new Event.Tick());
     }
 }

@@ -41,7 +41,7 @@ final class Rig implements EngineListener, AutoCloseable {
     static final CircuitId WINNING = CircuitId.parse("winning-2k");
     static final long GIB = 1L << 30;
 
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
     final Engine engine;
     final List<Span> started = new CopyOnWriteArrayList<>();
@@ -75,11 +75,11 @@ final class Rig implements EngineListener, AutoCloseable {
     }
 
     static <T> T get(CompletableFuture<T> future) {
-        return future.copy().orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS).join();
+        return future.copy().orTimeout(TIMEOUT.toSeconds(), TimeUnit.SECONDS).join();
     }
 
     static void until(BooleanSupplier condition) {
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        long deadline = System.nanoTime() + TIMEOUT.toNanos();
         while (!condition.getAsBoolean()) {
             assertThat(deadline - System.nanoTime())
                     .as("time left for the condition")

@@ -2,7 +2,7 @@ package cuzk4j.server;
 
 import cuzk4j.engine.Engine;
 import cuzk4j.engine.model.EngineListener;
-import cuzk4j.engine.model.Treatment;
+import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.server.config.Address;
 import cuzk4j.server.config.Config;
 import cuzk4j.server.log.Logging;
@@ -198,7 +198,7 @@ public final class Daemon implements AutoCloseable {
     private boolean isProvingPost() {
         return server.hasOpenPost()
                 || engine.snapshot().jobs().stream()
-                        .anyMatch(job -> Treatment.of(job.kind()).deadline());
+                        .anyMatch(job -> KindPolicy.of(job.kind()).deadline());
     }
 
     /** Only the first step can fail. */

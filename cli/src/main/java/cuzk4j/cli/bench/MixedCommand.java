@@ -9,7 +9,7 @@ import cuzk4j.cli.report.Run;
 import cuzk4j.cli.session.Session;
 import cuzk4j.cli.terminal.Progress;
 import cuzk4j.engine.model.Span;
-import cuzk4j.engine.model.Treatment;
+import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.server.monitor.Names;
 import java.io.IOException;
@@ -159,6 +159,6 @@ final class MixedCommand extends DaemonMeasurement {
     }
 
     private static boolean isUrgent(CircuitId id) {
-        return Treatment.of(id.kind()).urgent();
+        return KindPolicy.of(id.kind()).urgent();
     }
 }

@@ -7,7 +7,7 @@ import cuzk4j.cli.bench.traffic.Workload;
 import cuzk4j.cli.options.CircuitIds;
 import cuzk4j.cli.report.Figure;
 import cuzk4j.cli.report.Run;
-import cuzk4j.engine.model.Treatment;
+import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.filecoin.model.ProofKind;
 import java.io.IOException;
 import java.time.Duration;
@@ -152,7 +152,7 @@ final class ProviderCommand extends DaemonMeasurement {
                     summary.add(Figure.seconds(title, batch.calls().getFirst().seconds()));
                     report(title, 0, workload, batch, meanwhile.finish());
                 }
-                if (Treatment.of(workload.id().kind()).urgent()) {
+                if (KindPolicy.of(workload.id().kind()).urgent()) {
                     winning = Optional.of(workload);
                 }
             });

@@ -9,7 +9,7 @@ import cuzk4j.cuda.driver.Cuda;
 import cuzk4j.cuda.plan.Forecast;
 import cuzk4j.engine.card.KnownAnswerTest;
 import cuzk4j.engine.model.CardSpec;
-import cuzk4j.engine.model.Treatment;
+import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.backend.Backend;
@@ -130,7 +130,7 @@ final class CardChecks {
         try {
             SeededSrs source = new SeededSrs(Trapdoor.fromSeed(0), prepared.contains(id));
             Footprint homes =
-                    backend.plan(id.circuit(), source, Treatment.of(id.kind()).lane());
+                    backend.plan(id.circuit(), source, KindPolicy.of(id.kind()).lane());
             return Optional.of(new Placed(id, homes, homes.hostBytes()));
         } catch (InsufficientMemoryException e) {
             findings.fault(id.toString(), String.valueOf(e.getMessage()), moreMemory(kind, e));

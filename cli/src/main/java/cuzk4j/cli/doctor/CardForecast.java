@@ -6,8 +6,8 @@ import cuzk4j.cli.doctor.PlanChecks.Placed;
 import cuzk4j.cli.terminal.Units;
 import cuzk4j.cuda.driver.CudaOptions;
 import cuzk4j.cuda.plan.Forecast;
-import cuzk4j.engine.model.Treatment;
-import cuzk4j.engine.scheduler.Homes;
+import cuzk4j.engine.model.KindPolicy;
+import cuzk4j.engine.scheduler.PlacementPolicy;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.groth16.backend.InsufficientMemoryException;
 import cuzk4j.server.config.Config;
@@ -74,12 +74,12 @@ record CardForecast(String subject, long freeBytes, long totalBytes, int cards, 
         return Forecast.of(
                 freeBytes,
                 new CudaOptions(config.cardCapBytes(), config.cardHeadroomBytes()),
-                Homes.forecast(config.engine(), circuits, cards),
+                PlacementPolicy.forecast(config.engine(), circuits, cards),
                 circuits.stream()
                         .map(id -> new Forecast.Key(
                                 id.circuit(),
                                 prepared.contains(id),
-                                Treatment.of(id.kind()).lane()))
+                                KindPolicy.of(id.kind()).lane()))
                         .toList());
     }
 }

@@ -2,7 +2,7 @@ package cuzk4j.cli.doctor;
 
 import cuzk4j.cli.terminal.Units;
 import cuzk4j.engine.model.EngineConfig;
-import cuzk4j.engine.model.Treatment;
+import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.groth16.backend.Footprint;
 import cuzk4j.r1cs.Witness;
@@ -47,13 +47,13 @@ final class PlanChecks {
     /** WinningPoSt keeps its memory whatever else runs. Any other circuit can have all the rest. */
     void report(String card, List<Placed> plan) {
         long kept = plan.stream()
-                .filter(placed -> Treatment.of(placed.id().kind()).urgent())
+                .filter(placed -> KindPolicy.of(placed.id().kind()).urgent())
                 .mapToLong(Placed::leastWorkingBytes)
                 .sum();
         EngineConfig engine = config.engine();
         for (Placed placed : plan) {
             String subject = placed.id().toString();
-            long needed = kept + (Treatment.of(placed.id().kind()).urgent() ? 0 : placed.leastWorkingBytes());
+            long needed = kept + (KindPolicy.of(placed.id().kind()).urgent() ? 0 : placed.leastWorkingBytes());
             if (needed <= engine.workingBytes()) {
                 findings.ok(subject, card + ": " + describe(placed.homes()));
             } else {

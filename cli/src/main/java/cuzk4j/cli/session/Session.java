@@ -14,7 +14,7 @@ import cuzk4j.engine.Engine;
 import cuzk4j.engine.model.CardSpec;
 import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.Snapshot;
-import cuzk4j.engine.model.Treatment;
+import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.server.Daemon;
@@ -101,7 +101,7 @@ public final class Session implements AutoCloseable {
 
     /** Unloads a circuit, so that the next has the cards to itself. A running daemon's keys are its operator's. */
     public void makeRoom(CircuitId id) {
-        if (daemon != null && !Treatment.of(id.kind()).urgent()) {
+        if (daemon != null && !KindPolicy.of(id.kind()).urgent()) {
             client.evict(id.toString());
         }
     }

@@ -3,9 +3,9 @@ package cuzk4j.engine.card;
 import static java.util.Objects.requireNonNull;
 
 import cuzk4j.engine.model.Failure;
-import cuzk4j.engine.model.Treatment;
+import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.engine.runtime.Failures;
-import cuzk4j.engine.runtime.Judge;
+import cuzk4j.engine.runtime.KeyVerifier;
 import cuzk4j.engine.runtime.Services;
 import cuzk4j.engine.runtime.Timeline;
 import cuzk4j.engine.scheduler.Event;
@@ -26,7 +26,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A circuit's parameters on their way onto one card, or loaded there. It belongs to the card's thread. */
-final class CardKey implements Stepping {
+final class CardKey implements CardWork {
     final long id;
     final CircuitId circuit;
 
@@ -40,7 +40,7 @@ final class CardKey implements Stepping {
     private @Nullable Task<ProvingKey> load;
     private Timeline.@Nullable Open span;
     private @Nullable ProvingKey key;
-    private volatile @Nullable Judge judge;
+    private volatile @Nullable KeyVerifier verifier;
 
     /** Whether a load is allowed: there is a plan, and no load since then has ended. */
     private boolean planned;
@@ -59,15 +59,15 @@ final class CardKey implements Stepping {
     }
 
     Lane lane() {
-        return Treatment.of(circuit.kind()).lane();
+        return KindPolicy.of(circuit.kind()).lane();
     }
 
     ProvingKey provingKey() {
         return requireNonNull(key);
     }
 
-    Judge judge() {
-        return requireNonNull(judge);
+    KeyVerifier verifier() {
+        return requireNonNull(verifier);
     }
 
     /** Takes over the source, which it closes with itself. */
@@ -104,7 +104,7 @@ final class CardKey implements Stepping {
         }
     }
 
-    /** Which of a prepared key's two files is silent is not known, so this names no path. */
+    /** Which of a prepared key's two files has stalled is not known, so this names no path. */
     ParameterException stalledFor(Duration duration) {
         return new ParameterException(
                 "the disk has delivered nothing of %s for %.1f s".formatted(source(), duration.toMillis() / 1000.0));
@@ -115,8 +115,8 @@ final class CardKey implements Stepping {
         if (cause instanceof ParameterException fault
                 && source instanceof PreparedFile file
                 && !fault.path().equals(Optional.of(file.original().path()))) {
-            services.parameters().passOver(circuit, file, String.valueOf(fault.getMessage()));
-            services.events().accept(new Event.PassedOver(circuit));
+            services.parameters().rejectPrepared(circuit, file, String.valueOf(fault.getMessage()));
+            services.events().accept(new Event.PreparedRejected(circuit));
         }
         return Failures.of(cause);
     }
@@ -191,7 +191,8 @@ final class CardKey implements Stepping {
     /** Runs off the card's thread: a verifier takes a pairing to make, and a seeded key is written to disk. */
     private Event accept(ProvingKey loaded, SrsSource from, Event.Placed first) {
         try {
-            judge = new Judge(services.parameters().trustedKey(circuit, from, loaded.verifyingKey()), loaded.form());
+            verifier = new KeyVerifier(
+                    services.parameters().trustedKey(circuit, from, loaded.verifyingKey()), loaded.form());
             return new Event.Loaded(id, first.footprint(), first.maxGroup(), loaded.followsWitness());
         } catch (RuntimeException | Error e) {
             return new Event.KeyFailed(id, Failures.of(e));

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import cuzk4j.engine.model.Span.Stage;
 import cuzk4j.engine.runtime.JobWork;
-import cuzk4j.engine.runtime.Judge;
+import cuzk4j.engine.runtime.KeyVerifier;
 import cuzk4j.engine.runtime.PartitionWork;
 import cuzk4j.engine.runtime.Services;
 import cuzk4j.engine.runtime.Timeline;
@@ -24,7 +24,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A quotient or sums task on a card. It leaves its result unread, for the host's threads to finish. */
-final class CardPass implements Stepping {
+final class CardPass implements CardWork {
     record Member(JobWork job, int partition, MemorySegment witness, Watermark watermark) {}
 
     final long id;
@@ -61,8 +61,8 @@ final class CardPass implements Stepping {
             task = quotient;
             publish = () -> work(0).quotients.put(id, result(quotient::result));
             PartitionWork work = work(0);
-            Judge judge = key.judge();
-            services.pool().execute(command.rank(), () -> work.anticipate(judge));
+            KeyVerifier verifier = key.verifier();
+            services.pool().execute(command.rank(), () -> work.precomputeInputs(verifier));
         } else {
             Task<List<WitnessSums>> sums = provingKey.sums(witnesses);
             task = sums;
@@ -123,7 +123,7 @@ final class CardPass implements Stepping {
     }
 
     private <T> PartitionWork.Result<T> result(Supplier<T> value) {
-        return new PartitionWork.Result<>(command.card(), key.source(), key.judge(), value);
+        return new PartitionWork.Result<>(command.card(), key.source(), key.verifier(), value);
     }
 
     /** A group's sums, finished once by whichever member is verified first. */

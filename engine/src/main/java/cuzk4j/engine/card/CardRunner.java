@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import cuzk4j.engine.host.Threads;
 import cuzk4j.engine.model.CardSpec;
 import cuzk4j.engine.runtime.Failures;
+import cuzk4j.engine.runtime.Registry;
 import cuzk4j.engine.runtime.Services;
-import cuzk4j.engine.runtime.Workbench;
 import cuzk4j.engine.scheduler.Command;
 import cuzk4j.engine.scheduler.Event;
 import cuzk4j.groth16.backend.Arrangement;
@@ -41,8 +41,8 @@ public final class CardRunner {
     /** How often the back end is asked where its bases are, and whether other programs have given memory back. */
     private static final Duration REVIEW_PERIOD = Duration.ofSeconds(2);
 
-    /** Stands in the inbox for {@link Command.Revive}. */
-    private record Revival() implements Runnable {
+    /** Stands in the inbox for {@link Command.Enable}. */
+    private record EnableRequest() implements Runnable {
         @Override
         public void run() {}
     }
@@ -58,10 +58,10 @@ public final class CardRunner {
 
     private volatile @Nullable Backend backend;
     private volatile @Nullable BackendInfo lastInfo;
-    private volatile boolean retired;
+    private volatile boolean disabled;
     private volatile boolean closing;
-    private boolean wasOut;
-    private boolean examinationDue;
+    private boolean wasDisabled;
+    private boolean selfTestDue;
     private Arrangement arrangement = Arrangement.DEFAULT;
     private long reviewedAt = System.nanoTime();
 
@@ -71,7 +71,7 @@ public final class CardRunner {
         this.services = services;
         this.watchdog = new Watchdog(
                 stallTimeout,
-                silent -> services.events().accept(new Event.CardSilent(index, silent)),
+                unresponsive -> services.events().accept(new Event.CardUnresponsive(index, unresponsive)),
                 limit -> lost("it has not answered for %.1f s".formatted(limit.toMillis() / 1000.0)));
         this.lanes = new Lanes(services.events(), stallTimeout);
         this.thread = Threads.named("card-" + index).newThread(this::run);
@@ -88,7 +88,7 @@ public final class CardRunner {
     /** A card that is out is not asked again, since it may not answer. */
     public Optional<BackendInfo> info() {
         Backend open = backend;
-        if (open != null && !retired && !closing) {
+        if (open != null && !disabled && !closing) {
             try {
                 lastInfo = open.info();
             } catch (RuntimeException e) {
@@ -132,14 +132,14 @@ public final class CardRunner {
             case Command.Unload unload -> inbox.add(() -> unload(key(unload.key())));
             case Command.Arrange arrange ->
                 inbox.add(() -> {
-                    arrangement = arrange.wishes().arrangement();
+                    arrangement = arrange.hints().arrangement();
                     review();
                 });
             case Command.Trim _ -> inbox.add(() -> backend().trim());
-            case Command.Examine _ -> inbox.add(() -> examinationDue = true);
-            case Command.Revive _ -> inbox.add(new Revival());
-            case Command.Retire _ -> {
-                retired = true;
+            case Command.SelfTest _ -> inbox.add(() -> selfTestDue = true);
+            case Command.Enable _ -> inbox.add(new EnableRequest());
+            case Command.Disable _ -> {
+                disabled = true;
                 inbox.add(() -> {});
             }
         }
@@ -157,22 +157,22 @@ public final class CardRunner {
     }
 
     private List<CardPass.Member> members(Command.Run run) {
-        Workbench workbench = services.workbench();
+        Registry registry = services.registry();
         return run.members().stream()
                 .map(member -> new CardPass.Member(
-                        workbench.job(member.job()),
+                        registry.job(member.job()),
                         member.partition(),
-                        workbench.buffer(member.buffer()).segment(),
-                        workbench.watermark(member.buffer())))
+                        registry.buffer(member.buffer()).segment(),
+                        registry.watermark(member.buffer())))
                 .toList();
     }
 
     private void run() {
         serve(new Event.CardReady(index));
-        while (awaitRevival()) {
-            retired = false;
-            wasOut = true;
-            serve(new Event.CardRevived(index));
+        while (awaitEnable()) {
+            disabled = false;
+            wasDisabled = true;
+            serve(new Event.CardEnabled(index));
         }
         // Other cards may read witness memory that this back end allocated, so even a lost one stays open until now.
         Backend open = backend;
@@ -191,7 +191,7 @@ public final class CardRunner {
                 }
             }
             services.events().accept(passed);
-            while (!retired && !closing) {
+            while (!disabled && !closing) {
                 turn();
             }
         } catch (RuntimeException | Error | InterruptedException e) {
@@ -200,7 +200,7 @@ public final class CardRunner {
         quietly(() -> lanes.abandon(_ -> true));
         keys.values().forEach(key -> quietly(key::close));
         keys.clear();
-        services.events().accept(new Event.CardQuiet(index));
+        services.events().accept(new Event.CardQuiesced(index));
     }
 
     /** Returns false if other programs hold the memory for that. A card that is out does not wait for them. */
@@ -212,10 +212,10 @@ public final class CardRunner {
             watchdog.guard(() -> KnownAnswerTest.run(backend()));
             return true;
         } catch (InsufficientMemoryException e) {
-            if (!e.passing() || wasOut) {
+            if (!e.passing() || wasDisabled) {
                 throw e;
             }
-            services.events().accept(new Event.CardShort(index, String.valueOf(e.getMessage())));
+            services.events().accept(new Event.CardOutOfMemory(index, String.valueOf(e.getMessage())));
             return false;
         }
     }
@@ -230,9 +230,9 @@ public final class CardRunner {
     }
 
     private void turn() throws InterruptedException {
-        if (examinationDue && lanes.free(Lane.URGENT)) {
-            examinationDue = false;
-            watchdog.guard(this::examine);
+        if (selfTestDue && lanes.free(Lane.URGENT)) {
+            selfTestDue = false;
+            watchdog.guard(this::selfTest);
         }
         Runnable command = lanes.idle() ? inbox.poll(REVIEW_PERIOD.toNanos(), TimeUnit.NANOSECONDS) : inbox.poll();
         watchdog.guard(command == null ? lanes::step : command);
@@ -242,7 +242,7 @@ public final class CardRunner {
     }
 
     /** A test that finds no memory says nothing about the card. Its proofs are verified all the same. */
-    private void examine() {
+    private void selfTest() {
         try {
             KnownAnswerTest.run(backend());
         } catch (InsufficientMemoryException e) {
@@ -294,10 +294,10 @@ public final class CardRunner {
     }
 
     /** Drops the commands that were meant for the card before it was out. Returns false when the engine closes. */
-    private boolean awaitRevival() {
+    private boolean awaitEnable() {
         try {
             while (!closing) {
-                if (inbox.take() instanceof Revival) {
+                if (inbox.take() instanceof EnableRequest) {
                     return true;
                 }
             }

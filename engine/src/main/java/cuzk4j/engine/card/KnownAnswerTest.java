@@ -24,7 +24,7 @@ import java.util.BitSet;
 import java.util.List;
 
 /**
- * Proves one small, fixed statement on a back end, with both forms of its key, and has the host's verifier judge it.
+ * Proves one small, fixed statement on a back end, with both forms of its key, and has the host's verifier check it.
  *
  * <p>The circuit is a chain of links, each with a bit b and a field element y = (x + b)^2, where x is the element of the
  * link before. It thus reaches evaluation, the NTTs, and the sums of bits and of field elements in both groups.

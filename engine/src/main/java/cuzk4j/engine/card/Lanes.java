@@ -28,14 +28,14 @@ final class Lanes {
     /** The most that one step counts toward a stall, so that a process which was suspended does not blame its disk. */
     private static final long LONGEST_COUNTED_WAIT = Duration.ofMillis(100).toNanos();
 
-    private record Occupant(Stepping work, Rank rank) {}
+    private record Running(CardWork work, Rank rank) {}
 
-    private final Map<Lane, Occupant> occupants = new EnumMap<>(Lane.class);
+    private final Map<Lane, Running> byLane = new EnumMap<>(Lane.class);
 
     /** Loads from files, which begin when their lane is next between two passes. */
-    private final List<Occupant> dueLoads = new ArrayList<>();
+    private final List<Running> dueLoads = new ArrayList<>();
 
-    private final List<Occupant> loads = new ArrayList<>();
+    private final List<Running> loads = new ArrayList<>();
     private final Consumer<Event> events;
     private final Supplier<Duration> stallTimeout;
     private volatile Rank currentRank = Rank.LAST;
@@ -55,39 +55,39 @@ final class Lanes {
     }
 
     boolean idle() {
-        return occupants.isEmpty() && dueLoads.isEmpty() && loads.isEmpty();
+        return byLane.isEmpty() && dueLoads.isEmpty() && loads.isEmpty();
     }
 
     boolean free(Lane lane) {
-        return !occupants.containsKey(lane);
+        return !byLane.containsKey(lane);
     }
 
     void load(CardKey key, Rank rank) {
         if (key.takesLane()) {
             begin(key, rank);
         } else {
-            dueLoads.add(new Occupant(key, rank));
+            dueLoads.add(new Running(key, rank));
         }
     }
 
     /** Stops the load that holds the lane, if any, and begins the new work. */
-    void begin(Stepping work, Rank rank) {
+    void begin(CardWork work, Rank rank) {
         Lane lane = work.key().lane();
-        Occupant before = occupants.remove(lane);
+        Running before = byLane.remove(lane);
         if (before != null && before.work instanceof CardKey load) {
             load.pause();
         }
         if (lane == Lane.BULK && free(Lane.URGENT)) {
             stepLoads();
         }
-        Occupant occupant = new Occupant(work, rank);
-        occupants.put(lane, occupant);
-        guarded(occupant, work::begin);
+        Running running = new Running(work, rank);
+        byLane.put(lane, running);
+        guarded(running, work::begin);
     }
 
     void step() {
-        Occupant urgent = occupants.get(Lane.URGENT);
-        Occupant bulk = occupants.get(Lane.BULK);
+        Running urgent = byLane.get(Lane.URGENT);
+        Running bulk = byLane.get(Lane.BULK);
         if (urgent != null) {
             step(urgent);
         } else if (bulk == null) {
@@ -101,13 +101,13 @@ final class Lanes {
     }
 
     /** Ends the chosen work early. */
-    void abandon(Predicate<Stepping> chosen) {
-        for (Occupant occupant : Stream.of(occupants.values(), dueLoads, loads)
+    void abandon(Predicate<CardWork> chosen) {
+        for (Running running : Stream.of(byLane.values(), dueLoads, loads)
                 .flatMap(Collection::stream)
                 .toList()) {
-            if (chosen.test(occupant.work)) {
-                remove(occupant);
-                events.accept(occupant.work.fail(new CancellationException("abandoned")));
+            if (chosen.test(running.work)) {
+                remove(running);
+                events.accept(running.work.fail(new CancellationException("abandoned")));
             }
         }
     }
@@ -129,13 +129,13 @@ final class Lanes {
         loadsSteppedAt = System.nanoTime();
     }
 
-    private void step(Occupant occupant) {
-        Stepping work = occupant.work;
-        guarded(occupant, () -> {
+    private void step(Running running) {
+        CardWork work = running.work;
+        guarded(running, () -> {
             long start = System.nanoTime();
             if (work.step()) {
                 stalledNanos = 0;
-                remove(occupant);
+                remove(running);
                 work.finish();
             } else if (work.waitsForDisk()) {
                 stalled(work, System.nanoTime() - start);
@@ -145,7 +145,7 @@ final class Lanes {
         });
     }
 
-    private void stalled(Stepping work, long nanos) {
+    private void stalled(CardWork work, long nanos) {
         stalledNanos += Math.min(nanos, LONGEST_COUNTED_WAIT);
         Duration limit = stallTimeout.get();
         if (stalledNanos > limit.toNanos()) {
@@ -154,21 +154,21 @@ final class Lanes {
         }
     }
 
-    private void remove(Occupant occupant) {
-        Stream.of(occupants.values(), dueLoads, loads).forEach(place -> place.remove(occupant));
+    private void remove(Running running) {
+        Stream.of(byLane.values(), dueLoads, loads).forEach(place -> place.remove(running));
     }
 
     /** A failure ends only this work, unless the card is lost with it. */
-    private void guarded(Occupant occupant, Runnable action) {
-        currentRank = occupant.rank;
+    private void guarded(Running running, Runnable action) {
+        currentRank = running.rank;
         try {
             action.run();
         } catch (RuntimeException | Error e) {
             if (Failures.losesCard(e)) {
                 throw e;
             }
-            remove(occupant);
-            events.accept(occupant.work.fail(e));
+            remove(running);
+            events.accept(running.work.fail(e));
         }
     }
 }

@@ -27,18 +27,18 @@ final class Watchdog {
     }
 
     private final Supplier<Duration> usualLimit;
-    private final Consumer<Boolean> onSilence;
+    private final Consumer<Boolean> onUnresponsive;
     private final Consumer<Duration> onOverdue;
     private volatile @Nullable Call current;
-    private boolean silent;
+    private boolean unresponsive;
 
     /**
-     * @param onSilence hears true when a call has become suspiciously long, and false when it has returned
+     * @param onUnresponsive hears true when a call has become suspiciously long, and false when it has returned
      * @param onOverdue hears the limit that a call has passed
      */
-    Watchdog(Supplier<Duration> usualLimit, Consumer<Boolean> onSilence, Consumer<Duration> onOverdue) {
+    Watchdog(Supplier<Duration> usualLimit, Consumer<Boolean> onUnresponsive, Consumer<Duration> onOverdue) {
         this.usualLimit = usualLimit;
-        this.onSilence = onSilence;
+        this.onUnresponsive = onUnresponsive;
         this.onOverdue = onOverdue;
     }
 
@@ -65,9 +65,9 @@ final class Watchdog {
                 onOverdue.accept(call.limit);
             }
         }
-        if (silent != (call != null && call.longerThan(SUSPICIOUS))) {
-            silent = !silent;
-            onSilence.accept(silent);
+        if (unresponsive != (call != null && call.longerThan(SUSPICIOUS))) {
+            unresponsive = !unresponsive;
+            onUnresponsive.accept(unresponsive);
         }
     }
 

@@ -11,7 +11,7 @@ import java.util.concurrent.TimeUnit;
 
 /** The engine's threads are daemons, and are waited for only so long: one that is stuck in a driver must not block an exit. */
 public final class Threads {
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
     private Threads() {}
 
@@ -33,12 +33,12 @@ public final class Threads {
 
     public static void await(CompletableFuture<Void> done) {
         done.copy()
-                .completeOnTimeout(null, PATIENCE.toNanos(), TimeUnit.NANOSECONDS)
+                .completeOnTimeout(null, TIMEOUT.toNanos(), TimeUnit.NANOSECONDS)
                 .join();
     }
 
     public static void await(List<Thread> threads) {
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        long deadline = System.nanoTime() + TIMEOUT.toNanos();
         try {
             for (Thread thread : threads) {
                 thread.join(Duration.ofNanos(deadline - System.nanoTime()));
@@ -52,7 +52,7 @@ public final class Threads {
     public static void finish(ExecutorService executor) {
         executor.shutdown();
         try {
-            executor.awaitTermination(PATIENCE.toNanos(), TimeUnit.NANOSECONDS);
+            executor.awaitTermination(TIMEOUT.toNanos(), TimeUnit.NANOSECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

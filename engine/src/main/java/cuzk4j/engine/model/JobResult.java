@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record JobResult(
         String jobId,
-        Subject subject,
+        JobLabel subject,
         ProofKind kind,
         @Nullable CircuitId circuit,
         byte[] proof,

@@ -11,6 +11,6 @@ public enum Priority {
 
     /** The priority of a request that names none. */
     public static Priority defaultFor(ProofKind kind) {
-        return Treatment.of(kind).priority();
+        return KindPolicy.of(kind).priority();
     }
 }

@@ -167,7 +167,7 @@ public record Snapshot(
      */
     public record JobStatus(
             String jobId,
-            Subject subject,
+            JobLabel subject,
             ProofKind kind,
             Priority priority,
             @Nullable CircuitId circuit,

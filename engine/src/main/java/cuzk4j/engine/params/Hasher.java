@@ -121,7 +121,7 @@ final class Hasher {
             parameters.remember(file, INTACT);
         } catch (ParameterException e) {
             if (!e.path().equals(Optional.of(original.path()))) {
-                parameters.passOver(circuit, file, String.valueOf(e.getMessage()));
+                parameters.rejectPrepared(circuit, file, String.valueOf(e.getMessage()));
             }
         }
     }

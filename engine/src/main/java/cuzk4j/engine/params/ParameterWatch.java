@@ -39,10 +39,10 @@ public final class ParameterWatch implements EngineListener, AutoCloseable {
      * @param arrived the circuits that have become usable
      * @param outdated those whose next load would get other bases than their last one did
      */
-    public record News(List<CircuitId> arrived, List<CircuitId> outdated) {}
+    public record Changes(List<CircuitId> arrived, List<CircuitId> outdated) {}
 
     /** A circuit's files as they were when last read, with either a problem or a choice. */
-    private record Look(List<Object> state, @Nullable String problem, Parameters.@Nullable Choice choice) {}
+    private record Inspection(List<Object> state, @Nullable String problem, Parameters.@Nullable Choice choice) {}
 
     private final Parameters parameters;
     private final List<CircuitId> served;
@@ -51,7 +51,7 @@ public final class ParameterWatch implements EngineListener, AutoCloseable {
     private final Hasher hasher;
 
     /** Files are read again when they change, or a job finds fault with them. */
-    private final Map<CircuitId, Look> looks = new ConcurrentHashMap<>();
+    private final Map<CircuitId, Inspection> inspections = new ConcurrentHashMap<>();
 
     private final Set<CircuitId> usable = new HashSet<>();
     private long scans;
@@ -83,14 +83,14 @@ public final class ParameterWatch implements EngineListener, AutoCloseable {
 
     /** Has the next scan look at the circuit's file again. */
     public void suspect(CircuitId circuit) {
-        looks.remove(circuit);
+        inspections.remove(circuit);
     }
 
     /** Has the next scan look at all files again, and gives prepared keys that failed another chance. */
-    public void forgive() {
-        parameters.forgive();
+    public void resetFaults() {
+        parameters.resetFaults();
         hasher.forget();
-        looks.clear();
+        inspections.clear();
     }
 
     public boolean covers(CircuitId circuit) {
@@ -98,7 +98,7 @@ public final class ParameterWatch implements EngineListener, AutoCloseable {
     }
 
     /** Logs what has changed since the last scan. With {@code hash}, new files are checked in the background. */
-    public synchronized News scan(boolean hash) {
+    public synchronized Changes scan(boolean hash) {
         Map<CircuitId, String> before = availability.problems();
         Map<CircuitId, String> problems = new LinkedHashMap<>();
         Map<CircuitId, String> damaged = new LinkedHashMap<>();
@@ -106,16 +106,16 @@ public final class ParameterWatch implements EngineListener, AutoCloseable {
         List<CircuitId> watched = watched();
         usable.retainAll(watched);
         if (++scans % SCANS_BETWEEN_RETRIES == 0) {
-            looks.values().removeIf(look -> look.problem != null);
+            inspections.values().removeIf(inspection -> inspection.problem != null);
         }
         for (CircuitId circuit : watched) {
-            Look look = look(circuit);
-            if (look.choice == null) {
-                problems.put(circuit, requireNonNull(look.problem));
+            Inspection inspection = inspect(circuit);
+            if (inspection.choice == null) {
+                problems.put(circuit, requireNonNull(inspection.problem));
                 usable.remove(circuit);
                 if (!before.containsKey(circuit)) {
-                    log.execute(() ->
-                            LOG.warn("cannot serve {} ({}): {}", circuit.kind().displayName(), circuit, look.problem));
+                    log.execute(() -> LOG.warn(
+                            "cannot serve {} ({}): {}", circuit.kind().displayName(), circuit, inspection.problem));
                 }
                 continue;
             }
@@ -126,12 +126,12 @@ public final class ParameterWatch implements EngineListener, AutoCloseable {
                 }
             }
             if (hash) {
-                hasher.check(circuit, look.choice);
+                hasher.check(circuit, inspection.choice);
             }
-            hasher.damage(look.choice).ifPresent(message -> damaged.put(circuit, message));
+            hasher.damage(inspection.choice).ifPresent(message -> damaged.put(circuit, message));
         }
         availability = new Availability(watched, problems, damaged, Map.of());
-        return new News(
+        return new Changes(
                 arrived,
                 parameters.openedCircuits().stream().filter(this::outdated).toList());
     }
@@ -142,11 +142,11 @@ public final class ParameterWatch implements EngineListener, AutoCloseable {
     }
 
     private boolean outdated(CircuitId circuit) {
-        Parameters.Choice choice = look(circuit).choice;
+        Parameters.Choice choice = inspect(circuit).choice;
         if (choice != null && parameters.differs(circuit, choice)) {
             // The last look may have met a read error that the load did not.
             suspect(circuit);
-            choice = look(circuit).choice;
+            choice = inspect(circuit).choice;
         }
         boolean outdated = choice != null && parameters.outdates(circuit, choice);
         if (outdated) {
@@ -157,19 +157,19 @@ public final class ParameterWatch implements EngineListener, AutoCloseable {
         return outdated;
     }
 
-    private Look look(CircuitId circuit) {
+    private Inspection inspect(CircuitId circuit) {
         List<Object> state = List.of(parameters.stamps(circuit), parameters.preparedState(circuit));
-        Look look = looks.get(circuit);
-        if (look == null || !look.state.equals(state)) {
+        Inspection inspection = inspections.get(circuit);
+        if (inspection == null || !inspection.state.equals(state)) {
             try {
                 parameters.require(circuit);
-                look = new Look(state, null, parameters.choose(circuit));
+                inspection = new Inspection(state, null, parameters.choose(circuit));
             } catch (ParameterException e) {
-                look = new Look(state, String.valueOf(e.getMessage()), null);
+                inspection = new Inspection(state, String.valueOf(e.getMessage()), null);
             }
-            looks.put(circuit, look);
+            inspections.put(circuit, inspection);
         }
-        return look;
+        return inspection;
     }
 
     private List<CircuitId> watched() {

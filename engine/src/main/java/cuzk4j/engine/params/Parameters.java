@@ -127,7 +127,7 @@ public final class Parameters {
         if (reasons.isEmpty()) {
             passedOver.remove(circuit);
         } else {
-            notePassedOver(circuit, String.join("; ", reasons));
+            noteRejected(circuit, String.join("; ", reasons));
         }
         return new Choice(store.locate(circuit).map(Stamp::of).orElse(null), prepared, prepared != null);
     }
@@ -153,7 +153,7 @@ public final class Parameters {
             try {
                 source = PreparedFile.open(choice.preparedFile.path(), original, circuit.circuit());
             } catch (ParameterException e) {
-                passOver(circuit, choice.preparedFile, String.valueOf(e.getMessage()));
+                rejectPrepared(circuit, choice.preparedFile, String.valueOf(e.getMessage()));
                 choice = new Choice(choice.original, null, false);
             }
         }
@@ -162,31 +162,31 @@ public final class Parameters {
     }
 
     /** Passes over a prepared key that a task has found at fault, unless another has taken its place. Reads no file. */
-    public void passOver(CircuitId circuit, PreparedFile file, String message) {
+    public void rejectPrepared(CircuitId circuit, PreparedFile file, String message) {
         Opened last = opened.get(circuit);
         if (last != null && last.source.equals(file) && last.choice.preparedFile != null) {
-            passOver(circuit, last.choice.preparedFile, message);
+            rejectPrepared(circuit, last.choice.preparedFile, message);
         }
     }
 
     /** Passes over the prepared key that was last opened; the predicate says what it did. Reads no file. */
-    public void passOverLast(CircuitId circuit, String predicate) {
+    public void rejectLastPrepared(CircuitId circuit, String predicate) {
         Opened last = opened.get(circuit);
         if (base.isSeeded()) {
             plainSeeds.add(circuit);
-            notePassedOver(circuit, "the seed's prepared key " + predicate);
+            noteRejected(circuit, "the seed's prepared key " + predicate);
         } else if (last != null && last.choice.preparedFile != null) {
-            passOver(circuit, last.choice.preparedFile, last.choice.preparedFile.path() + " " + predicate);
+            rejectPrepared(circuit, last.choice.preparedFile, last.choice.preparedFile.path() + " " + predicate);
         }
     }
 
-    void passOver(CircuitId circuit, Stamp file, String message) {
+    void rejectPrepared(CircuitId circuit, Stamp file, String message) {
         unfit.put(circuit, new Damage(file, message));
-        notePassedOver(circuit, message);
+        noteRejected(circuit, message);
     }
 
     /** Gives every prepared key that failed another chance. */
-    public void forgive() {
+    public void resetFaults() {
         unfit.clear();
         plainSeeds.forEach(passedOver::remove);
         plainSeeds.clear();
@@ -250,7 +250,7 @@ public final class Parameters {
     }
 
     /** A file that is still being copied changes its fault at every look, so the log names only the first. */
-    private void notePassedOver(CircuitId circuit, String reason) {
+    private void noteRejected(CircuitId circuit, String reason) {
         if (passedOver.put(circuit, reason) == null) {
             log.execute(() -> LOG.warn("a prepared key of {} is passed over: {}", circuit, reason));
         }

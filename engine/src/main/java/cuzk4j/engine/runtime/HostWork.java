@@ -2,10 +2,10 @@ package cuzk4j.engine.runtime;
 
 import cuzk4j.engine.host.WorkerPool;
 import cuzk4j.engine.model.Failure;
+import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.engine.model.Rank;
 import cuzk4j.engine.model.Span;
 import cuzk4j.engine.model.Span.Stage;
-import cuzk4j.engine.model.Treatment;
 import cuzk4j.engine.scheduler.Command;
 import cuzk4j.engine.scheduler.Event;
 import cuzk4j.filecoin.Statements;
@@ -46,32 +46,32 @@ public final class HostWork {
     public void accept(Command.ForHost command) {
         switch (command) {
             case Command.Decode decode -> {
-                JobWork job = services.workbench().job(decode.job());
+                JobWork job = services.registry().job(decode.job());
                 pool.execute(decode.rank(), () -> decode(decode, job));
             }
             case Command.MakeWitness make -> {
-                JobWork job = services.workbench().job(make.job());
+                JobWork job = services.registry().job(make.job());
                 pool.execute(
                         make.rank(),
                         reporting(
                                 () -> witness(make, job), failure -> new Event.WitnessFailed(make.buffer(), failure)));
             }
             case Command.Verify verify -> {
-                JobWork job = services.workbench().job(verify.job());
+                JobWork job = services.registry().job(verify.job());
                 pool.execute(
                         verify.rank(),
                         reporting(
                                 () -> verify(verify, job),
-                                failure -> new Event.Refuted(verify.job(), verify.partition(), failure)));
+                                failure -> new Event.VerifyFailed(verify.job(), verify.partition(), failure)));
             }
-            case Command.Prepare(CircuitId circuit) ->
-                inBackground(() -> prepare(circuit), failure -> new Event.PrepareFailed(circuit, failure));
+            case Command.Compile(CircuitId circuit) ->
+                inBackground(() -> compile(circuit), failure -> new Event.CompileFailed(circuit, failure));
             case Command.Allocate allocate ->
                 inBackground(
                         () -> allocate(allocate), failure -> new Event.AllocationFailed(allocate.buffer(), failure));
             case Command.Free(long buffer) -> inBackground(() -> free(buffer), _ -> new Event.Freed(buffer));
-            case Command.PassOver(CircuitId circuit, String reason) ->
-                services.parameters().passOverLast(circuit, reason);
+            case Command.RejectPrepared(CircuitId circuit, String reason) ->
+                services.parameters().rejectLastPrepared(circuit, reason);
             case Command.Diagnose(CircuitId circuit) ->
                 inBackground(
                         () -> services.parameters().diagnose(circuit),
@@ -128,7 +128,7 @@ public final class HostWork {
         Timeline.Open span = services.timeline().onHost(Stage.WITNESS, job, partition);
         long nanos;
         try {
-            HostMemory memory = services.workbench().buffer(command.buffer());
+            HostMemory memory = services.registry().buffer(command.buffer());
             Circuit circuit = statement.circuitId().circuit();
             Witness witness = new Witness(circuit, memory.segment(), beginWatermark(command, job, circuit));
             List<Fr> inputs = statement.publicInputs(partition);
@@ -151,10 +151,10 @@ public final class HostWork {
             beginWait(job, command.partition());
             services.events().accept(new Event.WitnessUnderWay(command.buffer()));
         };
-        Watermark watermark = Treatment.of(job.kind).startsEarly()
+        Watermark watermark = KindPolicy.of(job.kind).startsEarly()
                 ? new Watermark(circuit.variables() / ProvingKey.FOLLOWING_PARTS, offer)
                 : Watermark.WHOLE;
-        services.workbench().beginWitness(command.buffer(), watermark);
+        services.registry().beginWitness(command.buffer(), watermark);
         return watermark;
     }
 
@@ -190,15 +190,15 @@ public final class HostWork {
                 work.wrongCards(command.quotientPass(), command.sumsPass()));
     }
 
-    private Event prepare(CircuitId circuit) {
+    private Event compile(CircuitId circuit) {
         services.parameters().require(circuit);
-        return new Event.Prepared(circuit, Witness.bytes(circuit.circuit()));
+        return new Event.Compiled(circuit, Witness.bytes(circuit.circuit()));
     }
 
     private Event allocate(Command.Allocate command) {
         try {
             HostMemory memory = backends.apply(command.card()).allocateHost(command.bytes());
-            services.workbench().addBuffer(command.buffer(), memory);
+            services.registry().addBuffer(command.buffer(), memory);
             return new Event.Allocated(command.buffer());
         } catch (RuntimeException e) {
             if (Failures.losesCard(e)) {
@@ -211,7 +211,7 @@ public final class HostWork {
     }
 
     private Event free(long buffer) {
-        services.workbench().removeBuffer(buffer).close();
+        services.registry().removeBuffer(buffer).close();
         return new Event.Freed(buffer);
     }
 

@@ -22,7 +22,7 @@ public final class Listeners implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Listeners.class);
 
     /** How long a stop waits for all sinks together. */
-    private static final Duration LAST_WORDS = Duration.ofSeconds(1);
+    private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(1);
 
     private record Slow(EngineListener listener, Sink sink) {}
 
@@ -73,7 +73,7 @@ public final class Listeners implements AutoCloseable {
     @Override
     public void close() {
         Threads.finish(replies);
-        long deadline = System.nanoTime() + LAST_WORDS.toNanos();
+        long deadline = System.nanoTime() + CLOSE_TIMEOUT.toNanos();
         slow.forEach(each -> each.sink.close(deadline));
         log.close(deadline);
     }

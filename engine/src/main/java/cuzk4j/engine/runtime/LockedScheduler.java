@@ -2,10 +2,10 @@ package cuzk4j.engine.runtime;
 
 import cuzk4j.engine.model.Evicted;
 import cuzk4j.engine.model.Failure;
+import cuzk4j.engine.model.JobLabel;
 import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Preloaded;
 import cuzk4j.engine.model.Priority;
-import cuzk4j.engine.model.Subject;
 import cuzk4j.engine.model.Ticket;
 import cuzk4j.engine.scheduler.Admission;
 import cuzk4j.engine.scheduler.Command;
@@ -30,16 +30,16 @@ public final class LockedScheduler {
 
     private final Scheduler scheduler;
     private final Clock clock;
-    private final Workbench workbench;
+    private final Registry registry;
     private final Replies replies;
     private final Consumer<Command> commands;
     private boolean broken;
 
     public LockedScheduler(
-            Scheduler scheduler, Clock clock, Workbench workbench, Replies replies, Consumer<Command> commands) {
+            Scheduler scheduler, Clock clock, Registry registry, Replies replies, Consumer<Command> commands) {
         this.scheduler = scheduler;
         this.clock = clock;
-        this.workbench = workbench;
+        this.registry = registry;
         this.replies = replies;
         this.commands = commands;
     }
@@ -67,14 +67,14 @@ public final class LockedScheduler {
     public Ticket submit(String requestId, Priority priority, ProofRequest request, Submission.Origin origin) {
         String digest = HexFormat.of().formatHex(request.contentDigest());
         Submission submission = new Submission(
-                Subject.of(requestId, request), digest, request.kind(), priority, request.bytes(), origin);
+                JobLabel.of(requestId, request), digest, request.kind(), priority, request.bytes(), origin);
         return ask(_ -> {
             Admission admission = scheduler.submit(submission);
             if (admission.newJob().isEmpty()) {
                 return ticket(admission, NOT_NEEDED);
             }
             JobWork job = new JobWork(admission.jobId(), request, origin == Submission.Origin.WARM_UP);
-            workbench.addJob(admission.newJob().getAsLong(), job);
+            registry.addJob(admission.newJob().getAsLong(), job);
             return ticket(admission, job.released);
         });
     }

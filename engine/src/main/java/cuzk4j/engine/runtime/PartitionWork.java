@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** The results of all passes for one partition, by pass, and the making of its proof from two of them. */
 public final class PartitionWork {
     /** A pass's result. Getting the value finishes it on the host, which is not for a card's thread. */
-    public record Result<T>(int card, SrsSource source, Judge judge, Supplier<T> value) {
+    public record Result<T>(int card, SrsSource source, KeyVerifier verifier, Supplier<T> value) {
         private void requireUnchangedFiles() {
             if (source instanceof BaseFile file) {
                 file.requireUnchanged();
@@ -39,18 +39,18 @@ public final class PartitionWork {
     /** Derived from the request as the chain derives them, and not taken from the witness. */
     volatile List<Fr> publicInputs = List.of();
 
-    private final IdentityHashMap<Judge, Judge.InputSums> inputSums = new IdentityHashMap<>();
+    private final IdentityHashMap<KeyVerifier, KeyVerifier.InputSums> inputSums = new IdentityHashMap<>();
 
     /**
      * Sums the public inputs while the card works, so that the proof does not wait for that. What fails here is tried
      * again, and reported, when the proof is made.
      */
-    public void anticipate(Judge judge) {
-        inputSums(judge);
+    public void precomputeInputs(KeyVerifier verifier) {
+        inputSums(verifier);
     }
 
-    private synchronized Judge.InputSums inputSums(Judge judge) {
-        return inputSums.computeIfAbsent(judge, _ -> judge.sum(publicInputs));
+    private synchronized KeyVerifier.InputSums inputSums(KeyVerifier verifier) {
+        return inputSums.computeIfAbsent(verifier, _ -> verifier.sum(publicInputs));
     }
 
     /**
@@ -63,11 +63,11 @@ public final class PartitionWork {
     byte[] prove(long quotientPass, long sumsPass, @Nullable RandomGenerator blinding) {
         Result<G1> quotient = requireNonNull(quotients.get(quotientPass));
         Result<WitnessSums> summed = requireNonNull(sums.get(sumsPass));
-        VerifyingKey key = quotient.judge.key();
-        Judge.InputSums inputs = inputSums(quotient.judge);
+        VerifyingKey key = quotient.verifier.key();
+        KeyVerifier.InputSums inputs = inputSums(quotient.verifier);
         Proof proof = Prover.assemble(key, quotient.value.get().add(inputs.inputTerm()), summed.value.get());
         byte[] bytes = (blinding == null ? proof : Prover.blind(key, proof, blinding)).toBytes();
-        if (!quotient.judge.accepts(bytes, inputs)) {
+        if (!quotient.verifier.accepts(bytes, inputs)) {
             quotient.requireUnchangedFiles();
             summed.requireUnchangedFiles();
             throw new EngineException(new Failure(Failure.Cause.CARD, "its proof does not verify"));

@@ -26,15 +26,15 @@ public final class Replies {
     public final CompletableFuture<Void> stopped = new CompletableFuture<>();
 
     private final Listeners listeners;
-    private final Workbench workbench;
+    private final Registry registry;
     private final Map<Long, CompletableFuture<JobResult>> tickets = new HashMap<>();
     private final Map<Long, CompletableFuture<Preloaded>> preloads = new HashMap<>();
     private final Map<Long, CompletableFuture<Evicted>> evictions = new HashMap<>();
     private final Map<Long, CompletableFuture<Void>> orders = new HashMap<>();
 
-    public Replies(Listeners listeners, Workbench workbench) {
+    public Replies(Listeners listeners, Registry registry) {
         this.listeners = listeners;
-        this.workbench = workbench;
+        this.registry = registry;
     }
 
     CompletableFuture<JobResult> expectAnswer(long ticket) {
@@ -60,7 +60,7 @@ public final class Replies {
     public void accept(Command.Notice notice) {
         switch (notice) {
             case Command.Answer answer -> complete(tickets.remove(answer.ticket()), answer.result());
-            case Command.JobEnded ended -> jobEnded(workbench.removeJob(ended.job()), ended.result());
+            case Command.JobEnded ended -> jobEnded(registry.removeJob(ended.job()), ended.result());
             case Command.Refused refused -> listeners.tell(listener -> listener.jobRefused(refused.result()));
             case Command.PreloadDone done -> complete(preloads.remove(done.request()), done.answer());
             case Command.EvictionDone done -> complete(evictions.remove(done.request()), done.answer());

@@ -16,7 +16,7 @@ public record Services(
         Consumer<Event> events,
         WorkerPool pool,
         Executor background,
-        Workbench workbench,
+        Registry registry,
         Parameters parameters,
         Timeline timeline,
         Listeners listeners) {}

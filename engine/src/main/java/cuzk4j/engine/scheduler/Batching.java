@@ -23,7 +23,7 @@ final class Batching {
 
     /** A pass that reads a file costs the same for a full group as for one sector, so there sectors share it unasked. */
     static int sectorsPerPass(Job job, Key key, EngineConfig config) {
-        if (job.treatment.deadline()) {
+        if (job.policy.deadline()) {
             return 1;
         }
         return Math.max(config.maxBatchSize(), key.readsFile() ? key.maxGroup / job.partitions.size() : 1);
@@ -63,7 +63,7 @@ final class Batching {
     /** A successor's quotient, for as long as the job may be kept waiting. */
     private Optional<Choice> holdBack(Job job, List<Job> batch, Key key) {
         long since = job.heldBackAt == Job.NEVER ? context.now : job.heldBackAt;
-        if (context.passed(context.config.maxBatchWait(), since)) {
+        if (context.elapsed(context.config.maxBatchWait(), since)) {
             return Optional.empty();
         }
         job.heldBackAt = since;

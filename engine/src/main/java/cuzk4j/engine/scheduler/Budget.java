@@ -6,25 +6,25 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * Shares the working part of the host memory budget among circuits. Whatever a demand needs it may take from those
+ * Shares the working part of the host memory budget among circuits. Whatever an entry needs it may take from those
  * behind it, so the first in the queue always gets on.
  */
 final class Budget {
     private final Context context;
     private final WorkQueue queue;
     private final Circuits circuits;
-    private final Homes homes;
+    private final PlacementPolicy placement;
 
-    Budget(Context context, WorkQueue queue, Circuits circuits, Homes homes) {
+    Budget(Context context, WorkQueue queue, Circuits circuits, PlacementPolicy placement) {
         this.context = context;
         this.queue = queue;
         this.circuits = circuits;
-        this.homes = homes;
+        this.placement = placement;
     }
 
     /** Whether a pool may grow now. Bases that could stay in their files give way only to a circuit's first buffer. */
     boolean allowsBuffer(CircuitState circuit) {
-        return free() - homes.claim() >= circuit.witnessBytes && homes.allowsBuffer(circuit);
+        return free() - placement.claim() >= circuit.witnessBytes && placement.allowsBuffer(circuit);
     }
 
     private long free() {
@@ -34,7 +34,7 @@ final class Budget {
     /** By how much a circuit with these host bases would exceed the budget if it had all but the urgent keys' share. */
     long excess(CircuitState circuit, long parameterBytes) {
         long permanent = circuits.all().stream()
-                .filter(other -> other != circuit && other.treatment.urgent())
+                .filter(other -> other != circuit && other.policy.urgent())
                 .mapToLong(CircuitState::leastBytes)
                 .sum();
         return permanent + parameterBytes + circuit.witnessBytes - context.config.workingBytes();
@@ -75,16 +75,16 @@ final class Budget {
             return;
         }
         List<CircuitState> idle = circuits.all().stream()
-                .filter(circuit -> circuit.live() && !queue.demanded(circuit))
+                .filter(circuit -> circuit.live() && !queue.hasWorkFor(circuit))
                 .toList();
         List<Buffer> spare = idle.stream().flatMap(CircuitState::spareBuffers).toList();
         List<CircuitState> unused = idle.stream()
-                .filter(circuit -> unused(circuit) && (!circuit.movable() || circuit.treatment.deadline()))
+                .filter(circuit -> unused(circuit) && (!circuit.movable() || circuit.policy.deadline()))
                 .toList();
         long gain =
                 spare.stream().mapToLong(buffer -> buffer.circuit.witnessBytes).sum()
                         + unused.stream().mapToLong(CircuitState::leastBytes).sum();
-        long missing = wanting.witnessBytes - (free() - homes.claim());
+        long missing = wanting.witnessBytes - (free() - placement.claim());
         if (missing <= 0 || gain < missing) {
             return;
         }
@@ -99,15 +99,15 @@ final class Budget {
 
     /** Whether a circuit may be evicted for the sake of speed alone. */
     boolean unused(CircuitState circuit) {
-        return !circuit.treatment.urgent()
+        return !circuit.policy.urgent()
                 && !circuit.preloaded
-                && !queue.demanded(circuit)
-                && context.passed(context.config.evictionMinIdle(), circuit.lastUsed());
+                && !queue.hasWorkFor(circuit)
+                && context.elapsed(context.config.evictionMinIdle(), circuit.lastUsed());
     }
 
-    /** Whether a demand of this rank may evict the circuit when there is no other way. */
+    /** Whether an entry of this rank may evict the circuit when there is no other way. */
     boolean evictable(CircuitState circuit, Rank rank) {
-        return !circuit.treatment.urgent() && rank.before(queue.rankOf(circuit));
+        return !circuit.policy.urgent() && rank.before(queue.rankOf(circuit));
     }
 
     /** Puts first the circuit that is needed last, and among the unneeded the one that was used longest ago. */
@@ -126,7 +126,7 @@ final class Budget {
         if (queue.rankOf(circuit).before(rank)) {
             return circuit.chargedBytes();
         }
-        return circuit.treatment.urgent() ? circuit.leastBytes() : 0;
+        return circuit.policy.urgent() ? circuit.leastBytes() : 0;
     }
 
     private boolean memoryIsComing() {

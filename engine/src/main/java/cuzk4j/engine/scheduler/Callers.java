@@ -3,8 +3,8 @@ package cuzk4j.engine.scheduler;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Failure.Cause;
 import cuzk4j.engine.model.JobResult;
+import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.engine.model.Ticket;
-import cuzk4j.engine.model.Treatment;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.StandardCharsets;
@@ -128,7 +128,7 @@ final class Callers {
         for (Name name : List.copyOf(namesById.values())) {
             if (!name.detached
                     && name.tickets.isEmpty()
-                    && context.passed(context.config.cancelGrace(), name.lastLeftAt)) {
+                    && context.elapsed(context.config.cancelGrace(), name.lastLeftAt)) {
                 cancel(name, "cancelled: its last caller left and did not come back");
             }
         }
@@ -161,7 +161,7 @@ final class Callers {
     }
 
     private long bound(Submission submission) {
-        return (Treatment.of(submission.kind()).deadline() ? 2L : 1L) * context.config.maxQueuedJobs();
+        return (KindPolicy.of(submission.kind()).deadline() ? 2L : 1L) * context.config.maxQueuedJobs();
     }
 
     private Admission admit(String id, Job job, Submission submission, OptionalLong newJob) {

@@ -1,7 +1,7 @@
 package cuzk4j.engine.scheduler;
 
 import cuzk4j.engine.model.Failure;
-import cuzk4j.engine.model.Treatment;
+import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.filecoin.model.CircuitId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -23,15 +23,15 @@ final class CircuitState {
     record Outage(Failure failure, boolean ofPreload) {}
 
     final CircuitId id;
-    final Treatment treatment;
+    final KindPolicy policy;
     final Map<ScheduledCard, Key> keys = new LinkedHashMap<>();
     final Map<ScheduledCard, Refusal> refusals = new LinkedHashMap<>();
     final List<Buffer> buffers = new ArrayList<>();
 
-    /** Compiled, and its parameters were there when the present run of demand began. */
-    boolean prepared;
+    /** Compiled, and its parameters were there when the present run of entry began. */
+    boolean compiled;
 
-    boolean preparing;
+    boolean compiling;
     boolean diagnosing;
 
     /** An operator asked for it, so it is evicted only when there is no other way. */
@@ -52,7 +52,7 @@ final class CircuitState {
 
     CircuitState(CircuitId id) {
         this.id = id;
-        this.treatment = Treatment.of(id.kind());
+        this.policy = KindPolicy.of(id.kind());
     }
 
     boolean servedBy(ScheduledCard card) {
@@ -88,9 +88,9 @@ final class CircuitState {
         keys.values().forEach(key -> key.stale = true);
     }
 
-    /** A silent card is not waited for. */
+    /** An unresponsive card is not waited for. */
     boolean refreshing() {
-        return keys.values().stream().anyMatch(key -> key.stale && !key.card.silent);
+        return keys.values().stream().anyMatch(key -> key.stale && !key.card.unresponsive);
     }
 
     boolean movable() {

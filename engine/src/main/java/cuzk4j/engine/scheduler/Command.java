@@ -25,8 +25,8 @@ public sealed interface Command {
     /** Answer with {@code Decoded} and then {@code Checked}; or, in place of either, {@code DecodeFailed}. */
     record Decode(long job, Rank rank) implements ForHost {}
 
-    /** Look for the parameters and compile the circuit: {@code Prepared} or {@code PrepareFailed}. */
-    record Prepare(CircuitId circuit) implements ForHost {}
+    /** Look for the parameters and compile the circuit: {@code Compiled} or {@code CompileFailed}. */
+    record Compile(CircuitId circuit) implements ForHost {}
 
     /** {@code Allocated} or {@code AllocationFailed}. The memory serves every card. */
     record Allocate(long buffer, int card, long bytes) implements ForHost {}
@@ -37,14 +37,14 @@ public sealed interface Command {
     /** {@code WitnessMade} or {@code WitnessFailed}, also if the job ends meanwhile. */
     record MakeWitness(long job, int partition, long buffer, Rank rank) implements ForHost {}
 
-    /** Assemble a partition's proof from two passes: {@code Verified} or {@code Refuted}. */
+    /** Assemble a partition's proof from two passes: {@code Verified} or {@code VerifyFailed}. */
     record Verify(long job, int partition, long quotientPass, long sumsPass, Rank rank) implements ForHost {}
 
     /** Hash the whole parameter file: {@code Diagnosed}. */
     record Diagnose(CircuitId circuit) implements ForHost {}
 
     /** From the next plan on, open the circuit's plain key in place of the prepared one that was last opened. */
-    record PassOver(CircuitId circuit, String reason) implements ForHost {}
+    record RejectPrepared(CircuitId circuit, String reason) implements ForHost {}
 
     /** Open the parameters and ask what they would take now: {@code Planned}, {@code NoRoom} or {@code KeyFailed}. */
     record Plan(int card, long key, CircuitId circuit) implements ForCard {}
@@ -56,7 +56,7 @@ public sealed interface Command {
     record Load(int card, long key, Rank rank) implements ForCard {}
 
     /** Where the back end should keep bases that have a file. {@code Placed} follows for each key that moves. */
-    record Arrange(int card, Homes.Wishes wishes) implements ForCard {}
+    record Arrange(int card, PlacementPolicy.Hints hints) implements ForCard {}
 
     /** Drop a key in whatever state: {@code Unloaded}. No pass is using it. */
     record Unload(int card, long key) implements ForCard {}
@@ -74,13 +74,13 @@ public sealed interface Command {
     record Trim(int card) implements ForCard {}
 
     /** Repeat the known-answer test before any further task; {@code CardLost} if it fails. */
-    record Examine(int card) implements ForCard {}
+    record SelfTest(int card) implements ForCard {}
 
-    /** The card is out: drop its tasks and keys. {@code CardQuiet} follows, unless it never answers again. */
-    record Retire(int card) implements ForCard {}
+    /** The card is out: drop its tasks and keys. {@code CardQuiesced} follows, unless it never answers again. */
+    record Disable(int card) implements ForCard {}
 
-    /** Test a card that is out and quiet: {@code CardRevived} or {@code CardLost}. */
-    record Revive(int card) implements ForCard {}
+    /** Test a card that is out and quiesced: {@code CardEnabled} or {@code CardLost}. */
+    record Enable(int card) implements ForCard {}
 
     record Answer(long ticket, JobResult result) implements Notice {}
 

@@ -21,9 +21,9 @@ final class Context {
         this.config = config;
     }
 
-    /** Whether a pause holds the demand back. */
-    boolean holds(Demand demand) {
-        return pause.holdsSealing() && demand instanceof Job && !demand.treatment.deadline();
+    /** Whether a pause holds the entry back. */
+    boolean holds(QueueEntry entry) {
+        return pause.holdsSealing() && entry instanceof Job && !entry.policy.deadline();
     }
 
     long nextId() {
@@ -34,7 +34,7 @@ final class Context {
         return Duration.ofNanos(now - instant);
     }
 
-    boolean passed(Duration duration, long instant) {
+    boolean elapsed(Duration duration, long instant) {
         return since(instant).compareTo(duration) >= 0;
     }
 

@@ -11,10 +11,10 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Walks the queue in order of rank, and offers each demand the lanes, memory and buffers that those before it left.
+ * Walks the queue in order of rank, and offers each entry the lanes, memory and buffers that those before it left.
  *
- * <p>A job that has its key but no witness yet holds the lane against later demands of its own priority, which keeps the
- * order of arrival. Lower priorities may use the lane meanwhile, and give it up after one pass. A demand that still
+ * <p>A job that has its key but no witness yet holds the lane against later entries of its own priority, which keeps the
+ * order of arrival. Lower priorities may use the lane meanwhile, and give it up after one pass. An entry that still
  * waits for its key holds up no job whose key is there.
  */
 final class Dispatcher {
@@ -48,43 +48,43 @@ final class Dispatcher {
 
     void advance() {
         Round round = new Round();
-        for (Demand demand : queue.demands()) {
-            if (!demand.ended && !context.holds(demand)) {
-                round.serve(demand);
+        for (QueueEntry entry : queue.entries()) {
+            if (!entry.ended && !context.holds(entry)) {
+                round.serve(entry);
             }
         }
-        cards.forEach(card -> card.tracks.forEach(residency::resumeAny));
+        cards.forEach(card -> card.lanes.forEach(residency::resumeAny));
     }
 
     /** One walk, and what it has given out so far. */
     private final class Round {
-        private final Set<ScheduledCard.Track> loading = new HashSet<>();
-        private final Map<ScheduledCard.Track, Priority> held = new HashMap<>();
+        private final Set<ScheduledCard.LaneState> loading = new HashSet<>();
+        private final Map<ScheduledCard.LaneState, Priority> held = new HashMap<>();
         private final Set<CircuitState> outOfBuffers = new HashSet<>();
 
-        /** By circuit, how many cards the demands so far could keep busy. */
+        /** By circuit, how many cards the entries so far could keep busy. */
         private final Map<CircuitState, Integer> width = new HashMap<>();
 
-        /** The first demand that is waiting for memory; none behind it may take any. */
+        /** The first entry that is waiting for memory; none behind it may take any. */
         private @Nullable Rank wantsMemory;
 
-        /** By lane, the first demand of which it is not yet known what memory it needs. */
-        private final Map<ScheduledCard.Track, Rank> undecided = new HashMap<>();
+        /** By lane, the first entry of which it is not yet known what memory it needs. */
+        private final Map<ScheduledCard.LaneState, Rank> undecided = new HashMap<>();
 
-        void serve(Demand demand) {
-            CircuitState circuit = demand.circuit;
+        void serve(QueueEntry entry) {
+            CircuitState circuit = entry.circuit;
             if (circuit != null) {
-                if (failIfHopeless(demand, circuit)) {
+                if (failIfHopeless(entry, circuit)) {
                     return;
                 }
-                width.compute(circuit, (_, sum) -> sum == null ? demand.width() : widen(sum, demand));
+                width.compute(circuit, (_, sum) -> sum == null ? entry.width() : widen(sum, entry));
             }
             for (ScheduledCard card : cards) {
-                if (eligible(card, demand)) {
-                    offer(demand, card);
+                if (eligible(card, entry)) {
+                    offer(entry, card);
                 }
             }
-            if (demand instanceof Job job
+            if (entry instanceof Job job
                     && job.phase == Job.Phase.CHECKED
                     && circuit != null
                     && !outOfBuffers.contains(circuit)
@@ -93,37 +93,37 @@ final class Dispatcher {
             }
         }
 
-        private int widen(int sum, Demand demand) {
-            return sum >= cards.size() ? sum : sum + demand.width();
+        private int widen(int sum, QueueEntry entry) {
+            return sum >= cards.size() ? sum : sum + entry.width();
         }
 
-        private boolean open(ScheduledCard.Track track, Demand demand) {
-            return track.pass == null && !loading.contains(track) && held.get(track) != demand.rank.priority();
+        private boolean open(ScheduledCard.LaneState track, QueueEntry entry) {
+            return track.pass == null && !loading.contains(track) && held.get(track) != entry.rank.priority();
         }
 
-        private boolean eligible(ScheduledCard card, Demand demand) {
-            CircuitState circuit = demand.circuit;
+        private boolean eligible(ScheduledCard card, QueueEntry entry) {
+            CircuitState circuit = entry.circuit;
             return card.tested
-                    && !card.silent
-                    && (circuit == null ? card.serves(demand.kind) : circuit.servedBy(card))
-                    && demand.wants(card);
+                    && !card.unresponsive
+                    && (circuit == null ? card.serves(entry.kind) : circuit.servedBy(card))
+                    && entry.wants(card);
         }
 
-        private void offer(Demand demand, ScheduledCard card) {
-            ScheduledCard.Track track = card.track(demand.treatment.lane());
-            CircuitState circuit = demand.circuit;
+        private void offer(QueueEntry entry, ScheduledCard card) {
+            ScheduledCard.LaneState track = card.lane(entry.policy.lane());
+            CircuitState circuit = entry.circuit;
             if (circuit == null) {
-                held.put(track, demand.rank.priority());
+                held.put(track, entry.rank.priority());
                 return;
             }
             Key key = circuit.readyKey(card);
-            if (!circuit.prepared) {
-                undecided.putIfAbsent(track, demand.rank);
+            if (!circuit.compiled) {
+                undecided.putIfAbsent(track, entry.rank);
             } else if (key == null) {
-                if (circuit.keys.containsKey(card) || demand.insistsOn(card) || !enoughKeys(circuit)) {
-                    pursue(demand, circuit, card, track);
+                if (circuit.keys.containsKey(card) || entry.insistsOn(card) || !enoughKeys(circuit)) {
+                    pursue(entry, circuit, card, track);
                 }
-            } else if (demand instanceof Job job && open(track, job)) {
+            } else if (entry instanceof Job job && open(track, job)) {
                 batching.choose(job, key)
                         .ifPresentOrElse(
                                 chosen -> passes.start(chosen, key, job.rank),
@@ -131,14 +131,14 @@ final class Dispatcher {
             }
         }
 
-        private void pursue(Demand demand, CircuitState circuit, ScheduledCard card, ScheduledCard.Track track) {
+        private void pursue(QueueEntry entry, CircuitState circuit, ScheduledCard card, ScheduledCard.LaneState track) {
             Residency.Leeway leeway = new Residency.Leeway(
-                    open(track, demand),
-                    wantsMemory == null || wantsMemory.equals(demand.rank),
-                    !undecided.containsKey(track) && held.get(track) != demand.rank.priority());
-            switch (residency.pursue(circuit, card, demand.rank, leeway)) {
-                case UNDECIDED -> undecided.putIfAbsent(track, demand.rank);
-                case WANTS_MEMORY -> wantsMemory = demand.rank;
+                    open(track, entry),
+                    wantsMemory == null || wantsMemory.equals(entry.rank),
+                    !undecided.containsKey(track) && held.get(track) != entry.rank.priority());
+            switch (residency.pursue(circuit, card, entry.rank, leeway)) {
+                case UNDECIDED -> undecided.putIfAbsent(track, entry.rank);
+                case WANTS_MEMORY -> wantsMemory = entry.rank;
                 case TAKES_LANE -> loading.add(track);
                 case WAITING, LOADING -> {}
             }
@@ -147,30 +147,30 @@ final class Dispatcher {
         /** A load costs many seconds, so no more cards load a key than there are partitions for. */
         private boolean enoughKeys(CircuitState circuit) {
             return circuit.keys.values().stream()
-                            .filter(key -> !key.retiring && !key.card.silent && key.shortage() == null)
+                            .filter(key -> !key.retiring && !key.card.unresponsive && key.shortage() == null)
                             .count()
                     >= width.getOrDefault(circuit, 0);
         }
 
         /** A file fails every job that needs it. After any other refusal, the next job tries afresh. */
-        private boolean failIfHopeless(Demand demand, CircuitState circuit) {
-            if (circuit.stop != null && demand instanceof Job job && job.counted() && job.width() > 0) {
-                queue.fail(demand, circuit.stop.failure());
+        private boolean failIfHopeless(QueueEntry entry, CircuitState circuit) {
+            if (circuit.stop != null && entry instanceof Job job && job.counted() && job.width() > 0) {
+                queue.fail(entry, circuit.stop.failure());
                 return true;
             }
-            if (circuit.prepared && !circuit.holdsMemory() && budget.excess(circuit, 0) > 0) {
-                queue.fail(demand, budget.neverFits(circuit, 0));
+            if (circuit.compiled && !circuit.holdsMemory() && budget.excess(circuit, 0) > 0) {
+                queue.fail(entry, budget.neverFits(circuit, 0));
                 return true;
             }
             if (circuit.refusals.isEmpty()
                     || cards.stream().anyMatch(circuit::servedBy)
-                    || (demand instanceof Job && demand.width() == 0)) {
+                    || (entry instanceof Job && entry.width() == 0)) {
                 return false;
             }
             Failure failure = circuit.refusals.values().iterator().next().failure();
             circuit.refusals.clear();
             boolean all = failure.cause() == Failure.Cause.PARAMETERS;
-            (all ? queue.demandsFor(circuit) : List.of(demand)).forEach(failed -> queue.fail(failed, failure));
+            (all ? queue.entriesFor(circuit) : List.of(entry)).forEach(failed -> queue.fail(failed, failure));
             return true;
         }
     }

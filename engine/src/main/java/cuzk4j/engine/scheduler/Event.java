@@ -29,17 +29,17 @@ public sealed interface Event {
     record CardReady(int card) implements Event {}
 
     /** A step has taken far too long, though not yet long enough to give up the card; or it has returned after all. */
-    record CardSilent(int card, boolean silent) implements Event {}
+    record CardUnresponsive(int card, boolean unresponsive) implements Event {}
 
     /** The card cannot be opened or tested until other programs give memory back. It goes on trying. */
-    record CardShort(int card, String reason) implements Event {}
+    record CardOutOfMemory(int card, String reason) implements Event {}
 
     record CardLost(int card, String reason) implements Event {}
 
     /** A card that is out has dropped its tasks, and reads no witness buffer any more. */
-    record CardQuiet(int card) implements Event {}
+    record CardQuiesced(int card) implements Event {}
 
-    record CardRevived(int card) implements Event {}
+    record CardEnabled(int card) implements Event {}
 
     /** The settings have been reloaded. */
     record Reconfigured(EngineConfig config) implements Event {}
@@ -50,9 +50,9 @@ public sealed interface Event {
 
     record DecodeFailed(long job, Failure failure) implements Event {}
 
-    record Prepared(CircuitId circuit, long witnessBytes) implements Event {}
+    record Compiled(CircuitId circuit, long witnessBytes) implements Event {}
 
-    record PrepareFailed(CircuitId circuit, Failure failure) implements Event {}
+    record CompileFailed(CircuitId circuit, Failure failure) implements Event {}
 
     record Allocated(long buffer) implements Event {}
 
@@ -70,7 +70,7 @@ public sealed interface Event {
     /**
      * The back end has room for a key.
      *
-     * @param footprint what the key cannot do without; bases that it counts as in the file may move to other homes
+     * @param footprint what the key cannot do without; bases that it counts as in the file may move to other memory tiers
      * @param takesLane whether its load keeps passes out of the lane
      */
     record Planned(long key, Footprint footprint, boolean prepared, boolean takesLane) implements Event {}
@@ -91,7 +91,7 @@ public sealed interface Event {
     record Outdated(CircuitId circuit) implements Event {}
 
     /** The circuit's prepared key is damaged, and will not be opened again. */
-    record PassedOver(CircuitId circuit) implements Event {}
+    record PreparedRejected(CircuitId circuit) implements Event {}
 
     record KeyFailed(long key, Failure failure) implements Event {}
 
@@ -105,7 +105,7 @@ public sealed interface Event {
     /** The wrong cards are those whose earlier answers for this partition differ from the verified ones. */
     record Verified(long job, int partition, byte[] proof, long nanos, Set<Integer> wrongCards) implements Event {}
 
-    record Refuted(long job, int partition, Failure failure) implements Event {}
+    record VerifyFailed(long job, int partition, Failure failure) implements Event {}
 
     /** The detail names the file and what was found. */
     record Diagnosed(CircuitId circuit, Verdict verdict, String detail) implements Event {}

@@ -59,9 +59,9 @@ final class History {
             kind.completed++;
             long nanos = result.timings().card().toNanos();
             kind.cardNanos = kind.cardNanos == 0 ? nanos : (kind.cardNanos + nanos) / 2;
-            if (!job.treatment.deadline()) {
+            if (!job.policy.deadline()) {
                 sealed.addLast(context.now);
-                while (context.passed(DAY, sealed.getFirst())) {
+                while (context.elapsed(DAY, sealed.getFirst())) {
                     sealed.removeFirst();
                 }
             }
@@ -87,7 +87,7 @@ final class History {
     }
 
     double sectorsPerDay() {
-        long count = sealed.stream().filter(at -> !context.passed(DAY, at)).count();
+        long count = sealed.stream().filter(at -> !context.elapsed(DAY, at)).count();
         return count * Math.max(1, (double) DAY.toNanos() / Math.max(1, context.now));
     }
 

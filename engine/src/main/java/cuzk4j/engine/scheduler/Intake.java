@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Has requests decoded and checked, within the queue's share of the budget, and their circuits prepared. */
+/** Has requests decoded and checked, within the queue's share of the budget, and their circuits compiled. */
 final class Intake {
     private final Context context;
     private final WorkQueue queue;
@@ -27,11 +27,11 @@ final class Intake {
     void advance() {
         startDecodes();
         for (CircuitState circuit : circuits.all()) {
-            if (!queue.demanded(circuit)) {
-                circuit.prepared &= circuit.live();
-            } else if (!circuit.prepared && !circuit.preparing) {
-                circuit.preparing = true;
-                context.emit(new Command.Prepare(circuit.id));
+            if (!queue.hasWorkFor(circuit)) {
+                circuit.compiled &= circuit.live();
+            } else if (!circuit.compiled && !circuit.compiling) {
+                circuit.compiling = true;
+                context.emit(new Command.Compile(circuit.id));
             }
         }
     }
@@ -59,17 +59,17 @@ final class Intake {
         queue.job(event.job()).ifPresent(job -> queue.fail(job, event.failure()));
     }
 
-    void prepared(Event.Prepared event) {
+    void compiled(Event.Compiled event) {
         CircuitState circuit = circuits.of(event.circuit());
-        circuit.preparing = false;
-        circuit.prepared = true;
+        circuit.compiling = false;
+        circuit.compiled = true;
         circuit.witnessBytes = event.witnessBytes();
     }
 
-    void failed(Event.PrepareFailed event) {
+    void failed(Event.CompileFailed event) {
         CircuitState circuit = circuits.of(event.circuit());
-        circuit.preparing = false;
-        queue.demandsFor(circuit).forEach(demand -> queue.fail(demand, event.failure()));
+        circuit.compiling = false;
+        queue.entriesFor(circuit).forEach(entry -> queue.fail(entry, event.failure()));
         if (event.failure().cause() == Failure.Cause.PARAMETERS) {
             circuit.outage = null; // The watch over the files reports this, and sees when it ends.
         }
@@ -88,7 +88,7 @@ final class Intake {
         Set<Priority> stalledSealing = EnumSet.noneOf(Priority.class);
         for (Job job : jobs) {
             Priority priority = job.rank.priority();
-            Set<Priority> stalled = job.treatment.deadline() ? stalledPost : stalledSealing;
+            Set<Priority> stalled = job.policy.deadline() ? stalledPost : stalledSealing;
             job.outwaitsFullQueue |= context.holds(job);
             if (job.phase != Job.Phase.QUEUED
                     || stalled.contains(priority)
@@ -96,10 +96,10 @@ final class Intake {
                 continue;
             }
             long bytes = job.submission.bytes();
-            if (job == first || job.treatment.urgent() || queued + bytes <= room(job)) {
+            if (job == first || job.policy.urgent() || queued + bytes <= room(job)) {
                 queued += bytes;
                 decode(job);
-            } else if (job.treatment.deadline() || job.outwaitsFullQueue) {
+            } else if (job.policy.deadline() || job.outwaitsFullQueue) {
                 stalled.add(priority);
             } else {
                 String message = "the queue is full: it holds %s of requests, and sealing may use %s"
@@ -119,6 +119,6 @@ final class Intake {
     /** The last quarter is for PoSt alone. */
     private long room(Job job) {
         long share = context.config.queueBytes();
-        return job.treatment.deadline() ? share : share - share / 4;
+        return job.policy.deadline() ? share : share - share / 4;
     }
 }

@@ -13,7 +13,7 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One request's content on its way to a proof, however many callers wait for it. */
-final class Job extends Demand {
+final class Job extends QueueEntry {
     static final long NEVER = -1;
 
     private static final double SHARED_SUMS_WEIGHT = 0.125;

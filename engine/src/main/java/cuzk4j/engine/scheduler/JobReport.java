@@ -20,7 +20,7 @@ record JobReport(Context context, Circuits circuits, List<ScheduledCard> cards, 
         for (Job job : jobs) {
             Wait wait = waitingFor(job);
             double nanos = wait == Wait.NOTHING || wait == Wait.TURN || wait == Wait.PARAMETERS
-                    ? ahead.merge(job.treatment.lane(), nanosLeft(job), Double::sum)
+                    ? ahead.merge(job.policy.lane(), nanosLeft(job), Double::sum)
                     : Double.NaN;
             described.add(new Snapshot.JobStatus(
                     job.name,

@@ -51,7 +51,7 @@ final class KeptResults {
         while (!byId.isEmpty()) {
             Kept oldest = byId.firstEntry().getValue();
             if (byId.size() <= context.config.maxKeptResults()
-                    && !context.passed(context.config.resultLifetime(), oldest.at)) {
+                    && !context.elapsed(context.config.resultLifetime(), oldest.at)) {
                 return;
             }
             byId.pollFirstEntry();

@@ -62,11 +62,11 @@ final class Key {
         this.lastUsed = now;
     }
 
-    ScheduledCard.Track track() {
-        return card.track(circuit.treatment.lane());
+    ScheduledCard.LaneState lane() {
+        return card.lane(circuit.policy.lane());
     }
 
-    /** Whether its bases have a file, so that the back end may move them between their homes. */
+    /** Whether its bases have a file, so that the back end may move them between memory tiers. */
     boolean movable() {
         return footprint.fileBytes() > 0;
     }
@@ -97,7 +97,7 @@ final class Key {
     }
 
     boolean inUse() {
-        Pass pass = track().pass;
+        Pass pass = lane().pass;
         return pass != null && pass.key == this;
     }
 }

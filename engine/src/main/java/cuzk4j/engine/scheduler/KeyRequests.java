@@ -47,14 +47,14 @@ final class KeyRequests {
 
     /** Bulk preloads share one priority, so that they are served in the order in which they were asked for. */
     private void enqueue(long id, CircuitState circuit, boolean asked) {
-        Priority priority = circuit.treatment.urgent() ? circuit.treatment.priority() : Priority.NORMAL;
+        Priority priority = circuit.policy.urgent() ? circuit.policy.priority() : Priority.NORMAL;
         queue.add(new Preload(id, circuit, new Rank(priority, id, 0), context.now, asked));
     }
 
     long evict(CircuitState circuit) {
         long id = context.nextId();
         List<Key> keys = circuit.keys.values().stream().filter(Key::holdsMemory).toList();
-        if (circuit.treatment.urgent() && !keys.isEmpty()) {
+        if (circuit.policy.urgent() && !keys.isEmpty()) {
             String message = "%s is never evicted, since its proofs are due within seconds".formatted(circuit.id);
             context.emit(new Command.RequestFailed(id, new Failure(Failure.Cause.INPUT, message)));
             return id;
@@ -70,7 +70,7 @@ final class KeyRequests {
     /** Replaces keys whose files have changed. A PoSt that is under way first ends with the key that it has. */
     void replaceOutdated(Predicate<CircuitState> mayLoad) {
         for (CircuitState circuit : circuits.all()) {
-            if (circuit.outdated && !(circuit.treatment.deadline() && queue.demanded(circuit))) {
+            if (circuit.outdated && !(circuit.policy.deadline() && queue.hasWorkFor(circuit))) {
                 circuit.refresh();
                 if (circuit.preloaded && mayLoad.test(circuit)) {
                     restore(circuit);
@@ -80,8 +80,8 @@ final class KeyRequests {
     }
 
     void answerFinished() {
-        for (Demand demand : queue.demands()) {
-            if (demand instanceof Preload preload) {
+        for (QueueEntry entry : queue.entries()) {
+            if (entry instanceof Preload preload) {
                 answerIfLoaded(preload, requireNonNull(preload.circuit));
             }
         }

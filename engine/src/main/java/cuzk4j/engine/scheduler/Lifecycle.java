@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Failure.Cause;
+import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.engine.model.Snapshot.Phase;
-import cuzk4j.engine.model.Treatment;
 import cuzk4j.filecoin.model.ProofKind;
 import java.util.HashSet;
 import java.util.List;
@@ -41,7 +41,7 @@ final class Lifecycle {
     @Nullable
     Failure closedTo(ProofKind kind) {
         if (phase == Phase.STOPPED
-                || (phase == Phase.DRAINING && !Treatment.of(kind).deadline())) {
+                || (phase == Phase.DRAINING && !KindPolicy.of(kind).deadline())) {
             return stopReason;
         }
         if (cards.stream().noneMatch(card -> card.serves(kind))) {
@@ -58,10 +58,10 @@ final class Lifecycle {
         if (phase == Phase.STARTING || phase == Phase.SERVING) {
             phase = Phase.DRAINING;
             drainedFrom = context.now;
-            for (Demand demand : queue.demands()) {
-                if (context.holds(demand)
-                        || (!demand.treatment.deadline() && !(demand instanceof Job job && job.started()))) {
-                    queue.fail(demand, SHUTDOWN);
+            for (QueueEntry entry : queue.entries()) {
+                if (context.holds(entry)
+                        || (!entry.policy.deadline() && !(entry instanceof Job job && job.started()))) {
+                    queue.fail(entry, SHUTDOWN);
                 }
             }
         }
@@ -69,7 +69,7 @@ final class Lifecycle {
 
     void stop() {
         phase = Phase.STOPPED;
-        queue.demands().forEach(demand -> queue.fail(demand, stopReason));
+        queue.entries().forEach(entry -> queue.fail(entry, stopReason));
         circuits.all().forEach(CircuitState::retireKeys);
     }
 
@@ -96,11 +96,11 @@ final class Lifecycle {
             phase = Phase.SERVING;
             context.emit(new Command.Ready());
         }
-        boolean late = phase == Phase.DRAINING && context.passed(context.config.drainTimeout(), drainedFrom);
+        boolean late = phase == Phase.DRAINING && context.elapsed(context.config.drainTimeout(), drainedFrom);
         if (late) {
-            queue.demands().stream()
-                    .filter(demand -> !demand.treatment.deadline())
-                    .forEach(demand -> queue.fail(demand, SHUTDOWN));
+            queue.entries().stream()
+                    .filter(entry -> !entry.policy.deadline())
+                    .forEach(entry -> queue.fail(entry, SHUTDOWN));
         }
         if (late || (phase == Phase.DRAINING && queue.jobs().isEmpty()) || phase == Phase.STOPPED) {
             announce(new Command.Drained());
@@ -109,14 +109,14 @@ final class Lifecycle {
                 && circuits.keys().isEmpty()
                 && circuits.buffers().isEmpty()
                 && circuits.quarantined.stream()
-                        .allMatch(buffer -> buffer.lostReaders.stream().anyMatch(card -> card.silent))) {
+                        .allMatch(buffer -> buffer.lostReaders.stream().anyMatch(card -> card.unresponsive))) {
             announce(new Command.Stopped());
         }
     }
 
     /** Another program may keep a card's memory for any length of time, so the start does not wait for it. */
     private boolean settled() {
-        return cards.stream().allMatch(card -> card.tested || card.out() || card.shortage != null)
+        return cards.stream().allMatch(card -> card.tested || card.disabled() || card.shortage != null)
                 && (warm || cards.stream().anyMatch(card -> circuits.shortage(card) != null));
     }
 

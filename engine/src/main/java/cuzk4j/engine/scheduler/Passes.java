@@ -27,8 +27,8 @@ final class Passes {
                 .map(member -> new Command.Member(member.job.id, member.index, requireNonNull(member.buffer).id))
                 .toList();
         context.emit(new Command.Run(key.card.index, pass.id, key.id, pass.stage, named, rank));
-        key.track().pass = pass;
-        key.track().loading = null;
+        key.lane().pass = pass;
+        key.lane().loading = null;
         buffers.forEach(buffer -> buffer.readers++);
         for (Partition member : members) {
             // The two forms of a key divide a proof differently between the passes.
@@ -57,8 +57,8 @@ final class Passes {
     Optional<Pass> stop(long id) {
         Optional<Pass> found = running().stream().filter(pass -> pass.id == id).findAny();
         found.ifPresent(pass -> {
-            pass.key.track().pass = null;
-            pass.key.track().lastBusy = context.now;
+            pass.key.lane().pass = null;
+            pass.key.lane().lastBusy = context.now;
             pass.key.lastUsed = context.now;
             pass.buffers.forEach(buffer -> buffer.readers--);
         });
@@ -74,20 +74,20 @@ final class Passes {
         }
     }
 
-    /** A PoSt cannot wait to see whether a silent card comes back, so it moves if another card has its key. */
+    /** A PoSt cannot wait to see whether an unresponsive card comes back, so it moves if another card has its key. */
     void rescueDeadlines() {
         for (Pass pass : running()) {
             CircuitState circuit = pass.key.circuit;
-            if (pass.key.card.silent
-                    && circuit.treatment.deadline()
-                    && cards.stream().anyMatch(card -> !card.silent && circuit.readyKey(card) != null)) {
+            if (pass.key.card.unresponsive
+                    && circuit.policy.deadline()
+                    && cards.stream().anyMatch(card -> !card.unresponsive && circuit.readyKey(card) != null)) {
                 putBack(pass);
             }
         }
     }
 
     /** Puts a lost card's passes back for the others. */
-    void writeOff(ScheduledCard card) {
+    void dropCard(ScheduledCard card) {
         for (Pass pass : running()) {
             if (pass.key.card == card) {
                 stop(pass.id);
@@ -103,7 +103,7 @@ final class Passes {
 
     private List<Pass> running() {
         return cards.stream()
-                .flatMap(card -> card.tracks.stream())
+                .flatMap(card -> card.lanes.stream())
                 .map(track -> track.pass)
                 .filter(Objects::nonNull)
                 .toList();

@@ -3,7 +3,7 @@ package cuzk4j.engine.scheduler;
 import cuzk4j.engine.model.Rank;
 
 /** A request to have a circuit's key on every card that serves it. */
-final class Preload extends Demand {
+final class Preload extends QueueEntry {
     /** Whether it had to wait for a load. */
     boolean waited;
 

@@ -38,7 +38,7 @@ final class Residency {
         UNDECIDED,
         /** Other keys must make room first. */
         WANTS_MEMORY,
-        /** It waits for what no demand behind it could take away: its turn, or other programs. */
+        /** It waits for what no entry behind it could take away: its turn, or other programs. */
         WAITING,
         /** It is being loaded beside the lane's passes. */
         LOADING,
@@ -46,7 +46,7 @@ final class Residency {
     }
 
     /**
-     * What the demands ahead have left to a key.
+     * What the entries ahead have left to a key.
      *
      * @param lane whether its lane is free
      * @param memory false while one of them waits for memory
@@ -83,7 +83,7 @@ final class Residency {
 
     private Pursuit begin(Key key, Rank rank, Leeway leeway) {
         if (key.shortage() != null) {
-            if (context.passed(SHORTAGE_PERIOD, key.shortAt)) {
+            if (context.elapsed(SHORTAGE_PERIOD, key.shortAt)) {
                 plan(key);
             }
             return Pursuit.WAITING;
@@ -106,12 +106,12 @@ final class Residency {
         return key.takesLane ? Pursuit.TAKES_LANE : Pursuit.LOADING;
     }
 
-    /** Goes on with a load from a seed whose demand has gone, in a lane that has nothing else to do. */
-    void resumeAny(ScheduledCard.Track track) {
+    /** Goes on with a load from a seed whose entry has gone, in a lane that has nothing else to do. */
+    void resumeAny(ScheduledCard.LaneState track) {
         if (track.pass == null && track.loading == null) {
             circuits.keys().stream()
                     .filter(key ->
-                            key.takesLane && key.track() == track && key.state == Key.State.LOADING && !key.retiring)
+                            key.takesLane && key.lane() == track && key.state == Key.State.LOADING && !key.retiring)
                     .findFirst()
                     .ifPresent(key -> load(key, Rank.LAST));
         }
@@ -120,7 +120,7 @@ final class Residency {
     /** Unloads what is retiring and no longer in use, and forgets plans that nobody waits for. */
     void unloadRetired() {
         for (Key key : circuits.keys()) {
-            key.retiring |= !key.holdsMemory() && !queue.demanded(key.circuit);
+            key.retiring |= !key.holdsMemory() && !queue.hasWorkFor(key.circuit);
             if (key.retiring && !key.unloading && !key.inUse()) {
                 key.unloading = true;
                 leaveLane(key);
@@ -132,13 +132,13 @@ final class Residency {
     /** Lets cards try again what they refused, and gives back the memory of cards that have long been idle. */
     void expire() {
         for (CircuitState circuit : circuits.all()) {
-            circuit.refusals.values().removeIf(refusal -> context.passed(REFUSAL_LIFETIME, refusal.at()));
-            if (circuit.stop != null && context.passed(REFUSAL_LIFETIME, circuit.stop.at())) {
+            circuit.refusals.values().removeIf(refusal -> context.elapsed(REFUSAL_LIFETIME, refusal.at()));
+            if (circuit.stop != null && context.elapsed(REFUSAL_LIFETIME, circuit.stop.at())) {
                 circuit.stop = null;
             }
         }
         for (Key key : circuits.keys()) {
-            if (key.movedAt != Job.NEVER && context.passed(SETTLED, key.movedAt)) {
+            if (key.movedAt != Job.NEVER && context.elapsed(SETTLED, key.movedAt)) {
                 announce(key);
             }
         }
@@ -146,8 +146,8 @@ final class Residency {
         if (idle.isPositive() && !queue.hasBulkWork()) {
             for (Key key : circuits.keys()) {
                 key.retiring |= key.state == Key.State.READY
-                        && !key.circuit.treatment.urgent()
-                        && context.passed(idle, key.card.bulk.lastBusy);
+                        && !key.circuit.policy.urgent()
+                        && context.elapsed(idle, key.card.bulk.lastBusy);
             }
         }
     }
@@ -189,10 +189,10 @@ final class Residency {
             key.followsWitness = event.followsWitness();
             announce(key);
             key.lastUsed = context.now;
-            key.track().lastBusy = context.now;
+            key.lane().lastBusy = context.now;
             leaveLane(key);
-            for (Demand demand : queue.demandsFor(key.circuit)) {
-                if (demand instanceof Job job) {
+            for (QueueEntry entry : queue.entriesFor(key.circuit)) {
+                if (entry instanceof Job job) {
                     job.loadNanos = Math.max(job.loadNanos, context.now - Math.max(job.arrivedAt, key.createdAt));
                 }
             }
@@ -244,21 +244,21 @@ final class Residency {
             key.circuit.keys.remove(key.card);
             if (key.holdsMemory()) {
                 key.card.layout++;
-                if (!key.circuit.treatment.urgent() && !holdsBulkKey(key.card) && !queue.hasBulkWork()) {
+                if (!key.circuit.policy.urgent() && !holdsBulkKey(key.card) && !queue.hasBulkWork()) {
                     context.emit(new Command.Trim(key.card.index));
                 }
             }
         });
     }
 
-    void writeOff(ScheduledCard card) {
-        card.tracks.forEach(track -> track.loading = null);
+    void dropCard(ScheduledCard card) {
+        card.lanes.forEach(track -> track.loading = null);
         circuits.all().forEach(circuit -> circuit.keys.remove(card));
     }
 
     private boolean holdsBulkKey(ScheduledCard card) {
         return circuits.keys().stream()
-                .anyMatch(key -> key.card == card && key.holdsMemory() && !key.circuit.treatment.urgent());
+                .anyMatch(key -> key.card == card && key.holdsMemory() && !key.circuit.policy.urgent());
     }
 
     private Optional<Key> current(long id) {
@@ -272,17 +272,17 @@ final class Residency {
     }
 
     private void load(Key key, Rank rank) {
-        if (key.track().loading != key) {
+        if (key.lane().loading != key) {
             if (key.takesLane) {
-                key.track().loading = key;
+                key.lane().loading = key;
             }
             context.emit(new Command.Load(key.card.index, key.id, rank));
         }
     }
 
     private static void leaveLane(Key key) {
-        if (key.track().loading == key) {
-            key.track().loading = null;
+        if (key.lane().loading == key) {
+            key.lane().loading = null;
         }
     }
 
@@ -339,7 +339,7 @@ final class Residency {
     /** The other keys whose eviction would free memory on the same card. */
     private List<Key> neighbours(Key key) {
         return circuits.keys().stream()
-                .filter(other -> other != key && other.card == key.card && !other.circuit.treatment.urgent())
+                .filter(other -> other != key && other.card == key.card && !other.circuit.policy.urgent())
                 .filter(other -> other.holdsMemory() && other.footprint.deviceBytes() > 0)
                 .toList();
     }

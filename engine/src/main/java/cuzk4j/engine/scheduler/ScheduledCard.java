@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** A card as the scheduler knows it. */
 final class ScheduledCard {
     /** One of its two lanes, which runs a pass, or a load from a seed. */
-    static final class Track {
+    static final class LaneState {
         @Nullable
         Pass pass;
 
@@ -24,9 +24,9 @@ final class ScheduledCard {
 
     final int index;
     final Set<ProofKind> kinds;
-    final Track urgent = new Track();
-    final Track bulk = new Track();
-    final List<Track> tracks = List.of(urgent, bulk);
+    final LaneState urgent = new LaneState();
+    final LaneState bulk = new LaneState();
+    final List<LaneState> lanes = List.of(urgent, bulk);
     final Map<String, Long> stageNanos = new TreeMap<>();
 
     /** The jobs for which it was proved wrong, with the time. */
@@ -35,17 +35,17 @@ final class ScheduledCard {
     boolean tested;
 
     /** It is out, and has dropped its tasks. */
-    boolean quiet;
+    boolean quiesced;
 
     /** Why it cannot be opened or tested yet, if other programs hold its memory. */
     @Nullable
     String shortage;
 
-    /** What it was last told about the homes of bases. */
-    Homes.@Nullable Wishes wishes;
+    /** What it was last told about the placement of bases. */
+    PlacementPolicy.@Nullable Hints hints;
 
     /** It is stuck in a step, and is given nothing until that returns. */
-    boolean silent;
+    boolean unresponsive;
 
     /** Why it is out; null while it is in. */
     @Nullable
@@ -61,11 +61,11 @@ final class ScheduledCard {
         this.kinds = kinds;
     }
 
-    Track track(Lane lane) {
+    LaneState lane(Lane lane) {
         return lane == Lane.URGENT ? urgent : bulk;
     }
 
-    boolean out() {
+    boolean disabled() {
         return problem != null;
     }
 
@@ -73,13 +73,13 @@ final class ScheduledCard {
         problem = null;
         tested = true;
         shortage = null;
-        wishes = null;
+        hints = null;
         strikes.clear();
     }
 
     /** Also true while it awaits its first test. */
     boolean serves(ProofKind kind) {
-        return !out() && kinds.contains(kind);
+        return !disabled() && kinds.contains(kind);
     }
 
     @Override

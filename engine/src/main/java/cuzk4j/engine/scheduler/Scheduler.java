@@ -24,12 +24,12 @@ public final class Scheduler {
     private final WorkQueue queue;
     private final Callers callers;
     private final Intake intake;
-    private final Homes homes;
+    private final PlacementPolicy placement;
     private final Witnesses witnesses;
     private final Residency residency;
     private final Passes passes;
     private final Dispatcher dispatcher;
-    private final Blame blame;
+    private final Recovery recovery;
     private final KeyRequests keyRequests;
     private final Lifecycle lifecycle;
     private final Steering steering;
@@ -45,14 +45,14 @@ public final class Scheduler {
         queue = new WorkQueue(context, history);
         callers = new Callers(context, queue, history);
         intake = new Intake(context, queue, circuits);
-        homes = new Homes(context, queue, circuits, cards);
-        Budget budget = new Budget(context, queue, circuits, homes);
+        placement = new PlacementPolicy(context, queue, circuits, cards);
+        Budget budget = new Budget(context, queue, circuits, placement);
         witnesses = new Witnesses(context, queue, circuits, budget);
         residency = new Residency(context, queue, circuits, budget, witnesses);
         passes = new Passes(context, cards);
         dispatcher = new Dispatcher(
                 context, queue, cards, budget, residency, witnesses, new Batching(context, queue), passes);
-        blame = new Blame(context, queue, history, cards, this::takeOut);
+        recovery = new Recovery(context, queue, history, cards, this::disable);
         keyRequests = new KeyRequests(context, queue, circuits, cards);
         lifecycle = new Lifecycle(context, queue, circuits, cards);
         steering = new Steering(context, queue, circuits, cards, keyRequests, lifecycle);
@@ -144,25 +144,25 @@ public final class Scheduler {
                 cards.get(ready.card()).tested = true;
                 cards.get(ready.card()).shortage = null;
             }
-            case Event.CardShort(int card, String reason) -> {
+            case Event.CardOutOfMemory(int card, String reason) -> {
                 if (cards.get(card).shortage == null) {
                     context.emit(new Command.Warn("%s is waiting for memory: %s".formatted(cards.get(card), reason)));
                 }
                 cards.get(card).shortage = reason;
             }
-            case Event.CardSilent(int card, boolean silent) -> cards.get(card).silent = silent;
-            case Event.CardLost lost -> takeOut(cards.get(lost.card()), lost.reason());
-            case Event.CardQuiet(int card) -> {
-                cards.get(card).quiet = true;
-                witnesses.quiet(cards.get(card));
+            case Event.CardUnresponsive(int card, boolean unresponsive) -> cards.get(card).unresponsive = unresponsive;
+            case Event.CardLost lost -> disable(cards.get(lost.card()), lost.reason());
+            case Event.CardQuiesced(int card) -> {
+                cards.get(card).quiesced = true;
+                witnesses.quiesced(cards.get(card));
             }
-            case Event.CardRevived(int card) -> steering.revived(cards.get(card));
+            case Event.CardEnabled(int card) -> steering.enabled(cards.get(card));
             case Event.Reconfigured(EngineConfig config) -> context.config = config;
             case Event.Decoded decoded -> intake.decoded(decoded);
             case Event.Checked checked -> intake.checked(checked);
             case Event.DecodeFailed failed -> intake.failed(failed);
-            case Event.Prepared prepared -> intake.prepared(prepared);
-            case Event.PrepareFailed failed -> intake.failed(failed);
+            case Event.Compiled compiled -> intake.compiled(compiled);
+            case Event.CompileFailed failed -> intake.failed(failed);
             case Event.Allocated allocated -> witnesses.allocated(allocated);
             case Event.AllocationFailed failed -> witnesses.failed(failed);
             case Event.Freed freed -> witnesses.freed(freed);
@@ -174,15 +174,15 @@ public final class Scheduler {
             case Event.NoRoom noRoom -> residency.noRoom(noRoom);
             case Event.Placed placed -> residency.placed(placed);
             case Event.Outdated(CircuitId circuit) -> circuits.of(circuit).outdated = true;
-            case Event.PassedOver(CircuitId circuit) -> blame.passedOver(circuits.of(circuit));
+            case Event.PreparedRejected(CircuitId circuit) -> recovery.passedOver(circuits.of(circuit));
             case Event.KeyFailed failed -> residency.failed(failed);
             case Event.Unloaded unloaded -> residency.unloaded(unloaded);
             case Event.PassEnded ended -> passes.ended(ended);
             case Event.PassFailed failed ->
-                passes.stop(failed.pass()).ifPresent(pass -> blame.failed(pass, failed.failure()));
-            case Event.Verified verified -> blame.verified(verified);
-            case Event.Refuted refuted -> blame.refuted(refuted);
-            case Event.Diagnosed diagnosed -> blame.diagnosed(circuits.of(diagnosed.circuit()), diagnosed);
+                passes.stop(failed.pass()).ifPresent(pass -> recovery.failed(pass, failed.failure()));
+            case Event.Verified verified -> recovery.verified(verified);
+            case Event.VerifyFailed verifyFailed -> recovery.verifyFailed(verifyFailed);
+            case Event.Diagnosed diagnosed -> recovery.diagnosed(circuits.of(diagnosed.circuit()), diagnosed);
         }
     }
 
@@ -195,10 +195,10 @@ public final class Scheduler {
             keyRequests.replaceOutdated(circuit -> lifecycle.closedTo(circuit.id.kind()) == null);
             keyRequests.answerFinished();
             steering.advance();
-            blame.unbind();
+            recovery.unbind();
             passes.rescueDeadlines();
             intake.advance();
-            homes.advance();
+            placement.advance();
             dispatcher.advance();
             lifecycle.advance();
         } while (queue.size() < unfinished);
@@ -222,17 +222,17 @@ public final class Scheduler {
         }
     }
 
-    private void takeOut(ScheduledCard card, String reason) {
+    private void disable(ScheduledCard card, String reason) {
         steering.lost(card, reason);
-        if (!card.out()) {
-            card.quiet = false;
+        if (!card.disabled()) {
+            card.quiesced = false;
             card.shortage = null;
             card.problem = reason;
-            context.emit(new Command.Retire(card.index));
+            context.emit(new Command.Disable(card.index));
             context.emit(new Command.Warn(card + " is taken out: " + reason));
-            passes.writeOff(card);
-            residency.writeOff(card);
-            witnesses.writeOff(card);
+            passes.dropCard(card);
+            residency.dropCard(card);
+            witnesses.dropCard(card);
             lifecycle.cardLost(card);
         }
     }

@@ -46,7 +46,7 @@ record StatusReport(Context context, WorkQueue queue, Circuits circuits, List<Sc
                 .toList();
         boolean parameters =
                 files.watched().isEmpty() || !unavailable(files).keySet().containsAll(known);
-        boolean card = cards.stream().anyMatch(each -> each.tested && !each.out());
+        boolean card = cards.stream().anyMatch(each -> each.tested && !each.disabled());
         return new Health(phase, context.pause, parameters && card && phase != Snapshot.Phase.STOPPED);
     }
 
@@ -92,13 +92,13 @@ record StatusReport(Context context, WorkQueue queue, Circuits circuits, List<Sc
     }
 
     private CardState state(ScheduledCard card) {
-        if (card.out()) {
+        if (card.disabled()) {
             return CardState.OUT;
         }
         if (!card.tested) {
             return CardState.STARTING;
         }
-        if (card.tracks.stream().anyMatch(track -> track.pass != null)) {
+        if (card.lanes.stream().anyMatch(track -> track.pass != null)) {
             return CardState.PROVING;
         }
         return circuits.keys().stream().anyMatch(key -> key.card == card && key.state == Key.State.LOADING)
@@ -125,7 +125,7 @@ record StatusReport(Context context, WorkQueue queue, Circuits circuits, List<Sc
                         .filter(job -> job.circuit == key.circuit && job.started())
                         .count(),
                 key.inUse() ? Duration.ZERO : context.since(key.lastUsed),
-                !key.circuit.treatment.urgent() && !queue.demanded(key.circuit));
+                !key.circuit.policy.urgent() && !queue.hasWorkFor(key.circuit));
     }
 
     private Map<ProofKind, Snapshot.Counts> counts(List<Job> jobs) {

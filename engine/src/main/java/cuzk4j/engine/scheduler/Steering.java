@@ -77,11 +77,11 @@ final class Steering {
             return id;
         }
         ScheduledCard card = cards.get(index);
-        if (!card.out()) {
+        if (!card.disabled()) {
             context.emit(new Command.Done(id));
         } else if (lifecycle.phase() == Snapshot.Phase.STOPPED) {
             fail(id, Cause.SHUTDOWN, "the daemon is shutting down");
-        } else if (!card.quiet && !enabling.containsKey(card)) {
+        } else if (!card.quiesced && !enabling.containsKey(card)) {
             fail(
                     id,
                     Cause.CARD,
@@ -89,19 +89,19 @@ final class Steering {
                             .formatted(card));
         } else {
             if (!enabling.containsKey(card)) {
-                card.quiet = false;
-                context.emit(new Command.Revive(index));
+                card.quiesced = false;
+                context.emit(new Command.Enable(index));
             }
             enabling.computeIfAbsent(card, _ -> new ArrayList<>()).add(id);
         }
         return id;
     }
 
-    /** A card that passes after its test was given up as stalled is retired again. */
-    void revived(ScheduledCard card) {
+    /** A card that passes after its test was given up as stalled is disabled again. */
+    void enabled(ScheduledCard card) {
         List<Long> requests = enabling.remove(card);
         if (requests == null) {
-            context.emit(new Command.Retire(card.index));
+            context.emit(new Command.Disable(card.index));
             return;
         }
         card.returnToService();
@@ -122,11 +122,11 @@ final class Steering {
     /** Gives up the keys that a pause should release, and answers those who wait for it to take hold. */
     void advance() {
         if (context.pause == Pause.RELEASED) {
-            queue.demands().stream()
-                    .filter(demand -> demand instanceof Preload && !demand.treatment.urgent())
+            queue.entries().stream()
+                    .filter(entry -> entry instanceof Preload && !entry.policy.urgent())
                     .forEach(preload -> queue.fail(preload, RELEASED));
             circuits.all().stream()
-                    .filter(circuit -> !circuit.treatment.urgent() && !queue.demanded(circuit))
+                    .filter(circuit -> !circuit.policy.urgent() && !queue.hasWorkFor(circuit))
                     .forEach(CircuitState::retireKeys);
         }
         if (!pausing.isEmpty()
@@ -137,7 +137,7 @@ final class Steering {
     }
 
     private boolean delaysPause(Key key) {
-        return context.pause == Pause.RELEASED ? key.retiring : key.inUse() && !key.circuit.treatment.deadline();
+        return context.pause == Pause.RELEASED ? key.retiring : key.inUse() && !key.circuit.policy.deadline();
     }
 
     private void restorePreloads() {

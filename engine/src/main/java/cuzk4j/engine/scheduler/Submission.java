@@ -1,7 +1,7 @@
 package cuzk4j.engine.scheduler;
 
+import cuzk4j.engine.model.JobLabel;
 import cuzk4j.engine.model.Priority;
-import cuzk4j.engine.model.Subject;
 import cuzk4j.filecoin.model.ProofKind;
 
 /**
@@ -9,7 +9,8 @@ import cuzk4j.filecoin.model.ProofKind;
  *
  * @param digest identifies the content; at least 16 hexadecimal digits
  */
-public record Submission(Subject subject, String digest, ProofKind kind, Priority priority, long bytes, Origin origin) {
+public record Submission(
+        JobLabel subject, String digest, ProofKind kind, Priority priority, long bytes, Origin origin) {
     public enum Origin {
         /** A caller who waits; the job is cancelled some time after the last one leaves. */
         WAITING,

@@ -52,8 +52,8 @@ final class Witnesses {
     void shrinkIdle() {
         for (CircuitState circuit : circuits.all()) {
             if (!circuit.preloaded
-                    && !queue.demanded(circuit)
-                    && context.passed(context.config.evictionMinIdle(), circuit.lastUsed())) {
+                    && !queue.hasWorkFor(circuit)
+                    && context.elapsed(context.config.evictionMinIdle(), circuit.lastUsed())) {
                 circuit.spareBuffers().toList().forEach(budget::free);
             }
         }
@@ -127,7 +127,7 @@ final class Witnesses {
      * An allocation through a lost card may never return, so nothing waits for it. Nor does anything wait for the
      * buffers that it was reading: they leave their pools and the budget, and others take their place.
      */
-    void writeOff(ScheduledCard card) {
+    void dropCard(ScheduledCard card) {
         for (CircuitState circuit : circuits.all()) {
             circuit.buffers.removeIf(buffer -> buffer.card == card && buffer.state == Buffer.State.ALLOCATING);
             for (Buffer buffer : List.copyOf(circuit.buffers)) {
@@ -142,7 +142,7 @@ final class Witnesses {
         }
     }
 
-    void quiet(ScheduledCard card) {
+    void quiesced(ScheduledCard card) {
         circuits.quarantined.forEach(buffer -> buffer.lostReaders.remove(card));
     }
 
@@ -175,7 +175,7 @@ final class Witnesses {
         return circuit.buffers.size() < limit
                 && circuit.buffers.stream().allMatch(buffer -> buffer.state == Buffer.State.USABLE && !buffer.idle())
                 && (circuit.allocationFailedAt == Job.NEVER
-                        || context.passed(PAUSE_AFTER_FAILED_ALLOCATION, circuit.allocationFailedAt));
+                        || context.elapsed(PAUSE_AFTER_FAILED_ALLOCATION, circuit.allocationFailedAt));
     }
 
     private int lookAhead(Job job, List<Key> keys) {

@@ -26,7 +26,7 @@ final class WorkQueue {
 
     private final Context context;
     private final History history;
-    private final TreeMap<Rank, Demand> byRank = new TreeMap<>();
+    private final TreeMap<Rank, QueueEntry> byRank = new TreeMap<>();
     private final Map<Long, Job> jobsById = new HashMap<>();
     private final List<BiConsumer<Job, JobResult>> observers = new ArrayList<>();
 
@@ -39,9 +39,9 @@ final class WorkQueue {
         observers.add(observer);
     }
 
-    void add(Demand demand) {
-        byRank.put(demand.rank, demand);
-        if (demand instanceof Job job) {
+    void add(QueueEntry entry) {
+        byRank.put(entry.rank, entry);
+        if (entry instanceof Job job) {
             jobsById.put(job.id, job);
         }
     }
@@ -61,7 +61,7 @@ final class WorkQueue {
     }
 
     /** A copy, so that its members may end while it is read. */
-    List<Demand> demands() {
+    List<QueueEntry> entries() {
         return List.copyOf(byRank.values());
     }
 
@@ -83,32 +83,32 @@ final class WorkQueue {
     }
 
     /** A copy, in order. */
-    List<Demand> demandsFor(CircuitState circuit) {
+    List<QueueEntry> entriesFor(CircuitState circuit) {
         return byRank.values().stream()
-                .filter(demand -> demand.circuit == circuit)
+                .filter(entry -> entry.circuit == circuit)
                 .toList();
     }
 
-    /** The rank of the circuit's first demand that no pause holds, or {@link Rank#LAST} if it has none. */
+    /** The rank of the circuit's first entry that no pause holds, or {@link Rank#LAST} if it has none. */
     Rank rankOf(CircuitState circuit) {
-        for (Demand demand : byRank.values()) {
-            if (demand.circuit == circuit && !context.holds(demand)) {
-                return demand.rank;
+        for (QueueEntry entry : byRank.values()) {
+            if (entry.circuit == circuit && !context.holds(entry)) {
+                return entry.rank;
             }
         }
         return Rank.LAST;
     }
 
-    boolean demanded(CircuitState circuit) {
+    boolean hasWorkFor(CircuitState circuit) {
         return rankOf(circuit).before(Rank.LAST);
     }
 
     boolean preloading(CircuitState circuit) {
-        return byRank.values().stream().anyMatch(demand -> demand instanceof Preload && demand.circuit == circuit);
+        return byRank.values().stream().anyMatch(entry -> entry instanceof Preload && entry.circuit == circuit);
     }
 
     boolean hasBulkWork() {
-        return byRank.values().stream().anyMatch(demand -> !demand.treatment.urgent() && !context.holds(demand));
+        return byRank.values().stream().anyMatch(entry -> !entry.policy.urgent() && !context.holds(entry));
     }
 
     void complete(Job job) {
@@ -118,11 +118,11 @@ final class WorkQueue {
         end(job, null);
     }
 
-    void fail(Demand demand, Failure failure) {
-        if (demand.circuit != null && OUTAGES.contains(failure.cause())) {
-            demand.circuit.outage = new CircuitState.Outage(failure, demand instanceof Preload);
+    void fail(QueueEntry entry, Failure failure) {
+        if (entry.circuit != null && OUTAGES.contains(failure.cause())) {
+            entry.circuit.outage = new CircuitState.Outage(failure, entry instanceof Preload);
         }
-        switch (demand) {
+        switch (entry) {
             case Job job -> end(job, failure);
             case Preload preload -> {
                 remove(preload);
@@ -133,12 +133,12 @@ final class WorkQueue {
         }
     }
 
-    void remove(Demand demand) {
-        if (byRank.remove(demand.rank) == null) {
-            throw new IllegalStateException("job " + demand.id + " has ended already");
+    void remove(QueueEntry entry) {
+        if (byRank.remove(entry.rank) == null) {
+            throw new IllegalStateException("job " + entry.id + " has ended already");
         }
-        jobsById.remove(demand.id);
-        demand.ended = true;
+        jobsById.remove(entry.id);
+        entry.ended = true;
     }
 
     private void end(Job job, @Nullable Failure failure) {
@@ -150,7 +150,7 @@ final class WorkQueue {
         observers.forEach(observer -> observer.accept(job, result));
     }
 
-    private static Stream<Job> jobsAmong(Map<Rank, Demand> demands) {
-        return demands.values().stream().filter(Job.class::isInstance).map(Job.class::cast);
+    private static Stream<Job> jobsAmong(Map<Rank, QueueEntry> entries) {
+        return entries.values().stream().filter(Job.class::isInstance).map(Job.class::cast);
     }
 }

@@ -217,8 +217,9 @@ final class FakeBackend implements Backend {
 
         @Override
         public Footprint footprint() {
-            Arrangement homes = card.arrangement;
-            long pinned = homes.usageOf(circuit).pinned() ? Math.min(footprint.fileBytes(), homes.hostBytes()) : 0;
+            Arrangement placement = card.arrangement;
+            long pinned =
+                    placement.usageOf(circuit).pinned() ? Math.min(footprint.fileBytes(), placement.hostBytes()) : 0;
             return new Footprint(
                     footprint.deviceBytes(), footprint.hostBytes() + pinned, footprint.fileBytes() - pinned);
         }

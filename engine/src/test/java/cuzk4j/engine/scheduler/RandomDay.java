@@ -5,8 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.JobResult;
+import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.engine.model.Priority;
-import cuzk4j.engine.model.Treatment;
 import cuzk4j.filecoin.model.ProofKind;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -133,7 +133,7 @@ final class RandomDay {
     private void resumeAfterPost(Duration period) {
         world.agenda.finish(period.toNanos(), () -> {
             if (world.host.jobs.values().stream()
-                    .anyMatch(job -> Treatment.of(job.kind()).deadline())) {
+                    .anyMatch(job -> KindPolicy.of(job.kind()).deadline())) {
                 resumeAfterPost(period);
             } else {
                 world.resume();
@@ -175,8 +175,8 @@ final class RandomDay {
             }
             case 7, 8 -> {
                 world.agenda.finish(
-                        world.physics.nanos(10_000), () -> world.post(new Event.CardSilent(card.index, false)));
-                world.post(new Event.CardSilent(card.index, true));
+                        world.physics.nanos(10_000), () -> world.post(new Event.CardUnresponsive(card.index, false)));
+                world.post(new Event.CardUnresponsive(card.index, true));
             }
             default -> world.post(new Event.Drain());
         }

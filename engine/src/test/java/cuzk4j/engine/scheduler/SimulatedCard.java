@@ -7,8 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Failure.Cause;
+import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.engine.model.Span.Stage;
-import cuzk4j.engine.model.Treatment;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.groth16.backend.Arrangement;
@@ -44,7 +44,7 @@ final class SimulatedCard {
         }
 
         Lane lane() {
-            return Treatment.of(circuit.kind()).lane();
+            return KindPolicy.of(circuit.kind()).lane();
         }
     }
 
@@ -66,7 +66,7 @@ final class SimulatedCard {
     boolean wrong;
 
     boolean failsItsTest;
-    boolean retired;
+    boolean disabled;
 
     /** Another program holds all of its memory that is free. */
     boolean crowded;
@@ -74,7 +74,7 @@ final class SimulatedCard {
     /** How often a loaded key has lost bases from the card or the host, by kind. */
     final Map<ProofKind, Integer> demotions = new EnumMap<>(ProofKind.class);
 
-    private Homes.Wishes wishes = new Homes.Wishes(Map.of(), 0, 0);
+    private PlacementPolicy.Hints hints = new PlacementPolicy.Hints(Map.of(), 0, 0);
 
     private final Agenda agenda;
     private final Physics physics;
@@ -99,7 +99,7 @@ final class SimulatedCard {
     }
 
     void accept(Command.ForCard command) {
-        assertFalse(retired && !(command instanceof Command.Revive), "a command for a card that is out");
+        assertFalse(disabled && !(command instanceof Command.Enable), "a command for a card that is out");
         switch (command) {
             case Command.Plan plan -> plan(plan);
             case Command.Load load -> load(load.key(), key(load.key()));
@@ -107,27 +107,27 @@ final class SimulatedCard {
             case Command.Run run -> run(run);
             case Command.Abandon(int _, long pass) -> later(20, () -> abandon(pass));
             case Command.Arrange arrange -> {
-                wishes = arrange.wishes();
+                hints = arrange.hints();
                 place();
             }
             case Command.Trim _ -> trims++;
-            case Command.Examine _ -> {
+            case Command.SelfTest _ -> {
                 if (failsItsTest) {
                     later(1, () -> events.accept(new Event.CardLost(index, "its known answer is wrong")));
                 }
             }
-            case Command.Revive _ ->
+            case Command.Enable _ ->
                 later(300, () -> {
-                    retired = failsItsTest;
-                    if (retired) {
+                    disabled = failsItsTest;
+                    if (disabled) {
                         events.accept(new Event.CardLost(index, "its known answer is wrong"));
-                        events.accept(new Event.CardQuiet(index));
+                        events.accept(new Event.CardQuiesced(index));
                     } else {
-                        events.accept(new Event.CardRevived(index));
+                        events.accept(new Event.CardEnabled(index));
                     }
                 });
-            case Command.Retire _ -> {
-                retired = true;
+            case Command.Disable _ -> {
+                disabled = true;
                 List<SimulatedHost.Memory> reading = passes.values().stream()
                         .flatMap(run -> run.members().stream())
                         .map(member -> host.buffer(member.buffer()))
@@ -136,7 +136,7 @@ final class SimulatedCard {
                 passes.clear();
                 later(5000, () -> {
                     reading.forEach(memory -> memory.readers--);
-                    events.accept(new Event.CardQuiet(index));
+                    events.accept(new Event.CardQuiesced(index));
                 });
                 loading.clear();
                 keys.clear();
@@ -197,8 +197,8 @@ final class SimulatedCard {
             return;
         }
         long card = Math.max(0, capacity - LEAST_BULK_BYTES);
-        long pinnable = wishes.hostBytes();
-        List<Map.Entry<CircuitId, Arrangement.Usage>> order = wishes.usage().entrySet().stream()
+        long pinnable = hints.hostBytes();
+        List<Map.Entry<CircuitId, Arrangement.Usage>> order = hints.usage().entrySet().stream()
                 .sorted(Comparator.comparingDouble(entry -> -entry.getValue().quotients()))
                 .toList();
         for (Map.Entry<CircuitId, Arrangement.Usage> entry : order) {

@@ -8,7 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Failure.Cause;
-import cuzk4j.engine.model.Treatment;
+import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.filecoin.model.CircuitId;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -77,7 +77,7 @@ final class SimulatedHost {
     void accept(Command.ForHost command) {
         switch (command) {
             case Command.Decode decode -> decode(decode.job(), job(decode.job()));
-            case Command.Prepare(CircuitId circuit) -> answer(500, prepare(circuit));
+            case Command.Compile(CircuitId circuit) -> answer(500, prepare(circuit));
             case Command.Allocate allocate -> allocate(allocate);
             case Command.Free(long id) -> {
                 assertFalse(buffer(id).writing || buffer(id).readers > 0, "a buffer in use is freed");
@@ -86,7 +86,7 @@ final class SimulatedHost {
             }
             case Command.MakeWitness make -> makeWitness(make);
             case Command.Verify verify -> answer(15, verify(verify));
-            case Command.PassOver passOver -> physics.preparedFiles.remove(passOver.circuit());
+            case Command.RejectPrepared rejectPrepared -> physics.preparedFiles.remove(rejectPrepared.circuit());
             case Command.Diagnose(CircuitId circuit) -> answer(60_000, diagnose(circuit));
         }
     }
@@ -102,7 +102,7 @@ final class SimulatedHost {
             answer(
                     cost.witnessMillis() / 2,
                     job.digest().startsWith(INVALID)
-                                    && !Treatment.of(job.kind()).deadline()
+                                    && !KindPolicy.of(job.kind()).deadline()
                             ? new Event.DecodeFailed(id, new Failure(Cause.INPUT, "a broken path"))
                             : new Event.Checked(id, 1));
         });
@@ -110,8 +110,8 @@ final class SimulatedHost {
 
     private Event prepare(CircuitId circuit) {
         return physics.missingFiles.contains(circuit)
-                ? new Event.PrepareFailed(circuit, new Failure(Cause.PARAMETERS, "the file is missing"))
-                : new Event.Prepared(circuit, Physics.cost(circuit.kind()).witnessBytes());
+                ? new Event.CompileFailed(circuit, new Failure(Cause.PARAMETERS, "the file is missing"))
+                : new Event.Compiled(circuit, Physics.cost(circuit.kind()).witnessBytes());
     }
 
     private void allocate(Command.Allocate allocate) {
@@ -134,7 +134,7 @@ final class SimulatedHost {
         memory.writing = true;
         long nanos = physics.nanos(cost.witnessMillis());
         agenda.finish(nanos / 4, () -> {
-            if (Treatment.of(job.kind()).startsEarly()) {
+            if (KindPolicy.of(job.kind()).startsEarly()) {
                 memory.underWay = true;
                 events.accept(new Event.WitnessUnderWay(make.buffer()));
             }
@@ -165,7 +165,8 @@ final class SimulatedHost {
         assertTrue(quotient.witness.equals(expected) && sums.witness.equals(expected), "another's witness");
         assertEquals(quotient.prepared, sums.prepared, "passes from different forms of the key");
         if (quotient.wrong || sums.wrong) {
-            return new Event.Refuted(verify.job(), verify.partition(), new Failure(Cause.CARD, "it does not verify"));
+            return new Event.VerifyFailed(
+                    verify.job(), verify.partition(), new Failure(Cause.CARD, "it does not verify"));
         }
         Set<Integer> wrongCards = new HashSet<>();
         answers.forEach((half, answer) -> {

@@ -9,10 +9,10 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.Failure;
+import cuzk4j.engine.model.JobLabel;
 import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Priority;
 import cuzk4j.engine.model.Snapshot;
-import cuzk4j.engine.model.Subject;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
 import java.time.Duration;
@@ -134,7 +134,7 @@ final class World {
 
     Call submit(String id, String content, ProofKind kind, Priority priority, Submission.Origin origin) {
         Submission submission = new Submission(
-                new Subject(id, MINER, OptionalLong.of(content.hashCode()), OptionalInt.empty()),
+                new JobLabel(id, MINER, OptionalLong.of(content.hashCode()), OptionalInt.empty()),
                 digest(content),
                 kind,
                 priority,

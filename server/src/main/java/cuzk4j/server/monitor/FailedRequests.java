@@ -5,7 +5,7 @@ import static cuzk4j.server.log.Futures.afterwards;
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Ticket;
-import cuzk4j.engine.model.Treatment;
+import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.server.config.WatchConfig;
 import cuzk4j.server.wire.Messages;
 import cuzk4j.support.IoText;
@@ -89,7 +89,7 @@ public final class FailedRequests implements AutoCloseable {
             });
             return ticket.released();
         }
-        if (Treatment.of(Messages.toRequest(message).kind()).deadline()) {
+        if (KindPolicy.of(Messages.toRequest(message).kind()).deadline()) {
             return CompletableFuture.allOf(ticket.released(), keepOnDisk(into, message, ticket, answered));
         }
         return ticket.released()

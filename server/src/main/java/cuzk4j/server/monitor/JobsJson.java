@@ -8,7 +8,7 @@ import com.google.common.base.Splitter;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Snapshot;
-import cuzk4j.engine.model.Subject;
+import cuzk4j.engine.model.JobLabel;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
 import java.math.BigInteger;
@@ -79,7 +79,7 @@ final class JobsJson {
         return matches(job.jobId(), job.subject(), job.kind(), job.failure());
     }
 
-    private boolean matches(String jobId, Subject subject, ProofKind kind, @Nullable Failure failure) {
+    private boolean matches(String jobId, JobLabel subject, ProofKind kind, @Nullable Failure failure) {
         return words.stream().allMatch(word -> {
             Matcher number = NUMBER.matcher(word);
             BigInteger whole = number.matches() ? new BigInteger(number.group(2)) : null;
@@ -133,7 +133,7 @@ final class JobsJson {
 
     /** Numbers of 64 bits are strings, which JavaScript does not round. */
     private static ObjectNode identify(
-            ObjectNode out, String jobId, Subject subject, ProofKind kind, @Nullable CircuitId circuit) {
+            ObjectNode out, String jobId, JobLabel subject, ProofKind kind, @Nullable CircuitId circuit) {
         out.put("job_id", jobId)
                 .put("request_id", subject.requestId())
                 .put("proof_kind", kind.cuzkName())

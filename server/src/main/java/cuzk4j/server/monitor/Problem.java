@@ -2,7 +2,7 @@ package cuzk4j.server.monitor;
 
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Snapshot;
-import cuzk4j.engine.model.Treatment;
+import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.filecoin.model.ProofKind;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -76,7 +76,7 @@ record Problem(boolean critical, String title, String reason, String remedy) {
     }
 
     private static void late(Snapshot now, ProofKind kind, List<Problem> found) {
-        Treatment treatment = Treatment.of(kind);
+        KindPolicy treatment = KindPolicy.of(kind);
         Duration limit =
                 treatment.urgent() ? LATE_WINNING_POST : treatment.deadline() ? LATE_WINDOW_POST : LATE_SEALING;
         now.jobs().stream()
@@ -100,7 +100,7 @@ record Problem(boolean critical, String title, String reason, String remedy) {
                 .ifPresent(ended -> {
                     Failure failure = Objects.requireNonNull(ended.result().failure());
                     found.add(new Problem(
-                            Treatment.of(kind).deadline(),
+                            KindPolicy.of(kind).deadline(),
                             "A %s job failed in the last %d min".formatted(kind.cuzkName(), FAILURE_SHOWN.toMinutes()),
                             failure.message() + "\nJob: " + ended.result().jobId(),
                             ""));

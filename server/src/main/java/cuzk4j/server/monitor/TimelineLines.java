@@ -3,7 +3,7 @@ package cuzk4j.server.monitor;
 import cuzk4j.engine.model.EngineListener;
 import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Span;
-import cuzk4j.engine.model.Treatment;
+import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.groth16.backend.TaskStage;
 import cuzk4j.support.Text;
@@ -112,7 +112,7 @@ final class TimelineLines implements EngineListener {
 
     /** cuzk proves a PoSt in one piece, and words its lines differently. */
     private static boolean isWhole(Span span) {
-        return Treatment.of(span.kind()).deadline();
+        return KindPolicy.of(span.kind()).deadline();
     }
 
     private void event(Span span, long nanos, String name, String detail) {

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import cuzk4j.engine.model.EngineListener;
 import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Span;
-import cuzk4j.engine.model.Treatment;
+import cuzk4j.engine.model.KindPolicy;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -82,7 +82,7 @@ final class TraceFile implements EngineListener, AutoCloseable {
             slice(job, span.partition() == Span.NONE ? "request" : "partition " + span.partition(), span);
         }
         if (span.card() != Span.NONE && passes.isFirst(span)) {
-            slice(cards, "card " + span.card() + (Treatment.of(span.kind()).urgent() ? ", urgent" : ""), span);
+            slice(cards, "card " + span.card() + (KindPolicy.of(span.kind()).urgent() ? ", urgent" : ""), span);
         }
     }
 

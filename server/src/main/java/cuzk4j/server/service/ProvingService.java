@@ -23,7 +23,7 @@ import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Priority;
 import cuzk4j.engine.model.Ticket;
-import cuzk4j.engine.model.Treatment;
+import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofRequest;
 import cuzk4j.server.monitor.FailedRequests;
@@ -94,7 +94,7 @@ public final class ProvingService implements BindableService {
         SubmitProofRequest message = call.getSubmit();
         ProofRequest request = toRequest(message);
         Ticket ticket = engine.prove(message.getRequestId(), priority(message, request), request);
-        boolean sealing = !Treatment.of(request.kind()).deadline();
+        boolean sealing = !KindPolicy.of(request.kind()).deadline();
         CompletableFuture<Reply<ProveResponse>> answer = ticket.result()
                 .thenCompose(result -> sealing && isShutdown(result) ? new CompletableFuture<>() : response(result))
                 .thenApply(reply -> new Reply<>(

@@ -8,7 +8,7 @@ import cuzk.control.v1.JobTimes;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Snapshot;
-import cuzk4j.engine.model.Subject;
+import cuzk4j.engine.model.JobLabel;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
 import java.time.Duration;
@@ -80,7 +80,7 @@ public final class JobReports {
 
     private static JobReport.Builder common(
             String jobId,
-            Subject subject,
+            JobLabel subject,
             ProofKind kind,
             @Nullable CircuitId circuit,
             List<Snapshot.PartitionStatus> partitions) {

@@ -4,7 +4,7 @@ import static java.time.Duration.ZERO;
 
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.JobResult;
-import cuzk4j.engine.model.Subject;
+import cuzk4j.engine.model.JobLabel;
 import cuzk4j.filecoin.model.ProofKind;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
@@ -18,7 +18,7 @@ final class Results {
     static JobResult of(String id, long sector, @Nullable Failure failure) {
         return new JobResult(
                 id,
-                new Subject(id, 1000, OptionalLong.of(sector), OptionalInt.empty()),
+                new JobLabel(id, 1000, OptionalLong.of(sector), OptionalInt.empty()),
                 ProofKind.POREP,
                 null,
                 new byte[1920],

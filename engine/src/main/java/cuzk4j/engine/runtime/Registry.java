@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The data behind the numbers by which the scheduler names jobs and buffers. */
-public final class Workbench {
+public final class Registry {
     private final Map<Long, JobWork> jobs = new ConcurrentHashMap<>();
     private final Map<Long, HostMemory> buffers = new ConcurrentHashMap<>();
     private final Map<Long, Watermark> watermarks = new ConcurrentHashMap<>();

@@ -18,7 +18,7 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /** Wrong answers, lost cards and the end of service, in simulated time. */
-class BlameTest {
+class RecoveryTest {
     private static Snapshot.CardState state(World world, int card) {
         return world.snapshot().cards().get(card).state();
     }

@@ -17,7 +17,7 @@ import java.util.function.BiConsumer;
  *
  * <p>A card is charged with a fault only when it is known to be the culprit.
  */
-final class Blame {
+final class Recovery {
     private static final int ATTEMPTS = 3;
     private static final int ATTEMPTS_IF_UNSATISFIED = 2;
     private static final int STRIKES = 3;
@@ -27,19 +27,19 @@ final class Blame {
     private final WorkQueue queue;
     private final History history;
     private final List<ScheduledCard> cards;
-    private final BiConsumer<ScheduledCard, String> takeOut;
+    private final BiConsumer<ScheduledCard, String> disable;
 
-    Blame(
+    Recovery(
             Context context,
             WorkQueue queue,
             History history,
             List<ScheduledCard> cards,
-            BiConsumer<ScheduledCard, String> takeOut) {
+            BiConsumer<ScheduledCard, String> disable) {
         this.context = context;
         this.queue = queue;
         this.history = history;
         this.cards = cards;
-        this.takeOut = takeOut;
+        this.disable = disable;
     }
 
     void verified(Event.Verified event) {
@@ -53,7 +53,7 @@ final class Blame {
         });
     }
 
-    void refuted(Event.Refuted event) {
+    void verifyFailed(Event.VerifyFailed event) {
         partition(event.job(), event.partition()).ifPresent(partition -> {
             List<Key> keys = partition.passes.values().stream()
                     .map(pass -> pass.key)
@@ -62,7 +62,7 @@ final class Blame {
             if (event.failure().cause() == Cause.PARAMETERS) {
                 keys.forEach(key -> key.retiring = true);
             } else {
-                keys.forEach(key -> examine(key.card));
+                keys.forEach(key -> selfTest(key.card));
             }
             if (retry(partition, keys, event.failure())) {
                 return;
@@ -81,7 +81,7 @@ final class Blame {
             pass.key.retiring = true;
         } else if (!pass.waiting().isEmpty()) {
             pass.key.card.faults += failure.cause() == Cause.CARD ? 1 : 0;
-            examine(pass.key.card);
+            selfTest(pass.key.card);
         }
         for (Partition partition : pass.waiting()) {
             if (!partition.job.ended && !retry(partition, List.of(pass.key), failure)) {
@@ -94,12 +94,12 @@ final class Blame {
         circuit.diagnosing = false;
         if (event.verdict() != Event.Verdict.INTACT) {
             circuit.refresh();
-            circuit.prepared = false;
+            circuit.compiled = false;
         }
-        for (Demand demand : queue.demandsFor(circuit)) {
+        for (QueueEntry entry : queue.entriesFor(circuit)) {
             if (event.verdict() == Event.Verdict.DAMAGED) {
-                queue.fail(demand, new Failure(Cause.PARAMETERS, "the parameter file is at fault: " + event.detail()));
-            } else if (demand instanceof Job job && !job.ended) {
+                queue.fail(entry, new Failure(Cause.PARAMETERS, "the parameter file is at fault: " + event.detail()));
+            } else if (entry instanceof Job job && !job.ended) {
                 job.partitions.stream()
                         .filter(partition -> partition.awaitsDiagnosis)
                         .findFirst()
@@ -114,7 +114,7 @@ final class Blame {
         // A key without a plan may be about to get one from that file.
         if (circuit.keys.values().stream().anyMatch(key -> key.prepared || key.state == Key.State.PLANNING)) {
             circuit.refresh();
-            circuit.outdated = !queue.demanded(circuit);
+            circuit.outdated = !queue.hasWorkFor(circuit);
         }
     }
 
@@ -125,7 +125,8 @@ final class Blame {
                 for (Partition partition : job.partitions) {
                     ScheduledCard card = partition.onlyCard;
                     if (card != null
-                            && (card.silent || !requireNonNull(job.circuit).servedBy(card))) {
+                            && (card.unresponsive
+                                    || !requireNonNull(job.circuit).servedBy(card))) {
                         partition.onlyCard = null;
                     }
                 }
@@ -137,9 +138,9 @@ final class Blame {
         return queue.job(job).map(found -> found.partitions.get(index));
     }
 
-    private void examine(ScheduledCard card) {
-        if (!card.out()) {
-            context.emit(new Command.Examine(card.index));
+    private void selfTest(ScheduledCard card) {
+        if (!card.disabled()) {
+            context.emit(new Command.SelfTest(card.index));
         }
     }
 
@@ -161,8 +162,8 @@ final class Blame {
             if (keys.stream().noneMatch(key -> key.prepared)) {
                 return false;
             }
-            context.emit(
-                    new Command.PassOver(circuit.id, "failed %d times: %s".formatted(attempts, failure.message())));
+            context.emit(new Command.RejectPrepared(
+                    circuit.id, "failed %d times: %s".formatted(attempts, failure.message())));
             passedOver(circuit);
 
             partition.failedAttempts.clear();
@@ -222,8 +223,8 @@ final class Blame {
         suspects.forEach(card -> card.faults++);
         CircuitState circuit = requireNonNull(partition.job.circuit);
         if (suspects.size() == 1 && replaceable(suspects.getFirst())) {
-            takeOut.accept(suspects.getFirst(), "it made %d wrong proofs of one partition".formatted(ATTEMPTS));
-        } else if (!circuit.treatment.deadline()) {
+            disable.accept(suspects.getFirst(), "it made %d wrong proofs of one partition".formatted(ATTEMPTS));
+        } else if (!circuit.policy.deadline()) {
             // The card passes its test, so the other circuits keep it. A PoSt is always worth another try.
             circuit.stop = new CircuitState.Refusal(
                     new Failure(Cause.CARD, circuit.id + " is stopped for a minute, since " + failure.message()),
@@ -240,9 +241,9 @@ final class Blame {
     /** The last card of a kind stays in, since its mistakes are caught and made good. */
     private void strike(ScheduledCard card, Job job) {
         card.strikes.put(job.id, context.now);
-        card.strikes.values().removeIf(at -> context.passed(STRIKE_LIFETIME, at));
+        card.strikes.values().removeIf(at -> context.elapsed(STRIKE_LIFETIME, at));
         if (card.strikes.size() >= STRIKES && replaceable(card)) {
-            takeOut.accept(card, "it answered wrongly in %d jobs within an hour".formatted(STRIKES));
+            disable.accept(card, "it answered wrongly in %d jobs within an hour".formatted(STRIKES));
         }
     }
 

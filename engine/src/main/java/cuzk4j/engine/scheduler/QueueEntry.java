@@ -1,15 +1,15 @@
 package cuzk4j.engine.scheduler;
 
+import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.engine.model.Rank;
-import cuzk4j.engine.model.Treatment;
 import cuzk4j.filecoin.model.ProofKind;
 import org.jspecify.annotations.Nullable;
 
 /** Something in the queue that needs a circuit's key on a card. */
-abstract sealed class Demand permits Job, Preload {
+abstract sealed class QueueEntry permits Job, Preload {
     final long id;
     final ProofKind kind;
-    final Treatment treatment;
+    final KindPolicy policy;
     final long arrivedAt;
     Rank rank;
 
@@ -19,10 +19,10 @@ abstract sealed class Demand permits Job, Preload {
 
     boolean ended;
 
-    Demand(long id, ProofKind kind, Rank rank, long arrivedAt) {
+    QueueEntry(long id, ProofKind kind, Rank rank, long arrivedAt) {
         this.id = id;
         this.kind = kind;
-        this.treatment = Treatment.of(kind);
+        this.policy = KindPolicy.of(kind);
         this.rank = rank;
         this.arrivedAt = arrivedAt;
     }

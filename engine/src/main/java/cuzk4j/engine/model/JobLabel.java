@@ -12,12 +12,12 @@ import java.util.OptionalLong;
  * @param sector the sector of a sealing job; a PoSt has none
  * @param postPartition the partition of its deadline that a WindowPoSt proves
  */
-public record Subject(String requestId, long miner, OptionalLong sector, OptionalInt postPartition) {
-    public static Subject of(String requestId, ProofRequest request) {
-        return new Subject(
+public record JobLabel(String requestId, long miner, OptionalLong sector, OptionalInt postPartition) {
+    public static JobLabel of(String requestId, ProofRequest request) {
+        return new JobLabel(
                 requestId,
                 request.minerId(),
-                Treatment.of(request.kind()).deadline()
+                KindPolicy.of(request.kind()).deadline()
                         ? OptionalLong.empty()
                         : OptionalLong.of(request.sectorNumber()),
                 request.kind() == ProofKind.WINDOW_POST

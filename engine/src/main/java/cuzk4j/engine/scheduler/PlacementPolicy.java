@@ -1,7 +1,7 @@
 package cuzk4j.engine.scheduler;
 
 import cuzk4j.engine.model.EngineConfig;
-import cuzk4j.engine.model.Treatment;
+import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.groth16.backend.Arrangement;
@@ -21,7 +21,7 @@ import java.util.Map;
  * <p>Witnesses have no other home, so their memory is set aside first. That includes WindowPoSt's, also while none is
  * running: when one comes, nothing has to make way for it.
  */
-public final class Homes {
+public final class PlacementPolicy {
     /** What a back end holds for reading files. */
     private static final long READER_BYTES = 128L << 20;
 
@@ -35,7 +35,7 @@ public final class Homes {
     private static final double WINDOW_POST = 1;
 
     /** An {@link Arrangement} that names circuits by their ids. */
-    public record Wishes(Map<CircuitId, Usage> usage, long hostBytes, long readRate) {
+    public record Hints(Map<CircuitId, Usage> usage, long hostBytes, long readRate) {
         /** Compiles the circuits, unless they are compiled. */
         public Arrangement arrangement() {
             Map<Circuit, Usage> byCircuit = new HashMap<>();
@@ -50,7 +50,7 @@ public final class Homes {
     private final List<ScheduledCard> cards;
     private long allowance;
 
-    Homes(Context context, WorkQueue queue, Circuits circuits, List<ScheduledCard> cards) {
+    PlacementPolicy(Context context, WorkQueue queue, Circuits circuits, List<ScheduledCard> cards) {
         this.context = context;
         this.queue = queue;
         this.circuits = circuits;
@@ -65,7 +65,7 @@ public final class Homes {
             usage.put(id, usage(id, true, config.preload().contains(id)));
             spare -= poolBytes(id, Witness.bytes(id.circuit()), cards);
         }
-        return new Wishes(usage, config.pinBases() ? Math.max(0, spare) : 0, config.maxReadRate()).arrangement();
+        return new Hints(usage, config.pinBases() ? Math.max(0, spare) : 0, config.maxReadRate()).arrangement();
     }
 
     /** Tells each card what has changed. */
@@ -84,11 +84,11 @@ public final class Homes {
             }
         }
         allowance = context.config.pinBases() ? Math.clamp(spare(active), 0, wanted) : 0;
-        Wishes wishes = new Wishes(usage, allowance, context.config.maxReadRate());
+        Hints hints = new Hints(usage, allowance, context.config.maxReadRate());
         for (ScheduledCard card : cards) {
-            if (card.tested && !card.out() && !wishes.equals(card.wishes)) {
-                card.wishes = wishes;
-                context.emit(new Command.Arrange(card.index, wishes));
+            if (card.tested && !card.disabled() && !hints.equals(card.hints)) {
+                card.hints = hints;
+                context.emit(new Command.Arrange(card.index, hints));
             }
         }
     }
@@ -111,12 +111,12 @@ public final class Homes {
         return circuits.all().stream()
                 .filter(circuit -> !circuit.keys.isEmpty()
                         || !circuit.buffers.isEmpty()
-                        || (circuit.prepared && queue.demanded(circuit)))
+                        || (circuit.compiled && queue.hasWorkFor(circuit)))
                 .toList();
     }
 
     private boolean busy(CircuitState circuit) {
-        return queue.demanded(circuit) || !context.passed(context.config.evictionMinIdle(), circuit.lastUsed());
+        return queue.hasWorkFor(circuit) || !context.elapsed(context.config.evictionMinIdle(), circuit.lastUsed());
     }
 
     private long spare(List<CircuitState> active) {
@@ -159,11 +159,11 @@ public final class Homes {
 
     /** Pinned memory is lost to sealing, so it goes only to what runs all day, or what an operator has asked for. */
     private static Usage usage(CircuitId id, boolean busy, boolean preloaded) {
-        Treatment treatment = Treatment.of(id.kind());
-        if (treatment.urgent()) {
+        KindPolicy policy = KindPolicy.of(id.kind());
+        if (policy.urgent()) {
             return new Usage(URGENT, URGENT, true);
         }
-        if (treatment.deadline()) {
+        if (policy.deadline()) {
             return new Usage(WINDOW_POST, WINDOW_POST, preloaded);
         }
         double quotients = busy ? SEALING : IDLE_SEALING;

@@ -9,11 +9,11 @@ import cuzk4j.math.curve.G1;
 import java.util.List;
 
 /** The trusted verifying key of a loaded circuit, with its verifier and the form of the key that was loaded. */
-public record Judge(VerifyingKey key, Verifier verifier, KeyForm form) {
+public record KeyVerifier(VerifyingKey key, Verifier verifier, KeyForm form) {
     /** All that a proof needs of its public inputs: {@link KeyForm#inputTerm} and {@link Verifier#statement}. */
     record InputSums(G1 inputTerm, G1 statement) {}
 
-    public Judge(VerifyingKey key, KeyForm form) {
+    public KeyVerifier(VerifyingKey key, KeyForm form) {
         this(key, new Verifier(key), form);
     }
 

@@ -3,8 +3,8 @@ package cuzk4j.engine;
 import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.EngineException;
 import cuzk4j.engine.model.Failure;
+import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.engine.model.Priority;
-import cuzk4j.engine.model.Treatment;
 import cuzk4j.engine.params.ParameterWatch;
 import cuzk4j.engine.runtime.Failures;
 import cuzk4j.engine.runtime.LockedScheduler;
@@ -30,7 +30,7 @@ import org.slf4j.LoggerFactory;
  * The work that the engine gives itself. It loads what should be there before the first job, at the start and as files
  * arrive, and tries again what has failed. No failure here is fatal.
  */
-final class Upkeep {
+final class Maintenance {
     static final Duration SCAN_PERIOD = Duration.ofSeconds(2);
 
     private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
@@ -39,23 +39,23 @@ final class Upkeep {
     private static final SampleOptions SAMPLE = new SampleOptions(1, 1, 1, -1);
 
     private final Supplier<EngineConfig> settings;
-    private final LockedScheduler driver;
+    private final LockedScheduler locked;
     private final ParameterWatch watch;
     private final Executor background;
     private final Executor log;
-    private final Trials trials = new Trials();
+    private final Backoff backoff = new Backoff();
 
     /** Hashing waits for this, so that the first loads have the disk to themselves. */
     private volatile boolean warm;
 
-    Upkeep(
+    Maintenance(
             Supplier<EngineConfig> settings,
-            LockedScheduler driver,
+            LockedScheduler locked,
             ParameterWatch watch,
             Executor background,
             Executor log) {
         this.settings = settings;
-        this.driver = driver;
+        this.locked = locked;
         this.watch = watch;
         this.background = background;
         this.log = log;
@@ -73,7 +73,7 @@ final class Upkeep {
                     .join();
         } finally {
             warm = true;
-            driver.post(new Event.Warmed());
+            locked.post(new Event.Warmed());
         }
     }
 
@@ -81,21 +81,21 @@ final class Upkeep {
     @SuppressWarnings("FutureReturnValueIgnored") // Each load and trial logs its own outcome.
     void rescan() {
         followFiles();
-        for (CircuitId circuit : trials.due(driver.ask(Scheduler::outages), SCAN_PERIOD)) {
+        for (CircuitId circuit : backoff.due(locked.ask(Scheduler::outages), SCAN_PERIOD)) {
             CompletableFuture<?> loaded =
                     urgent(circuit) || settings.get().preload().contains(circuit)
-                            ? driver.preload(circuit)
+                            ? locked.preload(circuit)
                             : CompletableFuture.completedFuture(null);
             logged(circuit, "is available again", "is still unavailable", loaded.thenCompose(_ -> proveSample(circuit)))
-                    .thenRun(() -> trials.ended(circuit));
+                    .thenRun(() -> backoff.ended(circuit));
         }
     }
 
     /** Loads what a reload has added to the list, and tries again at once whatever has failed. */
     @SuppressWarnings("FutureReturnValueIgnored") // Each load logs its own outcome.
     void reloaded(List<CircuitId> preloadedBefore) {
-        watch.forgive();
-        driver.ask(Scheduler::outages).forEach(trials::hasten);
+        watch.resetFaults();
+        locked.ask(Scheduler::outages).forEach(backoff::reset);
         for (CircuitId circuit : settings.get().preload()) {
             if (!preloadedBefore.contains(circuit)) {
                 preload(circuit);
@@ -104,23 +104,23 @@ final class Upkeep {
     }
 
     private CompletableFuture<Void> followFiles() {
-        ParameterWatch.News news = watch.scan(warm);
-        news.outdated().forEach(circuit -> driver.post(new Event.Outdated(circuit)));
-        Stream.concat(news.outdated().stream(), news.arrived().stream()).forEach(trials::hasten);
+        ParameterWatch.Changes changes = watch.scan(warm);
+        changes.outdated().forEach(circuit -> locked.post(new Event.Outdated(circuit)));
+        Stream.concat(changes.outdated().stream(), changes.arrived().stream()).forEach(backoff::reset);
         List<CompletableFuture<Void>> loads = new ArrayList<>();
-        news.arrived().stream().filter(Upkeep::urgent).forEach(circuit -> loads.add(warm(circuit)));
+        changes.arrived().stream().filter(Maintenance::urgent).forEach(circuit -> loads.add(warm(circuit)));
         settings.get().preload().stream()
-                .filter(circuit -> news.arrived().contains(circuit) && !urgent(circuit))
+                .filter(circuit -> changes.arrived().contains(circuit) && !urgent(circuit))
                 .forEach(circuit -> loads.add(preload(circuit)));
         return all(loads);
     }
 
     private static boolean urgent(CircuitId circuit) {
-        return Treatment.of(circuit.kind()).urgent();
+        return KindPolicy.of(circuit.kind()).urgent();
     }
 
     private CompletableFuture<Void> preload(CircuitId circuit) {
-        return logged(circuit, "is loaded", "could not be preloaded", driver.preload(circuit));
+        return logged(circuit, "is loaded", "could not be preloaded", locked.preload(circuit));
     }
 
     /** One proof also warms the host's code, which would otherwise be interpreted for the first real one. */
@@ -129,7 +129,7 @@ final class Upkeep {
                 circuit,
                 "is loaded",
                 "could not be preloaded",
-                driver.preload(circuit).thenCompose(_ -> proveSample(circuit)));
+                locked.preload(circuit).thenCompose(_ -> proveSample(circuit)));
     }
 
     private CompletableFuture<Void> proveSample(CircuitId circuit) {
@@ -137,7 +137,7 @@ final class Upkeep {
         return CompletableFuture.supplyAsync(
                         () -> Samples.request(circuit.kind(), circuit.defaultRegisteredProof(), SAMPLE, Workers.SERIAL),
                         background)
-                .thenCompose(request -> driver.submit("warm-up-" + circuit, priority, request, Origin.WARM_UP)
+                .thenCompose(request -> locked.submit("warm-up-" + circuit, priority, request, Origin.WARM_UP)
                         .result())
                 .thenAccept(result -> {
                     if (result.failure() != null) {

@@ -3,7 +3,7 @@ package cuzk4j.engine.card;
 import cuzk4j.engine.scheduler.Event;
 
 /** What a card works on: a load or a pass. Only the card's thread calls it. */
-sealed interface Stepping permits CardKey, CardPass {
+sealed interface CardWork permits CardKey, CardPass {
     void begin();
 
     /** Returns true after the last step. */

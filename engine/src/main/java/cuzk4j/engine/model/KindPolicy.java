@@ -11,12 +11,12 @@ import cuzk4j.groth16.backend.Lane;
  * @param deadline whether the chain sets a deadline; such jobs are never held for a batch, and are still accepted when
  *     the queue is full or the engine is draining
  */
-public record Treatment(Priority priority, Lane lane, boolean deadline) {
-    private static final Treatment SEALING = new Treatment(Priority.NORMAL, Lane.BULK, false);
-    private static final Treatment WINDOW = new Treatment(Priority.HIGH, Lane.BULK, true);
-    private static final Treatment WINNING = new Treatment(Priority.CRITICAL, Lane.URGENT, true);
+public record KindPolicy(Priority priority, Lane lane, boolean deadline) {
+    private static final KindPolicy SEALING = new KindPolicy(Priority.NORMAL, Lane.BULK, false);
+    private static final KindPolicy WINDOW = new KindPolicy(Priority.HIGH, Lane.BULK, true);
+    private static final KindPolicy WINNING = new KindPolicy(Priority.CRITICAL, Lane.URGENT, true);
 
-    public static Treatment of(ProofKind kind) {
+    public static KindPolicy of(ProofKind kind) {
         return switch (kind) {
             case POREP, SNAP -> SEALING;
             case WINDOW_POST -> WINDOW;

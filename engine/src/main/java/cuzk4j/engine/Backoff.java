@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** When to try again a circuit that has failed: after a minute, and then half as often each time, down to once an hour. */
-final class Trials {
+final class Backoff {
     private static final Duration FIRST = Duration.ofMinutes(1);
     private static final Duration LONGEST = Duration.ofHours(1);
 
@@ -39,7 +39,7 @@ final class Trials {
     }
 
     /** Something has changed, so if the circuit is out, it is tried at once. */
-    synchronized void hasten(CircuitId circuit) {
+    synchronized void reset(CircuitId circuit) {
         waiting.put(circuit, new Due(Duration.ZERO, Duration.ZERO));
     }
 

@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A card that reads bases from files, on a small host and beside a neighbour. {@link World} checks the budget throughout. */
-class HomesTest {
+class PlacementPolicyTest {
     private static Footprint footprint(World world, ProofKind kind) {
         return world.snapshot().keys().stream()
                 .filter(key -> key.circuit().kind() == kind)
@@ -138,7 +138,7 @@ class HomesTest {
         for (CircuitId id :
                 List.of(CircuitId.parse("wpost-2k"), CircuitId.parse("wpost-32g"), CircuitId.parse("wpost-64g"))) {
             assertThat(Witness.bytes(id.circuit()))
-                    .isLessThanOrEqualTo(id.sectors() * Homes.POST_WITNESS_BYTES_PER_SECTOR);
+                    .isLessThanOrEqualTo(id.sectors() * PlacementPolicy.POST_WITNESS_BYTES_PER_SECTOR);
         }
     }
 }
