@@ -15,7 +15,7 @@ import cuzk4j.groth16.KeyForm;
 import cuzk4j.groth16.Query;
 import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.VerifyingKey;
-import cuzk4j.groth16.backend.Arrangement;
+import cuzk4j.groth16.backend.PlacementHints;
 import cuzk4j.groth16.backend.Backend;
 import cuzk4j.groth16.backend.BackendInfo;
 import cuzk4j.groth16.backend.DeviceException;
@@ -94,9 +94,9 @@ public final class CudaBackend implements Backend {
     }
 
     @Override
-    public void arrange(Arrangement arrangement) {
+    public void place(PlacementHints hints) {
         card.makeCurrent();
-        manager.arrange(arrangement);
+        manager.place(hints);
     }
 
     @Override

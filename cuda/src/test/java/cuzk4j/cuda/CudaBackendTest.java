@@ -25,7 +25,7 @@ class CudaBackendTest extends ComputingContract {
         assertThatThrownBy(() -> new CudaBackend(0, new CudaOptions(512 << 20, 0), Limits.DEFAULT))
                 .isInstanceOfSatisfying(
                         InsufficientMemoryException.class,
-                        e -> assertThat(e.passing()).isFalse());
+                        e -> assertThat(e.isTransient()).isFalse());
     }
 
     @Test

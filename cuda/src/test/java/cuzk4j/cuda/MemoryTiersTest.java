@@ -8,7 +8,7 @@ import cuzk4j.groth16.ParameterException;
 import cuzk4j.groth16.Proof;
 import cuzk4j.groth16.Query;
 import cuzk4j.groth16.Trapdoor;
-import cuzk4j.groth16.backend.Arrangement;
+import cuzk4j.groth16.backend.PlacementHints;
 import cuzk4j.groth16.backend.Backend;
 import cuzk4j.groth16.backend.Footprint;
 import cuzk4j.groth16.backend.Lane;
@@ -69,7 +69,7 @@ class MemoryTiersTest {
     void allHomesGiveTheSameBytes(long onCard, long onHost, boolean prepared) {
         try (Backend card = open(onCard);
                 BaseFile file = files().open(prepared)) {
-            card.arrange(pinning(onHost, 0));
+            card.place(pinning(onHost, 0));
             ProvingKey key = card.load(CIRCUIT, file, Lane.BULK).run();
             long all = Query.PROVING.stream()
                     .mapToLong(query -> query.bytes(CIRCUIT, prepared))
@@ -93,16 +93,16 @@ class MemoryTiersTest {
             ProvingKey key = card.load(CIRCUIT, file, Lane.BULK).run();
             assertThat(key.footprint().hostBytes()).isZero();
 
-            card.arrange(pinning(ALL, 0));
+            card.place(pinning(ALL, 0));
             assertThat(ChainCircuit.prove(key, WITNESS)).isEqualTo(expected());
             while (key.footprint().fileBytes() > 0) {
-                card.arrange(pinning(ALL, 0));
+                card.place(pinning(ALL, 0));
             }
 
             // The pass that is open still reads the host's copies, so they go only when it has ended.
             try (Task<G1> pass = key.quotient(WITNESS)) {
                 pass.step();
-                card.arrange(pinning(0, 0));
+                card.place(pinning(0, 0));
                 assertThat(key.footprint().fileBytes()).isZero();
                 assertThat(pass.run()).isEqualTo(cpuKey.quotient(WITNESS).run());
             }
@@ -132,7 +132,7 @@ class MemoryTiersTest {
                 BaseFile file = files().open(false)) {
             ProvingKey key = card.load(CIRCUIT, file, Lane.BULK).run();
             ProvingKey urgent = card.load(CIRCUIT, file, Lane.URGENT).run();
-            card.arrange(pinning(0, 1));
+            card.place(pinning(0, 1));
             try (Task<G1> abandoned = key.quotient(WITNESS)) {
                 stepUntilItWaits(abandoned);
                 assertThat(ChainCircuit.prove(urgent, WITNESS)).isEqualTo(expected());
@@ -140,7 +140,7 @@ class MemoryTiersTest {
 
             try (Task<G1> pass = key.quotient(WITNESS)) {
                 stepUntilItWaits(pass);
-                card.arrange(pinning(0, 0));
+                card.place(pinning(0, 0));
                 assertThat(pass.run()).isEqualTo(cpuKey.quotient(WITNESS).run());
                 assertThat(pass.stageNanos()).containsKeys(TaskStage.DISK_WAIT.label(), TaskStage.COPY_WAIT.label());
             }
@@ -153,7 +153,7 @@ class MemoryTiersTest {
                 BaseFile file = files().open(false)) {
             long atStart = card.info().reservedBytes();
             try (ProvingKey key = card.load(CIRCUIT, file, Lane.BULK).run()) {
-                card.arrange(pinning(0, 1));
+                card.place(pinning(0, 1));
                 try (Task<ProvingKey> load = card.load(CIRCUIT, file, Lane.BULK)) {
                     stepUntilItWaits(load);
                     assertThat(ChainCircuit.prove(key, WITNESS)).isEqualTo(expected());
@@ -203,7 +203,7 @@ class MemoryTiersTest {
         driver.call("refuseToPin", 1);
         try (Backend card = open(0);
                 BaseFile file = files().open(false)) {
-            card.arrange(pinning(100_000, 0));
+            card.place(pinning(100_000, 0));
             card.allocateHost(1000).close();
             assertThat(ChainCircuit.prove(card.load(CIRCUIT, file, Lane.BULK).run(), WITNESS))
                     .isEqualTo(expected());
@@ -216,8 +216,8 @@ class MemoryTiersTest {
         return new CudaBackend(0, TestCard.NO_HEADROOM, TestCard.cutSmall(residentBytes, OptionalInt.empty()));
     }
 
-    private static Arrangement pinning(long hostBytes, long readRate) {
-        return new Arrangement(Map.of(CIRCUIT, new Arrangement.Usage(10, 1, true)), hostBytes, readRate);
+    private static PlacementHints pinning(long hostBytes, long readRate) {
+        return new PlacementHints(Map.of(CIRCUIT, new PlacementHints.Usage(10, 1, true)), hostBytes, readRate);
     }
 
     private static void stepUntilItWaits(Task<?> task) {

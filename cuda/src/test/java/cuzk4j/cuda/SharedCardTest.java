@@ -8,7 +8,7 @@ import cuzk4j.cuda.driver.CudaOptions;
 import cuzk4j.cuda.task.Limits;
 import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.Verifier;
-import cuzk4j.groth16.backend.Arrangement;
+import cuzk4j.groth16.backend.PlacementHints;
 import cuzk4j.groth16.backend.Backend;
 import cuzk4j.groth16.backend.InsufficientMemoryException;
 import cuzk4j.groth16.backend.Lane;
@@ -71,7 +71,7 @@ class SharedCardTest {
             assertThatThrownBy(() -> card.load(CHAIN.circuit, SEEDED, Lane.BULK).run())
                     .isInstanceOfSatisfying(
                             InsufficientMemoryException.class,
-                            e -> assertThat(e.passing()).isTrue());
+                            e -> assertThat(e.isTransient()).isTrue());
 
             neighbour.free();
             assertProves(card.load(CHAIN.circuit, SEEDED, Lane.BULK).run(), CHAIN);
@@ -94,7 +94,7 @@ class SharedCardTest {
             }
 
             while (key.footprint().fileBytes() > 0) {
-                card.arrange(Arrangement.DEFAULT);
+                card.place(PlacementHints.DEFAULT);
             }
             assertProves(key, CHAIN);
         }

@@ -143,7 +143,7 @@ final class CardChecks {
         if (kind == BackendKind.CPU) {
             return "use a card, or a host with " + more;
         }
-        if (shortage.passing()) {
+        if (shortage.isTransient()) {
             return CardForecast.FREE_THE_CARD;
         }
         return config.cardCapBytes() > 0 ? "remove gpus.memory_cap" : "use a card with " + more;

@@ -2,7 +2,7 @@ package cuzk4j.cuda.plan;
 
 import cuzk4j.cuda.driver.CudaOptions;
 import cuzk4j.cuda.task.Limits;
-import cuzk4j.groth16.backend.Arrangement;
+import cuzk4j.groth16.backend.PlacementHints;
 import cuzk4j.groth16.backend.Footprint;
 import cuzk4j.groth16.backend.InsufficientMemoryException;
 import cuzk4j.groth16.backend.Lane;
@@ -30,7 +30,7 @@ public record Forecast(Map<Circuit, Footprint> footprints, long scratchBytes, lo
      * @param freeBytes the card's memory that other processes leave
      * @throws InsufficientMemoryException if they cannot run in it
      */
-    public static Forecast of(long freeBytes, CudaOptions options, Arrangement arrangement, List<Key> keys) {
+    public static Forecast of(long freeBytes, CudaOptions options, PlacementHints hints, List<Key> keys) {
         Map<Circuit, Footprint> footprints = new HashMap<>();
         keys.stream()
                 .filter(key -> key.lane() == Lane.URGENT)
@@ -38,7 +38,7 @@ public record Forecast(Map<Circuit, Footprint> footprints, long scratchBytes, lo
                         footprints.put(key.circuit(), new Footprint(needs(key).baseBytes(), 0)));
         List<Key> bulk = keys.stream().filter(key -> key.lane() == Lane.BULK).toList();
         List<KeyDemand> demands = bulk.stream()
-                .map(key -> new KeyDemand(needs(key), arrangement.usageOf(key.circuit()), true, OptionalLong.empty()))
+                .map(key -> new KeyDemand(needs(key), hints.usageOf(key.circuit()), true, OptionalLong.empty()))
                 .toList();
 
         long urgent = Planner.URGENT_SCRATCH + Planner.URGENT_KEYS;
@@ -48,7 +48,7 @@ public record Forecast(Map<Circuit, Footprint> footprints, long scratchBytes, lo
             throw new InsufficientMemoryException("The card", least + CONTEXT_BYTES, limit + CONTEXT_BYTES);
         }
         long room = Math.min(limit, freeBytes - CONTEXT_BYTES - options.headroomBytes());
-        MemoryPlan plan = Planner.place(demands, room - urgent, arrangement.hostBytes(), Limits.DEFAULT);
+        MemoryPlan plan = Planner.place(demands, room - urgent, hints.hostBytes(), Limits.DEFAULT);
         for (int i = 0; i < bulk.size(); i++) {
             footprints.put(bulk.get(i).circuit(), plan.footprints().get(i));
         }

@@ -1,6 +1,6 @@
 package cuzk4j.cuda.plan;
 
-import cuzk4j.groth16.backend.Arrangement;
+import cuzk4j.groth16.backend.PlacementHints;
 import java.util.OptionalLong;
 
 /**
@@ -9,4 +9,4 @@ import java.util.OptionalLong;
  * @param hasFile without one, all bases that are not on the card must be in host memory
  * @param fixedBytes the bases on the card, for a key that has no file and is already loaded
  */
-public record KeyDemand(MemoryNeeds needs, Arrangement.Usage usage, boolean hasFile, OptionalLong fixedBytes) {}
+public record KeyDemand(MemoryNeeds needs, PlacementHints.Usage usage, boolean hasFile, OptionalLong fixedBytes) {}

@@ -10,7 +10,7 @@ import cuzk4j.cuda.plan.MemoryPlan;
 import cuzk4j.cuda.plan.Planner;
 import cuzk4j.cuda.task.Limits;
 import cuzk4j.cuda.task.Workspace;
-import cuzk4j.groth16.backend.Arrangement;
+import cuzk4j.groth16.backend.PlacementHints;
 import cuzk4j.groth16.backend.Footprint;
 import cuzk4j.groth16.backend.InsufficientMemoryException;
 import cuzk4j.groth16.backend.Lane;
@@ -42,7 +42,7 @@ public final class MemoryManager implements AutoCloseable {
     private final Workspace bulk;
     private final Workspace urgent;
     private final List<CudaKey> keys = new ArrayList<>();
-    private Arrangement arrangement = Arrangement.DEFAULT;
+    private PlacementHints hints = PlacementHints.DEFAULT;
     private CompletableFuture<?> scratchGrowth = CompletableFuture.allOf();
     private long plannedCapacity;
     private long tableSpare;
@@ -90,13 +90,13 @@ public final class MemoryManager implements AutoCloseable {
                 : place(demands, ignoringDrift(capacity)).footprints().getLast();
     }
 
-    public void arrange(Arrangement wanted) {
+    public void place(PlacementHints wanted) {
         readers.limitRate(wanted.readRate());
-        replanDue |= !wanted.equals(arrangement)
+        replanDue |= !wanted.equals(hints)
                 || ignoringDrift(memory.capacity()) > plannedCapacity
                 || scratchGrowth.isCompletedExceptionally()
                 || keys.stream().anyMatch(key -> key.isLoaded() && key.bases().isStalled());
-        arrangement = wanted;
+        hints = wanted;
         replan();
     }
 
@@ -150,7 +150,7 @@ public final class MemoryManager implements AutoCloseable {
     }
 
     void loadBases(CudaKey key) {
-        key.bases().load(arrangement.hostBytes());
+        key.bases().load(hints.hostBytes());
     }
 
     /** Whether the scratch has grown as far as it will. */
@@ -191,7 +191,7 @@ public final class MemoryManager implements AutoCloseable {
     }
 
     private MemoryPlan place(List<KeyDemand> demands, long capacity) {
-        return Planner.place(demands, capacity - urgentBytes(), arrangement.hostBytes(), limits);
+        return Planner.place(demands, capacity - urgentBytes(), hints.hostBytes(), limits);
     }
 
     /** The headroom gives way to what cannot run otherwise, but the cap does not. */
@@ -230,7 +230,7 @@ public final class MemoryManager implements AutoCloseable {
     private KeyDemand demand(KeyRequest request, OptionalLong fixedBytes) {
         return new KeyDemand(
                 request.needs(),
-                arrangement.usageOf(request.circuit()),
+                hints.usageOf(request.circuit()),
                 request.source() instanceof BaseFile,
                 fixedBytes);
     }

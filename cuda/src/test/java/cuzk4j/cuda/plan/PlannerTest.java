@@ -3,7 +3,7 @@ package cuzk4j.cuda.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import cuzk4j.cuda.task.Limits;
-import cuzk4j.groth16.backend.Arrangement.Usage;
+import cuzk4j.groth16.backend.PlacementHints.Usage;
 import cuzk4j.groth16.backend.Footprint;
 import java.util.Arrays;
 import java.util.List;

@@ -174,7 +174,7 @@ final class CardKey implements CardWork {
         endSpan(Map.of());
         closeLoad();
         return cause instanceof InsufficientMemoryException memory
-                ? new Event.NoRoom(id, Failures.of(cause), Math.max(1, memory.shortfall()), memory.passing())
+                ? new Event.NoRoom(id, Failures.of(cause), Math.max(1, memory.shortfall()), memory.isTransient())
                 : new Event.KeyFailed(id, blame(cause));
     }
 

@@ -9,7 +9,7 @@ import cuzk4j.engine.runtime.Registry;
 import cuzk4j.engine.runtime.Services;
 import cuzk4j.engine.scheduler.Command;
 import cuzk4j.engine.scheduler.Event;
-import cuzk4j.groth16.backend.Arrangement;
+import cuzk4j.groth16.backend.PlacementHints;
 import cuzk4j.groth16.backend.Backend;
 import cuzk4j.groth16.backend.BackendInfo;
 import cuzk4j.groth16.backend.InsufficientMemoryException;
@@ -62,7 +62,7 @@ public final class CardRunner {
     private volatile boolean closing;
     private boolean wasDisabled;
     private boolean selfTestDue;
-    private Arrangement arrangement = Arrangement.DEFAULT;
+    private PlacementHints hints = PlacementHints.DEFAULT;
     private long reviewedAt = System.nanoTime();
 
     public CardRunner(int index, CardSpec spec, Services services, Supplier<Duration> stallTimeout) {
@@ -130,9 +130,9 @@ public final class CardRunner {
             case Command.Abandon abandon ->
                 inbox.add(() -> lanes.abandon(work -> work instanceof CardPass pass && pass.id == abandon.pass()));
             case Command.Unload unload -> inbox.add(() -> unload(key(unload.key())));
-            case Command.Arrange arrange ->
+            case Command.Place place ->
                 inbox.add(() -> {
-                    arrangement = arrange.hints().arrangement();
+                    hints = place.hints().compile();
                     review();
                 });
             case Command.Trim _ -> inbox.add(() -> backend().trim());
@@ -212,7 +212,7 @@ public final class CardRunner {
             watchdog.guard(() -> KnownAnswerTest.run(backend()));
             return true;
         } catch (InsufficientMemoryException e) {
-            if (!e.passing() || wasDisabled) {
+            if (!e.isTransient() || wasDisabled) {
                 throw e;
             }
             services.events().accept(new Event.CardOutOfMemory(index, String.valueOf(e.getMessage())));
@@ -252,7 +252,7 @@ public final class CardRunner {
 
     private void review() {
         reviewedAt = System.nanoTime();
-        backend().arrange(arrangement);
+        backend().place(hints);
         keys.values().forEach(CardKey::reportMoves);
     }
 

@@ -56,7 +56,7 @@ public sealed interface Command {
     record Load(int card, long key, Rank rank) implements ForCard {}
 
     /** Where the back end should keep bases that have a file. {@code Placed} follows for each key that moves. */
-    record Arrange(int card, PlacementPolicy.Hints hints) implements ForCard {}
+    record Place(int card, PlacementPolicy.Hints hints) implements ForCard {}
 
     /** Drop a key in whatever state: {@code Unloaded}. No pass is using it. */
     record Unload(int card, long key) implements ForCard {}

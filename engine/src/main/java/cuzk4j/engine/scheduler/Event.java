@@ -78,9 +78,9 @@ public sealed interface Event {
     /**
      * A plan or a load found too little memory.
      *
-     * @param passing whether the key would fit if other programs gave the card's memory back
+     * @param isTransient whether the key would fit if other programs gave the card's memory back
      */
-    record NoRoom(long key, Failure failure, long shortfall, boolean passing) implements Event {}
+    record NoRoom(long key, Failure failure, long shortfall, boolean isTransient) implements Event {}
 
     record Loaded(long key, Footprint footprint, int maxGroup, boolean followsWitness) implements Event {}
 

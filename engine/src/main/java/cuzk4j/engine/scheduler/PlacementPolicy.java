@@ -4,8 +4,8 @@ import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
-import cuzk4j.groth16.backend.Arrangement;
-import cuzk4j.groth16.backend.Arrangement.Usage;
+import cuzk4j.groth16.backend.PlacementHints;
+import cuzk4j.groth16.backend.PlacementHints.Usage;
 import cuzk4j.math.Fr;
 import cuzk4j.r1cs.Circuit;
 import cuzk4j.r1cs.Witness;
@@ -34,13 +34,13 @@ public final class PlacementPolicy {
     private static final double IDLE_SEALING = 100;
     private static final double WINDOW_POST = 1;
 
-    /** An {@link Arrangement} that names circuits by their ids. */
+    /** {@link PlacementHints} that names circuits by their ids. */
     public record Hints(Map<CircuitId, Usage> usage, long hostBytes, long readRate) {
         /** Compiles the circuits, unless they are compiled. */
-        public Arrangement arrangement() {
+        public PlacementHints compile() {
             Map<Circuit, Usage> byCircuit = new HashMap<>();
             usage.forEach((id, used) -> byCircuit.put(id.circuit(), used));
-            return new Arrangement(byCircuit, hostBytes, readRate);
+            return new PlacementHints(byCircuit, hostBytes, readRate);
         }
     }
 
@@ -58,14 +58,14 @@ public final class PlacementPolicy {
     }
 
     /** What an engine would tell its cards while all these circuits are in use, from files. Compiles them. */
-    public static Arrangement forecast(EngineConfig config, List<CircuitId> ids, int cards) {
+    public static PlacementHints forecast(EngineConfig config, List<CircuitId> ids, int cards) {
         Map<CircuitId, Usage> usage = new HashMap<>();
         long spare = config.workingBytes() - cards * READER_BYTES - postReserve(ids);
         for (CircuitId id : ids) {
             usage.put(id, usage(id, true, config.preload().contains(id)));
             spare -= poolBytes(id, Witness.bytes(id.circuit()), cards);
         }
-        return new Hints(usage, config.pinBases() ? Math.max(0, spare) : 0, config.maxReadRate()).arrangement();
+        return new Hints(usage, config.pinBases() ? Math.max(0, spare) : 0, config.maxReadRate()).compile();
     }
 
     /** Tells each card what has changed. */
@@ -88,7 +88,7 @@ public final class PlacementPolicy {
         for (ScheduledCard card : cards) {
             if (card.tested && !card.disabled() && !hints.equals(card.hints)) {
                 card.hints = hints;
-                context.emit(new Command.Arrange(card.index, hints));
+                context.emit(new Command.Place(card.index, hints));
             }
         }
     }

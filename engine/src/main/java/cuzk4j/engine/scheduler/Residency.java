@@ -212,7 +212,7 @@ final class Residency {
             key.noRoom = event;
             // A key that is waiting goes on doing so, unless an eviction has become enough.
             boolean waits = key.shortAt != Job.NEVER
-                    && event.passing()
+                    && event.isTransient()
                     && gain(evictable(key, queue.rankOf(key.circuit))) < event.shortfall();
             key.shortAt = waits ? context.now : Job.NEVER;
         });
@@ -317,7 +317,7 @@ final class Residency {
         List<Key> evictable = evictable(key, rank);
         if (gain(evictable) >= noRoom.shortfall()) {
             evictOne(evictable, _ -> true);
-        } else if (noRoom.passing()) {
+        } else if (noRoom.isTransient()) {
             key.shortAt = context.now;
             context.emit(new Command.Warn("%s is waiting for memory on %s: %s"
                     .formatted(key.circuit.id, key.card, noRoom.failure().message())));

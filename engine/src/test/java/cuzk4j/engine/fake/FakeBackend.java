@@ -6,7 +6,7 @@ import cuzk4j.groth16.ParameterException;
 import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.VerifyingKey;
 import cuzk4j.groth16.WitnessSums;
-import cuzk4j.groth16.backend.Arrangement;
+import cuzk4j.groth16.backend.PlacementHints;
 import cuzk4j.groth16.backend.Backend;
 import cuzk4j.groth16.backend.BackendInfo;
 import cuzk4j.groth16.backend.Footprint;
@@ -104,9 +104,9 @@ final class FakeBackend implements Backend {
     }
 
     @Override
-    public void arrange(Arrangement arrangement) {
+    public void place(PlacementHints hints) {
         requireOwner();
-        card.arrangement = arrangement;
+        card.hints = hints;
     }
 
     @Override
@@ -217,7 +217,7 @@ final class FakeBackend implements Backend {
 
         @Override
         public Footprint footprint() {
-            Arrangement placement = card.arrangement;
+            PlacementHints placement = card.hints;
             long pinned =
                     placement.usageOf(circuit).pinned() ? Math.min(footprint.fileBytes(), placement.hostBytes()) : 0;
             return new Footprint(

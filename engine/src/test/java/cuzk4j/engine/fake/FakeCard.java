@@ -2,7 +2,7 @@ package cuzk4j.engine.fake;
 
 import cuzk4j.engine.model.CardSpec;
 import cuzk4j.filecoin.model.ProofKind;
-import cuzk4j.groth16.backend.Arrangement;
+import cuzk4j.groth16.backend.PlacementHints;
 import cuzk4j.groth16.backend.Footprint;
 import cuzk4j.groth16.backend.Lane;
 import java.time.Duration;
@@ -51,7 +51,7 @@ public final class FakeCard {
     volatile long streamedBytes;
     volatile boolean diskStalled;
     volatile boolean crowded;
-    volatile Arrangement arrangement = Arrangement.DEFAULT;
+    volatile PlacementHints hints = PlacementHints.DEFAULT;
     volatile Duration loadTime = Duration.ZERO;
     volatile Duration quotientTime = Duration.ZERO;
     volatile Duration sumsTime = Duration.ZERO;
@@ -88,7 +88,7 @@ public final class FakeCard {
         return this;
     }
 
-    /** Bulk keys from files have this many bytes of bases, which stay in the file unless the arrangement pins them. */
+    /** Bulk keys from files have this many bytes of bases, which stay in the file unless the hints pins them. */
     public FakeCard streamingFiles(long bytesEach) {
         streamedBytes = bytesEach;
         return this;
@@ -104,8 +104,8 @@ public final class FakeCard {
         diskStalled = true;
     }
 
-    public Arrangement arrangement() {
-        return arrangement;
+    public PlacementHints hints() {
+        return hints;
     }
 
     /** The lane's quotients and sums go on stepping, but get nowhere until {@link #release}. */

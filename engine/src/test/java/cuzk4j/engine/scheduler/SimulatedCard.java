@@ -11,7 +11,7 @@ import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.engine.model.Span.Stage;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
-import cuzk4j.groth16.backend.Arrangement;
+import cuzk4j.groth16.backend.PlacementHints;
 import cuzk4j.groth16.backend.Footprint;
 import cuzk4j.groth16.backend.Lane;
 import java.util.ArrayList;
@@ -106,8 +106,8 @@ final class SimulatedCard {
             case Command.Unload(int _, long id) -> unload(id);
             case Command.Run run -> run(run);
             case Command.Abandon(int _, long pass) -> later(20, () -> abandon(pass));
-            case Command.Arrange arrange -> {
-                hints = arrange.hints();
+            case Command.Place place -> {
+                hints = place.hints();
                 place();
             }
             case Command.Trim _ -> trims++;
@@ -198,10 +198,10 @@ final class SimulatedCard {
         }
         long card = Math.max(0, capacity - LEAST_BULK_BYTES);
         long pinnable = hints.hostBytes();
-        List<Map.Entry<CircuitId, Arrangement.Usage>> order = hints.usage().entrySet().stream()
+        List<Map.Entry<CircuitId, PlacementHints.Usage>> order = hints.usage().entrySet().stream()
                 .sorted(Comparator.comparingDouble(entry -> -entry.getValue().quotients()))
                 .toList();
-        for (Map.Entry<CircuitId, Arrangement.Usage> entry : order) {
+        for (Map.Entry<CircuitId, PlacementHints.Usage> entry : order) {
             long bytes = Physics.cost(entry.getKey().kind()).keyBytes();
             long share = entry.getValue().pinned() ? Math.min(bytes, pinnable) : 0;
             pinnable -= share;

@@ -14,7 +14,7 @@ public interface Backend extends AutoCloseable {
 
     /**
      * The memory that {@link #load} could not do without, beside the keys that are loaded. A card needs none for bases
-     * that have a file: whatever {@link #arrange} later gives them, it can also take away.
+     * that have a file: whatever {@link #place} later gives them, it can also take away.
      *
      * @throws InsufficientMemoryException if the circuit cannot run now
      */
@@ -22,16 +22,16 @@ public interface Backend extends AutoCloseable {
 
     /**
      * Loads a key whose tasks will run in {@code lane}. A load from a file does not occupy the lane, and several may be
-     * open at once. It ends when the bases have reached their homes. A load from a seed occupies the lane.
+     * open at once. It ends when the bases have reached their memory tiers. A load from a seed occupies the lane.
      */
     Task<ProvingKey> load(Circuit circuit, SrsSource source, Lane lane);
 
     /**
      * Moves the bases of keys that have a file to where they save most time. It returns at once: the moves begin between
      * two tasks and go on in the background, and every key works meanwhile. Call it again every few seconds, so that
-     * memory which other processes have given back is used. A back end with one home for bases has nothing to move.
+     * memory which other processes have given back is used. A back end with one tier for bases has nothing to move.
      */
-    default void arrange(Arrangement arrangement) {}
+    default void place(PlacementHints hints) {}
 
     /** Computes all five queries, in the bulk lane. */
     Task<VerifyingKey> setup(Circuit circuit, Trapdoor trapdoor, PointSink sink);

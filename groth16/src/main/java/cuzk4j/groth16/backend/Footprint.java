@@ -1,7 +1,7 @@
 package cuzk4j.groth16.backend;
 
 /**
- * How a key's bases are divided among their three homes.
+ * How a key's bases are divided among their three memory tiers.
  *
  * @param deviceBytes on the card
  * @param hostBytes in host memory, from where a card copies them for each pass

@@ -4,7 +4,7 @@ package cuzk4j.groth16.backend;
 public final class InsufficientMemoryException extends RuntimeException {
     private final long needed;
     private final long available;
-    private final boolean passing;
+    private final boolean isTransient;
 
     public InsufficientMemoryException(long needed, long available) {
         this("The back end", needed, available);
@@ -15,7 +15,7 @@ public final class InsufficientMemoryException extends RuntimeException {
         super(message);
         needed = 1;
         available = 0;
-        passing = true;
+        isTransient = true;
     }
 
     /** Names what ran short, such as a card, as the subject of the message. */
@@ -23,12 +23,12 @@ public final class InsufficientMemoryException extends RuntimeException {
         this(subject, needed, available, false);
     }
 
-    public InsufficientMemoryException(String subject, long needed, long available, boolean passing) {
+    public InsufficientMemoryException(String subject, long needed, long available, boolean isTransient) {
         super(subject + " needs " + needed + " bytes of memory (" + Math.ceilDiv(needed, 1 << 20) + " MiB), but only "
-                + available + " are available" + (passing ? " while other processes hold the rest" : ""));
+                + available + " are available" + (isTransient ? " while other processes hold the rest" : ""));
         this.needed = needed;
         this.available = available;
-        this.passing = passing;
+        this.isTransient = isTransient;
     }
 
     /** The bytes that are missing. Evicting keys that hold less than this cannot help. */
@@ -37,7 +37,7 @@ public final class InsufficientMemoryException extends RuntimeException {
     }
 
     /** Whether the work would fit if other processes gave the card's memory back, so that it is worth waiting. */
-    public boolean passing() {
-        return passing;
+    public boolean isTransient() {
+        return isTransient;
     }
 }

@@ -4,15 +4,15 @@ import cuzk4j.r1cs.Circuit;
 import java.util.Map;
 
 /**
- * What a back end needs to know to give the bases of all its keys their homes.
+ * What a back end needs to know to give the bases of all its keys their memory tiers.
  *
  * @param usage may name circuits that are not loaded yet
  * @param hostBytes the most host memory for bases that also have a file. All cards share it, and the copies in it.
  * @param readRate the most bytes a second that a card reads from files; 0 for no limit
  */
-public record Arrangement(Map<Circuit, Usage> usage, long hostBytes, long readRate) {
+public record PlacementHints(Map<Circuit, Usage> usage, long hostBytes, long readRate) {
     /** In force until another is given: the card holds what fits, and the rest stays in the files. */
-    public static final Arrangement DEFAULT = new Arrangement(Map.of(), 0, 0);
+    public static final PlacementHints DEFAULT = new PlacementHints(Map.of(), 0, 0);
 
     /**
      * How much a circuit is expected to run. Only the ratios between circuits count.
@@ -22,11 +22,11 @@ public record Arrangement(Map<Circuit, Usage> usage, long hostBytes, long readRa
      * @param pinned whether bases that do not fit the card may take host memory
      */
     public record Usage(double quotients, double sums, boolean pinned) {
-        /** For a circuit that the arrangement does not name. */
+        /** For a circuit that the hints do not name. */
         public static final Usage RARE = new Usage(1, 1, false);
     }
 
-    public Arrangement {
+    public PlacementHints {
         usage = Map.copyOf(usage);
     }
 
