@@ -207,7 +207,7 @@ class ParameterFilesTest {
             assertThat(rig.engine.snapshot().memory().parameterBytes()).isEqualTo(Rig.GIB);
             rig.engine.reconfigure(config.pinBases(false).maxReadRate(600).build());
             until(() -> rig.engine.snapshot().memory().parameterBytes() == 0);
-            assertThat(card.arrangement().readRate()).isEqualTo(600);
+            assertThat(card.hints().readRate()).isEqualTo(600);
             assertThat(card.count(Work.LOAD)).isOne();
         }
     }
