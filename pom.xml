@@ -9,14 +9,19 @@
   <description>A Groth16 proving daemon for Filecoin storage providers</description>
 
   <modules>
+    <module>support</module>
     <module>math</module>
     <module>r1cs</module>
     <module>groth16</module>
     <module>cuda</module>
     <module>filecoin</module>
     <module>engine</module>
+    <module>client</module>
     <module>server</module>
     <module>bridges</module>
+    <module>command</module>
+    <module>fetch</module>
+    <module>bench</module>
     <module>cli</module>
     <module>benchmarks</module>
     <module>checks</module>
@@ -25,6 +30,8 @@
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- The version that grpc-netty brings. -->
+    <netty.version>4.2.17.Final</netty.version>
     <!-- Extra options for the JVM that runs the tests. -->
     <test.jvm/>
   </properties>

@@ -17,8 +17,18 @@
   <dependencies>
     <dependency>
       <groupId>cuzk4j</groupId>
+      <artifactId>client</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>cuzk4j</groupId>
       <artifactId>server</artifactId>
       <version>${project.version}</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>cuzk4j</groupId>

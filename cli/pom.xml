@@ -8,12 +8,17 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>cli</artifactId>
-  <description>Commands, progress and benchmarks</description>
+  <description>The command line</description>
 
   <dependencies>
     <dependency>
       <groupId>cuzk4j</groupId>
-      <artifactId>server</artifactId>
+      <artifactId>bench</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>cuzk4j</groupId>
+      <artifactId>fetch</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -23,23 +28,9 @@
     </dependency>
     <dependency>
       <groupId>cuzk4j</groupId>
-      <artifactId>cuda</artifactId>
+      <artifactId>fetch</artifactId>
       <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
-    </dependency>
-    <dependency>
-      <groupId>com.squareup.okhttp3</groupId>
-      <artifactId>okhttp-jvm</artifactId>
-      <version>5.5.1</version>
-    </dependency>
-    <dependency>
-      <groupId>com.squareup.okhttp3</groupId>
-      <artifactId>okhttp-tls</artifactId>
-      <version>5.5.1</version>
+      <type>test-jar</type>
       <scope>test</scope>
     </dependency>
     <dependency>

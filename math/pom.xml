@@ -11,6 +11,11 @@
   <description>The scalar field, Poseidon, curve points and pairings through blst, and the small jobs that all modules share</description>
 
   <dependencies>
+    <dependency>
+      <groupId>cuzk4j</groupId>
+      <artifactId>support</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <!-- Only for the native library inside: its C functions are called directly. -->
     <dependency>
       <groupId>foundation.icon</groupId>

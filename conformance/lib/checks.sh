@@ -211,7 +211,7 @@ proved_by_daemon() {
   read -ra order <<<"$1"
   path=$(request "${order[@]}")
   "${2:-cat}" <"$path" | jq '{submit: .}' |
-    grpcurl -plaintext -max-time 1800 -import-path "$here/../server/src/main/proto" -proto cuzk/v1/proving.proto \
+    grpcurl -plaintext -max-time 1800 -import-path "$here/../client/src/main/proto" -proto cuzk/v1/proving.proto \
       -d @ "$address" cuzk.v1.ProvingEngine/Prove >"$work/answer"
   cat "$work/answer"
   jq --exit-status --raw-output 'select(.result.status == "COMPLETED").result.proof' "$work/answer" |

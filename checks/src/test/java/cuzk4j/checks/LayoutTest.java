@@ -1,5 +1,8 @@
 package cuzk4j.checks;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
@@ -78,6 +81,17 @@ class LayoutTest {
     @Test
     void packagesFormNoCycle() {
         slices().matching("cuzk4j.(**)").should().beFreeOfCycles().check(COMPILED);
+    }
+
+    @Test
+    void callersOfTheDaemonUseNeitherItNorTheProver() {
+        String[] callers = {"cuzk4j.bridges..", "cuzk4j.client..", "cuzk4j.protocol..", "cuzk4j.support.."};
+        noClasses()
+                .that()
+                .resideInAnyPackage(callers)
+                .should()
+                .dependOnClassesThat(resideInAPackage("cuzk4j..").and(resideOutsideOfPackages(callers)))
+                .check(COMPILED);
     }
 
     @Test

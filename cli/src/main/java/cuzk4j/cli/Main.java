@@ -1,6 +1,6 @@
 package cuzk4j.cli;
 
-import cuzk4j.cli.bench.BenchCommand;
+import cuzk4j.bench.BenchCommand;
 import cuzk4j.cli.bridge.LotusWorkerCommand;
 import cuzk4j.cli.bridge.ProcessorCommand;
 import cuzk4j.cli.commands.CheckCommand;
@@ -17,8 +17,6 @@ import cuzk4j.cli.commands.VerifyCommand;
 import cuzk4j.cli.commands.Version;
 import cuzk4j.cli.commands.WitnessCommand;
 import cuzk4j.cli.doctor.DoctorCommand;
-import cuzk4j.cli.fetch.FetchParamsCommand;
-import cuzk4j.cli.options.Converters;
 import cuzk4j.cli.prepare.PrepareCommand;
 import cuzk4j.cli.steer.CancelCommand;
 import cuzk4j.cli.steer.EnableCommand;
@@ -29,7 +27,9 @@ import cuzk4j.cli.steer.PreloadCommand;
 import cuzk4j.cli.steer.ReloadCommand;
 import cuzk4j.cli.steer.ResumeCommand;
 import cuzk4j.cli.steer.StatusCommand;
-import cuzk4j.cli.terminal.FailureText;
+import cuzk4j.command.options.Converters;
+import cuzk4j.command.terminal.FailureText;
+import cuzk4j.fetch.FetchParamsCommand;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;

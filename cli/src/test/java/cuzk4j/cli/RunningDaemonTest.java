@@ -2,8 +2,8 @@ package cuzk4j.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import cuzk4j.cli.report.Report;
-import cuzk4j.cli.report.Run;
+import cuzk4j.bench.report.Report;
+import cuzk4j.bench.report.Run;
 import cuzk4j.engine.Engine;
 import cuzk4j.engine.fake.FakeCard;
 import cuzk4j.engine.model.Snapshot;

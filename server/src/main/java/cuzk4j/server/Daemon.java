@@ -3,7 +3,7 @@ package cuzk4j.server;
 import cuzk4j.engine.Engine;
 import cuzk4j.engine.model.EngineListener;
 import cuzk4j.engine.model.KindPolicy;
-import cuzk4j.server.config.Address;
+import cuzk4j.protocol.Address;
 import cuzk4j.server.config.Config;
 import cuzk4j.server.log.Logging;
 import cuzk4j.server.monitor.Watch;

@@ -8,10 +8,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import cuzk4j.server.client.DaemonClient;
-import cuzk4j.server.client.DaemonException;
-import cuzk4j.server.client.ProofOutcome;
-import cuzk4j.server.config.TlsFiles;
+import cuzk4j.client.DaemonClient;
+import cuzk4j.client.DaemonException;
+import cuzk4j.client.ProofOutcome;
+import cuzk4j.protocol.TlsFiles;
 import io.grpc.Status.Code;
 import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
 import java.io.IOException;

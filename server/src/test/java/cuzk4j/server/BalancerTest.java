@@ -9,10 +9,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import cuzk.v1.AwaitProofResponse;
 import cuzk.v1.SubmitProofRequest;
+import cuzk4j.client.DaemonClient;
 import cuzk4j.engine.fake.FakeCard;
 import cuzk4j.groth16.backend.Lane;
-import cuzk4j.server.client.DaemonClient;
-import cuzk4j.server.config.Address;
+import cuzk4j.protocol.Address;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -19,15 +19,15 @@ import cuzk.control.v1.KindReport;
 import cuzk.v1.AwaitProofResponse;
 import cuzk.v1.ProofKind;
 import cuzk.v1.SubmitProofRequest;
+import cuzk4j.client.ProofOutcome;
+import cuzk4j.client.ProofOutcome.Verdict;
 import cuzk4j.engine.Engine;
 import cuzk4j.engine.fake.FakeCard;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.groth16.backend.DeviceException;
 import cuzk4j.groth16.backend.Lane;
-import cuzk4j.server.client.ProofOutcome;
-import cuzk4j.server.client.ProofOutcome.Verdict;
+import cuzk4j.protocol.Protocol;
 import cuzk4j.server.config.Config;
-import cuzk4j.server.service.HealthService;
 import io.grpc.Status.Code;
 import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
 import java.io.IOException;
@@ -139,14 +139,14 @@ class ControlTest {
             assertThat(status.getCardsReleased()).isTrue();
             assertThat(status.getCircuitsList()).isEmpty();
             assertThat(daemon.health()).isEqualTo(ServingStatus.SERVING);
-            assertThat(daemon.health(HealthService.SEALING)).isEqualTo(ServingStatus.NOT_SERVING);
+            assertThat(daemon.health(Protocol.SEALING)).isEqualTo(ServingStatus.NOT_SERVING);
             daemon.assertProves(window(1));
             daemon.assertProves(winning(1));
             assertThat(held).isNotDone();
 
             assertThat(daemon.client.resume()).isTrue();
             assertThat(daemon.client.resume()).isFalse();
-            assertThat(daemon.health(HealthService.SEALING)).isEqualTo(ServingStatus.SERVING);
+            assertThat(daemon.health(Protocol.SEALING)).isEqualTo(ServingStatus.SERVING);
             daemon.assertProves(get(held), snap(2));
         }
     }

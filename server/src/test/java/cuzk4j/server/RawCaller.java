@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import cuzk.v1.ProvingEngineGrpc;
 import cuzk.v1.SubmitProofRequest;
-import cuzk4j.server.config.Address;
+import cuzk4j.protocol.Address;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.EOFException;

@@ -14,17 +14,16 @@ import cuzk4j.bridges.task.BadTaskException;
 import cuzk4j.bridges.task.PooledBytes;
 import cuzk4j.bridges.task.SealCommits;
 import cuzk4j.bridges.task.TaskJson;
-import cuzk4j.filecoin.model.SectorSize;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Turns a line, {@code {"id":1,"task":{…}}}, into the daemon's request. Keys may come in any order. */
 final class TaskLine {
     /** In the order of their numbers. */
-    private static final List<String> UPDATE_PROOFS = Arrays.stream(SectorSize.values())
-            .map(size -> "StackedDrg" + size.displayName() + "V1")
+    private static final List<String> UPDATE_PROOFS = Stream.of("2KiB", "8MiB", "512MiB", "32GiB", "64GiB")
+            .map(size -> "StackedDrg" + size + "V1")
             .toList();
 
     /** The two n's are damocles's. */

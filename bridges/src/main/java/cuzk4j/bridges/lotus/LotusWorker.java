@@ -2,7 +2,7 @@ package cuzk4j.bridges.lotus;
 
 import com.sun.net.httpserver.HttpServer;
 import cuzk4j.bridges.task.DaemonLink;
-import cuzk4j.server.config.Address;
+import cuzk4j.protocol.Address;
 import cuzk4j.support.IoText;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package cuzk4j.bridges.lotus;
 import com.fasterxml.jackson.databind.node.TextNode;
 import cuzk4j.bridges.lotus.MinerException.Reason;
 import cuzk4j.bridges.task.Retries;
-import cuzk4j.server.config.Address;
+import cuzk4j.protocol.Address;
 import cuzk4j.support.IoText;
 import java.io.IOException;
 import java.net.DatagramSocket;

@@ -2,10 +2,10 @@ package cuzk4j.bridges.task;
 
 import com.google.protobuf.ByteString;
 import cuzk.v1.SubmitProofRequest;
-import cuzk4j.server.client.DaemonClient;
-import cuzk4j.server.client.ProofOutcome;
-import cuzk4j.server.config.Address;
-import cuzk4j.server.service.HealthService;
+import cuzk4j.client.DaemonClient;
+import cuzk4j.client.ProofOutcome;
+import cuzk4j.protocol.Address;
+import cuzk4j.protocol.Protocol;
 import io.grpc.ManagedChannel;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
@@ -57,7 +57,7 @@ public final class DaemonLink implements AutoCloseable {
             ServingStatus status = HealthGrpc.newBlockingStub(channel)
                     .withDeadlineAfter(HEALTH_TIMEOUT)
                     .check(HealthCheckRequest.newBuilder()
-                            .setService(HealthService.SEALING)
+                            .setService(Protocol.SEALING)
                             .build())
                     .getStatus();
             return status == ServingStatus.SERVING

@@ -2,7 +2,7 @@ package cuzk4j.bridges.task;
 
 import com.google.protobuf.ByteString;
 import cuzk.v1.SubmitProofRequest;
-import cuzk4j.server.client.ProofOutcome;
+import cuzk4j.client.ProofOutcome;
 import java.time.Duration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

@@ -2,7 +2,7 @@ package cuzk4j.bridges.lotus;
 
 import cuzk4j.bridges.rig.ScriptedDaemon;
 import cuzk4j.bridges.task.DaemonLink;
-import cuzk4j.server.config.Address;
+import cuzk4j.protocol.Address;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

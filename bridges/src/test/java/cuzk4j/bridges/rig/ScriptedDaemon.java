@@ -7,10 +7,10 @@ import cuzk.v1.ProveResponse;
 import cuzk.v1.ProvingEngineGrpc;
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.bridges.task.DaemonLink;
+import cuzk4j.client.DaemonClient;
 import cuzk4j.engine.model.Failure;
-import cuzk4j.server.client.DaemonClient;
-import cuzk4j.server.config.Address;
-import cuzk4j.server.service.HealthService;
+import cuzk4j.protocol.Address;
+import cuzk4j.protocol.Protocol;
 import cuzk4j.server.wire.Causes;
 import io.grpc.Server;
 import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
@@ -74,7 +74,7 @@ public final class ScriptedDaemon implements AutoCloseable {
     }
 
     public void setServing(boolean serving) {
-        health.setStatus(HealthService.SEALING, serving ? ServingStatus.SERVING : ServingStatus.NOT_SERVING);
+        health.setStatus(Protocol.SEALING, serving ? ServingStatus.SERVING : ServingStatus.NOT_SERVING);
     }
 
     /** Comes back after {@link #close}. */

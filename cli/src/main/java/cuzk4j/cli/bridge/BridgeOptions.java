@@ -1,8 +1,8 @@
 package cuzk4j.cli.bridge;
 
 import cuzk4j.bridges.task.DaemonLink;
-import cuzk4j.cli.options.RemoteOptions;
-import cuzk4j.server.config.Address;
+import cuzk4j.command.options.RemoteOptions;
+import cuzk4j.protocol.Address;
 import cuzk4j.server.config.LogFilter;
 import cuzk4j.server.log.Logging;
 import java.io.UncheckedIOException;

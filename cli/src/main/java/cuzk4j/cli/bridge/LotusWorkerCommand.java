@@ -2,9 +2,9 @@ package cuzk4j.cli.bridge;
 
 import cuzk4j.bridges.lotus.LotusWorker;
 import cuzk4j.bridges.task.DaemonLink;
-import cuzk4j.cli.terminal.Subcommand;
+import cuzk4j.command.terminal.Subcommand;
+import cuzk4j.protocol.Address;
 import cuzk4j.server.Hangup;
-import cuzk4j.server.config.Address;
 import cuzk4j.server.log.StandardError;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,7 +3,7 @@ package cuzk4j.cli.bridge;
 import cuzk4j.bridges.damocles.ExternalProcessor;
 import cuzk4j.bridges.damocles.ProcessorStage;
 import cuzk4j.bridges.task.DaemonLink;
-import cuzk4j.cli.terminal.Subcommand;
+import cuzk4j.command.terminal.Subcommand;
 import cuzk4j.server.log.StandardError;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;

@@ -1,8 +1,8 @@
 package cuzk4j.cli.commands;
 
-import cuzk4j.cli.options.RequestOptions;
-import cuzk4j.cli.terminal.Progress;
-import cuzk4j.cli.terminal.Subcommand;
+import cuzk4j.command.options.RequestOptions;
+import cuzk4j.command.terminal.Progress;
+import cuzk4j.command.terminal.Subcommand;
 import cuzk4j.math.Workers;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -2,8 +2,8 @@ package cuzk4j.cli.commands;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import cuzk4j.cli.options.CircuitIds;
-import cuzk4j.cli.terminal.Subcommand;
+import cuzk4j.command.options.CircuitIds;
+import cuzk4j.command.terminal.Subcommand;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.r1cs.Circuit;
 import cuzk4j.r1cs.CircuitDigest;

@@ -1,6 +1,6 @@
 package cuzk4j.cli.commands;
 
-import cuzk4j.cli.terminal.Subcommand;
+import cuzk4j.command.terminal.Subcommand;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;

@@ -1,8 +1,8 @@
 package cuzk4j.cli.commands;
 
-import cuzk4j.cli.session.BackendKind;
-import cuzk4j.cli.terminal.Progress;
-import cuzk4j.cli.terminal.Units;
+import cuzk4j.command.session.BackendKind;
+import cuzk4j.command.terminal.Progress;
+import cuzk4j.command.terminal.Units;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.groth16.Trapdoor;

@@ -1,6 +1,6 @@
 package cuzk4j.cli.commands;
 
-import cuzk4j.cli.terminal.Units;
+import cuzk4j.command.terminal.Units;
 import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;

@@ -1,6 +1,6 @@
 package cuzk4j.cli.commands;
 
-import cuzk4j.cli.terminal.Subcommand;
+import cuzk4j.command.terminal.Subcommand;
 import java.io.PrintWriter;
 import java.util.List;
 import picocli.CommandLine;

@@ -1,12 +1,12 @@
 package cuzk4j.cli.commands;
 
-import cuzk4j.cli.options.Converters;
-import cuzk4j.cli.options.Spellings;
-import cuzk4j.cli.session.SampleRequests;
-import cuzk4j.cli.terminal.Subcommand;
+import cuzk4j.command.options.Converters;
+import cuzk4j.command.options.Spellings;
+import cuzk4j.command.session.SampleRequests;
+import cuzk4j.command.terminal.Subcommand;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.filecoin.model.SampleOptions;
-import cuzk4j.server.wire.RequestFiles;
+import cuzk4j.protocol.RequestFiles;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

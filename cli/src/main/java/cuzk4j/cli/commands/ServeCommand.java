@@ -1,11 +1,11 @@
 package cuzk4j.cli.commands;
 
-import cuzk4j.cli.options.ConfigOptions;
-import cuzk4j.cli.options.KeyFormOptions;
-import cuzk4j.cli.options.ParameterOptions;
-import cuzk4j.cli.session.BackendKind;
-import cuzk4j.cli.terminal.CommandFailure;
-import cuzk4j.cli.terminal.Subcommand;
+import cuzk4j.command.options.ConfigOptions;
+import cuzk4j.command.options.KeyFormOptions;
+import cuzk4j.command.options.ParameterOptions;
+import cuzk4j.command.session.BackendKind;
+import cuzk4j.command.terminal.CommandFailure;
+import cuzk4j.command.terminal.Subcommand;
 import cuzk4j.engine.Engine;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.math.ffi.Processor;

@@ -1,10 +1,10 @@
 package cuzk4j.cli.commands;
 
-import cuzk4j.cli.options.CircuitIds;
-import cuzk4j.cli.options.ConfigOptions;
-import cuzk4j.cli.session.BackendKind;
-import cuzk4j.cli.terminal.Progress;
-import cuzk4j.cli.terminal.Subcommand;
+import cuzk4j.command.options.CircuitIds;
+import cuzk4j.command.options.ConfigOptions;
+import cuzk4j.command.session.BackendKind;
+import cuzk4j.command.terminal.Progress;
+import cuzk4j.command.terminal.Subcommand;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.groth16.Trapdoor;

@@ -1,12 +1,12 @@
 package cuzk4j.cli.commands;
 
-import cuzk4j.cli.files.ProofFiles;
-import cuzk4j.cli.options.ConfigOptions;
-import cuzk4j.cli.options.ParameterOptions;
-import cuzk4j.cli.options.RequestOptions;
-import cuzk4j.cli.session.ProofCheck;
-import cuzk4j.cli.terminal.CommandFailure;
-import cuzk4j.cli.terminal.Subcommand;
+import cuzk4j.command.files.ProofFiles;
+import cuzk4j.command.options.ConfigOptions;
+import cuzk4j.command.options.ParameterOptions;
+import cuzk4j.command.options.RequestOptions;
+import cuzk4j.command.session.ProofCheck;
+import cuzk4j.command.terminal.CommandFailure;
+import cuzk4j.command.terminal.Subcommand;
 import cuzk4j.filecoin.model.Statement;
 import cuzk4j.groth16.Verifier;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package cuzk4j.cli.doctor;
 
 import static java.util.stream.Collectors.joining;
 
-import cuzk4j.cli.terminal.CommandFailure;
+import cuzk4j.command.terminal.CommandFailure;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessMode;

@@ -2,9 +2,9 @@ package cuzk4j.cli.doctor;
 
 import cuzk4j.cli.doctor.Findings.Fault;
 import cuzk4j.cli.doctor.PlanChecks.Placed;
-import cuzk4j.cli.session.BackendKind;
-import cuzk4j.cli.terminal.CommandFailure;
-import cuzk4j.cli.terminal.Units;
+import cuzk4j.command.session.BackendKind;
+import cuzk4j.command.terminal.CommandFailure;
+import cuzk4j.command.terminal.Units;
 import cuzk4j.cuda.driver.Cuda;
 import cuzk4j.cuda.plan.Forecast;
 import cuzk4j.engine.card.KnownAnswerTest;

@@ -3,7 +3,7 @@ package cuzk4j.cli.doctor;
 import static java.util.Objects.requireNonNull;
 
 import cuzk4j.cli.doctor.PlanChecks.Placed;
-import cuzk4j.cli.terminal.Units;
+import cuzk4j.command.terminal.Units;
 import cuzk4j.cuda.driver.CudaOptions;
 import cuzk4j.cuda.plan.Forecast;
 import cuzk4j.engine.model.KindPolicy;

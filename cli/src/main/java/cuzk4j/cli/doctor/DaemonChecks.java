@@ -6,11 +6,11 @@ import cuzk.control.v1.ConfigReport;
 import cuzk.control.v1.DaemonStatus;
 import cuzk.control.v1.KeyPlacement;
 import cuzk.v1.GPUStatus;
-import cuzk4j.cli.terminal.Units;
+import cuzk4j.client.DaemonClient;
+import cuzk4j.client.OlderDaemonException;
+import cuzk4j.command.terminal.Units;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.groth16.backend.Footprint;
-import cuzk4j.server.client.DaemonClient;
-import cuzk4j.server.client.OlderDaemonException;
 import java.util.List;
 
 /** What a running daemon says of itself. */

@@ -1,6 +1,6 @@
 package cuzk4j.cli.doctor;
 
-import cuzk4j.cli.terminal.FailureText;
+import cuzk4j.command.terminal.FailureText;
 import cuzk4j.support.Text;
 import java.io.IOException;
 import java.io.PrintWriter;

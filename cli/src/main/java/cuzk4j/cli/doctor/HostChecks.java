@@ -1,7 +1,7 @@
 package cuzk4j.cli.doctor;
 
-import cuzk4j.cli.terminal.CommandFailure;
-import cuzk4j.cli.terminal.Units;
+import cuzk4j.command.terminal.CommandFailure;
+import cuzk4j.command.terminal.Units;
 import cuzk4j.engine.host.HostLimits;
 import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.math.curve.G1;

@@ -2,10 +2,10 @@ package cuzk4j.cli.doctor;
 
 import cuzk4j.cli.doctor.Account.Obstacle;
 import cuzk4j.cli.doctor.Findings.Fault;
-import cuzk4j.server.config.Address;
+import cuzk4j.protocol.Address;
+import cuzk4j.protocol.Tls;
+import cuzk4j.protocol.TlsFiles;
 import cuzk4j.server.config.Config;
-import cuzk4j.server.config.TlsFiles;
-import cuzk4j.server.socket.Tls;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.ServerSocket;

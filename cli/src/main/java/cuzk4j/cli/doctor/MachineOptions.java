@@ -1,6 +1,6 @@
 package cuzk4j.cli.doctor;
 
-import cuzk4j.cli.options.Converters;
+import cuzk4j.command.options.Converters;
 import cuzk4j.engine.host.HostLimits;
 import cuzk4j.server.config.Quantities;
 import org.jspecify.annotations.Nullable;

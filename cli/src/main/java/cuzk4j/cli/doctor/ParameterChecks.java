@@ -4,9 +4,9 @@ import static cuzk4j.cli.doctor.Findings.quoted;
 
 import cuzk4j.cli.doctor.Account.Obstacle;
 import cuzk4j.cli.doctor.Findings.Fault;
-import cuzk4j.cli.terminal.CommandFailure;
-import cuzk4j.cli.terminal.Progress;
-import cuzk4j.cli.terminal.Units;
+import cuzk4j.command.terminal.CommandFailure;
+import cuzk4j.command.terminal.Progress;
+import cuzk4j.command.terminal.Units;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.groth16.ParameterException;

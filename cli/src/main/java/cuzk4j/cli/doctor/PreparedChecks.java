@@ -1,6 +1,6 @@
 package cuzk4j.cli.doctor;
 
-import cuzk4j.cli.terminal.Units;
+import cuzk4j.command.terminal.Units;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.filecoin.params.PreparedChoice;

@@ -1,13 +1,13 @@
 package cuzk4j.cli.prepare;
 
-import cuzk4j.cli.options.CircuitIds;
-import cuzk4j.cli.options.ConfigOptions;
-import cuzk4j.cli.options.ParameterOptions;
-import cuzk4j.cli.session.BackendKind;
-import cuzk4j.cli.terminal.CommandFailure;
-import cuzk4j.cli.terminal.Progress;
-import cuzk4j.cli.terminal.Subcommand;
-import cuzk4j.cli.terminal.Units;
+import cuzk4j.command.options.CircuitIds;
+import cuzk4j.command.options.ConfigOptions;
+import cuzk4j.command.options.ParameterOptions;
+import cuzk4j.command.session.BackendKind;
+import cuzk4j.command.terminal.CommandFailure;
+import cuzk4j.command.terminal.Progress;
+import cuzk4j.command.terminal.Subcommand;
+import cuzk4j.command.terminal.Units;
 import cuzk4j.cuda.prepare.CudaArithmetic;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.params.ParameterStore;

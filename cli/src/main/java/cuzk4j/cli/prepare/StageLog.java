@@ -1,7 +1,7 @@
 package cuzk4j.cli.prepare;
 
-import cuzk4j.cli.terminal.Progress;
-import cuzk4j.cli.terminal.Units;
+import cuzk4j.command.terminal.Progress;
+import cuzk4j.command.terminal.Units;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.groth16.prepare.Preparation;
 import java.io.PrintWriter;

@@ -1,8 +1,8 @@
 package cuzk4j.cli.steer;
 
-import cuzk4j.cli.terminal.CommandFailure;
-import cuzk4j.server.client.DaemonClient;
-import cuzk4j.server.config.Address;
+import cuzk4j.client.DaemonClient;
+import cuzk4j.command.terminal.CommandFailure;
+import cuzk4j.protocol.Address;
 import cuzk4j.support.Text;
 import java.util.List;
 import java.util.regex.Matcher;

@@ -1,8 +1,8 @@
 package cuzk4j.cli.steer;
 
 import cuzk.control.v1.JobReport;
-import cuzk4j.cli.terminal.Table;
-import cuzk4j.cli.terminal.Units;
+import cuzk4j.command.terminal.Table;
+import cuzk4j.command.terminal.Units;
 import cuzk4j.filecoin.model.ProofKind;
 import java.util.List;
 import java.util.Locale;

@@ -2,8 +2,8 @@ package cuzk4j.cli.steer;
 
 import cuzk.control.v1.JobList;
 import cuzk.control.v1.JobReport;
-import cuzk4j.server.client.DaemonClient;
-import cuzk4j.server.config.Address;
+import cuzk4j.client.DaemonClient;
+import cuzk4j.protocol.Address;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;

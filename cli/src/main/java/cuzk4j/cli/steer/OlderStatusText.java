@@ -4,9 +4,9 @@ import cuzk.v1.GPUStatus;
 import cuzk.v1.GetStatusResponse;
 import cuzk.v1.QueueStatus;
 import cuzk.v1.SRSStatus;
-import cuzk4j.cli.terminal.Table;
-import cuzk4j.cli.terminal.Units;
-import cuzk4j.server.config.Address;
+import cuzk4j.command.terminal.Table;
+import cuzk4j.command.terminal.Units;
+import cuzk4j.protocol.Address;
 
 /** The little that cuzk's own {@code GetStatus} tells, for a daemon that has nothing else. */
 final class OlderStatusText {

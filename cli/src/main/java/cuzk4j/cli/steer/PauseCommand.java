@@ -1,7 +1,7 @@
 package cuzk4j.cli.steer;
 
-import cuzk4j.server.client.DaemonClient;
-import cuzk4j.server.config.Address;
+import cuzk4j.client.DaemonClient;
+import cuzk4j.protocol.Address;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 

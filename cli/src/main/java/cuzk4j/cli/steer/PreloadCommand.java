@@ -1,11 +1,11 @@
 package cuzk4j.cli.steer;
 
 import cuzk.v1.PreloadSrsResponse;
-import cuzk4j.cli.options.CircuitIds;
-import cuzk4j.cli.terminal.Units;
+import cuzk4j.client.DaemonClient;
+import cuzk4j.command.options.CircuitIds;
+import cuzk4j.command.terminal.Units;
 import cuzk4j.filecoin.model.CircuitId;
-import cuzk4j.server.client.DaemonClient;
-import cuzk4j.server.config.Address;
+import cuzk4j.protocol.Address;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;

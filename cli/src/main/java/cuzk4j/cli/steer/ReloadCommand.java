@@ -1,9 +1,9 @@
 package cuzk4j.cli.steer;
 
 import cuzk.control.v1.ReloadResponse;
-import cuzk4j.cli.terminal.Table;
-import cuzk4j.server.client.DaemonClient;
-import cuzk4j.server.config.Address;
+import cuzk4j.client.DaemonClient;
+import cuzk4j.command.terminal.Table;
+import cuzk4j.protocol.Address;
 import picocli.CommandLine.Command;
 
 @Command(name = "reload", description = "Make a daemon read its configuration again, as SIGHUP does.")

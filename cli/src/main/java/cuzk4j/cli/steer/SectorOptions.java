@@ -1,7 +1,7 @@
 package cuzk4j.cli.steer;
 
 import cuzk.control.v1.JobReport;
-import cuzk4j.cli.options.Converters;
+import cuzk4j.command.options.Converters;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

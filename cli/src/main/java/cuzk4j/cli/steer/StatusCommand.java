@@ -1,8 +1,8 @@
 package cuzk4j.cli.steer;
 
-import cuzk4j.server.client.DaemonClient;
-import cuzk4j.server.client.OlderDaemonException;
-import cuzk4j.server.config.Address;
+import cuzk4j.client.DaemonClient;
+import cuzk4j.client.OlderDaemonException;
+import cuzk4j.protocol.Address;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

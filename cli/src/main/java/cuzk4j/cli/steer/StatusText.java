@@ -7,9 +7,9 @@ import cuzk.control.v1.DaemonStatus;
 import cuzk.control.v1.KeyPlacement;
 import cuzk.control.v1.KindReport;
 import cuzk.control.v1.MemoryReport;
-import cuzk4j.cli.terminal.Table;
-import cuzk4j.cli.terminal.Units;
-import cuzk4j.server.config.Address;
+import cuzk4j.command.terminal.Table;
+import cuzk4j.command.terminal.Units;
+import cuzk4j.protocol.Address;
 import java.util.Locale;
 import java.util.function.ToLongFunction;
 

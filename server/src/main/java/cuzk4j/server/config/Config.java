@@ -6,6 +6,8 @@ import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.groth16.backend.Backend;
 import cuzk4j.math.Workers;
+import cuzk4j.protocol.Address;
+import cuzk4j.protocol.TlsFiles;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -2,6 +2,7 @@ package cuzk4j.server.config;
 
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.protocol.Address;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;

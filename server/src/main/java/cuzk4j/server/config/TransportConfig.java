@@ -1,5 +1,7 @@
 package cuzk4j.server.config;
 
+import cuzk4j.protocol.Protocol;
+import cuzk4j.protocol.TlsFiles;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,9 +22,6 @@ public record TransportConfig(
         long receiveBytes,
         int maxWaitingUploads,
         long shareBytes) {
-    /** As in Curio's client. */
-    public static final int MAX_MESSAGE_BYTES = 256 << 20;
-
     /** What a caller may send before its turn, and so what a waiting upload holds. HTTP/2 allows no less. */
     public static final int WAITING_WINDOW_BYTES = 64 << 10;
 
@@ -34,7 +33,7 @@ public record TransportConfig(
 
     /** A small budget shrinks the share, so that the transport never takes more than three sixteenths of it. */
     static long share(long memoryBudget) {
-        return Math.min(MAX_MESSAGE_BYTES, memoryBudget / 16);
+        return Math.min(Protocol.MAX_MESSAGE_BYTES, memoryBudget / 16);
     }
 
     static int defaultWaitingUploads(long shareBytes) {

@@ -1,5 +1,7 @@
 package cuzk4j.server.config;
 
+import cuzk4j.protocol.Address;
+import cuzk4j.protocol.Protocol;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +19,6 @@ public record WatchConfig(
         long failedRequestsBytes) {
     /** Memory for the requests of running jobs, which are kept in case they fail and must be saved. */
     public int keptRequestBytes() {
-        return failedRequests == null ? 0 : TransportConfig.MAX_MESSAGE_BYTES;
+        return failedRequests == null ? 0 : Protocol.MAX_MESSAGE_BYTES;
     }
 }

@@ -2,8 +2,8 @@ package cuzk4j.server.monitor;
 
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.filecoin.model.ProofRequest;
+import cuzk4j.protocol.RequestFiles;
 import cuzk4j.server.wire.Messages;
-import cuzk4j.server.wire.RequestFiles;
 import cuzk4j.support.PendingFile;
 import java.io.File;
 import java.io.IOException;

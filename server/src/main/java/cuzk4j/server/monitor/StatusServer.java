@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.primitives.Ints;
 import cuzk4j.engine.Engine;
 import cuzk4j.engine.model.Health;
-import cuzk4j.server.config.Address;
+import cuzk4j.protocol.Address;
 import cuzk4j.server.monitor.HttpPort.Reply;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;

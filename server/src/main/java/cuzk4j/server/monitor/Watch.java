@@ -4,7 +4,7 @@ import cuzk.control.v1.ConfigReport;
 import cuzk.trace.v1.GetTraceRequest;
 import cuzk.trace.v1.Trace;
 import cuzk4j.engine.Engine;
-import cuzk4j.server.config.Address;
+import cuzk4j.protocol.Address;
 import cuzk4j.server.config.Config;
 import cuzk4j.server.config.WatchConfig;
 import cuzk4j.server.upload.Uploads;

@@ -1,10 +1,11 @@
 package cuzk4j.server.rpc;
 
-import cuzk4j.server.config.TlsFiles;
+import cuzk4j.protocol.Protocol;
+import cuzk4j.protocol.Tls;
+import cuzk4j.protocol.TlsFiles;
 import cuzk4j.server.config.TransportConfig;
 import cuzk4j.server.socket.Acceptor;
 import cuzk4j.server.socket.ListeningSocket;
-import cuzk4j.server.socket.Tls;
 import cuzk4j.server.upload.CallThreads;
 import cuzk4j.server.upload.UploadGate;
 import cuzk4j.server.upload.UploadTap;
@@ -111,7 +112,7 @@ public final class RpcServer implements AutoCloseable {
                 .workerEventLoopGroup(loops)
                 .withChildOption(ChannelOption.SO_KEEPALIVE, null)
                 .executor(callbacks)
-                .maxInboundMessageSize(TransportConfig.MAX_MESSAGE_BYTES)
+                .maxInboundMessageSize(Protocol.MAX_MESSAGE_BYTES)
                 .flowControlWindow(TransportConfig.WAITING_WINDOW_BYTES)
                 // The length of a compressed request would not bound its memory.
                 .decompressorRegistry(DecompressorRegistry.emptyInstance().with(Codec.Identity.NONE, false))

@@ -2,6 +2,7 @@ package cuzk4j.server.service;
 
 import cuzk.v1.ProvingEngineGrpc;
 import cuzk4j.engine.model.Health;
+import cuzk4j.protocol.Protocol;
 import io.grpc.BindableService;
 import io.grpc.ServerServiceDefinition;
 import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
@@ -11,9 +12,6 @@ import java.util.function.Supplier;
 
 /** gRPC's standard health service, as of the last {@link #refresh}. */
 public final class HealthService implements BindableService {
-    /** The name that also says NOT_SERVING during a pause. The others do not, since PoSt goes on. */
-    public static final String SEALING = "sealing";
-
     private final HealthStatusManager manager = new HealthStatusManager();
     private final Supplier<Health> engine;
     private final Supplier<Optional<String>> socketProblem;
@@ -39,7 +37,7 @@ public final class HealthService implements BindableService {
         boolean serving = problem(now).isEmpty();
         set(HealthStatusManager.SERVICE_NAME_ALL_SERVICES, serving);
         set(ProvingEngineGrpc.SERVICE_NAME, serving);
-        set(SEALING, serving && !now.pause().holdsSealing());
+        set(Protocol.SEALING, serving && !now.pause().holdsSealing());
     }
 
     /** Why the daemon should be sent no work. */

@@ -1,6 +1,6 @@
 package cuzk4j.server.socket;
 
-import cuzk4j.server.config.Address;
+import cuzk4j.protocol.Address;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOutboundHandlerAdapter;
 import io.netty.channel.ChannelPromise;

@@ -6,6 +6,7 @@ import cuzk.v1.ProvingEngineGrpc;
 import cuzk4j.engine.model.Failure.Cause;
 import cuzk4j.engine.model.Priority;
 import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.protocol.Protocol;
 import cuzk4j.server.config.TransportConfig;
 import cuzk4j.server.wire.Causes;
 import io.grpc.ForwardingServerCall.SimpleForwardingServerCall;
@@ -118,7 +119,7 @@ public final class UploadGate implements ServerInterceptor, Uploads, AutoCloseab
         String method = call.getMethodDescriptor().getFullMethodName();
         RequestHead head = RequestHead.of(upload.start().join(), method.equals(PROVE));
         boolean carriesProofs = method.equals(PROVE) || method.equals(SUBMIT);
-        int limit = carriesProofs ? TransportConfig.MAX_MESSAGE_BYTES : TransportConfig.WINDOW_BYTES;
+        int limit = carriesProofs ? Protocol.MAX_MESSAGE_BYTES : TransportConfig.WINDOW_BYTES;
         Entrance entrance = carriesProofs ? entrance(head) : sealing;
         if (head.bytes() > limit) {
             String reason = "the request has %d bytes, and the limit is %d".formatted(head.bytes(), limit);

@@ -1,17 +1,14 @@
 package cuzk4j.server.wire;
 
-import com.google.common.base.Enums;
 import cuzk.control.v1.FailureCause;
 import cuzk4j.engine.model.Failure;
+import cuzk4j.protocol.Protocol;
 import io.grpc.Metadata;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 
-/** What is to blame for a failure. cuzk's messages have no field for it, so it travels in a trailer, which its clients ignore. */
+/** The engine's causes of failure, as the protocol states them. */
 public final class Causes {
-    private static final Metadata.Key<String> TRAILER =
-            Metadata.Key.of("cuzk4j-cause", Metadata.ASCII_STRING_MARSHALLER);
-
     private Causes() {}
 
     public static FailureCause of(Failure.Cause cause) {
@@ -28,15 +25,7 @@ public final class Causes {
     }
 
     public static Metadata trailers(Failure.Cause cause) {
-        Metadata trailers = new Metadata();
-        trailers.put(TRAILER, of(cause).name());
-        return trailers;
-    }
-
-    /** Unspecified if the trailers name no cause, or one that this version does not know. */
-    public static FailureCause read(Metadata trailers) {
-        return Enums.getIfPresent(FailureCause.class, String.valueOf(trailers.get(TRAILER)))
-                .or(FailureCause.FAILURE_CAUSE_UNSPECIFIED);
+        return Protocol.trailers(of(cause));
     }
 
     /** The failure as a gRPC error. */

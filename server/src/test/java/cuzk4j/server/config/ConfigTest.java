@@ -9,6 +9,7 @@ import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.groth16.cpu.CpuBackend;
+import cuzk4j.protocol.Address;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import ch.qos.logback.classic.Level;
+import cuzk4j.protocol.Address;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.util.List;

@@ -7,7 +7,7 @@ import cuzk.v1.ProofKind;
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Ticket;
-import cuzk4j.server.wire.RequestFiles;
+import cuzk4j.protocol.RequestFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>cuzk4j</groupId>
+    <artifactId>cuzk4j</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>bench</artifactId>
+  <description>Measures a daemon, and writes the reports</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>cuzk4j</groupId>
+      <artifactId>command</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>

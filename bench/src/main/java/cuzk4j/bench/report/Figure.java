@@ -1,0 +1,45 @@
+package cuzk4j.bench.report;
+
+import cuzk4j.command.terminal.Units;
+import java.util.Objects;
+
+/** One measured quantity. Its name is what pairs it with the same quantity of another run. */
+public record Figure(String name, double value, Unit unit) {
+    /** What a value counts. */
+    public enum Unit {
+        SECONDS,
+        BYTES,
+        SHARE,
+        COUNT
+    }
+
+    public Figure {
+        Objects.requireNonNull(name, "a figure has no name");
+        Objects.requireNonNull(unit, "a figure has no unit");
+    }
+
+    public static Figure seconds(String name, double seconds) {
+        return new Figure(name, seconds, Unit.SECONDS);
+    }
+
+    public static Figure bytes(String name, long bytes) {
+        return new Figure(name, (double) bytes, Unit.BYTES);
+    }
+
+    public static Figure share(String name, double share) {
+        return new Figure(name, share, Unit.SHARE);
+    }
+
+    public static Figure count(String name, long count) {
+        return new Figure(name, (double) count, Unit.COUNT);
+    }
+
+    String text() {
+        return switch (unit) {
+            case SECONDS -> Units.seconds(value);
+            case BYTES -> Units.bytes((long) value);
+            case SHARE -> Units.percent(value);
+            case COUNT -> Long.toString((long) value);
+        };
+    }
+}

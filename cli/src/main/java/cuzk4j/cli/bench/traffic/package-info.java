@@ -1,2 +1,0 @@
-/** The jobs that {@code bench} sends, and how. Start at {@link cuzk4j.cli.bench.traffic.Workload}. */
-package cuzk4j.cli.bench.traffic;

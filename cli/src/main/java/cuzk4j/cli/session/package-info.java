@@ -1,2 +1,0 @@
-/** A daemon to work with, here or elsewhere, for one command. Start at {@link cuzk4j.cli.session.Session}. */
-package cuzk4j.cli.session;

@@ -1,0 +1,8 @@
+package cuzk4j.client;
+
+/** A call that the daemon refused or that did not reach it. A job that ran and failed is an answer instead. */
+public class DaemonException extends RuntimeException {
+    DaemonException(String message, Throwable cause) {
+        super(message, cause);
+    }
+}

@@ -1,0 +1,31 @@
+package cuzk4j.protocol;
+
+import com.google.common.base.Enums;
+import cuzk.control.v1.FailureCause;
+import io.grpc.Metadata;
+
+/** The parts of the protocol that the {@code .proto} files cannot state. */
+public final class Protocol {
+    /** As in Curio's client. */
+    public static final int MAX_MESSAGE_BYTES = 256 << 20;
+
+    /** The health check's name that also says NOT_SERVING during a pause. The others do not, since PoSt goes on. */
+    public static final String SEALING = "sealing";
+
+    /** cuzk's messages have no field for a failure's cause, so it travels in a trailer, which cuzk's clients ignore. */
+    private static final Metadata.Key<String> CAUSE = Metadata.Key.of("cuzk4j-cause", Metadata.ASCII_STRING_MARSHALLER);
+
+    private Protocol() {}
+
+    public static Metadata trailers(FailureCause cause) {
+        Metadata trailers = new Metadata();
+        trailers.put(CAUSE, cause.name());
+        return trailers;
+    }
+
+    /** Unspecified if the trailers name no cause, or one that this version does not know. */
+    public static FailureCause cause(Metadata trailers) {
+        return Enums.getIfPresent(FailureCause.class, String.valueOf(trailers.get(CAUSE)))
+                .or(FailureCause.FAILURE_CAUSE_UNSPECIFIED);
+    }
+}

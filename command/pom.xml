@@ -1,0 +1,30 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>cuzk4j</groupId>
+    <artifactId>cuzk4j</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>command</artifactId>
+  <description>What the commands share: options, input files, terminal output and an embedded daemon</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>cuzk4j</groupId>
+      <artifactId>server</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>cuzk4j</groupId>
+      <artifactId>cuda</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>4.7.7</version>
+    </dependency>
+  </dependencies>
+</project>

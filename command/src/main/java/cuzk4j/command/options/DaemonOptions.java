@@ -1,0 +1,100 @@
+package cuzk4j.command.options;
+
+import cuzk4j.command.session.BackendKind;
+import cuzk4j.command.session.Session;
+import cuzk4j.engine.host.HostLimits;
+import cuzk4j.filecoin.params.ParameterStore;
+import cuzk4j.server.config.Config;
+import cuzk4j.server.log.Logging;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** The daemon that a command sends its jobs to: a running one, or else one that it starts in its own process. */
+public final class DaemonOptions {
+    private static final List<String> ONLY_EMBEDDED =
+            List.of("--backend", "--unblinded", "--plain-key", "--set", "--cap", "--batch");
+
+    @Spec
+    private CommandSpec command;
+
+    @Mixin
+    private RemoteOptions remote;
+
+    @Mixin
+    private ParameterOptions parameters;
+
+    @Mixin
+    private ConfigOptions config;
+
+    @Mixin
+    private KeyFormOptions keyForm;
+
+    @Option(names = "--backend", paramLabel = "cuda|cpu", description = "Default: a card if there is one.")
+    private @Nullable BackendKind backend;
+
+    @Option(names = "--unblinded", description = "Prove with r = s = 0: deterministic, and not zero-knowledge.")
+    private boolean unblinded;
+
+    @Option(names = "--log-level", paramLabel = "LEVEL", description = "Of the daemon in this process (default: warn).")
+    private String logLevel = "warn";
+
+    public boolean isRemote() {
+        return remote.address().isPresent();
+    }
+
+    public Config config() {
+        return config(Map.of(), HostLimits.detect());
+    }
+
+    /** With these keys fixed, as it would be on a host with these limits. */
+    public Config config(Map<String, String> fixed, HostLimits host) {
+        return config.load(Map.of(), withKeyForm(fixed), host);
+    }
+
+    private Map<String, String> withKeyForm(Map<String, String> settings) {
+        Map<String, String> all = new HashMap<>(settings);
+        all.putAll(keyForm.settings());
+        return all;
+    }
+
+    public ParameterStore store() {
+        return parameters.store(config());
+    }
+
+    public BackendKind backendOr(BackendKind otherwise) {
+        return backend == null ? otherwise : backend;
+    }
+
+    /** Connects, or starts a daemon with these configuration keys fixed. */
+    public Session open(Map<String, String> settings) throws IOException {
+        CommandLine line = command.commandLine();
+        if (isRemote()) {
+            for (String option : ONLY_EMBEDDED) {
+                if (line.getParseResult().hasMatchedOption(option)) {
+                    throw new ParameterException(
+                            line, option + " cannot change a running daemon: leave it out, or --addr");
+                }
+            }
+            return Session.remote(remote.connect(remote.address().orElseThrow()), line.getErr());
+        }
+        Map<String, String> defaults = new HashMap<>(Session.embeddedSettings());
+        defaults.put("logging.level", logLevel);
+        Config loaded = config.load(defaults, withKeyForm(settings));
+        Logging.configure(loaded);
+        loaded.notes().stream()
+                .filter(Config.Note::warning)
+                .forEach(note -> line.getErr().println("warning: " + note.text()));
+        ParameterStore store = parameters.store(loaded);
+        backend = BackendKind.choose(backend, line.getErr());
+        return Session.embedded(loaded, backend, store, unblinded, line.getErr());
+    }
+}

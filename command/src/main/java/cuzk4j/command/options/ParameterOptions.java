@@ -1,0 +1,68 @@
+package cuzk4j.command.options;
+
+import cuzk4j.command.files.Directories;
+import cuzk4j.filecoin.params.ParameterStore;
+import cuzk4j.server.config.Config;
+import cuzk4j.support.CacheDirectory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** Where the proving parameters come from, and whether they must be Filecoin's. */
+public final class ParameterOptions {
+    @Spec
+    private CommandSpec command;
+
+    @Option(
+            names = "--params",
+            paramLabel = "DIR",
+            description = "The .params and .vk files (default: srs.param_cache, FIL_PROOFS_PARAMETER_CACHE,"
+                    + " /data/zk/params and /var/tmp/filecoin-proof-parameters, in this order).")
+    private @Nullable Path directory;
+
+    @Option(
+            names = "--test-params",
+            description = "Allow keys that are not Filecoin's. The chain refuses their proofs.")
+    private boolean test;
+
+    @Option(
+            names = "--seed",
+            paramLabel = "N",
+            description = "With --test-params: make the parameters from a seed, and write only their .vk.")
+    private @Nullable Long seed;
+
+    /**
+     * Parameters from a seed, whose keys go to a directory of our own. Anyone can forge proofs under such a key, so it
+     * must never turn up where Curio looks for keys unless the user asked for that.
+     */
+    public static ParameterStore seeded(long seed) {
+        String name = "seed-" + seed;
+        return ParameterStore.seeded(
+                CacheDirectory.writable(name)
+                        .orElseGet(() -> Directories.scratch().resolve(name)),
+                seed);
+    }
+
+    public ParameterStore store(Config config) {
+        if (directory != null && Files.isRegularFile(directory)) {
+            throw new ParameterException(
+                    command.commandLine(), "--params takes the directory, but " + directory + " is a file");
+        }
+        if (seed != null) {
+            if (!test) {
+                throw new ParameterException(
+                        command.commandLine(), "--seed needs --test-params: the chain refuses such proofs");
+            }
+            return directory == null ? seeded(seed) : ParameterStore.seeded(directory, seed);
+        }
+        List<Path> directories = directory == null
+                ? ParameterStore.searchPath(config.paramCache(), System.getenv())
+                : List.of(directory);
+        return test ? ParameterStore.testFiles(directories) : ParameterStore.official(directories);
+    }
+}

@@ -1,0 +1,58 @@
+package cuzk4j.command.options;
+
+import cuzk4j.client.DaemonClient;
+import cuzk4j.command.terminal.CommandFailure;
+import cuzk4j.protocol.Address;
+import cuzk4j.protocol.TlsFiles;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** How to reach a running daemon. */
+public final class RemoteOptions {
+    @Spec
+    private CommandSpec command;
+
+    @Option(
+            names = {"-a", "--addr"},
+            paramLabel = "ADDR",
+            description = "A running daemon: HOST:PORT or unix:///PATH.")
+    private @Nullable Address address;
+
+    @Option(
+            names = "--tls-ca",
+            paramLabel = "PEM",
+            description = "For mutual TLS: who signed the daemon's certificate.")
+    private @Nullable Path authority;
+
+    @Option(names = "--tls-cert", paramLabel = "PEM", description = "For mutual TLS: this client's certificate.")
+    private @Nullable Path certificate;
+
+    @Option(names = "--tls-key", paramLabel = "PEM", description = "For mutual TLS: this client's key.")
+    private @Nullable Path key;
+
+    public Optional<Address> address() {
+        return Optional.ofNullable(address);
+    }
+
+    public DaemonClient connect(Address daemon) {
+        if (authority != null && certificate != null && key != null) {
+            for (Path file : List.of(authority, certificate, key)) {
+                if (!Files.isReadable(file)) {
+                    throw new CommandFailure(file + (Files.notExists(file) ? ": no such file" : ": permission denied"));
+                }
+            }
+            return DaemonClient.connect(daemon.toString(), new TlsFiles(certificate, key, authority));
+        }
+        if (authority != null || certificate != null || key != null) {
+            throw new ParameterException(command.commandLine(), "--tls-ca, --tls-cert and --tls-key go together");
+        }
+        return DaemonClient.connect(daemon.toString());
+    }
+}

@@ -1,0 +1,73 @@
+package cuzk4j.fetch;
+
+import cuzk4j.command.terminal.CommandFailure;
+import cuzk4j.support.IoText;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * The directories in which a daemon seeks parameter files, and the choice of one to write to.
+ *
+ * @param chosen whether the user has named the first, which then takes every download
+ */
+record Destinations(List<Path> directories, boolean chosen) {
+    /** Those up to one, since a file in a later one would be hidden by a damaged file in that one. */
+    Destinations upTo(Path directory) {
+        return new Destinations(directories.subList(0, directories.indexOf(directory) + 1), chosen);
+    }
+
+    /** Makes it if need be. One that exists comes before a new one: it is where this host keeps its parameters. */
+    Path writable() {
+        List<Path> candidates = chosen ? List.of(directories.getFirst()) : directories;
+        Path directory = Stream.concat(candidates.stream().filter(Files::isDirectory), candidates.stream())
+                .filter(candidate -> Files.isWritable(nearestExisting(candidate)))
+                .findFirst()
+                .orElse(candidates.getFirst());
+        String problem = "cannot write to " + directory + ": ";
+        String remedy = ". Run the command as a user who can, or name another directory with --params.";
+        Path existing = nearestExisting(directory);
+        if (!Files.exists(existing)) {
+            throw new CommandFailure(problem + existing + " is a link to nowhere. Is its disk mounted?");
+        }
+        try {
+            if (!Files.isWritable(Files.createDirectories(directory))) {
+                throw new CommandFailure(problem + "it is read-only for this user" + remedy);
+            }
+            return directory;
+        } catch (IOException e) {
+            throw new CommandFailure(problem + IoText.reason(e) + remedy, e);
+        }
+    }
+
+    /**
+     * Where the bytes of a file belong. A link to a file of the same name, as on a larger disk, is followed and so stays.
+     * Any other link is replaced, since anybody may have made it.
+     */
+    static Path behindLink(Path file) throws IOException {
+        if (!Files.isSymbolicLink(file)) {
+            return file;
+        }
+        Path linked = Files.exists(file) ? file.toRealPath() : file.resolveSibling(Files.readSymbolicLink(file));
+        if (!Objects.equals(linked.getFileName(), file.getFileName())) {
+            return file;
+        }
+        if (!Files.isWritable(parent(linked))) {
+            throw new CommandFailure(
+                    "%s is a link into %s, which is missing or read-only".formatted(file, parent(linked)));
+        }
+        return linked;
+    }
+
+    static Path parent(Path file) {
+        return Objects.requireNonNull(file.toAbsolutePath().getParent());
+    }
+
+    private static Path nearestExisting(Path path) {
+        return Files.exists(path, LinkOption.NOFOLLOW_LINKS) ? path : nearestExisting(parent(path));
+    }
+}

@@ -1,2 +1,0 @@
-/** Calls a daemon. Start at {@link cuzk4j.server.client.DaemonClient}. */
-package cuzk4j.server.client;
