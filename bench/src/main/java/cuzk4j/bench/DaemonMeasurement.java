@@ -3,11 +3,11 @@ package cuzk4j.bench;
 import cuzk.control.v1.ProcessReport;
 import cuzk4j.bench.report.Figure;
 import cuzk4j.bench.report.Run;
-import cuzk4j.bench.rig.Greed;
+import cuzk4j.bench.rig.MemoryHog;
 import cuzk4j.bench.rig.Rig;
 import cuzk4j.bench.rig.RigOptions;
+import cuzk4j.bench.traffic.ArtifactWriter;
 import cuzk4j.bench.traffic.Call;
-import cuzk4j.bench.traffic.Keeper;
 import cuzk4j.bench.traffic.Workload;
 import cuzk4j.bench.traffic.WorkloadOptions;
 import cuzk4j.command.options.CircuitIds;
@@ -88,7 +88,7 @@ abstract class DaemonMeasurement extends Measurement {
     @Mixin
     protected RigOptions rigOptions;
 
-    private @Nullable Keeper keeper;
+    private @Nullable ArtifactWriter artifacts;
     private volatile @Nullable JobSpans followed;
 
     protected abstract void measure(Trial trial) throws IOException, InterruptedException;
@@ -113,7 +113,7 @@ abstract class DaemonMeasurement extends Measurement {
             throws IOException, InterruptedException {
         List<Conditions> sweep = conditions();
         if (keepDirectory != null) {
-            keeper = new Keeper(keepDirectory, daemon.store(), err());
+            artifacts = new ArtifactWriter(keepDirectory, daemon.store(), err());
         }
         Map<CircuitId, CompletableFuture<Workload>> workloads = workloadOptions.prepare(sources, defaultSamples);
         if (!daemon.isRemote()) {
@@ -135,8 +135,8 @@ abstract class DaemonMeasurement extends Measurement {
                 JobSpans timeline = JobSpans.following(session)) {
             followed = timeline;
             awaitStart(session);
-            try (Greed _ = rigOptions.isGreedy() && isGreedyThroughout()
-                    ? new Greed(rig.neighbour().orElseThrow())
+            try (MemoryHog _ = rigOptions.isGreedy() && isGreedyThroughout()
+                    ? new MemoryHog(rig.neighbour().orElseThrow())
                     : null) {
                 preloads.forEach(id -> load(session, id));
                 measure(new Trial(session, timeline, rig, conditions.title(), workloads));
@@ -229,8 +229,8 @@ abstract class DaemonMeasurement extends Measurement {
     }
 
     final void keep(Workload workload, List<Call> calls) throws IOException {
-        if (keeper != null) {
-            keeper.keep(workload, calls);
+        if (artifacts != null) {
+            artifacts.keep(workload, calls);
         }
     }
 }

@@ -2,9 +2,9 @@ package cuzk4j.bench;
 
 import cuzk4j.bench.report.Figure;
 import cuzk4j.bench.report.Run;
-import cuzk4j.bench.rig.Greed;
+import cuzk4j.bench.rig.MemoryHog;
 import cuzk4j.bench.traffic.Call;
-import cuzk4j.bench.traffic.Pulse;
+import cuzk4j.bench.traffic.PeriodicProbe;
 import cuzk4j.bench.traffic.Workload;
 import cuzk4j.command.options.CircuitIds;
 import cuzk4j.engine.model.KindPolicy;
@@ -190,7 +190,7 @@ final class ProviderCommand extends DaemonMeasurement {
         private void besideGreed(Workload workload) throws IOException, InterruptedException {
             String title = workload.id() + ", greedy neighbour";
             attempt(title + trial.conditions(), () -> {
-                try (Greed greed = new Greed(trial.rig().neighbour().orElseThrow());
+                try (MemoryHog hog = new MemoryHog(trial.rig().neighbour().orElseThrow());
                         Meanwhile meanwhile = new Meanwhile(title, interval)) {
                     Batch batch = Batch.run(trial.session(), workload, 1, 1, title, err());
                     summary.add(Figure.seconds(title, batch.calls().getFirst().seconds()));
@@ -199,7 +199,7 @@ final class ProviderCommand extends DaemonMeasurement {
                             0,
                             workload,
                             batch,
-                            Stream.concat(meanwhile.finish().stream(), greed.finish().stream())
+                            Stream.concat(meanwhile.finish().stream(), hog.finish().stream())
                                     .toList());
                 }
             });
@@ -251,17 +251,18 @@ final class ProviderCommand extends DaemonMeasurement {
 
         /** The WinningPoSts that accompany one step, once that kind has proved. */
         private final class Meanwhile implements AutoCloseable {
-            private final Optional<Pulse> pulse;
+            private final Optional<PeriodicProbe> probe;
             private final String step;
             private final long began = System.nanoTime();
 
             Meanwhile(String step, Duration pause) {
                 this.step = step;
-                pulse = winning.map(workload -> new Pulse(trial.session().client(), workload, pause));
+                probe = winning.map(
+                        workload -> new PeriodicProbe(trial.session().client(), workload, pause));
             }
 
             List<Figure> finish() {
-                List<Call> calls = pulse.map(Pulse::finish).orElse(List.of());
+                List<Call> calls = probe.map(PeriodicProbe::finish).orElse(List.of());
                 calls.forEach(call -> winningCalls.add(new Accompanying(call, step, (call.sent() - began) / 1e9)));
                 winning.ifPresent(workload -> saving.add(() -> keep(workload, calls)));
                 return winningFigures("WinningPoSt meanwhile", calls);
@@ -269,7 +270,7 @@ final class ProviderCommand extends DaemonMeasurement {
 
             @Override
             public void close() {
-                pulse.ifPresent(Pulse::close);
+                probe.ifPresent(PeriodicProbe::close);
             }
         }
     }

@@ -176,6 +176,15 @@ public final class DaemonClient implements AutoCloseable {
         return query(stub -> stub.getDaemonStatus(GetDaemonStatusRequest.getDefaultInstance()));
     }
 
+    /** The status with its health, capabilities and problems. A daemon that does not report those is refused. */
+    public DaemonStatus account() {
+        DaemonStatus status = daemonStatus();
+        if (status.getHealth() == DaemonStatus.Health.HEALTH_UNSPECIFIED) {
+            throw new OlderDaemonException(address, null);
+        }
+        return status;
+    }
+
     public Trace trace(GetTraceRequest request) {
         return ownCall(() -> TracingGrpc.newBlockingStub(channel)
                 .withDeadlineAfter(QUERY_TIMEOUT)

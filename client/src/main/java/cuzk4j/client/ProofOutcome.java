@@ -10,61 +10,37 @@ import io.grpc.Status;
 /**
  * How one attempt at a proof ended, for a caller who must decide whether to try again.
  *
- * @param proof empty unless it is {@link Verdict#PROVED}
+ * @param proof empty if there is none
+ * @param cause unspecified for a proof, and if no daemon answered or the connection broke
  * @param reason a sentence for the operator; empty for a proof
  */
-public record ProofOutcome(Verdict verdict, ByteString proof, String reason) {
-    public enum Verdict {
-        PROVED,
-        /** The request is malformed, past a limit, or its vanilla proof is wrong. It would fail again. */
-        BAD_INPUT,
-        /** An operator cancelled the job. */
-        CANCELLED,
-        /** No daemon answered, or the connection broke. */
-        AWAY,
-        FULL,
-        DRAINING,
-        /** The daemon does not admit this caller. */
-        DENIED,
-        CARD,
-        MEMORY,
-        PARAMETERS,
-        /** A defect of the daemon. */
-        INTERNAL,
-        /** The job failed on a daemon that does not say what is to blame: cuzk, or cuzk4j 0.1.0. */
-        UNEXPLAINED
+public record ProofOutcome(ByteString proof, FailureCause cause, String reason) {
+    public static ProofOutcome unreachable(String reason) {
+        return new ProofOutcome(ByteString.EMPTY, FailureCause.FAILURE_CAUSE_UNSPECIFIED, reason);
+    }
+
+    public boolean proved() {
+        return !proof.isEmpty();
     }
 
     static ProofOutcome answered(AwaitProofResponse answer, Metadata trailers) {
-        Verdict verdict = switch (answer.getStatus()) {
-            case COMPLETED -> Verdict.PROVED;
-            case CANCELLED -> Verdict.CANCELLED;
-            default -> verdict(Protocol.cause(trailers), Verdict.UNEXPLAINED);
-        };
-        return new ProofOutcome(verdict, answer.getProof(), answer.getErrorMessage());
+        boolean completed = answer.getStatus() == AwaitProofResponse.Status.COMPLETED;
+        return new ProofOutcome(
+                completed ? answer.getProof() : ByteString.EMPTY,
+                completed
+                        ? FailureCause.FAILURE_CAUSE_UNSPECIFIED
+                        : Protocol.cause(trailers).orElse(FailureCause.INTERNAL),
+                answer.getErrorMessage());
     }
 
+    /** Errors that gRPC or a proxy raised have no trailer. */
     static ProofOutcome refused(Status status, Metadata trailers, String reason) {
-        Verdict byCode = switch (status.getCode()) {
-            case INVALID_ARGUMENT -> Verdict.BAD_INPUT;
-            case RESOURCE_EXHAUSTED -> Verdict.FULL;
-            case PERMISSION_DENIED, UNAUTHENTICATED -> Verdict.DENIED;
-            default -> Verdict.AWAY;
+        FailureCause byCode = switch (status.getCode()) {
+            case INVALID_ARGUMENT -> FailureCause.INPUT;
+            case RESOURCE_EXHAUSTED -> FailureCause.OVERLOADED;
+            case PERMISSION_DENIED, UNAUTHENTICATED -> FailureCause.DENIED;
+            default -> FailureCause.FAILURE_CAUSE_UNSPECIFIED;
         };
-        return new ProofOutcome(verdict(Protocol.cause(trailers), byCode), ByteString.EMPTY, reason);
-    }
-
-    private static Verdict verdict(FailureCause cause, Verdict otherwise) {
-        return switch (cause) {
-            case INPUT -> Verdict.BAD_INPUT;
-            case PARAMETERS -> Verdict.PARAMETERS;
-            case CARD -> Verdict.CARD;
-            case MEMORY -> Verdict.MEMORY;
-            case OVERLOADED -> Verdict.FULL;
-            case SHUTDOWN -> Verdict.DRAINING;
-            case CANCELLED -> Verdict.CANCELLED;
-            case INTERNAL -> Verdict.INTERNAL;
-            case FAILURE_CAUSE_UNSPECIFIED, UNRECOGNIZED -> otherwise;
-        };
+        return new ProofOutcome(ByteString.EMPTY, Protocol.cause(trailers).orElse(byCode), reason);
     }
 }

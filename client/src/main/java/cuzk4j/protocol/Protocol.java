@@ -3,6 +3,7 @@ package cuzk4j.protocol;
 import com.google.common.base.Enums;
 import cuzk.control.v1.FailureCause;
 import io.grpc.Metadata;
+import java.util.Optional;
 
 /** The parts of the protocol that the {@code .proto} files cannot state. */
 public final class Protocol {
@@ -23,9 +24,9 @@ public final class Protocol {
         return trailers;
     }
 
-    /** Unspecified if the trailers name no cause, or one that this version does not know. */
-    public static FailureCause cause(Metadata trailers) {
+    /** Empty if the trailers name no cause, or one that this version does not know. */
+    public static Optional<FailureCause> cause(Metadata trailers) {
         return Enums.getIfPresent(FailureCause.class, String.valueOf(trailers.get(CAUSE)))
-                .or(FailureCause.FAILURE_CAUSE_UNSPECIFIED);
+                .toJavaUtil();
     }
 }

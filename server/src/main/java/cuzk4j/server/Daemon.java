@@ -6,7 +6,7 @@ import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.protocol.Address;
 import cuzk4j.server.config.Config;
 import cuzk4j.server.log.Logging;
-import cuzk4j.server.monitor.Watch;
+import cuzk4j.server.monitor.Monitor;
 import cuzk4j.server.rpc.RpcServer;
 import cuzk4j.server.service.ControlService;
 import cuzk4j.server.service.HealthService;
@@ -33,8 +33,8 @@ public final class Daemon implements AutoCloseable {
     private static final Duration LAST_POSTS = Duration.ofSeconds(60);
 
     /**
-     * How long a PoSt that slipped in may keep callers waiting at systemd's socket. A Go client waits 20 s for its
-     * handshake, and this process must end and the next one start within that too.
+     * The same under systemd, where new callers queue at the socket meanwhile. A Go client waits 20 s for its handshake,
+     * and within that this process must also end and the next one start.
      */
     private static final Duration LAST_POSTS_UNACCEPTED = Duration.ofSeconds(4);
 
@@ -42,7 +42,7 @@ public final class Daemon implements AutoCloseable {
 
     private final ListeningSocket socket;
     private final Engine engine;
-    private final Watch watch;
+    private final Monitor monitor;
     private final RpcServer server;
     private final ProvingService proving;
     private final HealthService health;
@@ -53,15 +53,15 @@ public final class Daemon implements AutoCloseable {
     private final CompletableFuture<Void> ready;
     private final AtomicBoolean stopping = new AtomicBoolean();
 
-    private Daemon(Config config, ListeningSocket socket, RpcServer server, Engine engine, Watch watch) {
+    private Daemon(Config config, ListeningSocket socket, RpcServer server, Engine engine, Monitor monitor) {
         this.socket = socket;
         this.engine = engine;
-        this.watch = watch;
+        this.monitor = monitor;
         this.server = server;
-        proving = new ProvingService(engine, watch::metrics, watch.failedRequests());
+        proving = new ProvingService(engine, monitor::metrics, monitor.failedRequests());
         health = new HealthService(engine::health, server::socketProblem);
-        reloader = new Reloader(config, watch::reopen, this::apply);
-        watch.follow(server::socketProblem, reloader::report);
+        reloader = new Reloader(config, monitor::reopen, this::apply);
+        monitor.follow(server::socketProblem, reloader::report);
         engine.addListener(new EngineListener() {
             @Override
             public void fatal(String reason) {
@@ -73,7 +73,7 @@ public final class Daemon implements AutoCloseable {
                 proving,
                 health,
                 new ControlService(engine, server.uploads(), reloader, health),
-                new TraceService(watch)));
+                new TraceService(monitor)));
         checks = Thread.ofPlatform().name("daemon-checks").daemon().start(this::checkUntilInterrupted);
     }
 
@@ -99,14 +99,14 @@ public final class Daemon implements AutoCloseable {
     static Daemon start(Config config, ListeningSocket socket, Supplier<Engine> engines) throws IOException {
         RpcServer server = RpcServer.start(socket, config.transport());
         Engine engine = null;
-        Watch watch = null;
+        Monitor monitor = null;
         try {
             engine = engines.get();
-            watch = new Watch(config, engine, server.uploads());
-            return new Daemon(config, socket, server, engine, watch);
+            monitor = new Monitor(config, engine, server.uploads());
+            return new Daemon(config, socket, server, engine, monitor);
         } catch (RuntimeException | Error e) {
-            if (watch != null) {
-                watch.close();
+            if (monitor != null) {
+                monitor.close();
             }
             if (engine != null) {
                 engine.close();
@@ -122,7 +122,7 @@ public final class Daemon implements AutoCloseable {
 
     /** Where the status page is served, if it is. */
     Optional<Address> statusAddress() {
-        return watch.address();
+        return monitor.address();
     }
 
     public Engine engine() {
@@ -176,22 +176,22 @@ public final class Daemon implements AutoCloseable {
             checks.interrupt();
             engine.close();
             server.close();
-            watch.close();
+            monitor.close();
         }
     }
 
-    /** No successor starts on systemd's socket until this process has ended, so there it waits for a lull first. */
+    /** No successor starts on systemd's socket until this process has ended, so there it first waits until no PoSt is open. */
     private void handOver() throws InterruptedException {
         if (fatal.isDone() || ready.isCompletedExceptionally()) {
-            server.handOver(Duration.ZERO, proving::dismissSealing);
+            server.handOver(Duration.ZERO, proving::failSealingCalls);
         } else if (socket.isFromSystemd()) {
             long deadline = System.nanoTime() + LAST_POSTS.toNanos();
             while (isProvingPost() && deadline - System.nanoTime() > 0) {
                 Thread.sleep(CHECK_PERIOD.dividedBy(10));
             }
-            server.handOver(LAST_POSTS_UNACCEPTED, proving::dismissSealing);
+            server.handOver(LAST_POSTS_UNACCEPTED, proving::failSealingCalls);
         } else {
-            server.handOver(LAST_POSTS, proving::dismissSealing);
+            server.handOver(LAST_POSTS, proving::failSealingCalls);
         }
     }
 

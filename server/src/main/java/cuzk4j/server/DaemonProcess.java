@@ -26,7 +26,7 @@ final class DaemonProcess {
     private static final Logger LOG = LoggerFactory.getLogger(DaemonProcess.class);
 
     /** How long the daemon may take to give back its memory and threads. The kernel does that too. */
-    private static final Duration TIDYING_UP = Duration.ofSeconds(3);
+    private static final Duration CLEANUP_TIMEOUT = Duration.ofSeconds(3);
 
     private final CompletableFuture<Daemon> started = new CompletableFuture<>();
 
@@ -36,7 +36,7 @@ final class DaemonProcess {
     private final CompletableFuture<Integer> stopped = new CompletableFuture<>();
 
     int run(Config config, Supplier<Engine> engines) throws IOException {
-        Hangup.handle(this::onHangup);
+        Sighup.handle(this::onSighup);
         Runtime.getRuntime().addShutdownHook(new Thread(this::onSignal, "signal"));
         StandardError errors = StandardError.detach();
         int status = 1;
@@ -119,7 +119,7 @@ final class DaemonProcess {
     /** Callers wait at systemd's socket until this process has ended. */
     private void exitInTime(StandardError errors) {
         try {
-            stopped.get(TIDYING_UP.toMillis(), TimeUnit.MILLISECONDS);
+            stopped.get(CLEANUP_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
         } catch (TimeoutException | ExecutionException | InterruptedException late) {
             LOG.info("stopped; the kernel frees the rest");
             errors.flush();
@@ -127,7 +127,7 @@ final class DaemonProcess {
         }
     }
 
-    private void onHangup() {
+    private void onSighup() {
         try {
             started.join().reloader().reload();
         } catch (StatusRuntimeException logged) {

@@ -8,9 +8,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import cuzk.control.v1.FailureCause;
 import cuzk4j.client.DaemonClient;
 import cuzk4j.client.DaemonException;
-import cuzk4j.client.ProofOutcome;
 import cuzk4j.protocol.TlsFiles;
 import io.grpc.Status.Code;
 import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
@@ -100,7 +100,7 @@ class AccessTest {
             for (int round = 0; round < 2; round++) {
                 Files.move(directory.resolve("run"), directory.resolve("gone" + round));
                 try (DaemonClient newcomer = DaemonClient.connect(nested.toString())) {
-                    until(() -> get(newcomer.attempt(window(2))).verdict() == ProofOutcome.Verdict.PROVED);
+                    until(() -> get(newcomer.attempt(window(2))).proved());
                 }
             }
             assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(nested)))
@@ -145,7 +145,7 @@ class AccessTest {
                     "127.0.0.1 is not in the daemon's allow-list");
             assertRefused(unlisted.client::status, Code.PERMISSION_DENIED, "daemon.allow");
             assertRefused(() -> unlisted.client.pause(false), Code.PERMISSION_DENIED, "daemon.allow");
-            assertThat(get(unlisted.client.attempt(window(1))).verdict()).isEqualTo(ProofOutcome.Verdict.DENIED);
+            assertThat(get(unlisted.client.attempt(window(1))).cause()).isEqualTo(FailureCause.DENIED);
         }
     }
 

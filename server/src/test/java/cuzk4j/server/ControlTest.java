@@ -20,7 +20,6 @@ import cuzk.v1.AwaitProofResponse;
 import cuzk.v1.ProofKind;
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.client.ProofOutcome;
-import cuzk4j.client.ProofOutcome.Verdict;
 import cuzk4j.engine.Engine;
 import cuzk4j.engine.fake.FakeCard;
 import cuzk4j.filecoin.params.ParameterStore;
@@ -113,8 +112,8 @@ class ControlTest {
             daemon.card.release();
 
             assertThat(List.of(get(seventh), get(eighth)))
-                    .map(ProofOutcome::verdict)
-                    .containsOnly(Verdict.CANCELLED);
+                    .map(ProofOutcome::cause)
+                    .containsOnly(FailureCause.CANCELLED);
             daemon.assertProves(get(ninth), sector(9));
             JobList jobs = daemon.client.jobs();
             assertThat(jobs.getUnfinishedList()).isEmpty();

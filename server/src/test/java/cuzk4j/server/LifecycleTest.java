@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import cuzk.control.v1.DaemonStatus;
+import cuzk.control.v1.FailureCause;
 import cuzk.v1.AwaitProofResponse;
 import cuzk.v1.ProvingEngineGrpc;
 import cuzk4j.client.DaemonClient;
@@ -91,7 +92,7 @@ class LifecycleTest {
                     }))
                     .hasMessage("no driver");
 
-            assertThat(get(early.getFirst()).verdict()).isEqualTo(ProofOutcome.Verdict.AWAY);
+            assertThat(get(early.getFirst()).cause()).isEqualTo(FailureCause.FAILURE_CAUSE_UNSPECIFIED);
             assertThat(socket).doesNotExist();
         }
     }
@@ -114,7 +115,7 @@ class LifecycleTest {
             assertThat(status.getCircuitsList())
                     .hasSize(4)
                     .allMatch(circuit -> circuit.getUnavailable().contains(".params"));
-            assertThat(get(daemon.client.attempt(snap(1))).verdict()).isEqualTo(ProofOutcome.Verdict.PARAMETERS);
+            assertThat(get(daemon.client.attempt(snap(1))).cause()).isEqualTo(FailureCause.PARAMETERS);
         }
     }
 
@@ -135,7 +136,7 @@ class LifecycleTest {
             daemon.card.release();
 
             daemon.assertProves(get(running), snap(1));
-            assertThat(get(late).verdict()).isEqualTo(ProofOutcome.Verdict.DRAINING);
+            assertThat(get(late).cause()).isEqualTo(FailureCause.SHUTDOWN);
             get(stopped);
             assertThat(daemon.card.isOpen()).isFalse();
         }

@@ -7,6 +7,7 @@ import static cuzk4j.server.WireRequests.window;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import cuzk.control.v1.FailureCause;
 import cuzk.v1.AwaitProofResponse;
 import cuzk.v1.ProveRequest;
 import cuzk.v1.ProveResponse;
@@ -15,7 +16,6 @@ import cuzk.v1.SubmitProofRequest;
 import cuzk4j.client.DaemonClient;
 import cuzk4j.client.OlderDaemonException;
 import cuzk4j.client.ProofOutcome;
-import cuzk4j.client.ProofOutcome.Verdict;
 import cuzk4j.engine.Engine;
 import cuzk4j.engine.fake.FakeCard;
 import cuzk4j.filecoin.model.ProofKind;
@@ -41,8 +41,8 @@ class OutcomeTest {
     @TempDir
     Path directory;
 
-    private static Verdict verdict(DaemonClient client, SubmitProofRequest request) {
-        return get(client.attempt(request)).verdict();
+    private static FailureCause cause(DaemonClient client, SubmitProofRequest request) {
+        return get(client.attempt(request)).cause();
     }
 
     @Test
@@ -53,8 +53,8 @@ class OutcomeTest {
                             snap(1).toBuilder().clearVanillaProofs().build(),
                             snap(1).toBuilder().clearProofKind().build(),
                             WireRequests.named("x".repeat(1025), snap(1))))
-                    .map(request -> verdict(daemon.client, request))
-                    .containsOnly(Verdict.BAD_INPUT);
+                    .map(request -> cause(daemon.client, request))
+                    .containsOnly(FailureCause.INPUT);
             ProofOutcome proved = get(daemon.client.attempt(window(1)));
             assertThat(proved.proof())
                     .isEqualTo(daemon.client.prove(window(1)).getProof())
@@ -75,11 +75,11 @@ class OutcomeTest {
                         List.of(card.spec(Set.of(ProofKind.SNAP))),
                         ParameterStore.seeded(directory, 1)))) {
             daemon.daemon.awaitReady();
-            assertThat(verdict(daemon.client, window(1))).isEqualTo(Verdict.CARD);
+            assertThat(cause(daemon.client, window(1))).isEqualTo(FailureCause.CARD);
 
             card.hold(Lane.BULK);
             daemon.stub().submitProof(snap(1));
-            assertThat(verdict(daemon.client, snap(2))).isEqualTo(Verdict.FULL);
+            assertThat(cause(daemon.client, snap(2))).isEqualTo(FailureCause.OVERLOADED);
         }
     }
 
@@ -88,11 +88,11 @@ class OutcomeTest {
         String socket = directory.resolve("cuzk.sock").toString();
         try (DaemonClient client = DaemonClient.connect(socket)) {
             ProofOutcome away = get(client.attempt(snap(1)));
-            assertThat(away.verdict()).isEqualTo(Verdict.AWAY);
+            assertThat(away.cause()).isEqualTo(FailureCause.FAILURE_CAUSE_UNSPECIFIED);
             assertThat(away.reason()).contains("no such socket");
 
             try (TestDaemon _ = TestDaemon.ready(directory, Map.of("daemon.listen", socket))) {
-                until(() -> verdict(client, snap(1)) == Verdict.PROVED);
+                until(() -> get(client.attempt(snap(1))).proved());
             }
         }
     }
@@ -126,7 +126,7 @@ class OutcomeTest {
                 .start();
         try (DaemonClient client = DaemonClient.connect("127.0.0.1:" + older.getPort())) {
             assertThatThrownBy(client::daemonStatus).isInstanceOf(OlderDaemonException.class);
-            assertThat(verdict(client, snap(1))).isEqualTo(Verdict.UNEXPLAINED);
+            assertThat(cause(client, snap(1))).isEqualTo(FailureCause.INTERNAL);
         } finally {
             older.shutdownNow();
         }

@@ -6,6 +6,7 @@ import static cuzk4j.server.WireRequests.window;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import cuzk.control.v1.FailureCause;
 import cuzk.v1.AwaitProofResponse;
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.client.DaemonClient;
@@ -99,11 +100,11 @@ class ProcessTest {
                 FakeDaemonMain.command(directory, Card.SOUND, "daemon.listen=" + socket(), "logging.timeline=true");
         Process daemon = new ProcessBuilder(command).start();
         try (DaemonClient client = DaemonClient.connect(socket().toString())) {
-            until(() -> get(client.attempt(window(0))).verdict() == ProofOutcome.Verdict.PROVED);
+            until(() -> get(client.attempt(window(0))).proved());
             // Each of these is logged with its id, whose characters are spelled out in six bytes each.
             SubmitProofRequest noisy = WireRequests.named("\u0001".repeat(1000), WireRequests.damagedWindow(1));
             until(() -> {
-                assertThat(get(client.attempt(noisy)).verdict()).isEqualTo(ProofOutcome.Verdict.BAD_INPUT);
+                assertThat(get(client.attempt(noisy)).cause()).isEqualTo(FailureCause.INPUT);
                 return client.daemonStatus().getLogLinesLost() > 0;
             });
 
@@ -122,7 +123,7 @@ class ProcessTest {
         command.addAll(FakeDaemonMain.command(directory, Card.SOUND));
         try (Tool daemon = new Tool(directory, Map.of(), command);
                 DaemonClient client = DaemonClient.connect(socket().toString())) {
-            until(() -> get(client.attempt(window(0))).verdict() == ProofOutcome.Verdict.PROVED);
+            until(() -> get(client.attempt(window(0))).proved());
             daemon.awaitOutput(READY);
             assertThat(client.daemonStatus().getProblem()).isEmpty();
 
@@ -153,8 +154,8 @@ class ProcessTest {
                 assertThat(newcomer.cancelJobs("wpost-0")).hasSize(1);
             }
 
-            assertThat(get(stuck).verdict()).isEqualTo(ProofOutcome.Verdict.CANCELLED);
-            assertThat(get(sealing).verdict()).isEqualTo(ProofOutcome.Verdict.DRAINING);
+            assertThat(get(stuck).cause()).isEqualTo(FailureCause.CANCELLED);
+            assertThat(get(sealing).cause()).isEqualTo(FailureCause.SHUTDOWN);
             assertThat(daemon.exitStatus()).isZero();
         }
     }

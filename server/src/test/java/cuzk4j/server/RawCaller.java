@@ -31,7 +31,7 @@ final class RawCaller implements AutoCloseable {
     RawCaller(Address address) throws IOException {
         Address.Tcp tcp = (Address.Tcp) address;
         socket = new Socket(tcp.resolve().getAddress(), tcp.port());
-        socket.setSoTimeout((int) Waiting.PATIENCE.toMillis());
+        socket.setSoTimeout((int) Waiting.TIMEOUT.toMillis());
         in = new DataInputStream(socket.getInputStream());
         socket.getOutputStream().write("PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n".getBytes(ISO_8859_1));
         frame(SETTINGS, 0, 0, new byte[0]);

@@ -76,7 +76,7 @@ final class TestDaemon implements AutoCloseable {
     }
 
     ProvingEngineBlockingStub stub() {
-        return ProvingEngineGrpc.newBlockingStub(client.channel()).withDeadlineAfter(Waiting.PATIENCE);
+        return ProvingEngineGrpc.newBlockingStub(client.channel()).withDeadlineAfter(Waiting.TIMEOUT);
     }
 
     ProvingEngineFutureStub futureStub() {

@@ -15,20 +15,20 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** Waits for outcomes, with a limit that only a hang reaches. */
 final class Waiting {
-    static final Duration PATIENCE = Duration.ofSeconds(60);
+    static final Duration TIMEOUT = Duration.ofSeconds(60);
 
     private Waiting() {}
 
     static <T> T get(Future<T> future) {
         try {
-            return future.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+            return future.get(TIMEOUT.toSeconds(), TimeUnit.SECONDS);
         } catch (ExecutionException | InterruptedException | TimeoutException e) {
             throw new IllegalStateException(e);
         }
     }
 
     static void until(Callable<Boolean> condition) {
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        long deadline = System.nanoTime() + TIMEOUT.toNanos();
         try {
             while (!condition.call()) {
                 assertThat(deadline - System.nanoTime())

@@ -25,9 +25,9 @@ class NeighbourProcessTest {
     void greedBeginsWithTheCardFullAndEndsWithItFree(@TempDir Path directory) throws IOException {
         Path orders = directory.resolve("orders");
         try (NeighbourProcess neighbour = new NeighbourProcess(List.of("sh", "-c", STAND_IN, orders.toString()));
-                Greed greed = new Greed(neighbour)) {
+                MemoryHog hog = new MemoryHog(neighbour)) {
             assertThat(Files.readAllLines(orders)).startsWith("take");
-            assertThat(greed.finish()).contains(Figure.bytes("neighbour, most taken", 7));
+            assertThat(hog.finish()).contains(Figure.bytes("neighbour, most taken", 7));
             assertThat(Files.readAllLines(orders)).endsWith("free");
         }
     }

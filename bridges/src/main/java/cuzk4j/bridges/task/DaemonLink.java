@@ -1,6 +1,5 @@
 package cuzk4j.bridges.task;
 
-import com.google.protobuf.ByteString;
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.client.DaemonClient;
 import cuzk4j.client.ProofOutcome;
@@ -38,7 +37,7 @@ public final class DaemonLink implements AutoCloseable {
         try {
             outcome = client().attempt(request);
         } catch (UncheckedIOException e) {
-            return new ProofOutcome(ProofOutcome.Verdict.AWAY, ByteString.EMPTY, unreachable(e));
+            return ProofOutcome.unreachable(unreachable(e));
         }
         try {
             return outcome.get();

@@ -27,18 +27,14 @@ public final class PatientProver {
         long start = System.nanoTime();
         while (true) {
             ProofOutcome outcome = daemon.attempt(request);
+            if (outcome.proved()) {
+                LOG.info("{} was proved in {} ms", request.getRequestId(), (System.nanoTime() - start) / 1_000_000);
+                return outcome.proof();
+            }
             String waits = request.getRequestId() + " waits, and will be sent again: " + outcome.reason();
-            switch (outcome.verdict()) {
-                case PROVED -> {
-                    LOG.info("{} was proved in {} ms", request.getRequestId(), (System.nanoTime() - start) / 1_000_000);
-                    return outcome.proof();
-                }
-                case BAD_INPUT -> throw new BadTaskException(outcome.reason());
-                case AWAY, DRAINING -> retries.pause(waits, WHILE_AWAY);
-                case UNEXPLAINED ->
-                    retries.pause(
-                            waits + " (this daemon does not say whether the input is at fault: upgrade it)",
-                            AFTER_A_FAILED_JOB);
+            switch (outcome.cause()) {
+                case INPUT -> throw new BadTaskException(outcome.reason());
+                case FAILURE_CAUSE_UNSPECIFIED, SHUTDOWN -> retries.pause(waits, WHILE_AWAY);
                 default -> retries.pause(waits, AFTER_A_FAILED_JOB);
             }
         }

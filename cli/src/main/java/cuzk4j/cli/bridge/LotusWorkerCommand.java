@@ -4,7 +4,7 @@ import cuzk4j.bridges.lotus.LotusWorker;
 import cuzk4j.bridges.task.DaemonLink;
 import cuzk4j.command.terminal.Subcommand;
 import cuzk4j.protocol.Address;
-import cuzk4j.server.Hangup;
+import cuzk4j.server.Sighup;
 import cuzk4j.server.log.StandardError;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -55,7 +55,7 @@ public final class LotusWorkerCommand extends Subcommand {
             options.startLog();
             LotusWorker worker = new LotusWorker(setup, System.getenv(), daemon);
             Runtime.getRuntime().addShutdownHook(new Thread(() -> onSignal(worker, status), "signal"));
-            Hangup.handle(() -> {});
+            Sighup.handle(() -> {});
             worker.run();
             log.flush();
             status.complete(0);

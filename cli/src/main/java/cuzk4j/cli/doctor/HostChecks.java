@@ -58,8 +58,8 @@ final class HostChecks {
             }
             return directory;
         });
-        output("logging.trace_file", config.watch().traceFile(), deployment, findings);
-        output("logging.failed_requests", config.watch().failedRequests(), deployment, findings);
+        output("logging.trace_file", config.monitor().traceFile(), deployment, findings);
+        output("logging.failed_requests", config.monitor().failedRequests(), deployment, findings);
     }
 
     /** The driver pins memory itself, so the limit on locked memory is shown but not judged. */

@@ -46,7 +46,7 @@ final class ListenChecks {
         } else if (config.listen() instanceof Address.Tcp tcp) {
             findings.check("listen", "set daemon.listen to an address of this host, or 0.0.0.0", () -> tcp(tcp));
         }
-        Address.Tcp page = config.watch().statusListen();
+        Address.Tcp page = config.monitor().statusListen();
         if (page != null && !deployment.service()) {
             statusPage(page);
         }

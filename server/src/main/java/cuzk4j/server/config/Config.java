@@ -176,7 +176,7 @@ public final class Config {
                         memoryBudget(),
                         host.threads(settings.get(ConfigKeys.THREADS).orElse(0)))
                 .budgetSource(budgetOrigin())
-                .transportBytes(transport().heldBytes() + watch().keptRequestBytes());
+                .transportBytes(transport().heldBytes() + monitor().keptRequestBytes());
         settings.get(ConfigKeys.QUEUE_BUDGET).ifPresent(engine::queueBytes);
         settings.get(ConfigKeys.EVICTION_MIN_IDLE).ifPresent(engine::evictionMinIdle);
         settings.get(ConfigKeys.PRELOAD).ifPresent(engine::preload);
@@ -207,8 +207,8 @@ public final class Config {
                 share);
     }
 
-    public WatchConfig watch() {
-        return new WatchConfig(
+    public MonitorConfig monitor() {
+        return new MonitorConfig(
                 settings.get(ConfigKeys.STATUS_LISTEN).orElse(null),
                 settings.get(ConfigKeys.TIMELINE).orElse(false),
                 settings.get(ConfigKeys.TRACE_FILE).orElse(null),

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param allowed the TCP peers that may call; empty admits all
  * @param keepalive how long a peer may be silent before it is pinged, and again before it is given up
  * @param receiveBytes undecoded requests that may be held at once, for sealing and again for WindowPoSt
- * @param maxWaitingUploads sealing calls that may wait for that room
- * @param shareBytes the default of {@code receiveBytes}, which the bounds that have no key are parts of
+ * @param maxWaitingUploads sealing calls that may wait for that quota
+ * @param shareBytes the default of {@code receiveBytes}; the limits that cannot be configured are fractions of it
  */
 public record TransportConfig(
         List<Subnet> allowed,
@@ -22,12 +22,12 @@ public record TransportConfig(
         long receiveBytes,
         int maxWaitingUploads,
         long shareBytes) {
-    /** What a caller may send before its turn, and so what a waiting upload holds. HTTP/2 allows no less. */
+    /** The flow-control window of a waiting upload, and so the memory that it holds. HTTP/2 allows no less. */
     public static final int WAITING_WINDOW_BYTES = 64 << 10;
 
     /**
-     * What an upload may have on its way once it has its turn, and a connection as a whole. It keeps a LAN busy, yet it
-     * is all that uploads can put in a WinningPoSt's way.
+     * The flow-control window of an admitted upload, and of a whole connection. It is enough to fill a LAN, and it
+     * bounds the bytes that can be in flight ahead of a WinningPoSt.
      */
     public static final int WINDOW_BYTES = 1 << 20;
 
@@ -37,15 +37,15 @@ public record TransportConfig(
     }
 
     static int defaultWaitingUploads(long shareBytes) {
-        return places(shareBytes / 2);
+        return waitingCalls(shareBytes / 2);
     }
 
     public int maxWaitingWindowPosts() {
-        return places(shareBytes / 4);
+        return waitingCalls(shareBytes / 4);
     }
 
     public int maxWaitingWinningPosts() {
-        return places(shareBytes / 16);
+        return waitingCalls(shareBytes / 16);
     }
 
     /** Undecoded WinningPoSts that may be held at once. */
@@ -58,13 +58,13 @@ public record TransportConfig(
         return shareBytes / 8;
     }
 
-    /** Every room and every line full. */
+    /** The memory held when every quota and every wait queue is full. */
     long heldBytes() {
         long waiting = (long) maxWaitingUploads + maxWaitingWindowPosts() + maxWaitingWinningPosts();
         return 2 * receiveBytes + winningBytes() + entryBytes() + waiting * WAITING_WINDOW_BYTES;
     }
 
-    private static int places(long bytes) {
+    private static int waitingCalls(long bytes) {
         return (int) (bytes / WAITING_WINDOW_BYTES);
     }
 }

@@ -4,9 +4,9 @@ import static cuzk4j.server.log.Futures.afterwards;
 
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.engine.model.Failure;
-import cuzk4j.engine.model.Ticket;
 import cuzk4j.engine.model.KindPolicy;
-import cuzk4j.server.config.WatchConfig;
+import cuzk4j.engine.model.Ticket;
+import cuzk4j.server.config.MonitorConfig;
 import cuzk4j.server.wire.Messages;
 import cuzk4j.support.IoText;
 import java.io.IOException;
@@ -35,7 +35,7 @@ public final class FailedRequests implements AutoCloseable {
             Set.of(Failure.Cause.CANCELLED, Failure.Cause.OVERLOADED, Failure.Cause.SHUTDOWN);
 
     /** How long a request's receive buffer, or a stop, waits for the disk. */
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
+    private static final Duration WRITE_TIMEOUT = Duration.ofSeconds(5);
 
     /** What a parsed message takes beyond its bytes, and what each of its entries does. */
     private static final int MESSAGE_BYTES = 1024;
@@ -46,10 +46,10 @@ public final class FailedRequests implements AutoCloseable {
     private final Semaphore keptBytes;
     private final ExecutorService writer;
 
-    /** The writer has outlasted our patience, and has not caught up since. */
+    /** The writer has exceeded the timeout, and has not caught up since. */
     private volatile boolean stalled;
 
-    FailedRequests(WatchConfig config) {
+    FailedRequests(MonitorConfig config) {
         this(
                 config.failedRequests() == null
                         ? null
@@ -98,7 +98,7 @@ public final class FailedRequests implements AutoCloseable {
                         : CompletableFuture.completedFuture(null));
     }
 
-    /** Completes when the message is let go. A write that has not begun by the end of our patience never does. */
+    /** Completes when the message is no longer referenced. A write that has not begun within the timeout is skipped. */
     private CompletableFuture<Void> keepOnDisk(
             RequestFolder into, SubmitProofRequest message, Ticket ticket, CompletableFuture<?> answered) {
         AtomicReference<@Nullable SubmitProofRequest> unwritten = new AtomicReference<>(message);
@@ -115,7 +115,7 @@ public final class FailedRequests implements AutoCloseable {
                         });
                     }
                 })
-                .orTimeout(PATIENCE.toNanos(), TimeUnit.NANOSECONDS)
+                .orTimeout(WRITE_TIMEOUT.toNanos(), TimeUnit.NANOSECONDS)
                 .exceptionally(_ -> {
                     stalled = true;
                     var _ = onWriter(ticket, () -> stalled = false);
@@ -177,7 +177,7 @@ public final class FailedRequests implements AutoCloseable {
         try {
             // A draft that is being written adds its last step to the queue.
             writer.execute(writer::shutdown);
-            writer.awaitTermination(PATIENCE.toNanos(), TimeUnit.NANOSECONDS);
+            writer.awaitTermination(WRITE_TIMEOUT.toNanos(), TimeUnit.NANOSECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

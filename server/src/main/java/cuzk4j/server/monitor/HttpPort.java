@@ -34,7 +34,7 @@ import java.util.function.Function;
 
 /**
  * A read-only HTTP port that cannot use up the process's file descriptors. A connection carries one request and has a
- * time limit. Beyond a number of them the oldest is closed, so that silent peers never shut out a health check.
+ * time limit. Beyond a number of them the oldest is closed, so that idle peers never shut out a health check.
  */
 final class HttpPort implements AutoCloseable {
     static final int MOST_CONNECTIONS = 64;
@@ -52,9 +52,9 @@ final class HttpPort implements AutoCloseable {
     private final Channel listener;
 
     /** Oldest first. Only the loop's one thread touches these. */
-    private final SequencedSet<Channel> silent = new LinkedHashSet<>();
+    private final SequencedSet<Channel> idle = new LinkedHashSet<>();
 
-    private final SequencedSet<Channel> asking = new LinkedHashSet<>();
+    private final SequencedSet<Channel> active = new LinkedHashSet<>();
 
     /** @param routes must not block */
     HttpPort(
@@ -87,12 +87,10 @@ final class HttpPort implements AutoCloseable {
     }
 
     private void admit(Channel connection) {
-        if (silent.size() + asking.size() >= MOST_CONNECTIONS) {
-            var _ = (silent.size() > asking.size() ? silent : asking)
-                    .removeFirst()
-                    .close();
+        if (idle.size() + active.size() >= MOST_CONNECTIONS) {
+            var _ = (idle.size() > active.size() ? idle : active).removeFirst().close();
         }
-        silent.add(connection);
+        idle.add(connection);
         Future<?> limit = loop.schedule(
                 () -> {
                     var _ = connection.close();
@@ -101,8 +99,8 @@ final class HttpPort implements AutoCloseable {
                 TimeUnit.NANOSECONDS);
         var _ = connection.closeFuture().addListener(_ -> {
             limit.cancel(false);
-            silent.remove(connection);
-            asking.remove(connection);
+            idle.remove(connection);
+            active.remove(connection);
         });
         connection.pipeline().addLast(new HttpServerCodec(), new Exchange());
     }
@@ -110,8 +108,8 @@ final class HttpPort implements AutoCloseable {
     private final class Exchange extends SimpleChannelInboundHandler<Object> {
         @Override
         protected void channelRead0(ChannelHandlerContext context, Object message) {
-            if (message instanceof HttpRequest request && silent.remove(context.channel())) {
-                asking.add(context.channel());
+            if (message instanceof HttpRequest request && idle.remove(context.channel())) {
+                active.add(context.channel());
                 var _ = answer(request).thenAccept(reply -> {
                     var _ = context.writeAndFlush(response(reply)).addListener(ChannelFutureListener.CLOSE);
                 });

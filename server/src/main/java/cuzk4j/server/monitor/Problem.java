@@ -1,8 +1,8 @@
 package cuzk4j.server.monitor;
 
 import cuzk4j.engine.model.Failure;
-import cuzk4j.engine.model.Snapshot;
 import cuzk4j.engine.model.KindPolicy;
+import cuzk4j.engine.model.Snapshot;
 import cuzk4j.filecoin.model.ProofKind;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -76,19 +76,18 @@ record Problem(boolean critical, String title, String reason, String remedy) {
     }
 
     private static void late(Snapshot now, ProofKind kind, List<Problem> found) {
-        KindPolicy treatment = KindPolicy.of(kind);
-        Duration limit =
-                treatment.urgent() ? LATE_WINNING_POST : treatment.deadline() ? LATE_WINDOW_POST : LATE_SEALING;
+        KindPolicy policy = KindPolicy.of(kind);
+        Duration limit = policy.urgent() ? LATE_WINNING_POST : policy.deadline() ? LATE_WINDOW_POST : LATE_SEALING;
         now.jobs().stream()
                 .filter(job -> job.kind() == kind && job.age().compareTo(limit) > 0)
                 .max(Comparator.comparing(Snapshot.JobStatus::age))
                 .ifPresent(job -> found.add(new Problem(
-                        treatment.deadline(),
+                        policy.deadline(),
                         "A " + kind.cuzkName() + " job is late",
                         "Job %s has been unfinished for over %s."
                                 .formatted(
                                         job.jobId(),
-                                        treatment.urgent() ? limit.toSeconds() + " s" : limit.toMinutes() + " min"),
+                                        policy.urgent() ? limit.toSeconds() + " s" : limit.toMinutes() + " min"),
                         "")));
     }
 

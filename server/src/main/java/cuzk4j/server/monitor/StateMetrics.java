@@ -6,7 +6,7 @@ import cuzk4j.groth16.backend.BackendInfo;
 import cuzk4j.groth16.backend.Footprint;
 import cuzk4j.server.config.Release;
 import cuzk4j.server.log.StandardError;
-import cuzk4j.server.upload.Uploads;
+import cuzk4j.server.upload.UploadStats;
 import io.prometheus.metrics.model.registry.MultiCollector;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.util.Map;
@@ -17,11 +17,11 @@ import java.util.function.ToLongFunction;
 /** The metrics that are read off one snapshot of the engine, and so agree with each other. */
 final class StateMetrics implements MultiCollector {
     private final Supplier<Snapshot> snapshots;
-    private final Uploads uploads;
+    private final UploadStats uploads;
     private final ServerState server;
     private final LongSupplier lostTraceEvents;
 
-    StateMetrics(Supplier<Snapshot> snapshots, Uploads uploads, ServerState server, LongSupplier lostTraceEvents) {
+    StateMetrics(Supplier<Snapshot> snapshots, UploadStats uploads, ServerState server, LongSupplier lostTraceEvents) {
         this.snapshots = snapshots;
         this.uploads = uploads;
         this.server = server;

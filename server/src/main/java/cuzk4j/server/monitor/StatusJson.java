@@ -11,7 +11,7 @@ import cuzk4j.engine.model.Snapshot.PartitionStatus;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.groth16.backend.BackendInfo;
 import cuzk4j.server.config.Release;
-import cuzk4j.server.upload.Uploads;
+import cuzk4j.server.upload.UploadStats;
 import cuzk4j.server.wire.LoadedCircuit;
 import java.time.Duration;
 import java.util.List;
@@ -24,10 +24,10 @@ final class StatusJson {
     private static final Duration LINGER = Duration.ofSeconds(30);
 
     private final int threads;
-    private final Uploads uploads;
+    private final UploadStats uploads;
     private final ServerState server;
 
-    StatusJson(int threads, Uploads uploads, ServerState server) {
+    StatusJson(int threads, UploadStats uploads, ServerState server) {
         this.threads = threads;
         this.uploads = uploads;
         this.server = server;

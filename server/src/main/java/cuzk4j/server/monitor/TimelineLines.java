@@ -2,8 +2,8 @@ package cuzk4j.server.monitor;
 
 import cuzk4j.engine.model.EngineListener;
 import cuzk4j.engine.model.JobResult;
-import cuzk4j.engine.model.Span;
 import cuzk4j.engine.model.KindPolicy;
+import cuzk4j.engine.model.Span;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.groth16.backend.TaskStage;
 import cuzk4j.support.Text;

@@ -1,5 +1,7 @@
 package cuzk4j.server.rpc;
 
+import cuzk.control.v1.FailureCause;
+import cuzk4j.protocol.Protocol;
 import cuzk4j.server.config.Subnet;
 import io.grpc.Grpc;
 import io.grpc.Metadata;
@@ -37,7 +39,7 @@ final class AllowList implements ServerInterceptor {
                 && !Subnet.admits(allowed, peer.getAddress())) {
             String reason = peer.getAddress().getHostAddress() + " is not in the daemon's allow-list (daemon.allow)";
             LOG.warn("refused a call: {}", reason);
-            call.close(Status.PERMISSION_DENIED.withDescription(reason), new Metadata());
+            call.close(Status.PERMISSION_DENIED.withDescription(reason), Protocol.trailers(FailureCause.DENIED));
             return new ServerCall.Listener<>() {};
         }
         return next.startCall(call, headers);

@@ -8,8 +8,8 @@ import cuzk4j.server.socket.Acceptor;
 import cuzk4j.server.socket.ListeningSocket;
 import cuzk4j.server.upload.CallThreads;
 import cuzk4j.server.upload.UploadGate;
+import cuzk4j.server.upload.UploadStats;
 import cuzk4j.server.upload.UploadTap;
-import cuzk4j.server.upload.Uploads;
 import io.grpc.BindableService;
 import io.grpc.Codec;
 import io.grpc.DecompressorRegistry;
@@ -38,9 +38,9 @@ public final class RpcServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RpcServer.class);
 
     /** Time for a peer to finish its handshake, or to take notice of a GOAWAY. */
-    private static final Duration SETTLE = Duration.ofMillis(200);
+    private static final Duration GRACE = Duration.ofMillis(200);
 
-    /** They copy whole requests, of which the rooms take seven of full size, and hand everything else on. */
+    /** gRPC's callbacks only copy a request and pass it on. The quotas admit seven large ones, so one thread stays free. */
     private static final int CALLBACK_THREADS = 8;
 
     private final ListeningSocket socket;
@@ -50,7 +50,7 @@ public final class RpcServer implements AutoCloseable {
     private final AllowList allowList;
     private final EventLoopGroup loops;
     private final ExecutorService callbacks = CallThreads.pool("callback", CALLBACK_THREADS);
-    private final HeldServices services = new HeldServices();
+    private final DeferredServices services = new DeferredServices();
     private final OpenCalls openCalls = new OpenCalls();
     private final Server server;
 
@@ -135,7 +135,7 @@ public final class RpcServer implements AutoCloseable {
         warnIfOpen(config);
     }
 
-    public Uploads uploads() {
+    public UploadStats uploads() {
         return gate;
     }
 
@@ -157,16 +157,16 @@ public final class RpcServer implements AutoCloseable {
      * Sends callers on to the next process, and waits for the PoSts that this one has taken. Connections are no longer
      * accepted from the first moment, so on systemd's socket they queue up instead of being cut in their handshake.
      *
-     * @param dismissSealing is run once a retry can no longer reach this process
+     * @param failSealingCalls is run once a retry can no longer reach this process
      */
-    public void handOver(Duration limit, Runnable dismissSealing) throws InterruptedException {
+    public void handOver(Duration limit, Runnable failSealingCalls) throws InterruptedException {
         acceptor.stop();
-        Thread.sleep(SETTLE);
+        Thread.sleep(GRACE);
         server.shutdown();
         long deadline = System.nanoTime() + limit.toNanos();
         do {
-            server.awaitTermination(SETTLE.toMillis(), TimeUnit.MILLISECONDS);
-            dismissSealing.run();
+            server.awaitTermination(GRACE.toMillis(), TimeUnit.MILLISECONDS);
+            failSealingCalls.run();
         } while (!openCalls.isEmpty() && deadline - System.nanoTime() > 0);
     }
 

@@ -15,7 +15,7 @@ import cuzk4j.engine.Engine;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.server.config.Release;
 import cuzk4j.server.log.StandardError;
-import cuzk4j.server.upload.Uploads;
+import cuzk4j.server.upload.UploadStats;
 import cuzk4j.server.wire.EngineReport;
 import cuzk4j.server.wire.JobReports;
 import cuzk4j.server.wire.OwnProcess;
@@ -27,11 +27,11 @@ import java.util.concurrent.CompletableFuture;
 /** The calls of {@code cuzk4j.v1.Control}, with which an operator sees and steers the daemon. */
 public final class ControlService implements BindableService {
     private final Engine engine;
-    private final Uploads uploads;
+    private final UploadStats uploads;
     private final Reloader reloader;
     private final HealthService health;
 
-    public ControlService(Engine engine, Uploads uploads, Reloader reloader, HealthService health) {
+    public ControlService(Engine engine, UploadStats uploads, Reloader reloader, HealthService health) {
         this.engine = engine;
         this.uploads = uploads;
         this.reloader = reloader;

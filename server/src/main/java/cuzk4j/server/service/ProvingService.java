@@ -21,9 +21,9 @@ import cuzk.v1.SubmitProofResponse;
 import cuzk4j.engine.Engine;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.JobResult;
+import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.engine.model.Priority;
 import cuzk4j.engine.model.Ticket;
-import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofRequest;
 import cuzk4j.server.monitor.FailedRequests;
@@ -48,10 +48,10 @@ public final class ProvingService implements BindableService {
     private final Engine engine;
     private final Supplier<String> metrics;
     private final FailedRequests failedRequests;
-    /** For each open sealing call, what dismisses it. */
+    /** For each open sealing call, the action that fails it. */
     private final Set<Runnable> sealingCalls = ConcurrentHashMap.newKeySet();
 
-    private volatile boolean dismissed;
+    private volatile boolean failingSealingCalls;
 
     public ProvingService(Engine engine, Supplier<String> metrics, FailedRequests failedRequests) {
         this.engine = engine;
@@ -82,8 +82,8 @@ public final class ProvingService implements BindableService {
      * but Curio retries SnapDeals without a pause and gives up after three errors. So they are held until a retry
      * can no longer reach this process.
      */
-    public void dismissSealing() {
-        dismissed = true;
+    public void failSealingCalls() {
+        failingSealingCalls = true;
         sealingCalls.forEach(Runnable::run);
     }
 
@@ -102,18 +102,18 @@ public final class ProvingService implements BindableService {
         afterwards(answer, ticket::close);
         Upload.CURRENT.get().usedUntil(failedRequests.watch(message, ticket, answer));
         if (sealing) {
-            dismissAtStop(answer);
+            failAtStop(answer);
         }
         return answer;
     }
 
-    private void dismissAtStop(CompletableFuture<?> call) {
-        Runnable dismiss = () -> call.completeExceptionally(Causes.error(
+    private void failAtStop(CompletableFuture<?> call) {
+        Runnable fail = () -> call.completeExceptionally(Causes.error(
                 new Failure(Failure.Cause.SHUTDOWN, "the daemon stopped before this job was done; send it again")));
-        sealingCalls.add(dismiss);
-        afterwards(call, () -> sealingCalls.remove(dismiss));
-        if (dismissed) {
-            dismiss.run();
+        sealingCalls.add(fail);
+        afterwards(call, () -> sealingCalls.remove(fail));
+        if (failingSealingCalls) {
+            fail.run();
         }
     }
 

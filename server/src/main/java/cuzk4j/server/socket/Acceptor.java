@@ -41,7 +41,7 @@ public final class Acceptor {
     /** Call now and then, once the server runs. */
     public synchronized void check() {
         String before = problem;
-        problem = stopped || socket.isReachable() ? null : mend();
+        problem = stopped || socket.isReachable() ? null : rebind();
         if (problem != null && !problem.equals(before)) {
             LOG.error("{}", problem);
         }
@@ -58,8 +58,8 @@ public final class Acceptor {
         closeReplacement();
     }
 
-    /** Returns what stands in the way, if the socket cannot be made again. */
-    private @Nullable String mend() {
+    /** Binds the path again. Returns null, or why that failed. */
+    private @Nullable String rebind() {
         String lost = "the socket " + socket.address() + " was removed or replaced, so new callers cannot connect";
         if (socket.isFromSystemd()) {
             return lost + "; restart its socket unit (systemctl restart cuzk4j.socket)";

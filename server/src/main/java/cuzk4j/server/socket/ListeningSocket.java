@@ -86,7 +86,7 @@ public final class ListeningSocket {
 
     private static ListeningSocket bindUnix(Socket socket, Address.Unix address) throws IOException {
         DomainSocketAddress local = new DomainSocketAddress(address.path().toString());
-        SocketFile.makeRoom(address.path());
+        SocketFile.clearPath(address.path());
         socket.bind(local);
         // Nobody can connect before listen(), so there is no moment with wider permissions.
         SocketFile file = SocketFile.restrict(address.path());

@@ -53,7 +53,7 @@ final class SocketFile {
     }
 
     /** Makes the directory, and removes a socket that nobody listens on. Anything else at the path is left alone. */
-    static void makeRoom(Path path) throws IOException {
+    static void clearPath(Path path) throws IOException {
         try {
             Path directory = path.toAbsolutePath().getParent();
             if (directory != null && !Files.isDirectory(directory)) {

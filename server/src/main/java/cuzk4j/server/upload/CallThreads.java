@@ -6,7 +6,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-/** Platform threads for calls: hashing ten PoReps would keep a virtual thread with a WinningPoSt from running. */
+/** Pools of platform threads. Virtual threads are not pre-empted, so hashing ten PoReps would starve a WinningPoSt. */
 public final class CallThreads {
     private CallThreads() {}
 

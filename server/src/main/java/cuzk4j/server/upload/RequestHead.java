@@ -16,9 +16,9 @@ import java.nio.ByteBuffer;
  * numbers, so the kind and the priority come before the proofs. A request that hides them is taken for a PoRep.
  *
  * @param bytes the length of the whole message
- * @param crowded whether it begins with more fields than any sound request, whose entries have hundreds of bytes
+ * @param tooManyFields whether it begins with more fields than any sound request, whose entries have hundreds of bytes
  */
-public record RequestHead(long bytes, ProofKind kind, Priority priority, boolean crowded) {
+public record RequestHead(long bytes, ProofKind kind, Priority priority, boolean tooManyFields) {
     /** gRPC puts a flag byte and a four-byte length before a message. */
     public static final int PREFIX_BYTES = 5;
 

@@ -21,17 +21,17 @@ import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The request of one call, from its first byte, which gRPC does not show, until nothing reads it any more. */
+/** The request bytes of one call, from the first HTTP/2 frame until their last reader is done. gRPC shows only whole messages. */
 public final class Upload {
     /** The upload of the call that the current thread serves. */
     public static final Context.Key<Upload> CURRENT = Context.key("upload");
 
-    /** @param roomForFields completes when a message of so many fields may be parsed */
-    record Handling(Executor threads, IntFunction<CompletableFuture<Void>> roomForFields) {}
+    /** @param reserveForFields completes when a message of so many fields may be parsed */
+    record Handling(Executor threads, IntFunction<CompletableFuture<Void>> reserveForFields) {}
 
     private final ScheduledExecutorService eventLoop;
     private final Runnable widenWindow;
-    private final LongFunction<Pace.Count> counter;
+    private final LongFunction<StallDetector.Count> counter;
     private final CompletableFuture<ByteBuffer> start = new CompletableFuture<>();
     private final CompletableFuture<Void> closed = new CompletableFuture<>();
     private final CompletableFuture<Void> leftTransport = new CompletableFuture<>();
@@ -52,7 +52,7 @@ public final class Upload {
      * @param widenWindow lets the caller send at full speed
      * @param counter adds the connection's figures to the upload's bytes
      */
-    Upload(ScheduledExecutorService eventLoop, Runnable widenWindow, LongFunction<Pace.Count> counter) {
+    Upload(ScheduledExecutorService eventLoop, Runnable widenWindow, LongFunction<StallDetector.Count> counter) {
         this.counter = counter;
         this.eventLoop = eventLoop;
         this.widenWindow = widenWindow;
@@ -66,11 +66,11 @@ public final class Upload {
      * @return completes when the handler has run, or fails with what either function threw
      */
     public CompletableFuture<Void> handle(Supplier<Integer> countFields, Runnable handler) {
-        Handling way = requireNonNull(handling);
-        Executor threads = Context.current().fixedContextExecutor(way.threads());
+        Handling howToHandle = requireNonNull(handling);
+        Executor threads = Context.current().fixedContextExecutor(howToHandle.threads());
         CompletableFuture<Void> mayBegin = new CompletableFuture<>();
         CompletableFuture<Void> handled = mayBegin.thenApplyAsync(_ -> countFields.get(), threads)
-                .thenCompose(way.roomForFields()::apply)
+                .thenCompose(howToHandle.reserveForFields()::apply)
                 .thenRunAsync(handler, threads);
         usedUntil(handled);
         leftTransport.complete(null);
@@ -78,7 +78,7 @@ public final class Upload {
         return handled;
     }
 
-    /** For a handler that passes the request's bytes on: they count against their room until then. */
+    /** For a handler that passes the request's bytes on: they count against their quota until then. */
     public void usedUntil(CompletableFuture<?> end) {
         users.incrementAndGet();
         afterwards(end, () -> {
@@ -130,29 +130,29 @@ public final class Upload {
         return admitted;
     }
 
-    void admit(long length, Handling way) {
-        handling = way;
+    void admit(long length, Handling howToHandle) {
+        handling = howToHandle;
         admitted = true;
         if (length > TransportConfig.WAITING_WINDOW_BYTES) {
             eventLoop.execute(widenWindow);
         }
     }
 
-    /** Gives the reason to {@code giveUp} if the rest of the request does not keep its {@link Pace}. */
-    void watchPace(Duration keepalive, BooleanSupplier othersWait, Consumer<String> giveUp) {
-        eventLoop.execute(() ->
-                watch(new Pace(keepalive, RequestHead.length(peek), counter.apply(received)), othersWait, giveUp));
+    /** Gives the reason to {@code abort} if the rest of the request stalls; see {@link StallDetector}. */
+    void detectStall(Duration keepalive, BooleanSupplier othersWait, Consumer<String> abort) {
+        eventLoop.execute(() -> sample(
+                new StallDetector(keepalive, RequestHead.length(peek), counter.apply(received)), othersWait, abort));
     }
 
-    private void watch(Pace pace, BooleanSupplier othersWait, Consumer<String> giveUp) {
+    private void sample(StallDetector detector, BooleanSupplier othersWait, Consumer<String> abort) {
         Runnable check = () -> {
             if (!whole) {
-                pace.endPeriod(counter.apply(received), othersWait.getAsBoolean())
-                        .ifPresentOrElse(giveUp, () -> watch(pace, othersWait, giveUp));
+                detector.endPeriod(counter.apply(received), othersWait.getAsBoolean())
+                        .ifPresentOrElse(abort, () -> sample(detector, othersWait, abort));
             }
         };
         if (!whole && !closed.isDone()) {
-            nextCheck = eventLoop.schedule(check, pace.period().toNanos(), TimeUnit.NANOSECONDS);
+            nextCheck = eventLoop.schedule(check, detector.period().toNanos(), TimeUnit.NANOSECONDS);
         }
     }
 }

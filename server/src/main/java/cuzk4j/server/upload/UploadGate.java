@@ -25,10 +25,10 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Decides when a call's request is read, and on which threads it is handled. Until then HTTP/2's flow control stops
- * that call alone, and the others on its connection go on. Sealing, WindowPoSt and WinningPoSt have a room and threads
- * each, so none waits for another. Short calls that carry no proof need no room.
+ * that call alone, and the others on its connection go on. Sealing, WindowPoSt and WinningPoSt have a quota and threads
+ * each, so none waits for another. Short calls that carry no proof need no quota.
  */
-public final class UploadGate implements ServerInterceptor, Uploads, AutoCloseable {
+public final class UploadGate implements ServerInterceptor, UploadStats, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(UploadGate.class);
     private static final String PROVE = ProvingEngineGrpc.getProveMethod().getFullMethodName();
     private static final String SUBMIT =
@@ -41,46 +41,46 @@ public final class UploadGate implements ServerInterceptor, Uploads, AutoCloseab
     /** What a parsed field takes, at most, beside its bytes. */
     private static final int FIELD_BYTES = 128;
 
-    /** @param callers who waits there, for the refusal when its line is full */
-    private record Entrance(ReceiveRoom room, ExecutorService threads, String callers) {}
+    /** @param callers what waits in its queue, in the words of a refusal */
+    private record UploadClass(ByteQuota quota, ExecutorService threads, String callers) {}
 
-    private final Entrance sealing;
-    private final Entrance window;
-    private final Entrance winning;
+    private final UploadClass sealing;
+    private final UploadClass window;
+    private final UploadClass winning;
     private final ExecutorService queries = CallThreads.pool("query", 4);
-    private final ReceiveRoom entries;
+    private final ByteQuota parseQuota;
     private final Duration keepalive;
     private final AtomicInteger openPosts = new AtomicInteger();
     private final AtomicInteger openOthers = new AtomicInteger();
 
     public UploadGate(TransportConfig config) {
-        sealing = new Entrance(
-                new ReceiveRoom(config.receiveBytes(), config.maxWaitingUploads()),
+        sealing = new UploadClass(
+                new ByteQuota(config.receiveBytes(), config.maxWaitingUploads()),
                 CallThreads.pool("sealing", 3),
                 "sealing requests (daemon.max_waiting_uploads)");
-        window = new Entrance(
-                new ReceiveRoom(config.receiveBytes(), config.maxWaitingWindowPosts()),
+        window = new UploadClass(
+                new ByteQuota(config.receiveBytes(), config.maxWaitingWindowPosts()),
                 CallThreads.pool("window", 3),
                 "WindowPoSts");
-        winning = new Entrance(
-                new ReceiveRoom(config.winningBytes(), config.maxWaitingWinningPosts()),
+        winning = new UploadClass(
+                new ByteQuota(config.winningBytes(), config.maxWaitingWinningPosts()),
                 CallThreads.pool("winning", 2),
                 "WinningPoSts");
-        entries = new ReceiveRoom(config.entryBytes(), Integer.MAX_VALUE);
+        parseQuota = new ByteQuota(config.entryBytes(), Integer.MAX_VALUE);
         keepalive = config.keepalive();
     }
 
     @Override
     public int waiting() {
-        return entrances().stream()
-                .mapToInt(entrance -> entrance.room().waiting())
+        return classes().stream()
+                .mapToInt(uploadClass -> uploadClass.quota().waiting())
                 .sum();
     }
 
     @Override
     public long receivingBytes() {
-        return entrances().stream()
-                .mapToLong(entrance -> entrance.room().usedBytes())
+        return classes().stream()
+                .mapToLong(uploadClass -> uploadClass.quota().usedBytes())
                 .sum();
     }
 
@@ -107,11 +107,11 @@ public final class UploadGate implements ServerInterceptor, Uploads, AutoCloseab
 
     @Override
     public void close() {
-        entrances().forEach(entrance -> entrance.threads().shutdownNow());
+        classes().forEach(uploadClass -> uploadClass.threads().shutdownNow());
         queries.shutdownNow();
     }
 
-    private List<Entrance> entrances() {
+    private List<UploadClass> classes() {
         return List.of(sealing, window, winning);
     }
 
@@ -120,42 +120,43 @@ public final class UploadGate implements ServerInterceptor, Uploads, AutoCloseab
         RequestHead head = RequestHead.of(upload.start().join(), method.equals(PROVE));
         boolean carriesProofs = method.equals(PROVE) || method.equals(SUBMIT);
         int limit = carriesProofs ? Protocol.MAX_MESSAGE_BYTES : TransportConfig.WINDOW_BYTES;
-        Entrance entrance = carriesProofs ? entrance(head) : sealing;
+        UploadClass uploadClass = carriesProofs ? uploadClass(head) : sealing;
         if (head.bytes() > limit) {
             String reason = "the request has %d bytes, and the limit is %d".formatted(head.bytes(), limit);
             refuse(call, Status.RESOURCE_EXHAUSTED, Cause.INPUT, reason);
-        } else if ((carriesProofs || method.equals(AWAIT)) && !count(upload, entrance)) {
+        } else if ((carriesProofs || method.equals(AWAIT)) && !count(upload, uploadClass)) {
             refuse(call, Status.RESOURCE_EXHAUSTED, Cause.OVERLOADED, MAX_OPEN_CALLS + " calls wait for jobs already");
         } else if (carriesProofs || head.bytes() > RequestHead.PEEK_BYTES) {
-            enqueue(call, upload, head, entrance, read);
+            enqueue(call, upload, head, uploadClass, read);
         } else {
             upload.admit(head.bytes(), handling(upload, head, queries));
             read.run();
         }
     }
 
-    /** A request that cannot be the PoSt it claims to be is answered in its turn, but gets in no PoSt's way. */
-    private Entrance entrance(RequestHead head) {
-        if (head.crowded() || head.kind() == ProofKind.POREP || head.kind() == ProofKind.SNAP) {
+    /** A request that claims to be a PoSt but has the wrong shape or size is queued with less urgent work. */
+    private UploadClass uploadClass(RequestHead head) {
+        if (head.tooManyFields() || head.kind() == ProofKind.POREP || head.kind() == ProofKind.SNAP) {
             return sealing;
         }
         return head.kind() == ProofKind.WINNING_POST && head.bytes() <= TransportConfig.WINDOW_BYTES ? winning : window;
     }
 
-    /** Returns whether the call is within the bound, which PoSt has to itself. */
-    private boolean count(Upload upload, Entrance entrance) {
-        AtomicInteger open = entrance.equals(sealing) ? openOthers : openPosts;
+    /** Counts the call as open, and returns whether it is within the limit. PoSt and all other calls are counted apart. */
+    private boolean count(Upload upload, UploadClass uploadClass) {
+        AtomicInteger open = uploadClass.equals(sealing) ? openOthers : openPosts;
         boolean within = open.incrementAndGet() <= MAX_OPEN_CALLS;
         afterwards(upload.closed(), open::decrementAndGet);
         return within;
     }
 
-    private void enqueue(ServerCall<?, ?> call, Upload upload, RequestHead head, Entrance entrance, Runnable read) {
-        ReceiveRoom room = entrance.room();
-        Runnable enter = () -> {
-            upload.admit(head.bytes(), handling(upload, head, entrance.threads()));
-            // Behind a proxy, pings do not show that a caller has died while it holds room.
-            upload.watchPace(keepalive, () -> room.waiting() > 0, reason -> {
+    private void enqueue(
+            ServerCall<?, ?> call, Upload upload, RequestHead head, UploadClass uploadClass, Runnable read) {
+        ByteQuota quota = uploadClass.quota();
+        Runnable onGranted = () -> {
+            upload.admit(head.bytes(), handling(upload, head, uploadClass.threads()));
+            // Behind a proxy, pings do not show that a caller has died while it holds a reservation.
+            upload.detectStall(keepalive, () -> quota.waiting() > 0, reason -> {
                 LOG.warn("gave up a call: {}", reason);
                 call.close(Status.UNAVAILABLE.withDescription(reason), new Metadata());
             });
@@ -163,17 +164,17 @@ public final class UploadGate implements ServerInterceptor, Uploads, AutoCloseab
         };
         // Even the smallest call holds a stream and a place in a thread's queue.
         long bytes = Math.max(head.bytes(), TransportConfig.WAITING_WINDOW_BYTES);
-        room.join(bytes, head.crowded() ? Priority.LOW : head.priority(), enter)
+        quota.reserve(bytes, head.tooManyFields() ? Priority.LOW : head.priority(), onGranted)
                 .ifPresentOrElse(
-                        place -> afterwards(upload.unused(), () -> room.leave(place)),
+                        reservation -> afterwards(upload.unused(), () -> quota.release(reservation)),
                         () -> refuse(
                                 call,
                                 Status.RESOURCE_EXHAUSTED,
                                 Cause.OVERLOADED,
-                                room.waiting() + " " + entrance.callers() + " already wait to be sent"));
+                                quota.waiting() + " " + uploadClass.callers() + " already wait to be sent"));
     }
 
-    /** Real requests grow little when they are parsed. One of tiny entries grows up to 64 times, and waits for room. */
+    /** Parsing adds little to a real request, but up to 64 times the size of one with tiny entries, which reserves that first. */
     private Upload.Handling handling(Upload upload, RequestHead head, ExecutorService threads) {
         return new Upload.Handling(threads, fields -> {
             CompletableFuture<Void> mayParse = new CompletableFuture<>();
@@ -181,9 +182,10 @@ public final class UploadGate implements ServerInterceptor, Uploads, AutoCloseab
             if (growth <= Math.max(head.bytes(), TransportConfig.WAITING_WINDOW_BYTES) / 4) {
                 mayParse.complete(null);
             } else {
-                ReceiveRoom.Place place = entries.join(growth, head.priority(), () -> mayParse.complete(null))
+                ByteQuota.Reservation reservation = parseQuota
+                        .reserve(growth, head.priority(), () -> mayParse.complete(null))
                         .orElseThrow();
-                afterwards(upload.unused(), () -> entries.leave(place));
+                afterwards(upload.unused(), () -> parseQuota.release(reservation));
             }
             return mayParse;
         });

@@ -101,7 +101,7 @@ public final class UploadTap extends ServerStreamTracer.Factory implements Proto
             Upload upload = new Upload(
                     context.executor(),
                     () -> widen(context, connection.stream(id)),
-                    bytes -> new Pace.Count(bytes, received, connection.numActiveStreams()));
+                    bytes -> new StallDetector.Count(bytes, received, connection.numActiveStreams()));
             Http2Stream stream = connection.stream(id);
             if (stream != null) {
                 stream.setProperty(key, upload);

@@ -84,7 +84,7 @@ class ConfigTest {
         Config config = read(EVERY_CUZK_KEY);
 
         assertThat(config.listen()).isEqualTo(new Address.Tcp("0.0.0.0", 9820));
-        assertThat(config.watch().statusListen()).isEqualTo(new Address.Tcp("127.0.0.1", 9821));
+        assertThat(config.monitor().statusListen()).isEqualTo(new Address.Tcp("127.0.0.1", 9821));
         assertThat(config.devices()).containsExactly(1, 3);
         assertThat(config.paramCache()).contains(Path.of("/data/zk/params"));
         assertThat(config.logsJson()).isTrue();
@@ -182,7 +182,7 @@ class ConfigTest {
                         "gpus.memory_cap", "16GiB"));
 
         assertThat(config.listen()).hasToString("unix:///tmp/a.sock");
-        assertThat(config.watch().statusListen()).isNull();
+        assertThat(config.monitor().statusListen()).isNull();
         assertThat(config.paramCache()).contains(Path.of("2024"));
         assertThat(config.engine().preload()).containsExactly(CircuitId.parse("snap-2k"));
         assertThat(config.engine().maxBatchSize()).isEqualTo(5);
@@ -272,7 +272,7 @@ class ConfigTest {
 
         assertThat(shown.engine()).isEqualTo(defaults.engine());
         assertThat(shown.transport()).isEqualTo(defaults.transport());
-        assertThat(shown.watch()).isEqualTo(defaults.watch());
+        assertThat(shown.monitor()).isEqualTo(defaults.monitor());
         assertThat(shown.listen()).isEqualTo(defaults.listen());
         assertThat(shown.cardHeadroomBytes()).isEqualTo(defaults.cardHeadroomBytes());
         assertThat(read(example.replaceAll("(?m)^#(?=\\w)", "")).notes()).isEmpty();

@@ -9,7 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 class LineSinkTest {
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
+    private static final Duration TIMEOUT = Duration.ofSeconds(60);
 
     @Test
     void aBlockedStreamLosesTheNewestLinesAndHearsHowMany() {
@@ -29,10 +29,10 @@ class LineSinkTest {
             assertThat(sink.lostLines()).isEqualTo(2);
 
             unblocked.complete(null);
-            assertThat(reported).succeedsWithin(PATIENCE).isEqualTo(2L);
+            assertThat(reported).succeedsWithin(TIMEOUT).isEqualTo(2L);
             sink.offer("6\n");
 
-            assertThat(sink.flush(PATIENCE)).isTrue();
+            assertThat(sink.flush(TIMEOUT)).isTrue();
             assertThat(out.toString(UTF_8)).isEqualTo("1\n2\n3\n6\n");
         }
     }

@@ -3,8 +3,8 @@ package cuzk4j.server.monitor;
 import static java.time.Duration.ZERO;
 
 import cuzk4j.engine.model.Failure;
-import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.JobLabel;
+import cuzk4j.engine.model.JobResult;
 import cuzk4j.filecoin.model.ProofKind;
 import java.util.OptionalInt;
 import java.util.OptionalLong;

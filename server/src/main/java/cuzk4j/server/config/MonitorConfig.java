@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param failedRequests the directory in which failed requests are saved
  * @param failedRequestsBytes how much that directory may hold
  */
-public record WatchConfig(
+public record MonitorConfig(
         Address.@Nullable Tcp statusListen,
         boolean timeline,
         @Nullable Path traceFile,

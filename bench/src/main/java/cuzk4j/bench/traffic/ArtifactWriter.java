@@ -20,7 +20,7 @@ import java.util.Set;
  * Leaves what another verifier needs in one directory: each {@code .vk} under its official name, {@code ID-N.json} for
  * request N, and {@code ID-N.RUN-JOB.proof} for every proof of it.
  */
-public final class Keeper {
+public final class ArtifactWriter {
     private final Path directory;
     private final ParameterStore store;
     private final PrintWriter err;
@@ -28,7 +28,7 @@ public final class Keeper {
     private int runs;
 
     /** Proofs of an earlier bench would be paired with the wrong requests, so a directory that has any is refused. */
-    public Keeper(Path directory, ParameterStore store, PrintWriter err) throws IOException {
+    public ArtifactWriter(Path directory, ParameterStore store, PrintWriter err) throws IOException {
         try (var proofs = Files.newDirectoryStream(Files.createDirectories(directory), "*.proof")) {
             if (proofs.iterator().hasNext()) {
                 throw new IOException("--keep: " + directory + " already holds proofs. Name another directory.");

@@ -3,15 +3,15 @@ package cuzk4j.server.upload;
 import java.time.Duration;
 import java.util.Optional;
 
-/** Judges an upload that holds room, by what has arrived at the end of each period. */
-final class Pace {
+/** Detects an upload that holds a reservation but has stalled or is too slow. It samples once a period. */
+final class StallDetector {
     private static final int PERIODS_IN_KEEPALIVE = 6;
     private static final int MOST_PERIODS = 2 * PERIODS_IN_KEEPALIVE;
 
-    /** More than one, since a pause of our own can spoil one. */
-    private static final int IDLING_PERIODS = 2;
+    /** More than one, since a garbage collection in this process can spoil one sample. */
+    private static final int MAX_IDLE_PERIODS = 2;
 
-    /** A full room needs about 7 Mbit/s for this, so a slow link alone costs nobody their turn. */
+    /** Filling a whole quota in this time takes about 7 Mbit/s, so a link that is merely slow is not cut off. */
     private static final Duration LONGEST_UPLOAD = Duration.ofMinutes(5);
 
     private static final long LEAST_BYTES_A_SECOND = 16 << 10;
@@ -19,14 +19,14 @@ final class Pace {
     private final Duration period;
     private final long bytesASecond;
     private Count last;
-    private int silent;
-    private int slow;
-    private int idling;
+    private int stalledPeriods;
+    private int slowPeriods;
+    private int idlePeriods;
 
     /** The bytes that have arrived so far, for the upload and for its connection, and the calls that are open on that. */
     record Count(long upload, long connection, int calls) {}
 
-    Pace(Duration keepalive, long length, Count start) {
+    StallDetector(Duration keepalive, long length, Count start) {
         period = keepalive.dividedBy(PERIODS_IN_KEEPALIVE);
         bytesASecond = Math.max(LEAST_BYTES_A_SECOND, length / LONGEST_UPLOAD.toSeconds());
         last = start;
@@ -37,21 +37,21 @@ final class Pace {
     }
 
     /**
-     * Returns the reason, if the upload must give up its room. A slow one may keep it while nobody else wants it. On
-     * a busy connection it gets longer, and need only keep up with half of an equal share.
+     * Returns the reason if the upload must be aborted. A slow one is aborted only while others wait. If its connection
+     * is busy with other calls, it gets more periods, and needs only half of a fair share of that connection.
      */
     Optional<String> endPeriod(Count now, boolean othersWait) {
         long gained = now.upload() - last.upload();
         double due = bytesASecond * (period.toNanos() / 1e9);
-        silent = gained == 0 ? silent + 1 : 0;
+        stalledPeriods = gained == 0 ? stalledPeriods + 1 : 0;
         long shared = now.connection() - last.connection();
-        slow = gained < Math.min(due, shared / (2.0 * now.calls())) ? slow + 1 : 0;
-        idling = shared < due ? idling + 1 : 0;
+        slowPeriods = gained < Math.min(due, shared / (2.0 * now.calls())) ? slowPeriods + 1 : 0;
+        idlePeriods = shared < due ? idlePeriods + 1 : 0;
         last = now;
-        if (silent >= MOST_PERIODS) {
+        if (stalledPeriods >= MOST_PERIODS) {
             return Optional.of("the caller stopped sending its request");
         }
-        return othersWait && (idling >= IDLING_PERIODS || slow >= MOST_PERIODS)
+        return othersWait && (idlePeriods >= MAX_IDLE_PERIODS || slowPeriods >= MOST_PERIODS)
                 ? Optional.of("the request came too slowly, under %d KiB/s, while others waited"
                         .formatted(bytesASecond >> 10))
                 : Optional.empty();

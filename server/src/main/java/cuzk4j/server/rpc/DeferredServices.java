@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Holds every call until the services exist. Finding the cards can take long, and a Go client gives up a connection
  * whose handshake takes 20 s, but waits for a call for as long as it is told to.
  */
-final class HeldServices extends HandlerRegistry {
+final class DeferredServices extends HandlerRegistry {
     private final CompletableFuture<List<ServerServiceDefinition>> services = new CompletableFuture<>();
 
     /** Only the first call counts. */

@@ -10,7 +10,7 @@ import java.util.concurrent.TimeUnit;
  * Makes the neighbour take all free card memory, hold it for a while, and free it, until this is closed. While it holds,
  * it also takes whatever the daemon frees. The times are uneven, and the same in every run.
  */
-public final class Greed implements AutoCloseable {
+public final class MemoryHog implements AutoCloseable {
     private static final int STEP_MILLIS = 100;
     private static final int LEAST_STEPS = 5;
     private static final int MOST_STEPS = 25;
@@ -23,7 +23,7 @@ public final class Greed implements AutoCloseable {
     private long mostBytes;
 
     /** Returns with all free memory taken, so that the next job surely meets a full card. */
-    public Greed(NeighbourProcess neighbour) {
+    public MemoryHog(NeighbourProcess neighbour) {
         this.neighbour = neighbour;
         held = neighbour.takeAll();
         done = CompletableFuture.runAsync(this::grab, Thread::startVirtualThread);

@@ -9,11 +9,11 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 
 /** SIGHUP, which the JVM would take for a stop. The compiler refuses the only API for signals unless it is reflected. */
-public final class Hangup {
+public final class Sighup {
     private static final int SIGHUP = 1;
     private static final int SIG_DFL = 0;
 
-    private Hangup() {}
+    private Sighup() {}
 
     /** Runs the action for each signal, on a new thread. */
     public static void handle(Runnable action) throws IOException {

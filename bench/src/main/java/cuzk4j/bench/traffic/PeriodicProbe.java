@@ -9,11 +9,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /** Sends one job after another, with a pause between them, while something else goes on. The first goes at once. */
-public final class Pulse implements AutoCloseable {
+public final class PeriodicProbe implements AutoCloseable {
     private final CompletableFuture<Boolean> closing = new CompletableFuture<>();
     private final CompletableFuture<List<Call>> calls;
 
-    public Pulse(DaemonClient client, Workload workload, Duration pause) {
+    public PeriodicProbe(DaemonClient client, Workload workload, Duration pause) {
         calls = CompletableFuture.supplyAsync(() -> send(client, workload, pause), Thread::startVirtualThread);
     }
 

@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What an operator sees of one good job and one failed one, both with markup for an id. */
-class WatchTest {
+class MonitorTest {
     private static final String MARKUP = "<img src=x onerror=\"document.title='run'\">\n\"}";
     private static final String ONLY_IN_TROUBLE = "cuzk_circuit_unavailable cuzk_prepared_key_passed_over";
     private static final Path DEPLOY = Path.of(System.getProperty("cuzk4j.root"), "deploy");

@@ -1,7 +1,7 @@
 package cuzk4j.server.upload;
 
 /** The requests that have not reached the engine's queue yet. */
-public interface Uploads {
+public interface UploadStats {
     /** Calls that wait for their turn to send. */
     int waiting();
 

@@ -6,8 +6,8 @@ import cuzk.trace.v1.Trace;
 import cuzk4j.engine.Engine;
 import cuzk4j.protocol.Address;
 import cuzk4j.server.config.Config;
-import cuzk4j.server.config.WatchConfig;
-import cuzk4j.server.upload.Uploads;
+import cuzk4j.server.config.MonitorConfig;
+import cuzk4j.server.upload.UploadStats;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -16,11 +16,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Everything that observes one engine. A part that cannot be set up is logged and left out, since no such trouble
+ * Everything that observes one engine. A part that cannot be set up is logged and left out, since no such failure
  * is a reason to miss a PoSt.
  */
-public final class Watch implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Watch.class);
+public final class Monitor implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Monitor.class);
 
     private final ServerState server = new ServerState();
     private final RecentSpans spans = new RecentSpans();
@@ -30,10 +30,10 @@ public final class Watch implements AutoCloseable {
     private final @Nullable TraceFile trace;
     private final @Nullable StatusServer http;
 
-    public Watch(Config config, Engine engine, Uploads uploads) {
+    public Monitor(Config config, Engine engine, UploadStats uploads) {
         this.engine = engine;
-        WatchConfig watch = config.watch();
-        TraceFile file = watch.traceFile() == null ? null : new TraceFile(watch.traceFile(), TraceFile.MAX_BYTES);
+        MonitorConfig settings = config.monitor();
+        TraceFile file = settings.traceFile() == null ? null : new TraceFile(settings.traceFile(), TraceFile.MAX_BYTES);
         trace = file;
         metrics = new Metrics(
                 new StateMetrics(engine::snapshot, uploads, server, () -> file == null ? 0 : file.lostEvents()));
@@ -42,11 +42,11 @@ public final class Watch implements AutoCloseable {
         if (file != null) {
             engine.addListener(file);
         }
-        if (watch.timeline()) {
+        if (settings.timeline()) {
             engine.addSink(new TimelineLines(System.err));
         }
-        failedRequests = new FailedRequests(watch);
-        http = openHttp(watch.statusListen(), new StatusJson(config.engine().threads(), uploads, server));
+        failedRequests = new FailedRequests(settings);
+        http = openHttp(settings.statusListen(), new StatusJson(config.engine().threads(), uploads, server));
     }
 
     private @Nullable StatusServer openHttp(Address.@Nullable Tcp address, StatusJson status) {

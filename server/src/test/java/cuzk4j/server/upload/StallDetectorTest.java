@@ -6,7 +6,7 @@ import java.time.Duration;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class PaceTest {
+class StallDetectorTest {
     private static final int NEVER = 100;
 
     /** With the default keepalive, and so in periods of 5 s, on a connection with 3,000 calls. */
@@ -23,10 +23,10 @@ class PaceTest {
         "200000,   16384,   50000000, true,  100"
     })
     void anUploadLosesItsRoomAfter(long length, long own, long neighbours, boolean othersWait, int periods) {
-        Pace pace = new Pace(Duration.ofSeconds(30), length, new Pace.Count(0, 0, 3000));
+        StallDetector pace = new StallDetector(Duration.ofSeconds(30), length, new StallDetector.Count(0, 0, 3000));
         int period = 1;
         while (period < NEVER
-                && pace.endPeriod(new Pace.Count(period * own, period * (own + neighbours), 3000), othersWait)
+                && pace.endPeriod(new StallDetector.Count(period * own, period * (own + neighbours), 3000), othersWait)
                         .isEmpty()) {
             period++;
         }
