@@ -25,6 +25,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>cuzk4j</groupId>
+      <artifactId>bridges</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>

@@ -27,8 +27,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** A miner that refuses all that Lotus's server refuses, and fails the test at its end if it had to. */
-final class StrictMiner implements AutoCloseable {
-    static final String OPERATOR = "operator.secret.token";
+public final class StrictMiner implements AutoCloseable {
+    public static final String OPERATOR = "operator.secret.token";
     static final String CALLBACK = "callback.secret.token";
     static final String READER = "reader.secret.token";
 
@@ -42,7 +42,7 @@ final class StrictMiner implements AutoCloseable {
             "Filecoin.ReturnProveReplicaUpdate2", 3);
     private static final Set<String> READ_ONLY = Set.of("Filecoin.Version", "Filecoin.Session", "Filecoin.AuthVerify");
 
-    record Returned(String method, JsonNode call, JsonNode proof, JsonNode error) {}
+    public record Returned(String method, JsonNode call, JsonNode proof, JsonNode error) {}
 
     final Map<String, List<String>> rights = new ConcurrentHashMap<>(Map.of(
             OPERATOR, List.of("read", "write", "sign", "admin"),
@@ -68,7 +68,7 @@ final class StrictMiner implements AutoCloseable {
         }
     }
 
-    StrictMiner() throws IOException {
+    public StrictMiner() throws IOException {
         server = listen(0);
         port = server.getAddress().getPort();
     }
@@ -77,15 +77,15 @@ final class StrictMiner implements AutoCloseable {
         return "/ip4/127.0.0.1/tcp/" + port + "/http";
     }
 
-    Map<String, String> environment(String token) {
+    public Map<String, String> environment(String token) {
         return Map.of("MINER_API_INFO", token + ":" + multiaddr());
     }
 
-    WorkerCaller nextWorker() throws InterruptedException {
+    public WorkerCaller nextWorker() throws InterruptedException {
         return Eventually.next(registered);
     }
 
-    Returned nextReturned() throws InterruptedException {
+    public Returned nextReturned() throws InterruptedException {
         return Eventually.next(returned);
     }
 
@@ -94,7 +94,7 @@ final class StrictMiner implements AutoCloseable {
     }
 
     /** Cuts every connection, as the end of its process would. */
-    void kill() {
+    public void kill() {
         server.stop(0);
     }
 

@@ -17,7 +17,7 @@ import java.util.Base64;
 import java.util.stream.Collectors;
 
 /** Calls a worker in the words of Lotus's client. Parameters are JSON. */
-record WorkerCaller(URI url, String token) {
+public record WorkerCaller(URI url, String token) {
     static final ObjectMapper JSON = new ObjectMapper();
 
     private static final HttpClient HTTP =
@@ -46,7 +46,7 @@ record WorkerCaller(URI url, String token) {
         return answer;
     }
 
-    JsonNode result(String method, String... parameters) throws IOException, InterruptedException {
+    public JsonNode result(String method, String... parameters) throws IOException, InterruptedException {
         JsonNode answer = answer(method, parameters);
         assertThat(answer.has("result")).as("%s", answer).isTrue();
         return answer.get("result");
@@ -57,11 +57,11 @@ record WorkerCaller(URI url, String token) {
         return answer("Session").at("/error/message").asText();
     }
 
-    JsonNode commit(long sector) throws IOException, InterruptedException {
+    public JsonNode commit(long sector) throws IOException, InterruptedException {
         return result("SealCommit2", sector(1000, sector, 5), phase1());
     }
 
-    JsonNode update(int sealProof) throws IOException, InterruptedException {
+    public JsonNode update(int sealProof) throws IOException, InterruptedException {
         return result("ProveReplicaUpdate2", updateParameters(sealProof));
     }
 
@@ -70,12 +70,12 @@ record WorkerCaller(URI url, String token) {
                 .formatted(method, String.join(",", parameters));
     }
 
-    static String sector(long miner, long number, int proof) {
+    public static String sector(long miner, long number, int proof) {
         return "{\"ID\":{\"Miner\":%s,\"Number\":%s},\"ProofType\":%d}"
                 .formatted(Long.toUnsignedString(miner), Long.toUnsignedString(number), proof);
     }
 
-    static String phase1() throws IOException {
+    public static String phase1() throws IOException {
         return base64(SealedSectors.phase1(SealedSectors.POREP));
     }
 

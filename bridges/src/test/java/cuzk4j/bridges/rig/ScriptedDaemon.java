@@ -61,6 +61,10 @@ public final class ScriptedDaemon implements AutoCloseable {
         address = new Address.Tcp("127.0.0.1", server.getPort());
     }
 
+    public String address() {
+        return address.toString();
+    }
+
     public DaemonLink link() {
         return new DaemonLink(address, daemon -> DaemonClient.connect(daemon.toString()));
     }

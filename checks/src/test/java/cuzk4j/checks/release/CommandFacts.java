@@ -29,6 +29,11 @@ final class CommandFacts {
             "serve --backend cpu --set memory.total_budget=much",
             "doctor --size 2k --kinds wpost --backend cpu " + TEST_FILES,
             "doctor --size 2k --kinds snap --backend cpu " + TEST_FILES,
+            "doctor --card-memory 24GB --host-memory 16GiB --size 2k",
+            "jobs --addr DIRECTORY/absent.sock",
+            "prepare wpost-2k --check --backend cpu " + TEST_FILES,
+            "lotus-worker --addr DIRECTORY/absent.sock",
+            "processor pc2 --addr DIRECTORY/absent.sock",
             "prove good.json from-file.proof --unblinded --backend cpu " + TEST_FILES,
             "prove good.json from-seed.proof --unblinded --backend cpu --test-params --seed 7 --params keys");
 

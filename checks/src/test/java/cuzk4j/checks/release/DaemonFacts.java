@@ -21,6 +21,10 @@ import java.util.stream.Stream;
 final class DaemonFacts {
     private static final String FAILED = "failed";
 
+    /** In an order in which each succeeds or fails for good. */
+    private static final List<String> STEERING = List.of(
+            "status", "jobs", "resume", "evict wpost-2k", "preload wpost-2k", "enable 0", "reload", "cancel no-such-job");
+
     private final Facts facts = new Facts();
     private final Program program;
     private final Path log;
@@ -76,6 +80,7 @@ final class DaemonFacts {
             addMetrics(
                     "status --metrics",
                     program.succeed("status --metrics" + address).lines().filter(line -> line.startsWith("#")));
+            addSteering(address);
         } finally {
             daemon.destroy();
             facts.add("SIGTERM exits with " + Program.await(daemon));
@@ -87,10 +92,24 @@ final class DaemonFacts {
         return facts;
     }
 
+    private void addSteering(String address) throws IOException, InterruptedException {
+        facts.addKeys("jobs --json", program.succeed("jobs --json" + address));
+        program.succeed("pause" + address);
+        facts.addKeys("status --json", program.succeed("status --json" + address));
+        facts.add("in a pause, /health/sealing says " + get("/health/sealing").strip());
+        facts.addKeys("in a pause, /status", get("/status"));
+        for (String command : STEERING) {
+            facts.add("cuzk4j " + command + " exits with "
+                    + program.run(command + address).status());
+        }
+    }
+
     private void addHttp() throws IOException, InterruptedException {
         facts.addKeys("/status", get("/status"));
         facts.addKeys("/timeline", get("/timeline"));
+        facts.addKeys("/jobs", get("/jobs?state=completed,failed&limit=10"));
         facts.add("/health says " + get("/health").strip());
+        facts.add("/health/sealing says " + get("/health/sealing").strip());
         addMetrics("/metrics", get("/metrics").lines());
         get("/");
     }
@@ -113,6 +132,7 @@ final class DaemonFacts {
         lines.filter(line -> !line.isBlank() && !line.startsWith("# HELP"))
                 .map(line -> line.startsWith("#") ? line : line.substring(0, line.lastIndexOf(' ')))
                 .map(line -> line.replaceFirst("\\{.*(le=\"[^\"]*\").*", " $1"))
+                .map(line -> line.replaceFirst("^(cuzk_build_info)\\{.*\\b(version)=.*", "$1 has $2"))
                 .forEach(line -> facts.add(source + " " + line));
     }
 

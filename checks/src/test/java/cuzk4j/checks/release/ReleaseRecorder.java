@@ -2,7 +2,6 @@ package cuzk4j.checks.release;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
 
 /** Writes the fixtures of the release on the class path. {@code checks/record} runs it. */
 final class ReleaseRecorder {
@@ -16,6 +15,8 @@ final class ReleaseRecorder {
         Path fixtures = Path.of(arguments[1]);
         CommandFacts.prepare(program);
         Files.write(fixtures.resolve("syntax.txt"), CommandFacts.syntax().lines());
+        Files.write(
+                fixtures.resolve("protocol.txt"), ProtocolFacts.ofOurServices().lines());
         Files.write(fixtures.resolve("calls.txt"), CommandFacts.calls(program).lines());
         Files.write(
                 fixtures.resolve("daemon.txt"),
@@ -24,10 +25,10 @@ final class ReleaseRecorder {
         program.succeed("bench wpost-2k -n 1 --warmup 0 --backend cpu --json local.json " + CommandFacts.TEST_FILES);
         Files.copy(program.directory().resolve("local.json"), fixtures.resolve("bench.json"));
         BrokenGateway.fetch(program, 0, DOWNLOADED_BYTES);
-        try (Stream<Path> parts = Files.list(program.directory().resolve("downloads"))) {
-            Path part = parts.findFirst().orElseThrow();
-            Files.copy(
-                    part, Files.createDirectories(fixtures.resolve("downloads")).resolve(part.getFileName()));
-        }
+        Folders.copy(program.directory().resolve("downloads"), fixtures.resolve("downloads"), ".part");
+        program.succeed("prepare wpost-2k --backend cpu " + CommandFacts.TEST_FILES);
+        Folders.copy(program.directory().resolve("params"), fixtures.resolve("prepared"), ".prepared");
+        LotusState.leave(program);
+        Folders.copy(program.directory().resolve(LotusState.DIRECTORY), fixtures.resolve(LotusState.DIRECTORY), "");
     }
 }
