@@ -4,7 +4,7 @@
 
   <groupId>cuzk4j</groupId>
   <artifactId>cuzk4j</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>A Groth16 proving daemon for Filecoin storage providers</description>
 
@@ -32,6 +32,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- The version that grpc-netty brings. -->
     <netty.version>4.2.17.Final</netty.version>
+    <!-- The scripts of a checkout pass the real one. -->
+    <cuzk4j.commit>unknown</cuzk4j.commit>
     <!-- Extra options for the JVM that runs the tests. -->
     <test.jvm/>
   </properties>

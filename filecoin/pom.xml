@@ -5,7 +5,7 @@
   <parent>
     <groupId>cuzk4j</groupId>
     <artifactId>cuzk4j</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>filecoin</artifactId>
   <description>Registered proofs, vanilla decoders, challenges, the circuits and sample sectors</description>

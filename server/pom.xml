@@ -5,7 +5,7 @@
   <parent>
     <groupId>cuzk4j</groupId>
     <artifactId>cuzk4j</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>server</artifactId>
   <description>The daemon from outside: gRPC, HTTP status, metrics and configuration</description>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>cuzk4j</groupId>
     <artifactId>cuzk4j</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>support</artifactId>
   <description>Small jobs that every module has</description>

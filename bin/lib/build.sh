@@ -32,16 +32,28 @@ find_jdk() {
     "elsewhere:          unpack Eclipse Temurin 25 (adoptium.net) under /opt/java"
 }
 
+# Whether the sources are a git checkout of their own, and not an archive or a folder of another project.
+has_history() {
+  [[ -e $root/.git ]] && git -C "$root" rev-parse --verify --quiet HEAD >/dev/null 2>&1
+}
+
+# The commit that a build names: its short hash, with -dirty after an edit.
+commit() {
+  if has_history; then git -C "$root" describe --always --dirty --abbrev=7 --exclude='*'; else echo unknown; fi
+}
+
 maven() {
   command -v mvn >/dev/null || fail "building needs Maven 3.8 or later, and mvn is not on the PATH. Install it:" \
     "Debian, Ubuntu:  sudo apt install maven" \
     "Fedora, RHEL:    sudo dnf install maven"
-  (cd "$root" && MAVEN_OPTS="-Djansi.noreset=true ${MAVEN_OPTS:-}" mvn --batch-mode --no-transfer-progress "$@")
+  (cd "$root" && MAVEN_OPTS="-Djansi.noreset=true ${MAVEN_OPTS:-}" mvn --batch-mode --no-transfer-progress \
+    "-Dcuzk4j.commit=$(commit)" "$@")
 }
 
 # Directories are compared too, so a deleted source counts as a change.
 is_built() {
-  [[ -e $jars/.built && -z $(find "$root"/pom.xml "$root"/*/pom.xml "$root"/*/src/main -newer "$jars/.built" -print -quit) ]]
+  [[ -e $jars/.built && $(<"$jars/.built") == "$(commit)" ]] &&
+    [[ -z $(find "$root"/pom.xml "$root"/*/pom.xml "$root"/*/src/main -newer "$jars/.built" -print -quit) ]]
 }
 
 # Leaves every runtime jar in $jars. Writes nothing to standard output, which belongs to the command.
@@ -54,7 +66,7 @@ build_if_changed() {
     echo "cuzk4j: building with $JAVA_HOME" >&2
     rm -rf "$jars"
     # Dated from the start, so that an edit made during the build is seen next time.
-    touch "$root/cli/target/.building"
+    commit >"$root/cli/target/.building"
     maven --quiet --projects cli --also-make -Dmaven.test.skip package </dev/null >&2 || fail "the build failed"
     mv "$root/cli/target/.building" "$jars/.built"
   ) 9>"$root/cli/target/.lock"

@@ -171,7 +171,8 @@ class CommandsTest {
 
     @Test
     void theManualsCoverEveryCommand() throws IOException {
-        assertThat(Cli.run("--version").succeeded()).matches("cuzk4j \\d+\\.\\d+\\.\\d+\\S*\n");
+        assertThat(Cli.run("--version").succeeded())
+                .matches("cuzk4j \\d+\\.\\d+\\.\\d+ \\(commit ([0-9a-f]{7,}(-dirty)?|unknown)\\)\n");
         String manual = Cli.run("man-page").succeeded();
         String completion = Cli.run("completion").succeeded();
         assertThat(manual).contains("cuzk4j bench soak", "\\-\\-test\\-params");

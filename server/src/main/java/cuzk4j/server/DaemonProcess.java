@@ -102,9 +102,10 @@ final class DaemonProcess {
         if (!stop.isDone()) {
             Logging.unfiltered()
                     .info(
-                            "cuzk-daemon ready, serving on {} (cuzk4j {}, pid {})",
+                            "cuzk-daemon ready, serving on {} (cuzk4j {}, commit {}, pid {})",
                             daemon.address(),
                             Release.version(),
+                            Release.commit(),
                             ProcessHandle.current().pid());
         }
     }

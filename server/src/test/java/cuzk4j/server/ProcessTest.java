@@ -42,8 +42,8 @@ class ProcessTest {
                 directory, Card.SOUND, "daemon.listen=" + socket(), "logging.timeline=true", "logging.level=debug");
         try (Tool daemon = new Tool(directory, Map.of("RUST_LOG", "error"), command);
                 DaemonClient client = DaemonClient.connect(socket().toString())) {
-            daemon.awaitOutput(READY + "unix://" + socket() + " (cuzk4j " + Release.version() + ", pid "
-                    + daemon.process.pid() + ")");
+            daemon.awaitOutput(READY + "unix://" + socket() + " (cuzk4j " + Release.version() + ", commit "
+                    + Release.commit() + ", pid " + daemon.process.pid() + ")");
             WireRequests.assertProves(client.prove(window(1)), window(1), directory);
             daemon.awaitOutput(",GPU_END,wpost-1,");
 

@@ -7,6 +7,6 @@ import picocli.CommandLine.IVersionProvider;
 public final class Version implements IVersionProvider {
     @Override
     public String[] getVersion() {
-        return new String[] {"cuzk4j " + Release.version()};
+        return new String[] {"cuzk4j " + Release.version() + " (commit " + Release.commit() + ")"};
     }
 }

@@ -33,7 +33,7 @@ final class StatusText {
         MemoryReport memory = status.getMemory();
         Table table = new Table()
                 .row("daemon", "%s, %s, up %s".formatted(address, state(), Units.clock(status.getUptimeSeconds())))
-                .row("version", status.getVersion());
+                .row("version", status.getVersion() + " (commit " + status.getCommit() + ")");
         addTroubles(table);
         addConfig(table, status.getConfig());
         table.row(

@@ -33,7 +33,7 @@ final class StateMetrics implements MultiCollector {
         Snapshot now = snapshots.get();
         MetricSheet sheet = new MetricSheet();
         asCuzk(sheet, now);
-        sheet.gauge("cuzk_build_info", "The release.", 1, "version", Release.version());
+        sheet.gauge("cuzk_build_info", "The release.", 1, "version", Release.version(), "commit", Release.commit());
         sheet.gauge(
                 "cuzk_ready",
                 "1 while /health says 200.",

@@ -37,6 +37,7 @@ final class StatusJson {
         ObjectNode root = JsonNodeFactory.instance.objectNode();
         root.put("uptime_secs", Names.seconds(now.uptime())).put("phase", Names.of(now.phase()));
         root.put("version", Release.version())
+                .put("commit", Release.commit())
                 .put("health", Names.of(server.condition(now.health())))
                 .put("pause", Names.of(now.pause()))
                 .put("sectors_per_day", now.sectorsPerDay())

@@ -58,6 +58,7 @@ public final class ControlService implements BindableService {
                 .setLimitBytes(reloader.config().host().memoryBytes())
                 .setReceivingBytes(uploads.receivingBytes());
         return status.setVersion(Release.version())
+                .setCommit(Release.commit())
                 .setProblem(health.problem(now.health()).orElse(""))
                 .setConfig(reloader.report())
                 .setProcess(OwnProcess.report())
