@@ -1,5 +1,6 @@
 package cuzk4j.cuda;
 
+import cuzk4j.cuda.calibration.BusSpeed;
 import cuzk4j.cuda.calibration.Calibration;
 import cuzk4j.cuda.driver.Card;
 import cuzk4j.cuda.driver.CardMemory;
@@ -15,7 +16,6 @@ import cuzk4j.groth16.KeyForm;
 import cuzk4j.groth16.Query;
 import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.VerifyingKey;
-import cuzk4j.groth16.backend.PlacementHints;
 import cuzk4j.groth16.backend.Backend;
 import cuzk4j.groth16.backend.BackendInfo;
 import cuzk4j.groth16.backend.DeviceException;
@@ -23,6 +23,7 @@ import cuzk4j.groth16.backend.Footprint;
 import cuzk4j.groth16.backend.HostMemory;
 import cuzk4j.groth16.backend.InsufficientMemoryException;
 import cuzk4j.groth16.backend.Lane;
+import cuzk4j.groth16.backend.PlacementHints;
 import cuzk4j.groth16.backend.ProvingKey;
 import cuzk4j.groth16.backend.Task;
 import cuzk4j.groth16.params.PointSink;
@@ -114,6 +115,12 @@ public final class CudaBackend implements Backend {
     @Override
     public HostMemory allocateHost(long bytes) {
         return new PinnedMemory(card, bytes);
+    }
+
+    @Override
+    public double uploadRate() {
+        card.makeCurrent();
+        return BusSpeed.of(card, memory);
     }
 
     @Override

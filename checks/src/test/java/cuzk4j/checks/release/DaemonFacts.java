@@ -23,7 +23,14 @@ final class DaemonFacts {
 
     /** In an order in which each succeeds or fails for good. */
     private static final List<String> STEERING = List.of(
-            "status", "jobs", "resume", "evict wpost-2k", "preload wpost-2k", "enable 0", "reload", "cancel no-such-job");
+            "status",
+            "jobs",
+            "resume",
+            "evict wpost-2k",
+            "preload wpost-2k",
+            "enable 0",
+            "reload",
+            "cancel no-such-job");
 
     private final Facts facts = new Facts();
     private final Program program;

@@ -31,6 +31,18 @@ import java.util.Set;
 final class CardChecks {
     private static final Path CONTROL_DEVICE = Path.of("/dev/nvidiactl");
 
+    /** A card that has proved the known answer, with the circuits that it serves and has room for. */
+    record Tested(CardSpec spec, String name, CardForecast forecast, List<CircuitId> fitting) {
+        String subject() {
+            return forecast.subject();
+        }
+
+        /** What other programs hold of it. */
+        long othersBytes() {
+            return forecast.totalBytes() - forecast.freeBytes();
+        }
+    }
+
     private final Config config;
     private final List<CircuitId> circuits;
     private final Set<CircuitId> prepared;
@@ -38,6 +50,7 @@ final class CardChecks {
     private final PlanChecks plans;
     private final Findings findings;
     private final List<Placed> placed = new ArrayList<>();
+    private final List<Tested> tested = new ArrayList<>();
 
     /** {@code prepared} are the circuits whose key is a prepared one. */
     CardChecks(
@@ -85,6 +98,11 @@ final class CardChecks {
         return placed;
     }
 
+    /** After {@link #run}. The CPU is not among them. */
+    List<Tested> tested() {
+        return tested;
+    }
+
     private static String driver(Account user) {
         if (Cuda.devices().isEmpty()) {
             throw new CommandFailure(BackendKind.whyNoCard());
@@ -106,11 +124,19 @@ final class CardChecks {
             try (Backend backend = card.open().apply(Workers.common())) {
                 KnownAnswerTest.run(backend);
                 BackendInfo info = backend.info();
+                CardForecast forecast =
+                        new CardForecast(subject, freeToUs(info), info.totalBytes(), cards, config, findings);
                 if (seeded || kind == BackendKind.CPU) {
                     served.forEach(id -> alone(backend, id, kind).ifPresent(plan::add));
                 } else {
-                    plan.addAll(new CardForecast(subject, freeToUs(info), info.totalBytes(), cards, config, findings)
-                            .place(served, prepared));
+                    plan.addAll(forecast.place(served, prepared));
+                }
+                if (kind == BackendKind.CUDA) {
+                    tested.add(new Tested(
+                            card,
+                            info.name(),
+                            forecast,
+                            plan.stream().map(Placed::id).toList()));
                 }
                 return "%s with %s proves the known answer".formatted(info.name(), Units.bytes(info.totalBytes()));
             } catch (InsufficientMemoryException e) {

@@ -9,6 +9,7 @@ import cuzk4j.cuda.plan.Forecast;
 import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.engine.scheduler.PlacementPolicy;
 import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.groth16.backend.Footprint;
 import cuzk4j.groth16.backend.InsufficientMemoryException;
 import cuzk4j.server.config.Config;
 import java.util.List;
@@ -23,7 +24,7 @@ import java.util.Set;
  */
 record CardForecast(String subject, long freeBytes, long totalBytes, int cards, Config config, Findings findings) {
     static final String FREE_THE_CARD =
-            "stop the program that nvidia-smi shows on the card; if it is the daemon, give --addr";
+            "stop the program that nvidia-smi shows on the card; if it is the daemon, give --addr, or run: cuzk4j pause --release";
 
     /** Reports the circuits that the card is too small for, and places the others. */
     List<Placed> place(List<CircuitId> circuits, Set<CircuitId> prepared) {
@@ -46,6 +47,13 @@ record CardForecast(String subject, long freeBytes, long totalBytes, int cards, 
         return fitting.stream()
                 .map(id -> new Placed(id, requireNonNull(forecast.footprints().get(id.circuit())), 0))
                 .toList();
+    }
+
+    /** Where a circuit's bases would be while no other is in use. */
+    Footprint alone(CircuitId id, boolean prepared) {
+        return requireNonNull(forecast(List.of(id), prepared ? Set.of(id) : Set.of())
+                .footprints()
+                .get(id.circuit()));
     }
 
     private boolean fits(CircuitId id, Set<CircuitId> prepared) {

@@ -5,6 +5,7 @@ import cuzk4j.command.terminal.Units;
 import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.support.IoText;
 import java.io.IOException;
 import java.nio.file.FileStore;
@@ -13,6 +14,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
 
 /** What it costs to read from the file the bases that have no other home. */
 final class DiskChecks {
@@ -55,6 +58,35 @@ final class DiskChecks {
                     "cannot read " + file + ": " + IoText.reason(e),
                     "see dmesg, and copy the file to another disk");
         }
+    }
+
+    /**
+     * The bytes a second of the disk that holds a circuit's file, or that a download would go to. Empty if that disk
+     * cannot be tried.
+     */
+    OptionalDouble speedFor(CircuitId id, ParameterStore store) {
+        Optional<Path> file = store.locate(id);
+        Path place = file.or(() ->
+                        store.directories().stream().filter(Files::isDirectory).findFirst())
+                .orElseGet(() -> nearestExisting(store.directories().getFirst().toAbsolutePath()));
+        try {
+            FileStore disk = Files.getFileStore(place);
+            Double speed = speeds.get(disk);
+            if (speed == null) {
+                speed = file.isPresent() ? DiskSpeed.of(place) : DiskSpeed.ofTrialFile(place);
+                speeds.put(disk, speed);
+                findings.ok("disk", "%s is read at %s/s".formatted(place, Units.bytes(speed.longValue())));
+            }
+            return OptionalDouble.of(speed);
+        } catch (IOException e) {
+            findings.note("disk", place + " cannot be timed: " + IoText.reason(e));
+            return OptionalDouble.empty();
+        }
+    }
+
+    private static Path nearestExisting(Path path) {
+        Path parent = path.getParent();
+        return parent == null || Files.exists(path) ? path : nearestExisting(parent);
     }
 
     /** The speed is in bytes a second. */

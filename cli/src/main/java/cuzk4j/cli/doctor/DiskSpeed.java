@@ -5,13 +5,17 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
@@ -20,14 +24,50 @@ final class DiskSpeed {
     private static final int READERS = 4;
     private static final long PIECE = 8 << 20;
     private static final long ALIGNMENT = 4096;
+    private static final long TRIAL_BYTES = 1L << 30;
     private static final Duration LONGEST = Duration.ofSeconds(2);
 
     private DiskSpeed() {}
 
     /** In bytes a second. */
     static double of(Path file) throws IOException {
-        long size = Files.size(file);
         int descriptor = open(file);
+        try {
+            return time(descriptor, Files.size(file));
+        } finally {
+            Libc.close(descriptor);
+        }
+    }
+
+    /** The same for a directory that has no large file yet. It writes one, which has no name while it has contents. */
+    static double ofTrialFile(Path directory) throws IOException {
+        long most = Math.min(TRIAL_BYTES, Files.getFileStore(directory).getUsableSpace() / 4);
+        Path file = Files.createTempFile(directory, ".cuzk4j-doctor", "");
+        try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE, StandardOpenOption.DSYNC)) {
+            int descriptor = open(file);
+            try {
+                Files.delete(file);
+                fill(channel, most);
+                return time(descriptor, channel.size());
+            } finally {
+                Libc.close(descriptor);
+            }
+        } finally {
+            Files.deleteIfExists(file);
+        }
+    }
+
+    /** With random bytes, which no file system can compress. */
+    private static void fill(FileChannel channel, long most) throws IOException {
+        byte[] piece = new byte[(int) PIECE];
+        ThreadLocalRandom.current().nextBytes(piece);
+        long end = System.nanoTime() + LONGEST.toNanos();
+        do {
+            channel.write(ByteBuffer.wrap(piece));
+        } while (channel.size() < most && System.nanoTime() - end < 0);
+    }
+
+    private static double time(int descriptor, long size) throws IOException {
         AtomicLong next = new AtomicLong();
         try (ExecutorService readers = Executors.newFixedThreadPool(READERS)) {
             long start = System.nanoTime();
@@ -42,8 +82,6 @@ final class DiskSpeed {
             return bytes / ((System.nanoTime() - start) / 1e9);
         } catch (CompletionException e) {
             throw e.getCause() instanceof UncheckedIOException failed ? failed.getCause() : new IOException(e);
-        } finally {
-            Libc.close(descriptor);
         }
     }
 

@@ -12,6 +12,7 @@ import cuzk4j.command.session.Session;
 import cuzk4j.command.terminal.CommandFailure;
 import cuzk4j.command.terminal.Subcommand;
 import cuzk4j.command.terminal.Units;
+import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.SectorSize;
 import cuzk4j.filecoin.params.ParameterStore;
@@ -28,6 +29,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
@@ -39,7 +41,7 @@ import picocli.CommandLine.ParseResult;
 
 @Command(
         name = "doctor",
-        description = "Check that this host, or the daemon at --addr, can prove, or plan for another machine.")
+        description = "Check this host and measure its sectors a day, check the daemon at --addr, or plan a machine.")
 public final class DoctorCommand extends Subcommand {
     @Option(
             names = {"--size", "--sector-size"},
@@ -56,6 +58,9 @@ public final class DoctorCommand extends Subcommand {
 
     @Option(names = "--prove", description = "Also prove and verify a sample of each kind.")
     private boolean prove;
+
+    @Option(names = "--no-speed", description = "Do not measure sectors a day, which takes the card for some seconds.")
+    private boolean noSpeed;
 
     @Option(
             names = "--user",
@@ -85,9 +90,7 @@ public final class DoctorCommand extends Subcommand {
     protected void run() throws IOException {
         require(partitions >= 1, "--partitions must be at least 1");
         Long card = machine.cardBytes;
-        require(
-                card != null || (machine.hostBytes == null && machine.diskSpeed == null),
-                "--host-memory and --disk-speed need --card-memory");
+        require(card != null || machine.hostBytes == null, "--host-memory needs --card-memory");
         require(
                 card == null || !(prove || digests || daemon.isRemote()),
                 "--card-memory plans for another machine: leave out --prove, --digests and --addr");
@@ -195,9 +198,9 @@ public final class DoctorCommand extends Subcommand {
             }
         }
         int faults = findings.faults();
-        List<Placed> plan = new CardChecks(
-                        config, circuits(config), prepared, store.isSeeded(), plans(config, findings), findings)
-                .run(daemon.backendOr(BackendKind.CUDA), deployment.daemon());
+        CardChecks cards =
+                new CardChecks(config, circuits(config), prepared, store.isSeeded(), plans(config, findings), findings);
+        List<Placed> plan = cards.run(daemon.backendOr(BackendKind.CUDA), deployment.daemon());
         boolean cardsWork = findings.faults() == faults;
         DiskChecks disks = new DiskChecks(config.engine(), partitions, findings);
         // The largest file gives the truest speed.
@@ -207,6 +210,18 @@ public final class DoctorCommand extends Subcommand {
                                 ParameterFile.bytes(placed.id().circuit()))
                         .reversed())
                 .forEach(placed -> store.locate(placed.id()).ifPresent(file -> disks.time(placed, file)));
+        if (!noSpeed) {
+            Long told = machine.diskSpeed;
+            new SpeedChecks(
+                            circuits(config).stream()
+                                    .filter(id -> !KindPolicy.of(id.kind()).deadline())
+                                    .toList(),
+                            config.engine(),
+                            id -> told == null ? disks.speedFor(id, store) : OptionalDouble.of((double) told),
+                            findings,
+                            err())
+                    .run(cards.tested());
+        }
         return cardsWork ? usable : List.of();
     }
 

@@ -28,7 +28,7 @@ final class MachineOptions {
             names = "--disk-speed",
             paramLabel = "SIZE",
             converter = Speed.class,
-            description = "With --card-memory: what the parameters' disk reads, such as 3GB/s.")
+            description = "What the parameters' disk reads, such as 3GB/s, if it is not at hand.")
     @Nullable
     Long diskSpeed;
 

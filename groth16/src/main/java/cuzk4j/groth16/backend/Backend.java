@@ -42,6 +42,11 @@ public interface Backend extends AutoCloseable {
     /** Any thread may call this. It is slow, so keep the memory and reuse it. */
     HostMemory allocateHost(long bytes);
 
+    /** Measures how many bytes a second reach the device from host memory. That takes up to a second. */
+    default double uploadRate() {
+        return Double.POSITIVE_INFINITY;
+    }
+
     /** Gives back the bulk lane's scratch, if no key of that lane is loaded. */
     void trim();
 

@@ -14,7 +14,7 @@ import java.nio.file.Path;
  * <p>Any number of threads may use it. Every failure is a {@link ParameterException} with the path of the file at
  * fault.
  */
-public sealed interface BaseFile extends SrsSource, AutoCloseable permits ParameterFile, PreparedFile {
+public sealed interface BaseFile extends SrsSource, AutoCloseable permits ParameterFile, PreparedFile, StandInFile {
     /** Where a point starts. */
     record Place(Path path, long offset) {}
 

@@ -13,6 +13,8 @@ import cuzk4j.groth16.backend.UnsatisfiedException;
 import cuzk4j.groth16.cpu.CpuBackend;
 import cuzk4j.groth16.params.BaseFile;
 import cuzk4j.groth16.params.SeededSrs;
+import cuzk4j.groth16.timing.PassTime;
+import cuzk4j.groth16.timing.PassTimer;
 import cuzk4j.math.Fr;
 import cuzk4j.math.Workers;
 import cuzk4j.r1cs.Witness;
@@ -50,6 +52,21 @@ public abstract class ComputingContract extends BackendContract {
             }
         }
         assertThat(backend().info().busyNanos()).isPositive();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void realPassesAreTimedWithoutFiles(boolean prepared) {
+        List<Witness> group = List.of(CHAIN.witness(0), CHAIN.witness(1));
+        Witness broken = CHAIN.witness(2);
+        broken.set(CHAIN.copyVariable(3), Fr.ONE);
+        assertThat(backend().uploadRate()).isPositive();
+        try (PassTimer timer = new PassTimer(backend(), CIRCUIT, prepared)) {
+            PassTime quotient = timer.quotient(group.getFirst());
+            assertThat(quotient.msmSeconds()).isPositive().isLessThan(quotient.seconds());
+            assertThat(timer.sums(group).msmSeconds()).isPositive();
+            assertThatThrownBy(() -> timer.quotient(broken)).isInstanceOf(UnsatisfiedException.class);
+        }
     }
 
     /** One partition's two passes may run on different back ends. */

@@ -1,0 +1,119 @@
+package cuzk4j.cli.doctor;
+
+import cuzk4j.cli.doctor.CardChecks.Tested;
+import cuzk4j.command.terminal.FailureText;
+import cuzk4j.command.terminal.Progress;
+import cuzk4j.command.terminal.Units;
+import cuzk4j.engine.model.EngineConfig;
+import cuzk4j.engine.scheduler.PlacementPolicy;
+import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.groth16.Query;
+import cuzk4j.groth16.backend.Backend;
+import cuzk4j.groth16.backend.Footprint;
+import cuzk4j.groth16.backend.InsufficientMemoryException;
+import cuzk4j.groth16.backend.PlacementHints;
+import cuzk4j.groth16.timing.SectorTime;
+import cuzk4j.math.Workers;
+import java.io.PrintWriter;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.function.Function;
+
+/** Measures how many sectors a day each model of card would prove, with one kind of sealing to itself. */
+final class SpeedChecks {
+    /** A desktop or a monitor holds less of a card than this. */
+    private static final long NEIGHBOUR_BYTES = 1L << 30;
+
+    private final List<CircuitId> circuits;
+    private final EngineConfig config;
+    private final Function<CircuitId, OptionalDouble> diskSpeed;
+    private final Findings findings;
+    private final PrintWriter err;
+    private final Map<CircuitId, SectorTrial> trials = new HashMap<>();
+
+    /** {@code diskSpeed} is that of the disk which holds a circuit's files, or will, in bytes a second. */
+    SpeedChecks(
+            List<CircuitId> circuits,
+            EngineConfig config,
+            Function<CircuitId, OptionalDouble> diskSpeed,
+            Findings findings,
+            PrintWriter err) {
+        this.circuits = circuits;
+        this.config = config;
+        this.diskSpeed = diskSpeed;
+        this.findings = findings;
+        this.err = err;
+    }
+
+    void run(List<Tested> cards) {
+        cards.stream()
+                .flatMap(card -> wanted(card).stream())
+                .forEach(id -> trials.computeIfAbsent(id, SectorTrial::new));
+        Map<List<Object>, String> timed = new HashMap<>();
+        for (Tested card : cards) {
+            if (!wanted(card).isEmpty()) {
+                List<Object> model = List.of(card.name(), wanted(card), card.othersBytes() / NEIGHBOUR_BYTES);
+                String twin = timed.putIfAbsent(model, card.subject());
+                if (twin == null) {
+                    time(card);
+                } else {
+                    findings.note(card.subject(), "it is not timed, since it is like " + twin);
+                }
+            }
+        }
+    }
+
+    private List<CircuitId> wanted(Tested card) {
+        return card.fitting().stream().filter(circuits::contains).toList();
+    }
+
+    private void time(Tested card) {
+        if (card.othersBytes() >= NEIGHBOUR_BYTES) {
+            findings.note(
+                    card.subject(),
+                    "other programs hold %s of it. It is timed with the rest, and is slower while they compute"
+                            .formatted(Units.bytes(card.othersBytes())));
+        }
+        try (Backend backend = card.spec().open().apply(Workers.common())) {
+            double busRate = backend.uploadRate();
+            for (CircuitId id : wanted(card)) {
+                SectorTime time = measure(card, backend, id);
+                new SpeedText(id, card.subject(), config.usePrepared(), findings)
+                        .report(time, busRate, time.diskBytes() == 0 ? OptionalDouble.empty() : diskRate(id));
+            }
+        } catch (InsufficientMemoryException e) {
+            findings.note(card.subject(), "it cannot be timed now: " + e.getMessage());
+        } catch (RuntimeException e) {
+            findings.fault(
+                    card.subject(),
+                    "it failed while it was timed: " + FailureText.describe(e),
+                    "see dmesg for the driver's errors, or leave this card out of gpus.devices");
+        }
+    }
+
+    /** Pinning tens of gigabytes would take too long, so the trial streams what the daemon would pin. */
+    private SectorTime measure(Tested card, Backend backend, CircuitId id) {
+        boolean prepared = config.usePrepared();
+        try (Progress _ = Progress.start(err, "timing " + id + " on " + card.subject())) {
+            backend.place(new PlacementHints(
+                    PlacementPolicy.forecast(config, List.of(id), 1).usage(), 0, 0));
+            SectorTrial.Times times =
+                    trials.computeIfAbsent(id, SectorTrial::new).run(backend, prepared);
+            Footprint placement = card.forecast().alone(id, prepared);
+            return new SectorTime(
+                    times.quotient(),
+                    times.sums(),
+                    id.partitions(),
+                    placement,
+                    Query.H.bytes(id.circuit(), prepared),
+                    placement.fileBytes() > 0 ? times.sharingSectors() : 1);
+        }
+    }
+
+    private OptionalDouble diskRate(CircuitId id) {
+        long limit = config.maxReadRate() > 0 ? config.maxReadRate() : Long.MAX_VALUE;
+        return diskSpeed.apply(id).stream().map(speed -> Math.min(speed, limit)).findAny();
+    }
+}
