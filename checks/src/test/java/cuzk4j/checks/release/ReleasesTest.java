@@ -75,7 +75,7 @@ class ReleasesTest {
         assertThat(config.paramCache()).contains(Path.of("/var/tmp/filecoin-proof-parameters"));
         assertThat(config.transport().keepalive()).isEqualTo(Duration.ofSeconds(30));
         assertThat(config.engine().preload()).map(Object::toString).containsExactly("porep-32g", "wpost-32g");
-        assertThat(config.watch().traceFile()).isEqualTo(Path.of("/var/lib/cuzk4j/trace.json"));
+        assertThat(config.monitor().traceFile()).isEqualTo(Path.of("/var/lib/cuzk4j/trace.json"));
     }
 
     @ParameterizedTest
