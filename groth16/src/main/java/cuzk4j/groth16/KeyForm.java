@@ -7,21 +7,24 @@ import java.lang.foreign.Arena;
 import java.util.List;
 
 /**
- * Which points a key holds for H and L: those of its parameter file, or the prepared ones of docs/prepared-key.md. Both
+ * Which points a key holds for H and L: those of its parameter file, or the prepared ones of docs/prepared-key.md. All
  * give the same proof, but split its C differently between the two passes. So a quotient may be joined only with sums
  * from a key of the same form.
  *
  * @param inputBases L′ of the constant one and the other inputs, which a plain key does not have
  */
-public record KeyForm(List<G1> inputBases) {
-    public static final KeyForm PLAIN = new KeyForm(List.of());
+public record KeyForm(KeyFormat format, List<G1> inputBases) {
+    public static final KeyForm PLAIN = new KeyForm(KeyFormat.PLAIN, List.of());
 
     public KeyForm {
+        if (format.prepared() == inputBases.isEmpty()) {
+            throw new IllegalArgumentException("A key has bases for its inputs if, and only if, it is prepared");
+        }
         inputBases = List.copyOf(inputBases);
     }
 
     public boolean prepared() {
-        return !inputBases.isEmpty();
+        return format.prepared();
     }
 
     /** The number of bases that a key of this form holds for a query. */

@@ -9,17 +9,7 @@ final class BitRows {
 
     private BitRows() {}
 
-    static VariableSet of(Template template, List<Fr> coefficients) {
-        long[] words = new long[VariableSet.wordsFor(template.rows())];
-        for (int row = 0; row < template.rows(); row++) {
-            if (isBitRow(template, row, coefficients)) {
-                words[row / Long.SIZE] |= 1L << row;
-            }
-        }
-        return VariableSet.of(words, template.rows());
-    }
-
-    private static boolean isBitRow(Template template, int row, List<Fr> coefficients) {
+    static boolean isBitRow(Template template, int row, List<Fr> coefficients) {
         if (terms(template.a(), row) != 2 || terms(template.b(), row) != 1 || terms(template.c(), row) != 0) {
             return false;
         }

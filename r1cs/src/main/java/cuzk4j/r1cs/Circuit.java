@@ -4,6 +4,8 @@ import cuzk4j.math.Fr;
 import cuzk4j.r1cs.VariableSetBuilder.Usage;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
@@ -25,7 +27,8 @@ public final class Circuit {
     private final VariableSet fields;
     private final VariableSet inA;
     private final VariableSet inB;
-    private final List<VariableSet> bitRows;
+    private final Centre bitRowCentre;
+    private final Centre centre;
 
     private Circuit(
             int inputs,
@@ -33,7 +36,8 @@ public final class Circuit {
             List<Fr> coefficients,
             List<Template> templates,
             List<Instance> instances,
-            VariableSet fields) {
+            VariableSet fields,
+            Map<Integer, List<Fr>> usualValues) {
         this.inputs = inputs;
         this.aux = aux;
         this.constraints = countRows(templates, instances);
@@ -43,18 +47,21 @@ public final class Circuit {
         this.fields = fields;
         this.inA = mentionedIn(Template::a);
         this.inB = mentionedIn(Template::b);
-        this.bitRows = this.templates.stream()
-                .map(template -> BitRows.of(template, coefficients))
-                .toList();
+        CentreBuilder centres = new CentreBuilder(this.coefficients, this.templates, this.instances);
+        this.bitRowCentre = centres.build();
+        new TreeMap<>(usualValues).forEach(centres::centre);
+        this.centre = centres.build();
     }
 
     /**
-     * Appends the input rows and derives the densities.
+     * Appends the input rows and derives the densities and the centres.
      *
      * @param inputs counts the constant one
      * @param coefficients starts with one, and holds no zero
      * @param instances cover the constraints in order, without the input rows
      * @param fields the variables that are stored as field elements, all inputs among them
+     * @param usualValues for some indexes into {@code instances}, what that instance's variables hold in most proofs, in
+     *     its template's numbering. Instances of one template that have the very same list share a table of the centre
      */
     public static Circuit of(
             int inputs,
@@ -62,14 +69,15 @@ public final class Circuit {
             List<Fr> coefficients,
             List<Template> templates,
             List<Instance> instances,
-            VariableSet fields) {
+            VariableSet fields,
+            Map<Integer, List<Fr>> usualValues) {
         if (!coefficients.getFirst().equals(Fr.ONE)) {
             throw new IllegalArgumentException("the first coefficient must be one");
         }
         if (fields.words().length != VariableSet.wordsFor(inputs + aux) || fields.rank(inputs) != inputs) {
             throw new IllegalArgumentException("the set of fields must span all variables and hold every input");
         }
-        return new Circuit(inputs, aux, coefficients, templates, instances, fields);
+        return new Circuit(inputs, aux, coefficients, templates, instances, fields, usualValues);
     }
 
     /** The number of inputs, with the constant one. */
@@ -132,12 +140,14 @@ public final class Circuit {
         return inB;
     }
 
-    /**
-     * The rows (1 - x) · x = 0 of a template, counted from its first. A prepared key has α = 1 on them, and α = 0 on all
-     * others.
-     */
-    public VariableSet bitRows(int template) {
-        return bitRows.get(template);
+    /** α = 1 on the rows (1 - x) · x = 0, and no other offset. */
+    public Centre bitRowCentre() {
+        return bitRowCentre;
+    }
+
+    /** The factors' usual values on the instances that have any, and {@link #bitRowCentre} on the others. */
+    public Centre centre() {
+        return centre;
     }
 
     private VariableSet mentionedIn(Function<Template, Matrix> side) {

@@ -10,7 +10,7 @@ import java.lang.foreign.MemorySegment;
  *
  * <p>It is a view of memory that the caller owns and reuses, so whatever fills it must overwrite every byte.
  */
-public final class Witness {
+public final class Witness implements Assignment {
     private final Circuit circuit;
     private final MemorySegment fields;
     private final MemorySegment bits;
@@ -52,6 +52,7 @@ public final class Witness {
         return bits;
     }
 
+    @Override
     public Fr value(int variable) {
         if (circuit.fields().contains(variable)) {
             return Fr.load(fields, circuit.fields().rank(variable));
@@ -60,6 +61,7 @@ public final class Witness {
     }
 
     /** Sets one variable. Neighbours share a word, so only one thread at a time may call this. */
+    @Override
     public void set(int variable, Fr value) {
         boolean field = circuit.fields().contains(variable);
         if (field) {
@@ -72,6 +74,7 @@ public final class Witness {
     }
 
     /** The value of a variable that is stored as a bit. It is false for the others. */
+    @Override
     public boolean bit(int variable) {
         return (bits.getAtIndex(JAVA_LONG, variable >>> 6) >>> variable & 1) != 0;
     }

@@ -7,6 +7,7 @@ import cuzk4j.math.Fr;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -97,7 +98,7 @@ class CircuitTest {
 
     private static Circuit circuit(Instance second) {
         Instance first = new Instance(0, 0, 2, new int[] {1, 0});
-        return Circuit.of(2, 4, COEFFICIENTS, List.of(TEMPLATE), List.of(first, second), FIELDS);
+        return Circuit.of(2, 4, COEFFICIENTS, List.of(TEMPLATE), List.of(first, second), FIELDS, Map.of());
     }
 
     private Witness witness() {

@@ -6,6 +6,7 @@ import cuzk4j.cuda.driver.Region;
 import cuzk4j.cuda.driver.Stream;
 import cuzk4j.cuda.ntt.Domain;
 import cuzk4j.cuda.task.Script;
+import cuzk4j.groth16.KeyFormat;
 import cuzk4j.groth16.Query;
 import cuzk4j.groth16.backend.TaskStage;
 import cuzk4j.math.Fr;
@@ -19,6 +20,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A compiled circuit and its domain on the card. {@code circuit.cuh} declares the layout. */
 public final class CardCircuit {
@@ -51,14 +53,14 @@ public final class CardCircuit {
     private final Region fields;
     private final Region inA;
     private final Region inB;
-    private final Region bitRows;
+    private final @Nullable CardCentre centre;
     private final Region matrices;
     private final Map<Side, Sparse> sides = new EnumMap<>(Side.class);
 
     /** Only lays the tables out; {@link #upload} fills them. */
-    public CardCircuit(Circuit circuit, boolean prepared, BumpAllocator tables) {
+    public CardCircuit(Circuit circuit, KeyFormat format, BumpAllocator tables) {
         this.circuit = circuit;
-        domain = Domain.layOut(circuit.logDomain(), prepared, tables);
+        domain = Domain.layOut(circuit.logDomain(), format.prepared(), tables);
         List<Instance> all = circuit.instances();
         instances = takeInts(tables, (all.size() + 1L) * INSTANCE_WORDS);
         hints = takeInts(tables, Math.ceilDiv(circuit.rows(), ROWS_PER_HINT));
@@ -70,7 +72,7 @@ public final class CardCircuit {
         inA = takeInts(tables, setInts);
         inB = takeInts(tables, setInts);
         long rows = circuit.templates().stream().mapToLong(Template::rows).sum();
-        bitRows = takeInts(tables, Math.ceilDiv(rows, Integer.SIZE));
+        centre = format.prepared() ? CardCentre.layOut(circuit, format.centre(circuit), tables) : null;
         matrices = tables.take(Side.values().length * MATRIX_BYTES);
         for (Side side : Side.values()) {
             long terms = circuit.templates().stream()
@@ -81,8 +83,10 @@ public final class CardCircuit {
         }
     }
 
+    /** Of the prepared formats, the newest takes the most. */
     public static long bytes(Circuit circuit, boolean prepared) {
-        return BumpAllocator.measure(tables -> new CardCircuit(circuit, prepared, tables));
+        KeyFormat format = prepared ? KeyFormat.NEWEST : KeyFormat.PLAIN;
+        return BumpAllocator.measure(tables -> new CardCircuit(circuit, format, tables));
     }
 
     public void upload(Script script, Card card) {
@@ -92,7 +96,9 @@ public final class CardCircuit {
         script.add(TaskStage.LOAD, () -> writeSet(stream, circuit.fields(), fields));
         script.add(TaskStage.LOAD, () -> writeSet(stream, circuit.inA(), inA));
         script.add(TaskStage.LOAD, () -> writeSet(stream, circuit.inB(), inB));
-        script.add(TaskStage.LOAD, () -> writeBitRows(stream));
+        if (centre != null) {
+            script.add(TaskStage.LOAD, () -> centre.write(stream));
+        }
         script.add(TaskStage.LOAD, () -> stream.write(circuit.coefficients(), coefficients));
         sides.forEach((side, sparse) -> script.add(TaskStage.LOAD, () -> writeMatrix(stream, side, sparse)));
     }
@@ -115,9 +121,9 @@ public final class CardCircuit {
         return matrices;
     }
 
-    /** A bit for each row of each template, set where a prepared key has α = 1. */
-    public Region bitRows() {
-        return bitRows;
+    /** The kernels' {@code Centre}, which only a prepared key has. */
+    public Region centre() {
+        return Objects.requireNonNull(centre).descriptor();
     }
 
     Region fields() {
@@ -186,17 +192,6 @@ public final class CardCircuit {
                         .mapToLong(Region::address)
                         .toArray();
         stream.write(MemorySegment.ofArray(pointers), sparse.descriptor());
-    }
-
-    private void writeBitRows(Stream stream) {
-        int[] words = ints(bitRows);
-        int row = 0;
-        for (int t = 0; t < circuit.templates().size(); t++) {
-            for (int i = 0; i < circuit.templates().get(t).rows(); i++, row++) {
-                words[row / Integer.SIZE] |= (circuit.bitRows(t).contains(i) ? 1 : 0) << (row % Integer.SIZE);
-            }
-        }
-        write(stream, words, bitRows);
     }
 
     /** Each 32 variables are followed by the number of members before them. */

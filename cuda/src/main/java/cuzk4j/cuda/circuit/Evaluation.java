@@ -78,11 +78,12 @@ public final class Evaluation {
     }
 
     /**
-     * Replaces θa by θa·b + (a - α)·θb on each row, with a and b evaluated again. It must come after {@link #factors}.
+     * Replaces θa by θa·(b - β) + (a - α)·θb on each row, with a and b evaluated again. It must come after {@link
+     * #factors}.
      */
     public void productRule(Script script, Region thetaA, Region thetaB) {
         for (WitnessWindow window : windows.reversed()) {
-            script.add(STAGE, () -> launch("productRule", window, tables.matrices(), tables.bitRows(), thetaB, thetaA));
+            script.add(STAGE, () -> launch("productRule", window, tables.matrices(), tables.centre(), thetaB, thetaA));
         }
     }
 

@@ -76,7 +76,7 @@ final class CudaKey implements ProvingKey {
                 : CompletableFuture.completedFuture(1.0);
         long tableBytes = request.needs().tableBytes();
         buffer = memory.growable(tableBytes + Query.provingBytes(circuit, prepared));
-        tables = new CardCircuit(circuit, prepared, new BumpAllocator(buffer.span()));
+        tables = new CardCircuit(circuit, request.source().format(), new BumpAllocator(buffer.span()));
         bases = new KeyBases(card(), readers, limits, request.source(), circuit, buffer, tableBytes);
     }
 

@@ -59,7 +59,7 @@ record Quotient(Script script, Card card, Evaluation evaluation, Region x, Regio
         });
     }
 
-    /** For a prepared key: s = θa·b + (a - α)·θb on each row, in four transforms. See docs/prepared-key.md. */
+    /** For a prepared key: s = θa·(b - β) + (a - α)·θb on each row, in four transforms. See docs/prepared-key.md. */
     private void onDomain(Domain.Prepared domain) {
         domain.differentiate(script, TaskStage.NTT, card, x);
         domain.differentiate(script, TaskStage.NTT, card, y);

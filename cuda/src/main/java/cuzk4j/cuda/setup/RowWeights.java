@@ -7,12 +7,13 @@ import cuzk4j.cuda.driver.Card;
 import cuzk4j.cuda.driver.Region;
 import cuzk4j.cuda.ntt.Domain;
 import cuzk4j.cuda.task.Script;
+import cuzk4j.groth16.Shift;
 import cuzk4j.groth16.Trapdoor;
 import cuzk4j.math.Fr;
 
 /**
  * One vector with a scalar for each row, and the steps that fill it. Besides the Lagrange polynomials at tau, it can hold
- * the discrete logarithms of a prepared key's G, U and V, which docs/prepared-key.md defines.
+ * the discrete logarithms of a prepared key's G and of its {@link Shift}s' points.
  */
 final class RowWeights {
     private final Card card;
@@ -52,30 +53,33 @@ final class RowWeights {
 
     /** G = INTT(H) / n. */
     void g(Script script) {
-        interpolatePowers(script, firstOfH().multiply(Fr.of(size).invert()), size - 1);
+        timesG(script, Fr.ONE);
+    }
+
+    /** θᵀ(f·G). */
+    void shift(Script script, Shift term) {
+        if (term == Shift.C) {
+            timesG(script, Fr.ONE.negate());
+        } else {
+            g(script);
+            script.add(
+                    SETUP,
+                    () -> card.launch(
+                            "timesOffsets",
+                            size,
+                            tables.matrix(CardCircuit.Side.A),
+                            tables.centre(),
+                            term == Shift.A ? 1 : 0,
+                            tables.circuit().rows(),
+                            size,
+                            rows));
+        }
+        differentiateTransposed(script);
+    }
+
+    private void timesG(Script script, Fr factor) {
+        interpolatePowers(script, factor.multiply(firstOfH()).multiply(Fr.of(size).invert()), size - 1);
         holdsLagrange = false;
-    }
-
-    /** U = INTT(k·NTT(α·G)). */
-    void u(Script script) {
-        g(script);
-        script.add(
-                SETUP,
-                () -> card.launch(
-                        "keepBitRows",
-                        size,
-                        tables.matrix(CardCircuit.Side.A),
-                        tables.bitRows(),
-                        tables.circuit().rows(),
-                        size,
-                        rows));
-        differentiateTransposed(script);
-    }
-
-    /** V = INTT(k·NTT(G)). */
-    void v(Script script) {
-        g(script);
-        differentiateTransposed(script);
     }
 
     /** INTT of {@code count} terms of a geometric sequence, followed by zeros. */

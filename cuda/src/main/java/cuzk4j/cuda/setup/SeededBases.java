@@ -12,7 +12,9 @@ import cuzk4j.cuda.driver.Stream;
 import cuzk4j.cuda.task.Limits;
 import cuzk4j.cuda.task.Script;
 import cuzk4j.groth16.KeyForm;
+import cuzk4j.groth16.KeyFormat;
 import cuzk4j.groth16.Query;
+import cuzk4j.groth16.Shift;
 import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.VerifyingKey;
 import cuzk4j.groth16.params.SeededSrs;
@@ -35,7 +37,7 @@ public final class SeededBases {
     private static final int STRIPES = 1024;
     private static final int TOTAL_BYTES = 64;
 
-    /** {@code variables} gathers the scalars of a prepared key's L′, which come from three sets of weights. */
+    /** {@code variables} gathers the scalars of a prepared key's L′, which come from several sets of weights. */
     private record Buffers(
             Powers powers,
             Region rows,
@@ -70,6 +72,7 @@ public final class SeededBases {
     private final CardCircuit tables;
     private final Circuit circuit;
     private final Trapdoor trapdoor;
+    private final KeyFormat format;
     private final boolean prepared;
     private final RowReach reach;
     private final Buffers buffers;
@@ -80,6 +83,7 @@ public final class SeededBases {
         this.tables = tables;
         circuit = tables.circuit();
         trapdoor = source.trapdoor();
+        format = source.format();
         prepared = source.prepared();
         reach = new RowReach(circuit);
         buffers = Buffers.layOut(limits, circuit, prepared, new BumpAllocator(scratch));
@@ -120,11 +124,11 @@ public final class SeededBases {
             script.add(SETUP, () -> card.compute().fill(buffers.variables(), 0));
             weights.lagrange(script);
             gather(script, circuit.inputs(), mixedOver(trapdoor.delta()));
-            weights.u(script);
-            gather(script, 0, Map.of(Side.B, Fr.ONE));
-            weights.v(script);
-            gather(script, 0, Map.of(Side.C, Fr.ONE.negate()));
-            script.add(SETUP, () -> receiver.accept(new KeyForm(inputPoints(buffers.variables()))));
+            for (Shift term : Shift.of(format.centre(circuit))) {
+                weights.shift(script, term);
+                gather(script, 0, Map.of(sideOf(term), Fr.ONE));
+            }
+            script.add(SETUP, () -> receiver.accept(new KeyForm(format, inputPoints(buffers.variables()))));
         } else {
             weights.lagrange(script);
         }
@@ -154,6 +158,14 @@ public final class SeededBases {
             sumColumns(range, tables.members(query), factors, Region.NONE, buffers.scalars());
         }
         return buffers.scalars();
+    }
+
+    private static Side sideOf(Shift term) {
+        return switch (term) {
+            case A -> Side.A;
+            case B -> Side.B;
+            case C -> Side.C;
+        };
     }
 
     /** Adds columns to the scalars of the variables from {@code start} on. */

@@ -21,11 +21,22 @@ struct Frame {
 };
 
 struct Row {
-  u32 templateRow;
+  u32 instance, templateRow;
   Frame frame;
+};
 
-  // Whether it is among the marked rows of all templates.
-  INLINE bool isIn(const u32 *marks) const { return marks[templateRow / 32] >> templateRow % 32 & 1; }
+// What a prepared key subtracts from the two factors of a row.
+struct Offset {
+  Fr alpha, beta;
+};
+
+// The offsets of all rows.
+struct Centre {
+  const u32 *shifts; // For each instance: what takes the numbers of its rows to their places in `indexes`.
+  const unsigned short *indexes;
+  const Offset *dictionary; // Entry 0 is zero.
+
+  INLINE u32 indexOf(const Row &row, u32 number) const { return indexes[number + shifts[row.instance]]; }
 };
 
 // A row is this far at most from one whose instance is listed.
@@ -46,7 +57,8 @@ struct Matrix {
     u32 i = instanceHints[row / ROWS_PER_HINT];
     Instance instance = instances[i], next = instances[i + 1];
     while (next.firstRow <= row) instance = next, next = instances[++i + 1];
-    return {instance.templateRow + (row - instance.firstRow),
+    return {i,
+            instance.templateRow + (row - instance.firstRow),
             {instance.firstVariable, instance.firstBinding, next.firstBinding - instance.firstBinding}};
   }
 };

@@ -85,10 +85,10 @@ evaluateFactors(const u32 *bits, const Fr *values, u32 inputs, u32 skipped, u32 
   }
 }
 
-// A prepared key's scalars. `thetaA` becomes thetaA b + (a - alpha) thetaB, where alpha is one on the `bitRows`.
+// A prepared key's scalars. `thetaA` becomes thetaA (b - beta) + (a - alpha) thetaB.
 KERNEL(256, 3)
 productRule(const u32 *bits, const Fr *values, u32 inputs, u32 skipped, u32 firstRow, u32 endRow,
-            const Matrix *matrices, const u32 *bitRows, const Fr *thetaB, Fr *thetaA) {
+            const Matrix *matrices, const Centre *centre, const Fr *thetaB, Fr *thetaA) {
   u32 number = firstRow + threadIndex();
   bool present = number < endRow;
   Row row = (*matrices)[min(number, endRow - 1)];
@@ -99,7 +99,11 @@ productRule(const u32 *bits, const Fr *values, u32 inputs, u32 skipped, u32 firs
     b = evaluateRow(matrices[side], {bits, values, inputs, skipped}, row, present);
   }
   if (!present) return;
-  if (row.isIn(bitRows)) a = a - Fr::one();
+  if (u32 index = centre->indexOf(row, number)) {
+    Offset offset = centre->dictionary[index];
+    a = a - offset.alpha;
+    b = b - offset.beta;
+  }
   Fr slopeA = b.isZero() ? b : thetaA[number], slopeB = a.isZero() ? a : thetaB[number];
   thetaA[number] = Fr::productSum(slopeA.limbs, b.limbs, a.limbs, slopeB.limbs);
 }

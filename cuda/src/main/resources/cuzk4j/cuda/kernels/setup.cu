@@ -66,10 +66,12 @@ KERNEL(256, 1) readTotals(const Total *totals, u32 count, const Fr *addends, Fr 
   out[i] = sum;
 }
 
-// Clears the values of all rows but the `bitRows`, and of the padding.
-KERNEL(256, 1) keepBitRows(const Matrix *matrix, const u32 *bitRows, u32 rows, u32 size, Fr *values) {
-  u32 row = threadIndex();
-  if (row < size && !(row < rows && (*matrix)[row].isIn(bitRows))) values[row] = Fr::zero();
+// Multiplies each row's value by its beta, or else by its alpha. The padding has neither.
+KERNEL(256, 1) timesOffsets(const Matrix *matrix, const Centre *centre, u32 byBeta, u32 rows, u32 size, Fr *values) {
+  u32 number = threadIndex();
+  if (number >= size) return;
+  Offset offset = centre->dictionary[number < rows ? centre->indexOf((*matrix)[number], number) : 0];
+  values[number] = values[number] * (byBeta ? offset.beta : offset.alpha);
 }
 
 INLINE void swapIfBefore(Fr *values, u32 i, u32 j) {

@@ -1,5 +1,6 @@
 package cuzk4j.engine.card;
 
+import cuzk4j.groth16.KeyFormat;
 import cuzk4j.groth16.Proof;
 import cuzk4j.groth16.Prover;
 import cuzk4j.groth16.Trapdoor;
@@ -21,13 +22,16 @@ import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
- * Proves one small, fixed statement on a back end, with both forms of its key, and has the host's verifier check it.
+ * Proves one small, fixed statement on a back end, with every format of its key, and has the host's verifier check it.
  *
  * <p>The circuit is a chain of links, each with a bit b and a field element y = (x + b)^2, where x is the element of the
- * link before. It thus reaches evaluation, the NTTs, and the sums of bits and of field elements in both groups.
+ * link before. It thus reaches evaluation, the NTTs, and the sums of bits and of field elements in both groups. Every
+ * other link is centred on the values of the second: there the offsets cancel the factors, and elsewhere they do not.
  */
 public final class KnownAnswerTest {
     private static final int LINKS = 60;
@@ -45,8 +49,9 @@ public final class KnownAnswerTest {
      * @throws DeviceException if the answer is wrong
      */
     public static void run(Backend backend) {
-        prove(backend, new SeededSrs(TRAPDOOR, false));
-        prove(backend, new SeededSrs(TRAPDOOR, true));
+        for (KeyFormat format : KeyFormat.values()) {
+            prove(backend, new SeededSrs(TRAPDOOR, format));
+        }
     }
 
     private static void prove(Backend backend, SeededSrs source) {
@@ -71,16 +76,22 @@ public final class KnownAnswerTest {
         Matrix product = new Matrix(new int[] {0, 1, 2}, new int[] {2, 3}, new int[2]);
         Template link = new Template(1, 2, 2, factor, factor, product);
         List<Instance> links = new ArrayList<>();
+        Fr x = START.square();
+        List<Fr> secondLink = List.of(Fr.ONE, x, Fr.ONE, x.add(Fr.ONE).square());
+        Map<Integer, List<Fr>> usual = new HashMap<>();
         BitSet fields = new BitSet();
         fields.set(0, INPUTS);
         for (int i = 0; i < LINKS; i++) {
             int bit = INPUTS + 2 * i;
             links.add(new Instance(0, 2 * i, bit, new int[] {bit - 1}));
             fields.set(bit + 1);
+            if (i % 2 == 1) {
+                usual.put(i, secondLink);
+            }
         }
         int variables = INPUTS + 2 * LINKS;
         long[] words = Arrays.copyOf(fields.toLongArray(), VariableSet.wordsFor(variables));
-        return Circuit.of(INPUTS, 2 * LINKS, List.of(Fr.ONE), List.of(link), links, VariableSet.of(words, variables));
+        return Circuit.of(INPUTS, 2 * LINKS, List.of(Fr.ONE), List.of(link), links, VariableSet.of(words, variables), usual);
     }
 
     private static Witness witness() {

@@ -1,6 +1,7 @@
 package cuzk4j.engine.fake;
 
 import cuzk4j.groth16.KeyForm;
+import cuzk4j.groth16.KeyFormat;
 import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.VerifyingKey;
 import cuzk4j.groth16.WitnessSums;
@@ -29,7 +30,7 @@ record Forger(Trapdoor trapdoor) {
 
     /** In the prepared form every input has the base G. */
     static KeyForm preparedForm(Circuit circuit) {
-        return new KeyForm(Collections.nCopies(circuit.inputs(), G1.GENERATOR));
+        return new KeyForm(KeyFormat.NEWEST, Collections.nCopies(circuit.inputs(), G1.GENERATOR));
     }
 
     /** The prepared form moves one G from the sums to the quotient, so that halves of different forms do not mix. */

@@ -9,17 +9,23 @@ import cuzk4j.r1cs.synthesis.Numbers;
 import cuzk4j.r1cs.synthesis.Sha256Gadget;
 import cuzk4j.r1cs.synthesis.Wire;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /** Filecoin's hashes from field elements to a field element. */
 final class Hashes {
     private Hashes() {}
 
-    /** A Merkle tree's node. */
-    static Wire node(ConstraintSystem cs, Hasher hasher, List<Wire> children) {
+    /** A Merkle tree's node, whose children have this height. Tree D is usually over zeros. */
+    static Wire node(ConstraintSystem cs, Hasher hasher, int height, List<Wire> children) {
         return switch (hasher) {
             case POSEIDON -> poseidon(cs, children);
-            case SHA256 -> sha256(cs, Bits.concat(bytesOfEach(cs, children)));
+            case SHA256 ->
+                cs.usually(
+                        hasher,
+                        children,
+                        Collections.nCopies(children.size(), ZeroNodes.at(height)),
+                        system -> sha256(system, Bits.concat(bytesOfEach(system, children))));
         };
     }
 

@@ -27,7 +27,7 @@ final class MerkleGadgets {
             Wire node = leaf;
             for (int level = 0; level < tree.levels(); level++) {
                 index.add(position(cs, tree, path, level));
-                node = parent(cs, tree.hasher(), index.getLast(), node, siblings(cs, tree, path, level));
+                node = parent(cs, tree.hasher(), level, index.getLast(), node, siblings(cs, tree, path, level));
             }
             Numbers.packIntoInput(cs, Bits.concat(index));
             cs.equate(node, root);
@@ -44,9 +44,13 @@ final class MerkleGadgets {
         return levels;
     }
 
-    /** The index and the siblings exist already. The tree has as many leaves as the index can name. */
+    /**
+     * The index and the siblings exist already. The tree has as many leaves as the index can name.
+     *
+     * @param height that of these leaves in the sector's whole tree
+     */
     static void include(
-            ConstraintSystem cs, Hasher hasher, Bits index, List<List<Wire>> siblings, Wire leaf, Wire root) {
+            ConstraintSystem cs, Hasher hasher, int height, Bits index, List<List<Wire>> siblings, Wire leaf, Wire root) {
         TreeShape tree = new TreeShape(hasher, index.length());
         List<Signal> arguments = new ArrayList<>(List.of(index, leaf, root));
         siblings.forEach(arguments::addAll);
@@ -54,7 +58,7 @@ final class MerkleGadgets {
             Wire node = leaf;
             for (int level = 0; level < tree.levels(); level++) {
                 Bits position = index.slice(tree.bitsBelow(level), tree.bitsBelow(level + 1));
-                node = parent(cs, hasher, position, node, siblings.get(level));
+                node = parent(cs, hasher, height + level, position, node, siblings.get(level));
             }
             cs.equate(node, root);
         });
@@ -80,7 +84,7 @@ final class MerkleGadgets {
         return Numbers.allocate(cs, tree.arity(level) - 1, i -> path.get().sibling(level, i));
     }
 
-    private static Wire parent(ConstraintSystem cs, Hasher hasher, Bits position, Wire node, List<Wire> siblings) {
-        return Hashes.node(cs, hasher, Selection.insert(cs, position, node, siblings));
+    private static Wire parent(ConstraintSystem cs, Hasher hasher, int height, Bits position, Wire node, List<Wire> siblings) {
+        return Hashes.node(cs, hasher, height, Selection.insert(cs, position, node, siblings));
     }
 }

@@ -70,7 +70,7 @@ public final class SnapCircuit {
 
         cs.equate(Hashes.poseidon(cs, List.of(commC, oldRoot)), commROld);
         cs.equate(Hashes.poseidon(cs, List.of(commC, newRoot)), commRNew);
-        include(cs, Hasher.SHA256, partitionBits, abovePartition, apexRoot(cs), commDNew);
+        include(cs, Hasher.SHA256, shape.randomBits(), partitionBits, abovePartition, apexRoot(cs), commDNew);
         challengedNodes = deriveChallenges(cs, commRNew, partitionIndex);
     }
 
@@ -101,10 +101,10 @@ public final class SnapCircuit {
 
     private Wire apexRoot(ConstraintSystem cs) {
         List<Wire> row = apexLeaves;
-        while (row.size() > 1) {
+        for (int height = shape.apexLevel(); row.size() > 1; height++) {
             List<Wire> above = new ArrayList<>();
             for (int i = 0; i < row.size(); i += 2) {
-                above.add(Hashes.node(cs, Hasher.SHA256, row.subList(i, i + 2)));
+                above.add(Hashes.node(cs, Hasher.SHA256, height, row.subList(i, i + 2)));
             }
             row = above;
         }
@@ -139,7 +139,7 @@ public final class SnapCircuit {
         Wire apexLeaf = Selection.select(cs, node.slice(height, shape.randomBits()), apexLeaves);
         List<List<Wire>> siblings =
                 allocateSiblings(cs, shape.dataTree(), () -> challenge.get().data(), 0, height);
-        include(cs, Hasher.SHA256, node.slice(0, height), siblings, data, apexLeaf);
+        include(cs, Hasher.SHA256, 0, node.slice(0, height), siblings, data, apexLeaf);
     }
 
     /** The node's top h bits: those for every choice of h, each times its selector, added up. */
@@ -155,7 +155,7 @@ public final class SnapCircuit {
 
     private void includeInReplica(ConstraintSystem cs, Bits node, Supplier<MerklePath> path, Wire leaf, Wire root) {
         TreeShape tree = shape.replicaTree();
-        include(cs, tree.hasher(), node, allocateSiblings(cs, tree, path, 0, tree.levels()), leaf, root);
+        include(cs, tree.hasher(), 0, node, allocateSiblings(cs, tree, path, 0, tree.levels()), leaf, root);
     }
 
     private static Wire randomness(ConstraintSystem cs, Wire key, Wire message) {

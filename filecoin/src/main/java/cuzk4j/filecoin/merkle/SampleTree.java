@@ -5,6 +5,7 @@ import cuzk4j.filecoin.vanilla.TreeShape;
 import cuzk4j.math.Fr;
 import cuzk4j.math.Workers;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,6 +54,13 @@ public final class SampleTree {
         for (int i = 0; i < 1 << Math.min(shape.logLeaves(), 10); i++) {
             runs.add(Nodes.random(random));
         }
+        return runs;
+    }
+
+    /** {@link #randomRuns} in the first {@code filled} percent of a tree, rounded down to a run, and then zeros. */
+    public static List<Fr> dataRuns(TreeShape shape, int filled, SplittableRandom random) {
+        List<Fr> runs = randomRuns(shape, random);
+        Collections.fill(runs.subList(runs.size() * filled / 100, runs.size()), Fr.ZERO);
         return runs;
     }
 

@@ -55,7 +55,8 @@ final class PorepSample {
     private Phase1 seal(SealProof proof, SampleOptions options) {
         byte[] ticket = Nodes.random(random).toBytes();
         byte[] seed = Nodes.random(random).toBytes();
-        SampleTree treeD = SampleTree.whole(shape.dataTree(), SampleTree.randomRuns(shape.dataTree(), random), workers);
+        List<Fr> data = SampleTree.dataRuns(shape.dataTree(), options.filled(), random);
+        SampleTree treeD = SampleTree.whole(shape.dataTree(), data, workers);
         Fr replicaId = proof.replicaId(options.miner(), options.sector(), ticket, treeD.root());
         long[] nodes = PorepChallenges.interactive(shape, replicaId, seed);
 

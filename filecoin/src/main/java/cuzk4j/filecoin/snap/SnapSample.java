@@ -3,6 +3,7 @@ package cuzk4j.filecoin.snap;
 import cuzk4j.filecoin.merkle.Nodes;
 import cuzk4j.filecoin.merkle.Parallel;
 import cuzk4j.filecoin.merkle.SampleTree;
+import cuzk4j.filecoin.model.SampleOptions;
 import cuzk4j.filecoin.vanilla.SnapChallenge;
 import cuzk4j.filecoin.vanilla.SnapPartition;
 import cuzk4j.filecoin.vanilla.SnapShape;
@@ -23,10 +24,10 @@ final class SnapSample {
     private final SampleTree data;
     private final SampleTree newReplica;
 
-    SnapSample(SnapShape shape, long seed, Workers workers) {
-        SplittableRandom random = new SplittableRandom(seed);
+    SnapSample(SnapShape shape, SampleOptions options, Workers workers) {
+        SplittableRandom random = new SplittableRandom(options.seed());
         List<Fr> oldRuns = SampleTree.randomRuns(shape.replicaTree(), random);
-        List<Fr> dataRuns = SampleTree.randomRuns(shape.dataTree(), random);
+        List<Fr> dataRuns = SampleTree.dataRuns(shape.dataTree(), options.filled(), random);
         this.shape = shape;
         commC = Nodes.random(random);
         oldReplica = SampleTree.whole(shape.replicaTree(), oldRuns, workers);

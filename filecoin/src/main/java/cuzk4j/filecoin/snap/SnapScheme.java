@@ -44,7 +44,7 @@ public final class SnapScheme implements ProofScheme {
 
     @Override
     public ProofRequest sample(RegisteredProof proof, SampleOptions options, Workers workers) {
-        SnapSample sector = new SnapSample(SnapShape.of(proof.size().logNodes()), options.seed(), workers);
+        SnapSample sector = new SnapSample(SnapShape.of(proof.size().logNodes()), options, workers);
         List<SnapPartition> partitions = Parallel.map(workers, proof.circuitId().partitions(), 1, sector::partition);
         SnapPartition first = partitions.getFirst();
         return new ProofRequest(

@@ -1,6 +1,7 @@
 package cuzk4j.groth16.cpu;
 
 import cuzk4j.groth16.KeyForm;
+import cuzk4j.groth16.KeyFormat;
 import cuzk4j.groth16.Query;
 import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.VerifyingKey;
@@ -33,6 +34,7 @@ final class CpuSetup {
 
     private final Circuit circuit;
     private final Trapdoor trapdoor;
+    private final KeyFormat format;
     private final List<Query> queries;
     private final Columns columns;
     private final @Nullable PreparedScalars prepared;
@@ -44,11 +46,12 @@ final class CpuSetup {
     CpuSetup(Circuit circuit, SeededSrs source, List<Query> queries, Arena arena) {
         this.circuit = circuit;
         this.trapdoor = source.trapdoor();
+        this.format = source.format();
         this.queries = queries;
         long inG2 = queries.contains(Query.B_G2) ? Query.B_G2.size(circuit) : 0;
         long all = queries.stream().mapToLong(query -> query.size(circuit)).sum();
         columns = new Columns(circuit, trapdoor.tau(), arena);
-        prepared = source.prepared() ? new PreparedScalars(circuit, trapdoor, arena) : null;
+        prepared = source.prepared() ? new PreparedScalars(circuit, format.centre(circuit), trapdoor, arena) : null;
         g1 = new FixedBase<>(G1.GROUP, all - inG2, arena);
         g2 = new FixedBase<>(G2.GROUP, inG2, arena);
         inputs = new G1[circuit.inputs()];
@@ -75,7 +78,7 @@ final class CpuSetup {
 
     /** After the phases. */
     KeyForm form() {
-        return new KeyForm(List.of(inputBases));
+        return new KeyForm(format, List.of(inputBases));
     }
 
     private Phase fill(G1[] points, BiFunction<Integer, Integer, Fr[]> scalars) {

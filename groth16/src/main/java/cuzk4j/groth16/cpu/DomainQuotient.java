@@ -2,22 +2,22 @@ package cuzk4j.groth16.cpu;
 
 import cuzk4j.math.Fr;
 import cuzk4j.math.FrVector;
+import cuzk4j.r1cs.Centre;
 import cuzk4j.r1cs.Circuit;
-import cuzk4j.r1cs.Instance;
-import cuzk4j.r1cs.VariableSet;
 import cuzk4j.r1cs.Witness;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The scalars for a prepared key's G, in four transforms: s = θa·b + (a - α)·θb on each row. docs/prepared-key.md
- * derives them.
+ * The scalars for a prepared key's G, in four transforms: s = θa·(b - β) + (a - α)·θb on each row.
+ * docs/prepared-key.md derives them.
  */
 final class DomainQuotient {
     private static final int GRAIN = 1 << 15;
 
     private final Circuit circuit;
+    private final Centre centre;
     private final RowValues values;
     private final Derivative theta;
 
@@ -26,7 +26,8 @@ final class DomainQuotient {
 
     private final FrVector thetaB;
 
-    DomainQuotient(Witness witness, Arena arena) {
+    DomainQuotient(Witness witness, Centre centre, Arena arena) {
+        this.centre = centre;
         circuit = witness.circuit();
         values = RowValues.allocate(witness, arena);
         theta = new Derivative(circuit.logDomain(), arena);
@@ -44,8 +45,7 @@ final class DomainQuotient {
         phases.add(copy(values.a(), thetaA));
         phases.add(copy(values.b(), thetaB));
         phases.addAll(theta.apply(thetaA, thetaB));
-        List<Instance> instances = circuit.instances();
-        phases.add(Phase.of(Transform.STAGE, 4L * circuit.rows(), instances.size(), i -> combine(instances.get(i))));
+        phases.add(Phase.ranges(Transform.STAGE, circuit.rows(), GRAIN, 4, this::combine));
         return phases;
     }
 
@@ -56,22 +56,19 @@ final class DomainQuotient {
         });
     }
 
-    private void combine(Instance instance) {
-        VariableSet bitRows = circuit.bitRows(instance.template());
+    private void combine(int from, int to) {
         FrVector a = values.a();
+        FrVector b = values.b();
         try (Arena arena = Arena.ofConfined()) {
-            FrVector one = FrVector.of(arena, Fr.ONE);
             FrVector toPlain = FrVector.of(arena, BoothWindows.TO_PLAIN);
-            for (int row = 0; row < circuit.template(instance).rows(); row++) {
-                int i = instance.firstRow() + row;
-                if (bitRows.contains(row)) {
-                    a.subtract(i, a, i, one, 0);
-                }
-                a.multiply(i, a, i, thetaB, i);
-                thetaA.multiply(i, thetaA, i, values.b(), i);
-                a.add(i, a, i, thetaA, i);
-                a.multiply(i, a, i, toPlain, 0);
-            }
+            centre.forEach(from, to, (offset, row) -> {
+                a.set(row, a.get(row).subtract(offset.alpha()));
+                b.set(row, b.get(row).subtract(offset.beta()));
+                a.multiply(row, a, row, thetaB, row);
+                b.multiply(row, b, row, thetaA, row);
+                a.add(row, a, row, b, row);
+                a.multiply(row, a, row, toPlain, 0);
+            });
         }
     }
 }

@@ -1,6 +1,7 @@
 package cuzk4j.groth16.params;
 
 import cuzk4j.groth16.KeyForm;
+import cuzk4j.groth16.KeyFormat;
 import cuzk4j.groth16.ParameterException;
 import cuzk4j.groth16.Query;
 import cuzk4j.groth16.VerifyingKey;
@@ -26,8 +27,8 @@ public sealed interface BaseFile extends SrsSource, AutoCloseable permits Parame
     KeyForm form();
 
     @Override
-    default boolean prepared() {
-        return form().prepared();
+    default KeyFormat format() {
+        return form().format();
     }
 
     Place locate(Query query, long first);

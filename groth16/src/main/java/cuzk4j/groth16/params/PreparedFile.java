@@ -1,6 +1,7 @@
 package cuzk4j.groth16.params;
 
 import cuzk4j.groth16.KeyForm;
+import cuzk4j.groth16.KeyFormat;
 import cuzk4j.groth16.ParameterException;
 import cuzk4j.groth16.Query;
 import cuzk4j.groth16.VerifyingKey;
@@ -55,10 +56,10 @@ public final class PreparedFile implements BaseFile {
         }
     }
 
-    /** Makes the checks of {@link #open} that need only the original's verifying key. */
-    public static void inspect(Path path, VerifyingKey key) {
+    /** Makes the checks of {@link #open} that need only the original's verifying key, and gives the file's format. */
+    public static KeyFormat inspect(Path path, VerifyingKey key) {
         try (ParameterChannel file = ParameterChannel.open(path)) {
-            PreparedHeader.read(file, key);
+            return PreparedHeader.read(file, key).format();
         }
     }
 
@@ -163,6 +164,6 @@ public final class PreparedFile implements BaseFile {
                 throw file.problem("is damaged: the point of input " + bases.size() + " is not on the curve");
             }
         }
-        return new KeyForm(bases);
+        return new KeyForm(header.format(), bases);
     }
 }

@@ -1,5 +1,6 @@
 package cuzk4j.groth16.params;
 
+import cuzk4j.groth16.KeyFormat;
 import cuzk4j.groth16.Query;
 import cuzk4j.groth16.VerifyingKey;
 import cuzk4j.math.Workers;
@@ -22,17 +23,16 @@ import java.util.zip.CRC32C;
  * @param identity the SHA-256 of the original's verifying key, in hexadecimal
  * @param checksum of all that follows the header
  */
-record PreparedHeader(int inputs, int aux, int rows, String identity, int checksum) {
+record PreparedHeader(KeyFormat format, int inputs, int aux, int rows, String identity, int checksum) {
     static final int BYTES = 4096;
-    static final int VERSION = 1;
 
     private static final byte[] MAGIC = "cuzk4j prepared\n".getBytes(StandardCharsets.US_ASCII);
     private static final int IDENTITY_BYTES = 32;
     private static final long CHECKSUM_PIECE_BYTES = 4 << 20;
 
-    /** With no checksum yet. */
+    /** In the newest format, and with no checksum yet. */
     static PreparedHeader of(Circuit circuit, VerifyingKey key) {
-        return new PreparedHeader(circuit.inputs(), circuit.aux(), circuit.rows(), identity(key), 0);
+        return new PreparedHeader(KeyFormat.NEWEST, circuit.inputs(), circuit.aux(), circuit.rows(), identity(key), 0);
     }
 
     /** Reads the header, and checks that the file is whole and was made from parameters with this key. */
@@ -42,17 +42,19 @@ record PreparedHeader(int inputs, int aux, int rows, String identity, int checks
         }
         ByteBuffer from = file.read(MAGIC.length, BYTES - MAGIC.length, "the header");
         int version = from.getInt();
-        if (version != VERSION) {
-            throw file.problem("is in format " + Integer.toUnsignedString(version) + ", but this cuzk4j reads format "
-                    + VERSION + ". Upgrade cuzk4j, or prepare the key again");
-        }
+        KeyFormat format = Arrays.stream(KeyFormat.values())
+                .filter(known -> known.prepared() && known.version() == version)
+                .findFirst()
+                .orElseThrow(() -> file.problem("is in format " + Integer.toUnsignedString(version)
+                        + ", but this cuzk4j reads formats 1 to " + KeyFormat.NEWEST.version()
+                        + ". Upgrade cuzk4j, or prepare the key again"));
         int inputs = from.getInt();
         int aux = from.getInt();
         int rows = from.getInt();
         byte[] identity = new byte[IDENTITY_BYTES];
         from.get(identity);
         PreparedHeader header =
-                new PreparedHeader(inputs, aux, rows, HexFormat.of().formatHex(identity), from.getInt());
+                new PreparedHeader(format, inputs, aux, rows, HexFormat.of().formatHex(identity), from.getInt());
         if (!header.identity.equals(identity(key))) {
             throw file.problem("was prepared from other parameters");
         }
@@ -83,13 +85,13 @@ record PreparedHeader(int inputs, int aux, int rows, String identity, int checks
                 sums.putInt(piece * Integer.BYTES, crc(bytes.asByteBuffer()));
             }
         });
-        return new PreparedHeader(inputs, aux, rows, identity, crc(sums));
+        return new PreparedHeader(format, inputs, aux, rows, identity, crc(sums));
     }
 
     byte[] toBytes() {
         return ByteBuffer.allocate(BYTES)
                 .put(MAGIC)
-                .putInt(VERSION)
+                .putInt(format.version())
                 .putInt(inputs)
                 .putInt(aux)
                 .putInt(rows)

@@ -16,8 +16,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
- * Writes a prepared file under the name of a draft. The draft outlives the writer, so that an interrupted derivation can
- * go on in it. Only {@link #commit} gives it its final name.
+ * Writes a prepared file, in the newest format, under the name of a draft. The draft outlives the writer, so that an
+ * interrupted derivation can go on in it. Only {@link #commit} gives it its final name.
  */
 public final class PreparedWriter implements PointSink, AutoCloseable {
     private final Path target;
@@ -52,7 +52,7 @@ public final class PreparedWriter implements PointSink, AutoCloseable {
 
     /** Takes L′ of the inputs. */
     public void accept(KeyForm form) {
-        if (form.inputBases().size() != header.inputs()) {
+        if (form.format() != header.format() || form.inputBases().size() != header.inputs()) {
             throw new IllegalArgumentException("The form is not that of " + target);
         }
         ByteBuffer encoded = ByteBuffer.allocate(header.inputs() * G1.AFFINE_BYTES);

@@ -10,20 +10,25 @@ import cuzk4j.r1cs.Matrix;
 import cuzk4j.r1cs.Template;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 
 /**
- * For a range of variables, the sums of a matrix's columns times a point for each row. Coefficients of 1 and -1 are
- * plain additions; the others wait until there are enough to keep a card busy. For one thread.
+ * For a range of variables, the sums of a matrix's columns times a point for each row. Coefficients of ±1 and 2 are
+ * plain additions. The other products wait until there are enough to keep a card busy, and the terms of a row that have
+ * one coefficient share theirs. For one thread.
  */
 final class ColumnSums {
     private static final Fr MINUS_ONE = Fr.ONE.negate();
+    private static final Fr TWO = Fr.of(2);
     private static final int WINDOW_ROWS = 512;
-    private static final int MOST_WAITING = 1 << 16;
+    private static final int MOST_PRODUCTS = 1 << 16;
+    private static final int TERMS_PER_PRODUCT = 8;
 
-    /** Which product to take: ±(the side's matrices, transposed) times the rows' points. */
-    record Product(Circuit circuit, Function<Template, Matrix> side, boolean negative, Points.Source rows) {}
+    /** Which product to take: the side's matrices, transposed, times the rows' points. */
+    record Product(Circuit circuit, Function<Template, Matrix> side, Points.Source rows) {}
 
     private final Product product;
     private final PointArithmetic arithmetic;
@@ -37,8 +42,16 @@ final class ColumnSums {
 
     private final MemorySegment waitingPoints;
     private final FrVector waitingScalars;
-    private final int[] waitingSums;
-    private int waiting;
+    private int products;
+
+    /** Each term that waits: the sum that it goes to, and which product it is. */
+    private final int[] sumOfTerm;
+
+    private final int[] productOfTerm;
+    private int terms;
+
+    /** The waiting products of the present row, by the index of their coefficient. */
+    private final Map<Integer, Integer> productsOfRow = new HashMap<>();
 
     /** The arena must be a shared one, since the arithmetic may use other threads. */
     ColumnSums(Product product, PointArithmetic arithmetic, int firstVariable, int count, Arena arena) {
@@ -48,9 +61,11 @@ final class ColumnSums {
         this.count = count;
         sums = new Buckets<>(G1.GROUP, count, arena);
         window = Points.allocate(WINDOW_ROWS, arena);
-        waitingSums = new int[Math.min(MOST_WAITING, product.circuit().rows())];
-        waitingPoints = Points.allocate(waitingSums.length, arena);
-        waitingScalars = new FrVector(arena.allocate((long) waitingSums.length * Fr.BYTES, Long.BYTES));
+        int room = Math.min(MOST_PRODUCTS, product.circuit().rows());
+        waitingPoints = Points.allocate(room, arena);
+        waitingScalars = new FrVector(arena.allocate((long) room * Fr.BYTES, Long.BYTES));
+        sumOfTerm = new int[TERMS_PER_PRODUCT * room];
+        productOfTerm = new int[sumOfTerm.length];
     }
 
     /** Adds a point to each sum. */
@@ -92,35 +107,49 @@ final class ColumnSums {
 
     private void addRows(Instance instance, Matrix matrix) {
         int[] rowStart = matrix.rowStart();
+        int endRow = instance.firstRow() + rowStart.length - 1;
         for (int row = 0; row < rowStart.length - 1; row++) {
+            if (!productsOfRow.isEmpty()) {
+                productsOfRow.clear();
+            }
             for (int term = rowStart[row]; term < rowStart[row + 1]; term++) {
                 int variable = instance.variable(matrix.variable()[term]);
                 if (inRange(variable)) {
-                    Fr coefficient = product.circuit().coefficients().get(matrix.coefficient()[term]);
-                    addTerm(variable - firstVariable, coefficient, placeInWindow(instance.firstRow() + row));
+                    int place = placeInWindow(instance.firstRow() + row, endRow);
+                    addTerm(variable - firstVariable, matrix.coefficient()[term], place);
                 }
             }
         }
     }
 
-    private void addTerm(int sum, Fr coefficient, int place) {
+    private void addTerm(int sum, int index, int place) {
+        Fr coefficient = product.circuit().coefficients().get(index);
         if (coefficient.equals(Fr.ONE)) {
-            sums.add(sum, window, place, product.negative());
+            sums.add(sum, window, place, false);
         } else if (coefficient.equals(MINUS_ONE)) {
-            sums.add(sum, window, place, !product.negative());
+            sums.add(sum, window, place, true);
+        } else if (coefficient.equals(TWO)) {
+            sums.add(sum, window, place, false);
+            sums.add(sum, window, place, false);
         } else {
-            G1.GROUP.element(waitingPoints, waiting).copyFrom(G1.GROUP.element(window, place));
-            waitingScalars.set(waiting, coefficient);
-            waitingSums[waiting] = sum;
-            if (++waiting == waitingSums.length) {
+            sumOfTerm[terms] = sum;
+            productOfTerm[terms++] = productsOfRow.computeIfAbsent(index, _ -> addProduct(coefficient, place));
+            if (products == waitingScalars.size() || terms == sumOfTerm.length) {
                 multiplyWaiting();
             }
         }
     }
 
-    private int placeInWindow(int row) {
+    private int addProduct(Fr coefficient, int place) {
+        G1.GROUP.element(waitingPoints, products).copyFrom(G1.GROUP.element(window, place));
+        waitingScalars.set(products, coefficient);
+        return products++;
+    }
+
+    /** Reads no further than the instance's end, since the rows after it may have been deleted. */
+    private int placeInWindow(int row, int endRow) {
         if (row < windowStart || row >= windowEnd) {
-            MemorySegment present = Points.below(product.circuit().rows(), row, window);
+            MemorySegment present = Points.below(endRow, row, window);
             product.rows().read(row, present);
             windowStart = row;
             windowEnd = row + Points.count(present);
@@ -129,11 +158,13 @@ final class ColumnSums {
     }
 
     private void multiplyWaiting() {
-        FrVector scalars = new FrVector(waitingScalars.segment().asSlice(0, (long) waiting * Fr.BYTES));
-        arithmetic.multiply(Points.slice(waitingPoints, 0, waiting), scalars);
-        for (int i = 0; i < waiting; i++) {
-            sums.add(waitingSums[i], waitingPoints, i, product.negative());
+        FrVector scalars = new FrVector(waitingScalars.segment().asSlice(0, (long) products * Fr.BYTES));
+        arithmetic.multiply(Points.slice(waitingPoints, 0, products), scalars);
+        for (int term = 0; term < terms; term++) {
+            sums.add(sumOfTerm[term], waitingPoints, productOfTerm[term], false);
         }
-        waiting = 0;
+        products = 0;
+        terms = 0;
+        productsOfRow.clear();
     }
 }

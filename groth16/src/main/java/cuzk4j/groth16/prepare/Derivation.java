@@ -1,8 +1,10 @@
 package cuzk4j.groth16.prepare;
 
 import cuzk4j.groth16.KeyForm;
+import cuzk4j.groth16.KeyFormat;
 import cuzk4j.groth16.ParameterException;
 import cuzk4j.groth16.Query;
+import cuzk4j.groth16.Shift;
 import cuzk4j.groth16.backend.HostMemory;
 import cuzk4j.groth16.params.ParameterFile;
 import cuzk4j.groth16.params.PreparedWriter;
@@ -11,22 +13,20 @@ import cuzk4j.groth16.prepare.ProductStep.Ends;
 import cuzk4j.math.Fr;
 import cuzk4j.math.Workers;
 import cuzk4j.math.curve.G1;
+import cuzk4j.r1cs.Centre;
 import cuzk4j.r1cs.Circuit;
-import cuzk4j.r1cs.Instance;
-import cuzk4j.r1cs.Template;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * The steps that lead from H and L to G and L′. V comes first and is folded into L at once, so that besides the result
- * only one vector is ever on the disk.
+ * The steps that lead from H and L to G and L′. G comes first. Then each {@link Shift}'s points are made and added to L
+ * at once, so that besides the result only one vector is ever on the disk.
  *
- * <p>U is derived from G. Where the disk cannot hold both beside L′, the first G is used up, and a fifth transform makes G
- * again at the end. The work then takes hardly more room than the result.
+ * <p>Where the disk cannot hold that vector beside both G and L′, the first G is used up by the last shift that needs
+ * it, and one more transform makes G again at the end. The work then takes hardly more room than the result.
  */
 final class Derivation implements AutoCloseable {
     /** A step, and its share of the time against a transform's pass. */
@@ -35,6 +35,9 @@ final class Derivation implements AutoCloseable {
     private static final double PRODUCT_WEIGHT = 0.4;
 
     private final Circuit circuit;
+    private final Centre centre;
+    private final ProductUnits units;
+    private final Points.Source h;
     private final PointArithmetic arithmetic;
     private final Workers workers;
     private final Path folder;
@@ -57,43 +60,28 @@ final class Derivation implements AutoCloseable {
         this.folder = folder;
         this.draft = draft;
         this.buffers = arithmetic.allocate(TransformPass.bufferBytes(circuit.logDomain()));
-
-        int log = circuit.logDomain();
-        Fr root = Fr.rootOfUnity(log);
-        Fr overN = Fr.of(1L << log).invert();
-        Points.Source h = Points.of(original, Query.H, circuit);
-        Points.Source nothing = (_, points) -> points.fill((byte) 0);
-
-        // V = INTT(k·H) / n
-        WorkVector v = own(new WorkVector(folder.resolve("v")));
-        transform("V", new Tile.Recipe(log, root.invert(), overN.square(), true), h, v);
-
-        Ends<WorkVector> lessV = new Ends<>(
-                own(new WorkVector(folder.resolve("inputs"))), own(ProductStep.inputFor(circuit, folder.resolve("l"))));
-        product(
-                "C's product",
-                new Product(circuit, Template::c, true, v),
-                new Ends<>(nothing, Points.of(original, Query.L, circuit)),
-                lessV);
+        this.centre = KeyFormat.NEWEST.centre(circuit);
+        this.units = new ProductUnits(circuit);
+        this.h = Points.of(original, Query.H, circuit);
 
         // G = INTT(H) / n
-        Tile.Recipe toG = new Tile.Recipe(log, root.invert(), overN.square(), false);
-        Tile.Recipe forth = new Tile.Recipe(log, root, Fr.ONE, false);
-        WorkVector passingG = own(TransformPass.inputFor(forth, false, folder.resolve("g")));
+        Tile.Recipe toG = inverse(overN(), false);
+        WorkVector passingG = own(TransformPass.inputFor(toG, false, folder.resolve("g"), circuit.rows()));
         transform("G", toG, h, keepsG ? inDraft(Query.H) : passingG);
+        Points.Source g = keepsG ? this::readG : passingG;
 
-        // U = INTT(k·NTT(α·G))
-        Tile.Recipe back = new Tile.Recipe(log, root.invert(), overN, true);
-        WorkVector turned = own(TransformPass.inputFor(back, false, folder.resolve("ntt")));
-        transform("NTT of G", forth, onBitRows(keepsG ? this::readG : passingG), turned);
-        WorkVector u = own(new WorkVector(folder.resolve("u")));
-        transform("U", back, turned, u);
+        Points.Source nothing = (_, points) -> points.fill((byte) 0);
+        Ends<? extends Points.Source> sum = new Ends<>(nothing, Points.of(original, Query.L, circuit));
+        if (centre.hasBeta()) {
+            Points.Source keptG = g::read;
+            sum = addToWorkFiles(Shift.A, differentiate("beta G", Shift.A, keptG), sum);
+        }
+        sum = addToWorkFiles(Shift.B, differentiate("alpha G", Shift.B, g), sum);
 
-        product(
-                "B's product",
-                new Product(circuit, Template::b, false, u),
-                lessV,
-                new Ends<>(inputsInDraft(), inDraft(Query.L)));
+        // -θᵀG = -INTT(k·H) / n
+        WorkVector minusV = rowsOf(Shift.C);
+        transform("V", inverse(overN().negate(), true), h, minusV);
+        add(Shift.C, minusV, sum, new Ends<>(inputsInDraft(), inDraft(Query.L)));
         if (!keepsG) {
             transform("G again", toG, h, inDraft(Query.H));
         }
@@ -115,8 +103,39 @@ final class Derivation implements AutoCloseable {
         return vector;
     }
 
+    private Fr overN() {
+        return Fr.of(1L << circuit.logDomain()).invert();
+    }
+
+    /** factor·INTT(x), or factor·INTT(k·x). */
+    private Tile.Recipe inverse(Fr factor, boolean timesIndex) {
+        int log = circuit.logDomain();
+        return new Tile.Recipe(log, Fr.rootOfUnity(log).invert(), factor.multiply(overN()), timesIndex);
+    }
+
+    /** θᵀ(f·G) = INTT(k·NTT(f·G)). */
+    private WorkVector differentiate(String name, Shift shift, Points.Source g) {
+        int log = circuit.logDomain();
+        Tile.Recipe forth = new Tile.Recipe(log, Fr.rootOfUnity(log), Fr.ONE, false);
+        Tile.Recipe back = inverse(Fr.ONE, true);
+        WorkVector turned = own(TransformPass.inputFor(back, false, stem("ntt", shift), 1 << log));
+        transform("NTT of " + name, forth, new WeightedPoints(g, centre, shift), turned);
+        WorkVector rows = rowsOf(shift);
+        transform("INTT of " + name, back, turned, rows);
+        return rows;
+    }
+
+    private WorkVector rowsOf(Shift shift) {
+        return own(units.vector(stem("rows", shift), circuit.rows()));
+    }
+
+    private Path stem(String name, Shift shift) {
+        return folder.resolve(name + "-" + shift);
+    }
+
     private void transform(String name, Tile.Recipe recipe, Points.Source source, Points.Target target) {
-        WorkVector halfway = own(TransformPass.inputFor(recipe, true, folder.resolve("pass" + entries.size())));
+        Path stem = folder.resolve("pass" + entries.size());
+        WorkVector halfway = own(TransformPass.inputFor(recipe, true, stem, 1 << recipe.logSize()));
         entries.add(new Entry(
                 name + ", pass 1",
                 1,
@@ -127,9 +146,19 @@ final class Derivation implements AutoCloseable {
                 new TransformPass(arithmetic, buffers.segment(), workers, recipe, true, halfway, target)));
     }
 
-    private void product(
-            String name, Product product, Ends<? extends Points.Source> from, Ends<? extends Points.Target> to) {
-        entries.add(new Entry(name, PRODUCT_WEIGHT, new ProductStep(arithmetic, workers, product, from, to)));
+    private Ends<WorkVector> addToWorkFiles(Shift shift, WorkVector rows, Ends<? extends Points.Source> from) {
+        Ends<WorkVector> to = new Ends<>(
+                own(new WorkVector(stem("inputs", shift), circuit.inputs(), Integer.SIZE - 2, 0)),
+                own(units.vector(stem("l", shift), circuit.aux())));
+        add(shift, rows, from, to);
+        return to;
+    }
+
+    private void add(
+            Shift shift, WorkVector rows, Ends<? extends Points.Source> from, Ends<? extends Points.Target> to) {
+        Product product = new Product(circuit, shift::matrix, rows);
+        entries.add(new Entry(
+                shift + "'s product", PRODUCT_WEIGHT, new ProductStep(arithmetic, workers, product, units, from, to)));
     }
 
     /** G from the draft, with infinity on the padding. */
@@ -142,31 +171,6 @@ final class Derivation implements AutoCloseable {
                 throw ParameterException.in(draft.path(), "is damaged: point " + (first + index) + " of G is wrong");
             });
         }
-    }
-
-    /** Times α: the points on the rows that make a bit, and infinity on all others. */
-    private Points.Source onBitRows(Points.Source source) {
-        BitSet bitRows = new BitSet(circuit.rows());
-        for (Instance instance : circuit.instances()) {
-            BitSet.valueOf(circuit.bitRows(instance.template()).words()).stream()
-                    .forEach(row -> bitRows.set(instance.firstRow() + row));
-        }
-        return new Points.Source() {
-            @Override
-            public void read(int first, MemorySegment points) {
-                source.read(first, points);
-                for (int i = 0; i < Points.count(points); i++) {
-                    if (!bitRows.get(first + i)) {
-                        G1.GROUP.element(points, i).fill((byte) 0);
-                    }
-                }
-            }
-
-            @Override
-            public void release(int unit) {
-                source.release(unit);
-            }
-        };
     }
 
     /** Points past the query's end, which are G on the padding, are dropped. */
@@ -188,7 +192,7 @@ final class Derivation implements AutoCloseable {
         return new DraftTarget() {
             @Override
             public void write(int first, MemorySegment points) {
-                draft.accept(new KeyForm(IntStream.range(0, circuit.inputs())
+                draft.accept(new KeyForm(KeyFormat.NEWEST, IntStream.range(0, circuit.inputs())
                         .mapToObj(i -> G1.fromAffine(G1.GROUP.element(points, i)))
                         .toList()));
             }

@@ -25,7 +25,9 @@ final class DiskRoom {
         int log = circuit.logDomain();
         this.result = PreparedFile.bytes(circuit);
         this.vector = Points.bytes((1L << log) + ((long) SPARE_TILES << Tile.logPoints(log)));
-        this.work = vector + Points.bytes(circuit.variables());
+        long besideVector = Points.bytes(Math.max(circuit.rows(), circuit.variables()));
+        long firstProduct = Points.bytes(circuit.rows() + new ProductUnits(circuit).mostPoints());
+        this.work = Math.max(vector + besideVector, firstProduct);
         this.resultFolder = resultFolder;
         this.workParent = workParent;
         this.freeBytes = freeBytes;
@@ -39,15 +41,25 @@ final class DiskRoom {
         }
     }
 
-    /** Whether G can stay in the result while U is derived from it. If not, it is derived twice. */
+    /** On one disk, in bytes. */
+    long least() {
+        return Math.max(result, work);
+    }
+
+    /** The same for a derivation that keeps G. */
+    long fastest() {
+        return Math.max(result + vector, work);
+    }
+
+    /** Whether G can stay in the result while L′ is derived. If not, it is derived twice. */
     boolean holdsG() {
-        return !isOneDisk() || freeBytes.applyAsLong(resultFolder) >= result + vector;
+        return !isOneDisk() || freeBytes.applyAsLong(resultFolder) >= fastest();
     }
 
     /** Fails unless the disks have room, counting what an earlier run holds on them. */
     void require(boolean keepsG, long draftBytes, long workBytes) {
         if (isOneDisk()) {
-            long most = keepsG ? result + vector : Math.max(result, work);
+            long most = keepsG ? fastest() : least();
             require(resultFolder, most - draftBytes - workBytes, "the prepared key and its work files");
         } else {
             require(resultFolder, result - draftBytes, "the prepared key");

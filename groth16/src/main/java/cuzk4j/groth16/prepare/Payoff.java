@@ -2,6 +2,7 @@ package cuzk4j.groth16.prepare;
 
 import cuzk4j.groth16.params.PreparedFile;
 import cuzk4j.math.Fr;
+import cuzk4j.r1cs.Centre;
 import cuzk4j.r1cs.Circuit;
 import cuzk4j.r1cs.Instance;
 import cuzk4j.r1cs.Matrix;
@@ -81,7 +82,8 @@ public record Payoff(double scalarShare, double timeRatio, long fileBytes) {
                 || bits.stream().anyMatch(local -> circuit.fields().contains(instance.variable(local)))) {
             return 0;
         }
-        Fr alpha = circuit.bitRows(instance.template()).contains(row) ? Fr.ONE : Fr.ZERO;
+        Centre centre = circuit.bitRowCentre();
+        Fr alpha = centre.dictionary().get(centre.tables().get(instance.template())[row]).alpha();
         int zeros = 0;
         for (int values = 0; values < 1 << bits.size(); values++) {
             if (value(circuit, template.b(), row, bits, values).isZero()

@@ -1,5 +1,6 @@
 package cuzk4j.groth16.prepare;
 
+import cuzk4j.groth16.KeyFormat;
 import cuzk4j.groth16.ParameterException;
 import cuzk4j.groth16.params.ParameterFile;
 import cuzk4j.groth16.params.PreparedFile;
@@ -84,7 +85,7 @@ public final class Preparation {
             DiskRoom room = new DiskRoom(circuit, WorkFolder.parentOf(target), workParent, freeBytes);
             Journal done = earlier.orElseGet(() -> new Journal(room.holdsG(), 0));
             room.require(done.keepsG(), PreparedWriter.draftOf(target).toFile().length(), work.bytes());
-            RandomCheck check = new RandomCheck(circuit, original, arithmetic);
+            RandomCheck check = new RandomCheck(circuit, KeyFormat.NEWEST.centre(circuit), original, arithmetic);
             try (PreparedWriter draft = new PreparedWriter(target, circuit, original.verifyingKey());
                     EarlySum plainSide = new EarlySum(check)) {
                 double before = derive(work, draft, done, listener);
@@ -109,7 +110,8 @@ public final class Preparation {
     public void check(Path prepared, Listener listener) {
         listener.progress(CHECK, 0, 0);
         PreparedFile.requireIntact(prepared, original.verifyingKey(), workers);
-        RandomCheck check = new RandomCheck(circuit, original, arithmetic);
+        KeyFormat format = PreparedFile.inspect(prepared, original.verifyingKey());
+        RandomCheck check = new RandomCheck(circuit, format.centre(circuit), original, arithmetic);
         DoubleConsumer progress = part -> listener.progress(CHECK, part, part);
         G1 plainSide = check.plainSide(workers, part -> progress.accept(PLAIN_SHARE * part));
         G1 preparedSide =

@@ -5,17 +5,12 @@ import cuzk4j.r1cs.Circuit;
 import cuzk4j.r1cs.Instance;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.function.IntConsumer;
 
-/**
- * Adds a transposed product to a point for each variable. A unit is a range of the auxiliary variables, and the last
- * unit holds the inputs.
- */
+/** Adds a transposed product to a point for each variable, in {@link ProductUnits}. */
 final class ProductStep implements Step {
     private static final int LOG_RANGES_PER_UNIT = 5;
-    private static final int LEAST_LOG_RANGE = 6;
     private static final int INPUT_SHARES = 64;
 
     /** A point for each variable, in two parts that both count from zero. */
@@ -25,6 +20,7 @@ final class ProductStep implements Step {
     private final Workers workers;
     private final ColumnSums.Product product;
     private final Circuit circuit;
+    private final ProductUnits units;
     private final Ends<? extends Points.Source> sources;
     private final Ends<? extends Points.Target> targets;
 
@@ -32,63 +28,51 @@ final class ProductStep implements Step {
             PointArithmetic arithmetic,
             Workers workers,
             ColumnSums.Product product,
+            ProductUnits units,
             Ends<? extends Points.Source> sources,
             Ends<? extends Points.Target> targets) {
         this.arithmetic = arithmetic;
         this.workers = workers;
         this.product = product;
         this.circuit = product.circuit();
+        this.units = units;
         this.sources = sources;
         this.targets = targets;
     }
 
-    /** A vector for the auxiliary variables that has a file for each unit. */
-    static WorkVector inputFor(Circuit circuit, Path stem) {
-        int logFiles = Integer.SIZE - Integer.numberOfLeadingZeros(circuit.aux() >> logUnit(circuit));
-        return new WorkVector(stem, logUnit(circuit), logFiles);
-    }
-
     @Override
     public int units() {
-        return Math.ceilDiv(circuit.aux(), 1 << logUnit(circuit)) + 1;
+        return units.count();
     }
 
+    /** A unit's input is gone before the next one writes, which {@link ProductUnits#mostPoints} counts on. */
     @Override
     public void run(int first, IntConsumer done) {
-        try (Background recorder = new Background()) {
-            for (int i = first; i < units() - 1; i++) {
-                int unit = i;
-                addToAuxiliaries(unit);
-                recorder.start(() -> {
-                    targets.auxiliaries().sync();
-                    done.accept(unit);
-                });
+        for (int unit = first; unit < units(); unit++) {
+            if (unit == 0) {
+                addToInputs();
+                targets.inputs().sync();
+            } else {
+                addToAuxiliaries((unit - 1) << units.logSize());
+                targets.auxiliaries().sync();
             }
-            addToInputs();
-            recorder.await();
+            done.accept(unit);
         }
-        targets.inputs().sync();
-        done.accept(units() - 1);
     }
 
     @Override
     public void release(int unit) {
-        if (unit < units() - 1) {
-            sources.auxiliaries().release(unit);
-        } else {
+        if (unit == 0) {
             sources.inputs().release(0);
-            product.rows().release(0);
+        } else {
+            sources.auxiliaries().release(unit - 1);
         }
+        units.rowFilesDoneWith(unit).forEach(product.rows()::release);
     }
 
-    private static int logUnit(Circuit circuit) {
-        return Math.max(LEAST_LOG_RANGE, Tile.logPoints(circuit.logDomain()));
-    }
-
-    private void addToAuxiliaries(int unit) {
-        int start = unit << logUnit(circuit);
-        int size = Math.min(1 << logUnit(circuit), circuit.aux() - start);
-        int range = 1 << Math.max(LEAST_LOG_RANGE, logUnit(circuit) - LOG_RANGES_PER_UNIT);
+    private void addToAuxiliaries(int start) {
+        int size = Math.min(1 << units.logSize(), circuit.aux() - start);
+        int range = 1 << Math.max(ProductUnits.LEAST_LOG_SIZE, units.logSize() - LOG_RANGES_PER_UNIT);
         workers.forEach(Math.ceilDiv(size, range), i -> {
             int first = start + i * range;
             int count = Math.min(range, size - i * range);

@@ -1,6 +1,7 @@
 package cuzk4j.groth16.prepare;
 
 import cuzk4j.groth16.Query;
+import cuzk4j.groth16.Shift;
 import cuzk4j.groth16.cpu.CheckScalars;
 import cuzk4j.groth16.params.ParameterFile;
 import cuzk4j.groth16.params.PreparedFile;
@@ -9,6 +10,7 @@ import cuzk4j.math.FrVector;
 import cuzk4j.math.Workers;
 import cuzk4j.math.curve.Buckets;
 import cuzk4j.math.curve.G1;
+import cuzk4j.r1cs.Centre;
 import cuzk4j.r1cs.Circuit;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -28,21 +30,27 @@ final class RandomCheck {
     private static final int MOST_LOG_CHUNK = 18;
 
     private final Circuit circuit;
+    private final List<Shift> parts;
     private final ParameterFile original;
     private final PointArithmetic arithmetic;
     private final CheckScalars scalars;
 
-    RandomCheck(Circuit circuit, ParameterFile original, PointArithmetic arithmetic) {
+    RandomCheck(Circuit circuit, Centre centre, ParameterFile original, PointArithmetic arithmetic) {
         this.circuit = circuit;
+        this.parts = Shift.of(centre);
         this.original = original;
         this.arithmetic = arithmetic;
-        this.scalars = new CheckScalars(circuit, new SecureRandom());
+        this.scalars = new CheckScalars(circuit, centre, new SecureRandom());
     }
 
     /** Σ x·H. Its progress runs from 0 to just below 1. */
     G1 plainSide(Workers workers, DoubleConsumer progress) {
-        return partOfH(CheckScalars.Part.ROWS_AND_B, workers, firstHalf(progress))
-                .add(partOfH(CheckScalars.Part.C, workers, secondHalf(progress)));
+        G1 sum = G1.INFINITY;
+        for (int i = 0; i < parts.size(); i++) {
+            int before = i;
+            sum = sum.add(partOfH(parts.get(i), workers, part -> progress.accept((before + part) / parts.size())));
+        }
+        return sum;
     }
 
     /** Σ r·G + Σ w·(L′ - L), with progress likewise. */
@@ -70,7 +78,7 @@ final class RandomCheck {
         }
     }
 
-    private G1 partOfH(CheckScalars.Part part, Workers workers, DoubleConsumer progress) {
+    private G1 partOfH(Shift part, Workers workers, DoubleConsumer progress) {
         try (Arena arena = Arena.ofShared()) {
             IntFunction<Fr> x = scalars.ofH(part, workers, arena, firstHalf(progress));
             return sum(Points.of(original, Query.H, circuit), Query.H.size(circuit), x, workers, secondHalf(progress));

@@ -50,10 +50,10 @@ final class TransformPass implements Step {
         return Points.bytes((long) BUFFERS << Tile.logPoints(logSize));
     }
 
-    /** A vector that has a file for each tile of a pass. */
-    static WorkVector inputFor(Tile.Recipe recipe, boolean second, Path stem) {
+    /** A vector of up to so many points that has a file for each tile of a pass. */
+    static WorkVector inputFor(Tile.Recipe recipe, boolean second, Path stem, int size) {
         int logTiles = recipe.logSize() - Tile.logPoints(recipe.logSize());
-        return new WorkVector(stem, new Tile(recipe, second, 0).logLanes(), logTiles);
+        return new WorkVector(stem, size, new Tile(recipe, second, 0).logLanes(), logTiles);
     }
 
     @Override

@@ -27,8 +27,8 @@ import java.util.stream.Stream;
  * other process can work on the same folder or result.
  */
 final class WorkFolder implements AutoCloseable {
-    /** It changes with the steps, their units and the work files. Work of another version is begun again. */
-    private static final int VERSION = 1;
+    /** It changes with the format, the steps, their units and the work files. Other versions' work is begun again. */
+    private static final int VERSION = 2;
 
     private static final String JOURNAL = "journal";
 

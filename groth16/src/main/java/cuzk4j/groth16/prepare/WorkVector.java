@@ -12,30 +12,33 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 final class WorkVector implements Points.Source, Points.Target, AutoCloseable {
     private final Path stem;
+    private final int size;
     private final int logRun;
     private final int logFiles;
     private final Map<Integer, ParameterChannel> open = new ConcurrentHashMap<>();
 
-    /** Runs of 2^logRun points are dealt out to 2^logFiles files in turn. */
-    WorkVector(Path stem, int logRun, int logFiles) {
+    /**
+     * Runs of 2^logRun points are dealt out to 2^logFiles files in turn.
+     *
+     * @param size the points from here on are not kept, and are read as infinity
+     */
+    WorkVector(Path stem, int size, int logRun, int logFiles) {
         this.stem = stem;
+        this.size = size;
         this.logRun = logRun;
         this.logFiles = logFiles;
     }
 
-    /** All in one file. */
-    WorkVector(Path stem) {
-        this(stem, Integer.SIZE - 2, 0);
-    }
-
     @Override
     public void read(int first, MemorySegment points) {
-        forEachRun(first, points, ParameterChannel::read);
+        MemorySegment kept = Points.below(size, first, points);
+        points.asSlice(kept.byteSize()).fill((byte) 0);
+        forEachRun(first, kept, ParameterChannel::read);
     }
 
     @Override
     public void write(int first, MemorySegment points) {
-        forEachRun(first, points, ParameterChannel::write);
+        forEachRun(first, Points.below(size, first, points), ParameterChannel::write);
     }
 
     @Override

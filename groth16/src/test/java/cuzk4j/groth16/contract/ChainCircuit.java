@@ -15,13 +15,16 @@ import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 
 /**
  * A chain of links with what the real circuits have: bits and field variables, bindings, long rows, any coefficient on any side, and variables that
  * are missing from A or from B. A link takes x, and makes some bits, their packing p, y = (x + 3 p)·x + x and a copy of y.
+ * Two links in three have usual values, which are those of the first in the witness of seed 0.
  */
 public final class ChainCircuit {
     private static final int INPUTS = 2;
@@ -54,8 +57,18 @@ public final class ChainCircuit {
             fields.set(first + bits, first + linkSize);
         }
         long[] words = Arrays.copyOf(fields.toLongArray(), VariableSet.wordsFor(variables));
+        Random random = new Random(0);
+        List<Fr> firstLink = linkValues(Fr.random(random), random.nextLong(1L << bits));
+        Map<Integer, List<Fr>> usual = new HashMap<>();
+        IntStream.range(0, links).filter(link -> link % 3 != 1).forEach(link -> usual.put(link, firstLink));
         circuit = Circuit.of(
-                INPUTS, variables - INPUTS, coefficients, List.of(link()), instances, VariableSet.of(words, variables));
+                INPUTS,
+                variables - INPUTS,
+                coefficients,
+                List.of(link()),
+                instances,
+                VariableSet.of(words, variables),
+                usual);
     }
 
     public Witness witness(long seed) {
@@ -66,13 +79,11 @@ public final class ChainCircuit {
         witness.set(1, x);
         for (int link = 0, variable = INPUTS; link < links; link++) {
             long packed = link % 5 == 4 ? 0 : random.nextLong(1L << bits);
-            for (int bit = 0; bit < bits; bit++) {
-                witness.set(variable++, Fr.of(packed >> bit & 1));
+            List<Fr> values = linkValues(x, packed);
+            for (Fr own : values.subList(2, values.size())) {
+                witness.set(variable++, own);
             }
-            witness.set(variable++, Fr.of(packed));
-            x = x.add(Fr.of(3 * packed)).multiply(x).add(x);
-            witness.set(variable++, x);
-            witness.set(variable++, x);
+            x = values.getLast();
         }
         return witness;
     }
@@ -100,6 +111,15 @@ public final class ChainCircuit {
 
     public int copyRow(int link) {
         return (link + 1) * linkSize - 1;
+    }
+
+    /** In the template's numbering. */
+    private List<Fr> linkValues(Fr x, long packed) {
+        List<Fr> values = new ArrayList<>(List.of(Fr.ONE, x));
+        IntStream.range(0, bits).forEach(bit -> values.add(Fr.of(packed >> bit & 1)));
+        Fr y = x.add(Fr.of(3 * packed)).multiply(x).add(x);
+        values.addAll(List.of(Fr.of(packed), y, y));
+        return values;
     }
 
     private Template link() {

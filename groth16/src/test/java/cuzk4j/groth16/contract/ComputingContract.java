@@ -3,6 +3,7 @@ package cuzk4j.groth16.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import cuzk4j.groth16.KeyFormat;
 import cuzk4j.groth16.ParameterException;
 import cuzk4j.groth16.Proof;
 import cuzk4j.groth16.Query;
@@ -26,6 +27,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What more holds for the back ends that really compute. The CPU's plain proof, which the reference judges, is the rule. */
@@ -46,9 +48,11 @@ public abstract class ComputingContract extends BackendContract {
     void provesAsTheCpuDoesWithItsPlainKey(int links, int bits) {
         ChainCircuit chain = new ChainCircuit(links, bits);
         Witness witness = chain.witness(4);
-        for (boolean prepared : List.of(false, true)) {
-            try (ProvingKey key = load(chain.circuit, prepared, Lane.BULK)) {
+        Witness usual = chain.witness(0);
+        for (KeyFormat format : KeyFormat.values()) {
+            try (ProvingKey key = backend().load(chain.circuit, new SeededSrs(TRAPDOOR, format), Lane.BULK).run()) {
                 assertThat(ChainCircuit.prove(key, witness)).isEqualTo(expected(witness));
+                assertThat(ChainCircuit.prove(key, usual)).isEqualTo(expected(usual));
             }
         }
         assertThat(backend().info().busyNanos()).isPositive();
@@ -71,12 +75,12 @@ public abstract class ComputingContract extends BackendContract {
 
     /** One partition's two passes may run on different back ends. */
     @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void eachPassEqualsTheCpus(boolean prepared) {
+    @EnumSource
+    void eachPassEqualsTheCpus(KeyFormat format) {
         List<Witness> group = List.of(CHAIN.witness(0), CHAIN.witness(1));
-        ProvingKey twin =
-                cpu.load(CIRCUIT, new SeededSrs(TRAPDOOR, prepared), Lane.BULK).run();
-        try (ProvingKey key = load(CIRCUIT, prepared, Lane.BULK)) {
+        SeededSrs source = new SeededSrs(TRAPDOOR, format);
+        ProvingKey twin = cpu.load(CIRCUIT, source, Lane.BULK).run();
+        try (ProvingKey key = backend().load(CIRCUIT, source, Lane.BULK).run()) {
             assertThat(key.form()).isEqualTo(twin.form());
             assertThat(key.sums(group).run()).isEqualTo(twin.sums(group).run());
             assertThat(key.quotient(group.getLast()).run())

@@ -51,7 +51,7 @@ class PreparedFileTest {
                 MessageDigest.getInstance("SHA-256").digest(Files.readAllBytes(directory.resolve("chain.vk")));
         ByteBuffer head = ByteBuffer.allocate(64)
                 .put("cuzk4j prepared\n".getBytes(UTF_8))
-                .putInt(1)
+                .putInt(2)
                 .putInt(2)
                 .putInt(6)
                 .putInt(8)
@@ -80,7 +80,8 @@ class PreparedFileTest {
     void aForeignTooNewOrDamagedFileIsNamed() throws IOException {
         assertRefused(Files.readAllBytes(write(8, directory.resolve("other")).prepared()), "from other parameters");
         assertRefused(Files.readAllBytes(files.params()), "is no prepared key");
-        assertRefused(ByteBuffer.wrap(good.clone()).putInt(VERSION_OFFSET, 2).array(), "is in format 2");
+        assertRefused(ByteBuffer.wrap(good.clone()).putInt(VERSION_OFFSET, 3).array(), "is in format 3");
+        assertRefused(ByteBuffer.wrap(good.clone()).putInt(VERSION_OFFSET, 0).array(), "is in format 0");
         assertRefused(
                 ByteBuffer.wrap(good.clone()).putInt(VERSION_OFFSET + 4, -1).array(), "counts");
         assertRefused(

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.InstanceOfAssertFactories.THROWABLE;
 
 import cuzk4j.groth16.KeyForm;
+import cuzk4j.groth16.KeyFormat;
 import cuzk4j.groth16.ParameterException;
 import cuzk4j.groth16.Query;
 import cuzk4j.groth16.Trapdoor;
@@ -16,7 +17,6 @@ import cuzk4j.groth16.contract.ChainFiles;
 import cuzk4j.groth16.cpu.CpuBackend;
 import cuzk4j.groth16.params.BaseFile;
 import cuzk4j.groth16.params.ParameterFile;
-import cuzk4j.groth16.params.PreparedFile;
 import cuzk4j.groth16.params.PreparedWriter;
 import cuzk4j.math.Workers;
 import cuzk4j.math.curve.G1;
@@ -42,6 +42,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class PreparationTest {
     /** 32 rows. */
     private static final Circuit CIRCUIT = new ChainCircuit(3, 7).circuit;
+
+    private static final DiskRoom ROOM = new DiskRoom(CIRCUIT, Path.of(""), Path.of(""), _ -> 0);
 
     private static final Preparation.Listener DEAF = (_, _, _) -> {};
 
@@ -102,18 +104,18 @@ class PreparationTest {
 
     @Test
     void workIsBegunAgainOnRequestOrWithoutItsDraft() throws IOException {
-        runUntil((stage, _) -> stage.equals("U, pass 1"));
-        assertThat(stages(true)).startsWith("V, pass 1");
+        runUntil((stage, _) -> stage.equals("INTT of alpha G, pass 1"));
+        assertThat(stages(true)).startsWith("G, pass 1");
 
-        runUntil((stage, _) -> stage.equals("U, pass 1"));
+        runUntil((stage, _) -> stage.equals("INTT of alpha G, pass 1"));
         Files.delete(PreparedWriter.draftOf(target));
-        assertThat(stages(false)).startsWith("V, pass 1");
+        assertThat(stages(false)).startsWith("G, pass 1");
         assertThat(target).hasSameBinaryContentAs(files.prepared());
     }
 
     @Test
     void workForOtherParametersIsNotResumed() {
-        runUntil((stage, _) -> stage.equals("U, pass 1"));
+        runUntil((stage, _) -> stage.equals("INTT of alpha G, pass 1"));
         ChainFiles other = write(2, directory.resolve("other"));
         try (ParameterFile file = other.original()) {
             preparationOf(file).run(target, work, false, DEAF);
@@ -125,7 +127,7 @@ class PreparationTest {
     @Test
     void aResultFromADamagedWorkFileIsNeverNamed() throws IOException {
         runUntil((stage, _) -> stage.equals("B's product"));
-        Path u = work.resolve("key.prepared.work/u.0");
+        Path u = work.resolve("key.prepared.work/rows-B.0");
         Files.write(u, new byte[(int) Files.size(u)]);
 
         assertThatThrownBy(() -> preparation.run(target, work, false, DEAF))
@@ -160,24 +162,24 @@ class PreparationTest {
 
     @Test
     void aDiskWithoutRoomIsRefusedBeforeAnyWork() {
-        assertThatThrownBy(() -> withFreeBytes(PreparedFile.bytes(CIRCUIT) - 1).run(target, work, false, DEAF))
+        assertThatThrownBy(() -> withFreeBytes(ROOM.least() - 1).run(target, work, false, DEAF))
                 .hasMessage(directory.resolve("out")
                         + " has 0 MiB free, but the prepared key and its work files would take 1 MiB");
         assertThat(directory.resolve("out")).isEmptyDirectory();
     }
 
     @Test
-    void aTightDiskCostsAFifthTransformEvenIfRoomComesLater() {
+    void aTightDiskCostsOneMoreTransformEvenIfRoomComesLater() {
         assertThat(stages(false)).doesNotContain("G again, pass 1");
 
-        preparation = withFreeBytes(PreparedFile.bytes(CIRCUIT));
-        runUntil((stage, _) -> stage.equals("U, pass 1"));
+        preparation = withFreeBytes(ROOM.least());
+        runUntil((stage, _) -> stage.equals("INTT of alpha G, pass 1"));
         assertThat(PreparedWriter.draftOf(target)).isEmptyFile();
         assertThat(work.resolve("key.prepared.work").toFile().list())
-                .allMatch(name -> name.matches("journal|(l|inputs|ntt)\\.\\d+"));
+                .allMatch(name -> name.matches("journal|(l-A|inputs-A|ntt-B)\\.\\d+"));
 
         preparation = preparationOf(original);
-        assertThat(stages(false)).startsWith("U, pass 1").contains("G again, pass 1");
+        assertThat(stages(false)).startsWith("INTT of alpha G, pass 1").contains("G again, pass 1");
         assertThat(target).hasSameBinaryContentAs(files.prepared());
     }
 
@@ -200,7 +202,7 @@ class PreparationTest {
             bases.addAll(file.form().inputBases());
         }
         bases.set(input, G1.GENERATOR);
-        forge(writer -> writer.accept(new KeyForm(bases)));
+        forge(writer -> writer.accept(new KeyForm(KeyFormat.NEWEST, bases)));
 
         assertThatThrownBy(() -> preparation.check(files.prepared(), DEAF)).hasMessageContaining("is wrong");
     }

@@ -4,6 +4,7 @@ import cuzk4j.math.Fr;
 import cuzk4j.math.poseidon.Poseidon;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
 
@@ -41,6 +42,20 @@ public interface ConstraintSystem {
      */
     default <T extends Signal> T piece(Object kind, List<? extends Signal> arguments, Supplier<T> gadget) {
         return gadget.get();
+    }
+
+    /**
+     * Runs a gadget whose arguments have the same values in most proofs, so that the circuit's {@link
+     * cuzk4j.r1cs.Centre} can take its rows' values. That changes no row and no witness, but it does change the prepared
+     * key. It cannot stand within a piece.
+     *
+     * @param kind equal kinds promise equal rows
+     * @param arguments all that the gadget reads from outside, with no variable twice
+     * @param values the arguments' usual ones
+     */
+    default Wire usually(
+            Object kind, List<Wire> arguments, List<Fr> values, Function<ConstraintSystem, Wire> gadget) {
+        return gadget.apply(this);
     }
 
     /**

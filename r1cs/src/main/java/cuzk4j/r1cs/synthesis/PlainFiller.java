@@ -1,6 +1,7 @@
 package cuzk4j.r1cs.synthesis;
 
 import cuzk4j.math.Fr;
+import cuzk4j.r1cs.Assignment;
 import cuzk4j.r1cs.Circuit;
 import cuzk4j.r1cs.Witness;
 import java.util.function.BooleanSupplier;
@@ -9,38 +10,38 @@ import java.util.function.Supplier;
 
 /** Fills a witness gadget by gadget and a variable at a time. This is slow, and defines what the values are. */
 public final class PlainFiller extends Numbering {
-    private final Witness witness;
+    private final Assignment values;
 
-    private PlainFiller(Witness witness) {
-        super(1, witness.circuit().inputs());
-        this.witness = witness;
+    PlainFiller(Assignment values, int firstVariable) {
+        super(1, firstVariable);
+        this.values = values;
     }
 
     /** Overwrites all of a witness, whose circuit must have been recorded from the same code. */
     public static void fill(Witness witness, Consumer<ConstraintSystem> synthesis) {
         witness.bits().fill((byte) 0);
         witness.set(0, Fr.ONE);
-        PlainFiller filler = new PlainFiller(witness);
-        synthesis.accept(filler);
         Circuit circuit = witness.circuit();
+        PlainFiller filler = new PlainFiller(witness, circuit.inputs());
+        synthesis.accept(filler);
         filler.expect(circuit.inputs(), circuit.variables());
     }
 
     @Override
     public Wire allocate(Supplier<Fr> value) {
-        witness.set(nextVariable, value.get());
+        values.set(nextVariable, value.get());
         return super.allocate(value);
     }
 
     @Override
     public Wire allocateInput(Supplier<Fr> value) {
-        witness.set(nextInput, value.get());
+        values.set(nextInput, value.get());
         return super.allocateInput(value);
     }
 
     @Override
     public Bit allocateBit(BooleanSupplier value) {
-        witness.set(nextVariable, value.getAsBoolean() ? Fr.ONE : Fr.ZERO);
+        values.set(nextVariable, value.getAsBoolean() ? Fr.ONE : Fr.ZERO);
         return super.allocateBit(value);
     }
 
@@ -53,11 +54,11 @@ public final class PlainFiller extends Numbering {
 
     @Override
     public Fr valueOf(Wire wire) {
-        return witness.value(wire.variable());
+        return values.value(wire.variable());
     }
 
     @Override
     public boolean valueOf(Bit bit) {
-        return witness.bit(bit.variable()) ^ bit.isNegated();
+        return values.bit(bit.variable()) ^ bit.isNegated();
     }
 }

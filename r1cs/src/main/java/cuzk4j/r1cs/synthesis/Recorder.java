@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
 
@@ -27,6 +28,8 @@ public final class Recorder extends Numbering {
     /** A recorded piece. It binds its arguments, then the inputs that it allocates. The result is numbered locally. */
     private record Piece(int template, int inputs, long[] fields, Signal result) {}
 
+    private record UsualKey(Object kind, List<Fr> argumentValues) {}
+
     private record FieldRun(int firstVariable, long[] fields) {}
 
     private final Map<Fr, Integer> coefficients = new LinkedHashMap<>(Map.of(Fr.ONE, 0));
@@ -35,6 +38,8 @@ public final class Recorder extends Numbering {
     private final List<FieldRun> fieldRuns = new ArrayList<>();
     private final Map<PieceKey, Piece> pieces = new HashMap<>();
     private final Map<List<Object>, Integer> looseTemplates = new HashMap<>();
+    private final Map<UsualKey, List<List<Fr>>> usualByGadget = new HashMap<>();
+    private final Map<Integer, List<Fr>> usualByInstance = new HashMap<>();
     private TemplateDraft draft;
     private boolean insidePiece;
     private int nextRow;
@@ -90,6 +95,29 @@ public final class Recorder extends Numbering {
             pieces.put(key, piece);
         }
         return (T) placePiece(piece, flat.variables());
+    }
+
+    /** The values are computed once for each kind and list of usual arguments. */
+    @Override
+    public Wire usually(Object kind, List<Wire> arguments, List<Fr> values, Function<ConstraintSystem, Wire> gadget) {
+        if (insidePiece) {
+            throw new IllegalStateException("the gadget " + kind + " has usual values, and cannot be within a piece");
+        }
+        placeLooseRows();
+        int firstInstance = instances.size();
+        int firstVariable = nextVariable;
+        Wire result = gadget.apply(this);
+        placeLooseRows();
+        List<List<Fr>> usual = usualByGadget.computeIfAbsent(new UsualKey(kind, values), _ -> {
+            UsualValues filled = UsualValues.of(arguments, values, firstVariable, gadget);
+            return instances.subList(firstInstance, instances.size()).stream()
+                    .map(instance -> filled.in(instance, templates.get(instance.template())))
+                    .toList();
+        });
+        for (int i = 0; i < usual.size(); i++) {
+            usualByInstance.put(firstInstance + i, usual.get(i));
+        }
+        return result;
     }
 
     /** Runs the gadget where it first occurs, and then takes its variables back for {@link #placePiece} to claim. */
@@ -150,7 +178,7 @@ public final class Recorder extends Numbering {
         }
         fieldRuns.forEach(run -> fields.addShifted(run.fields(), run.firstVariable()));
         List<Fr> dictionary = List.copyOf(coefficients.keySet());
-        return Circuit.of(inputs, nextVariable - inputs, dictionary, templates, instances, fields.build());
+        return Circuit.of(inputs, nextVariable - inputs, dictionary, templates, instances, fields.build(), usualByInstance);
     }
 
     private int coefficientIndex(Fr coefficient) {
