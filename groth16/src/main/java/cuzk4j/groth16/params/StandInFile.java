@@ -1,6 +1,7 @@
 package cuzk4j.groth16.params;
 
 import cuzk4j.groth16.KeyForm;
+import cuzk4j.groth16.KeyFormat;
 import cuzk4j.groth16.Query;
 import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.VerifyingKey;
@@ -32,7 +33,7 @@ public final class StandInFile implements BaseFile {
     public StandInFile(Circuit circuit, boolean prepared) {
         List<G1> inputs = Collections.nCopies(circuit.inputs(), G1.GENERATOR);
         verifyingKey = Trapdoor.fromSeed(0).verifyingKey(inputs);
-        form = prepared ? new KeyForm(inputs) : KeyForm.PLAIN;
+        form = prepared ? new KeyForm(KeyFormat.NEWEST, inputs) : KeyForm.PLAIN;
     }
 
     @Override
