@@ -1,5 +1,6 @@
 package cuzk4j.cuda;
 
+import cuzk4j.cuda.bases.PinnedCache;
 import cuzk4j.cuda.calibration.BusSpeed;
 import cuzk4j.cuda.calibration.Calibration;
 import cuzk4j.cuda.driver.Card;
@@ -18,7 +19,6 @@ import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.VerifyingKey;
 import cuzk4j.groth16.backend.Backend;
 import cuzk4j.groth16.backend.BackendInfo;
-import cuzk4j.groth16.backend.DeviceException;
 import cuzk4j.groth16.backend.Footprint;
 import cuzk4j.groth16.backend.HostMemory;
 import cuzk4j.groth16.backend.InsufficientMemoryException;
@@ -31,6 +31,7 @@ import cuzk4j.groth16.params.SeededSrs;
 import cuzk4j.groth16.params.SrsSource;
 import cuzk4j.r1cs.Circuit;
 import cuzk4j.support.CacheDirectory;
+import cuzk4j.support.ReadThrottle;
 import java.util.List;
 import java.util.function.BiFunction;
 
@@ -40,28 +41,24 @@ public final class CudaBackend implements Backend {
     private final Limits limits;
     private final CardMemory memory;
     private final MemoryManager manager;
-    private volatile long lastFree;
     private boolean closed;
 
     /**
      * Opens a card.
      *
+     * @param cache the same for all cards of the process
      * @throws InsufficientMemoryException if the cap or other processes leave too little even for the urgent lane
      */
-    public CudaBackend(int ordinal, CudaOptions options) {
-        this(ordinal, options, CudaBackend::calibrated);
+    public CudaBackend(int ordinal, CudaOptions options, PinnedCache cache) {
+        this(ordinal, options, cache, CudaBackend::calibrated);
     }
 
-    CudaBackend(int ordinal, CudaOptions options, Limits limits) {
-        this(ordinal, options, (_, _) -> limits);
-    }
-
-    private CudaBackend(int ordinal, CudaOptions options, BiFunction<Card, CardMemory, Limits> tuner) {
+    CudaBackend(int ordinal, CudaOptions options, PinnedCache cache, BiFunction<Card, CardMemory, Limits> tuner) {
         card = new Card(ordinal);
         memory = new CardMemory(card, options);
         try {
             limits = tuner.apply(card, memory);
-            manager = new MemoryManager(card, memory, limits);
+            manager = new MemoryManager(card, memory, cache, limits);
             manager.open();
         } catch (RuntimeException e) {
             memory.close();
@@ -78,7 +75,7 @@ public final class CudaBackend implements Backend {
                 device.ordinal(),
                 device.name(),
                 device.totalBytes(),
-                freeBytes(),
+                memory.lastFree(),
                 memory.reserved(),
                 manager.busyNanos());
     }
@@ -98,6 +95,11 @@ public final class CudaBackend implements Backend {
     public void place(PlacementHints hints) {
         card.makeCurrent();
         manager.place(hints);
+    }
+
+    @Override
+    public void throttleReads(ReadThrottle throttle) {
+        manager.throttleReads(throttle);
     }
 
     @Override
@@ -141,18 +143,5 @@ public final class CudaBackend implements Backend {
 
     private static Limits calibrated(Card card, CardMemory memory) {
         return Limits.DEFAULT.withSpeeds(Calibration.of(card, memory, CacheDirectory.writable("calibration")));
-    }
-
-    /** Status must stay readable when the card is gone, so the last answer stands in. */
-    private synchronized long freeBytes() {
-        if (!closed) {
-            try {
-                card.makeCurrent();
-                lastFree = memory.free();
-            } catch (DeviceException _) {
-                // The card's own thread meets the same fault, and reports it.
-            }
-        }
-        return lastFree;
     }
 }

@@ -21,10 +21,12 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.OptionalInt;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A pass over L, A and B that begins before its witness is whole. */
+@ExtendWith(EmulatedDriver.class)
 class FollowingTest {
     /** Its field variables fill several planes, and end in a part of one. */
     private static final ChainCircuit CHAIN = new ChainCircuit(300, 2);
@@ -42,7 +44,7 @@ class FollowingTest {
         MemorySegment memory = Arena.ofAuto().allocate(Witness.bytes(circuit), 64);
         Witness growing = new Witness(circuit, memory.fill((byte) 0xff), watermark);
         Limits limits = streamed ? TestCard.cutSmall(20_000, OptionalInt.of(1)) : Limits.DEFAULT;
-        try (Backend card = new CudaBackend(0, TestCard.NO_HEADROOM, limits);
+        try (Backend card = TestCard.backend(TestCard.NO_HEADROOM, limits);
                 Backend cpu = new CpuBackend(Workers.common());
                 ProvingKey twin = cpu.load(circuit, SOURCE, Lane.BULK).run();
                 ProvingKey key = card.load(circuit, SOURCE, Lane.BULK).run();

@@ -2,16 +2,16 @@ package cuzk4j.cuda;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import cuzk4j.cuda.bases.PinnedCache;
 import cuzk4j.groth16.ParameterException;
 import cuzk4j.groth16.Proof;
 import cuzk4j.groth16.Query;
 import cuzk4j.groth16.Trapdoor;
-import cuzk4j.groth16.backend.PlacementHints;
 import cuzk4j.groth16.backend.Backend;
 import cuzk4j.groth16.backend.Footprint;
 import cuzk4j.groth16.backend.Lane;
+import cuzk4j.groth16.backend.PlacementHints;
 import cuzk4j.groth16.backend.ProvingKey;
 import cuzk4j.groth16.backend.Task;
 import cuzk4j.groth16.backend.TaskStage;
@@ -22,11 +22,12 @@ import cuzk4j.groth16.params.BaseFile;
 import cuzk4j.groth16.params.SeededSrs;
 import cuzk4j.math.Workers;
 import cuzk4j.math.curve.G1;
-import cuzk4j.math.ffi.NativeLibrary;
 import cuzk4j.r1cs.Circuit;
 import cuzk4j.r1cs.Witness;
+import cuzk4j.support.ReadThrottle;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
@@ -37,12 +38,14 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Bases on the card, in host memory and in the file give the CPU's proofs, also while they move or the disk fails. */
 @Timeout(300)
+@ExtendWith(EmulatedDriver.class)
 class MemoryTiersTest {
     private static final ChainCircuit CHAIN = new ChainCircuit(11);
     private static final Circuit CIRCUIT = CHAIN.circuit;
@@ -59,6 +62,9 @@ class MemoryTiersTest {
     @TempDir
     Path directory;
 
+    private volatile long readRate;
+    private final PinnedCache cache = new PinnedCache(() -> ALL);
+
     @BeforeEach
     void requireCard() {
         TestCard.require();
@@ -66,20 +72,20 @@ class MemoryTiersTest {
 
     @ParameterizedTest
     @CsvSource({"0, 0, false", "0, 9999999, true", "9999999, 0, true", "30000, 70000, false", "120000, 30000, true"})
-    void allHomesGiveTheSameBytes(long onCard, long onHost, boolean prepared) {
+    void allTiersGiveTheSameBytes(long onCard, long onHost, boolean prepared) {
         try (Backend card = open(onCard);
                 BaseFile file = files().open(prepared)) {
-            card.place(pinning(onHost, 0));
+            card.place(pinning(onHost));
             ProvingKey key = card.load(CIRCUIT, file, Lane.BULK).run();
             long all = Query.PROVING.stream()
                     .mapToLong(query -> query.bytes(CIRCUIT, prepared))
                     .sum();
-            long block = TestCard.cutSmall(0, OptionalInt.empty()).slabBytes();
-            Footprint homes = key.footprint();
+            long slab = TestCard.cutSmall(0, OptionalInt.empty()).slabBytes();
+            Footprint tiers = key.footprint();
 
-            assertThat(homes.deviceBytes()).isBetween(Math.min(all, onCard) - block, onCard);
-            assertThat(homes.hostBytes()).isBetween(Math.min(all - homes.deviceBytes(), onHost) - block, onHost);
-            assertThat(homes.deviceBytes() + homes.hostBytes() + homes.fileBytes())
+            assertThat(tiers.deviceBytes()).isBetween(Math.min(all, onCard) - slab, onCard);
+            assertThat(tiers.hostBytes()).isBetween(Math.min(all - tiers.deviceBytes(), onHost) - slab, onHost);
+            assertThat(tiers.deviceBytes() + tiers.hostBytes() + tiers.fileBytes())
                     .isEqualTo(all);
             assertThat(ChainCircuit.prove(key, WITNESS).toBytes())
                     .isEqualTo(expected().toBytes());
@@ -93,17 +99,16 @@ class MemoryTiersTest {
             ProvingKey key = card.load(CIRCUIT, file, Lane.BULK).run();
             assertThat(key.footprint().hostBytes()).isZero();
 
-            card.place(pinning(ALL, 0));
+            card.place(pinning(ALL));
             assertThat(ChainCircuit.prove(key, WITNESS)).isEqualTo(expected());
             while (key.footprint().fileBytes() > 0) {
-                card.place(pinning(ALL, 0));
+                card.place(pinning(ALL));
             }
 
-            // The pass that is open still reads the host's copies, so they go only when it has ended.
             try (Task<G1> pass = key.quotient(WITNESS)) {
                 pass.step();
-                card.place(pinning(0, 0));
-                assertThat(key.footprint().fileBytes()).isZero();
+                card.place(pinning(0));
+                assertThat(key.footprint().hostBytes()).isZero();
                 assertThat(pass.run()).isEqualTo(cpuKey.quotient(WITNESS).run());
             }
             assertThat(ChainCircuit.prove(key, WITNESS)).isEqualTo(expected());
@@ -132,7 +137,7 @@ class MemoryTiersTest {
                 BaseFile file = files().open(false)) {
             ProvingKey key = card.load(CIRCUIT, file, Lane.BULK).run();
             ProvingKey urgent = card.load(CIRCUIT, file, Lane.URGENT).run();
-            card.place(pinning(0, 1));
+            stickDisk(card);
             try (Task<G1> abandoned = key.quotient(WITNESS)) {
                 stepUntilItWaits(abandoned);
                 assertThat(ChainCircuit.prove(urgent, WITNESS)).isEqualTo(expected());
@@ -140,7 +145,7 @@ class MemoryTiersTest {
 
             try (Task<G1> pass = key.quotient(WITNESS)) {
                 stepUntilItWaits(pass);
-                card.place(pinning(0, 0));
+                readRate = 0;
                 assertThat(pass.run()).isEqualTo(cpuKey.quotient(WITNESS).run());
                 assertThat(pass.stageNanos()).containsKeys(TaskStage.DISK_WAIT.label(), TaskStage.COPY_WAIT.label());
             }
@@ -153,7 +158,7 @@ class MemoryTiersTest {
                 BaseFile file = files().open(false)) {
             long atStart = card.info().reservedBytes();
             try (ProvingKey key = card.load(CIRCUIT, file, Lane.BULK).run()) {
-                card.place(pinning(0, 1));
+                stickDisk(card);
                 try (Task<ProvingKey> load = card.load(CIRCUIT, file, Lane.BULK)) {
                     stepUntilItWaits(load);
                     assertThat(ChainCircuit.prove(key, WITNESS)).isEqualTo(expected());
@@ -184,6 +189,28 @@ class MemoryTiersTest {
     }
 
     @Test
+    void aMoveThatFailsIsReportedAndNotTriedAgain() throws IOException {
+        ChainFiles files = files();
+        try (Backend card = open(0);
+                BaseFile file = files.open(false)) {
+            ProvingKey key = card.load(CIRCUIT, file, Lane.BULK).run();
+            byte[] whole = Files.readAllBytes(files.params());
+            Files.write(files.params(), new byte[0]);
+            while (key.moveFailure().isEmpty()) {
+                card.place(pinning(ALL));
+            }
+            Files.write(files.params(), whole);
+
+            card.place(PlacementHints.DEFAULT);
+            card.place(pinning(ALL));
+            assertThat(ChainCircuit.prove(key, WITNESS)).isEqualTo(expected());
+            assertThat(key.footprint().fileBytes())
+                    .isGreaterThan(key.footprint().hostBytes());
+            assertThat(key.moveFailure().orElseThrow()).hasMessageContaining(files.params() + " was cut short");
+        }
+    }
+
+    @Test
     void aSharedHostCopyOutlivesTheBackEndThatMadeIt() {
         try (Backend second = open(20_000)) {
             ProvingKey key;
@@ -197,27 +224,28 @@ class MemoryTiersTest {
 
     @Test
     void aRefusalToPinIsOnlySlower() {
-        String emulator = System.getProperty("cuzk4j.cuda.library", "");
-        assumeTrue(!emulator.isEmpty(), "only the emulated driver can be told to refuse");
-        NativeLibrary driver = NativeLibrary.open(emulator);
-        driver.call("refuseToPin", 1);
+        EmulatedDriver.require();
+        EmulatedDriver.refuseToPin(true);
         try (Backend card = open(0);
                 BaseFile file = files().open(false)) {
-            card.place(pinning(100_000, 0));
+            card.place(pinning(100_000));
             card.allocateHost(1000).close();
             assertThat(ChainCircuit.prove(card.load(CIRCUIT, file, Lane.BULK).run(), WITNESS))
                     .isEqualTo(expected());
-        } finally {
-            driver.call("refuseToPin", 0);
         }
     }
 
-    private static Backend open(long residentBytes) {
-        return new CudaBackend(0, TestCard.NO_HEADROOM, TestCard.cutSmall(residentBytes, OptionalInt.empty()));
+    private Backend open(long residentBytes) {
+        return TestCard.backend(0, TestCard.NO_HEADROOM, cache, TestCard.cutSmall(residentBytes, OptionalInt.empty()));
     }
 
-    private static PlacementHints pinning(long hostBytes, long readRate) {
-        return new PlacementHints(Map.of(CIRCUIT, new PlacementHints.Usage(10, 1, true)), hostBytes, readRate);
+    private static PlacementHints pinning(long hostBytes) {
+        return new PlacementHints(Map.of(CIRCUIT, new PlacementHints.Usage(10, 1, true)), hostBytes);
+    }
+
+    private void stickDisk(Backend card) {
+        readRate = 1;
+        card.throttleReads(new ReadThrottle(() -> readRate));
     }
 
     private static void stepUntilItWaits(Task<?> task) {

@@ -8,10 +8,10 @@ import cuzk4j.cuda.driver.CudaOptions;
 import cuzk4j.cuda.task.Limits;
 import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.Verifier;
-import cuzk4j.groth16.backend.PlacementHints;
 import cuzk4j.groth16.backend.Backend;
 import cuzk4j.groth16.backend.InsufficientMemoryException;
 import cuzk4j.groth16.backend.Lane;
+import cuzk4j.groth16.backend.PlacementHints;
 import cuzk4j.groth16.backend.ProvingKey;
 import cuzk4j.groth16.contract.ChainCircuit;
 import cuzk4j.groth16.contract.ChainFiles;
@@ -24,10 +24,12 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A back end beside a neighbour that takes the card's free memory. */
 @Timeout(300)
+@ExtendWith(EmulatedDriver.class)
 class SharedCardTest {
     private static final ChainCircuit CHAIN = new ChainCircuit(3);
     private static final ChainCircuit OTHER = new ChainCircuit(2);
@@ -45,7 +47,7 @@ class SharedCardTest {
     @Test
     void withNothingFreeLoadedKeysProveAndSmallOnesLoad() {
         try (Neighbour neighbour = Neighbour.open(0, 4 * GIB);
-                Backend card = new CudaBackend(0, CudaOptions.DEFAULT, Limits.DEFAULT)) {
+                Backend card = TestCard.backend(CudaOptions.DEFAULT, Limits.DEFAULT)) {
             ProvingKey key = card.load(CHAIN.circuit, SEEDED, Lane.BULK).run();
             assertThat(neighbour.takeAll()).isGreaterThan(GIB);
 
@@ -66,7 +68,7 @@ class SharedCardTest {
     @Test
     void aLoadThatCannotRunNowIsToldToWaitAndGoesOnLater() {
         try (Neighbour neighbour = Neighbour.open(0, 4 * GIB);
-                Backend card = new CudaBackend(0, CudaOptions.DEFAULT, Limits.DEFAULT)) {
+                Backend card = TestCard.backend(CudaOptions.DEFAULT, Limits.DEFAULT)) {
             neighbour.takeAll();
             assertThatThrownBy(() -> card.load(CHAIN.circuit, SEEDED, Lane.BULK).run())
                     .isInstanceOfSatisfying(
@@ -84,7 +86,7 @@ class SharedCardTest {
         try (Backend cpu = new CpuBackend(Workers.common())) {
             files = ChainFiles.write(cpu, CHAIN.circuit, SEEDED.trapdoor(), directory);
         }
-        try (Backend card = new CudaBackend(0, CudaOptions.DEFAULT, Limits.DEFAULT);
+        try (Backend card = TestCard.backend(CudaOptions.DEFAULT, Limits.DEFAULT);
                 BaseFile file = files.open(false)) {
             ProvingKey key;
             try (Neighbour _ = Neighbour.open(0, GIB)) {

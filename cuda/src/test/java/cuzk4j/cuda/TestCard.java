@@ -2,6 +2,7 @@ package cuzk4j.cuda;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import cuzk4j.cuda.bases.PinnedCache;
 import cuzk4j.cuda.compile.CudaVersion;
 import cuzk4j.cuda.compile.KernelSources;
 import cuzk4j.cuda.driver.Card;
@@ -9,6 +10,7 @@ import cuzk4j.cuda.driver.CardMemory;
 import cuzk4j.cuda.driver.Cuda;
 import cuzk4j.cuda.driver.CudaOptions;
 import cuzk4j.cuda.task.Limits;
+import cuzk4j.groth16.backend.Backend;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -27,8 +29,12 @@ public final class TestCard implements AutoCloseable {
     public final CardMemory memory;
 
     public TestCard() {
+        this(0);
+    }
+
+    public TestCard(int ordinal) {
         require();
-        card = new Card(0);
+        card = new Card(ordinal);
         memory = new CardMemory(card, NO_HEADROOM);
     }
 
@@ -41,7 +47,16 @@ public final class TestCard implements AutoCloseable {
         }
     }
 
-    /** Small blocks, passes and windows, so that small inputs take the paths of large ones. */
+    /** The first card as a back end, on a host that has memory to spare. */
+    public static Backend backend(CudaOptions options, Limits limits) {
+        return backend(0, options, new PinnedCache(() -> 1L << 50), limits);
+    }
+
+    public static Backend backend(int ordinal, CudaOptions options, PinnedCache cache, Limits limits) {
+        return new CudaBackend(ordinal, options, cache, (_, _) -> limits);
+    }
+
+    /** Small slabs, passes and windows, so that small inputs take the paths of large ones. */
     public static Limits cutSmall(long residentBytes, OptionalInt affineRounds) {
         return new Limits(192 * 48, residentBytes, 512, 32 * 100, false, affineRounds, Map.of());
     }

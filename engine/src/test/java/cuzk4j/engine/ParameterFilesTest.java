@@ -205,9 +205,8 @@ class ParameterFilesTest {
         EngineConfig.Builder config = config().preload(List.of(WINDOW));
         try (Rig rig = Rig.started(config, testFiles(), card.streamingFiles(Rig.GIB))) {
             assertThat(rig.engine.snapshot().memory().parameterBytes()).isEqualTo(Rig.GIB);
-            rig.engine.reconfigure(config.pinBases(false).maxReadRate(600).build());
+            rig.engine.reconfigure(config.pinBases(false).build());
             until(() -> rig.engine.snapshot().memory().parameterBytes() == 0);
-            assertThat(card.hints().readRate()).isEqualTo(600);
             assertThat(card.count(Work.LOAD)).isOne();
         }
     }

@@ -2,6 +2,7 @@ package cuzk4j.command.session;
 
 import cuzk4j.command.terminal.CommandFailure;
 import cuzk4j.cuda.CudaBackend;
+import cuzk4j.cuda.bases.PinnedCache;
 import cuzk4j.cuda.driver.Cuda;
 import cuzk4j.cuda.driver.CudaDevice;
 import cuzk4j.cuda.driver.CudaOptions;
@@ -58,7 +59,8 @@ public enum BackendKind {
                     + ". Install the NVIDIA driver, or pass --backend cpu, which is too slow for full-size sectors.");
         }
         CudaOptions options = new CudaOptions(config.cardCapBytes(), config.cardHeadroomBytes());
-        return config.cards(present, (ordinal, _) -> new CudaBackend(ordinal, options));
+        PinnedCache cache = new PinnedCache();
+        return config.cards(present, (ordinal, _) -> new CudaBackend(ordinal, options, cache));
     }
 
     /** The first configured card, for work that needs no engine. */

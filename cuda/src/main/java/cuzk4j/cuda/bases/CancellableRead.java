@@ -1,6 +1,7 @@
 package cuzk4j.cuda.bases;
 
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
@@ -9,27 +10,29 @@ import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reading that the card's thread has handed to others, in parts. It can be called off without waiting for a disk:
- * readers touch the card only inside {@link #commit}, and never read there.
+ * A read that several threads carry out in parts. The card's thread can cancel it without waiting for a disk, because
+ * the readers touch the card only inside {@link #commit}, and never read a file there.
  */
 final class CancellableRead {
     private final CountDownLatch unfinished;
     private final ReadWriteLock commits = new ReentrantReadWriteLock();
-    private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+    private final AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
     private volatile boolean cancelled;
 
     CancellableRead(int parts) {
         unfinished = new CountDownLatch(parts);
     }
 
-    /** Runs one part, unless there is no point any more. */
+    /** Runs one part, unless the read was cancelled or another part has failed. */
     void run(Runnable part) {
         try {
             if (isActive()) {
                 part.run();
             }
-        } catch (RuntimeException | Error e) {
+        } catch (RuntimeException e) {
             failure.compareAndSet(null, e);
+        } catch (Error e) {
+            failure.compareAndSet(null, new IllegalStateException("Cannot read bases", e));
         } finally {
             unfinished.countDown();
         }
@@ -39,7 +42,7 @@ final class CancellableRead {
         return !cancelled && failure.get() == null;
     }
 
-    /** Runs a short change unless the read was called off, and tells which. */
+    /** Runs a short change unless the read was cancelled, and tells which. */
     boolean commit(Runnable change) {
         commits.readLock().lock();
         try {
@@ -53,7 +56,7 @@ final class CancellableRead {
         }
     }
 
-    /** Whether all parts are done, after waiting at most so long. Throws what a part met. */
+    /** Whether all parts are done, after waiting at most so long. Throws the first failure. */
     boolean await(Duration timeout) {
         boolean done = false;
         try {
@@ -61,18 +64,22 @@ final class CancellableRead {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-        return switch (failure.get()) {
-            case null -> done;
-            case RuntimeException e -> throw e;
-            case Throwable e -> throw new IllegalStateException("Cannot read bases", e);
-        };
+        RuntimeException first = failure.get();
+        if (first != null) {
+            throw first;
+        }
+        return done;
+    }
+
+    Optional<RuntimeException> failure() {
+        return Optional.ofNullable(failure.get());
     }
 
     boolean isRunning() {
         return isActive() && unfinished.getCount() > 0;
     }
 
-    /** After this, nothing more is delivered. */
+    /** After this, nothing more is committed. */
     void cancel() {
         commits.writeLock().lock();
         try {

@@ -25,9 +25,9 @@ final class FileReader implements AutoCloseable {
     }
 
     /** At most one piece of encoded points, which stay valid until the next read. */
-    MemorySegment read(BaseFile file, Query query, int first, int count) {
+    MemorySegment read(BaseFile file, Query query, int first, int count, CancellableRead read) {
         MemorySegment points = buffer.segment().asSlice(0, (long) count * query.pointBytes());
-        readers.read(file, query, first, points);
+        readers.read(file, query, first, points, read);
         return points;
     }
 

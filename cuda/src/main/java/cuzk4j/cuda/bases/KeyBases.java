@@ -1,5 +1,7 @@
 package cuzk4j.cuda.bases;
 
+import static java.util.Objects.requireNonNull;
+
 import cuzk4j.cuda.driver.Card;
 import cuzk4j.cuda.driver.GroupKernels;
 import cuzk4j.cuda.driver.GrowableBuffer;
@@ -10,16 +12,19 @@ import cuzk4j.groth16.backend.Footprint;
 import cuzk4j.groth16.params.BaseFile;
 import cuzk4j.groth16.params.SrsSource;
 import cuzk4j.r1cs.Circuit;
-import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All bases of one key, as one row of slabs: H, L, A, B. The first slabs are on the card, the next in host memory, and
- * the rest only in the file. The card's thread changes it, and a {@link SlabLoad} brings slabs to their homes.
+ * All bases of one key on one card, as a sequence of slabs: H, L, A, B. The first slabs are on the card. Each of the
+ * others is fetched for every pass, from the {@link PinnedCache} if it is there, and otherwise from the file. It belongs
+ * to the card's thread.
  */
 public final class KeyBases implements AutoCloseable {
     /** Where a load's threads note damaged points. */
@@ -30,19 +35,21 @@ public final class KeyBases implements AutoCloseable {
 
     private final Card card;
     private final ReaderPool readers;
+    private final PinnedCache cache;
+    private final HostCopies copies;
     private final SrsSource source;
-    private final Circuit circuit;
     private final GrowableBuffer buffer;
     private final long start;
     private final List<Slab> slabs = new ArrayList<>();
     private int cardSlabs;
     private int hostSlabs;
-    private @Nullable SlabLoad load;
+    private @Nullable CancellableRead load;
 
     /** The bases lie in {@code buffer} from byte {@code start} on, after {@link #CHECK_BYTES} that loads use. */
     public KeyBases(
             Card card,
             ReaderPool readers,
+            PinnedCache cache,
             Limits limits,
             SrsSource source,
             Circuit circuit,
@@ -51,7 +58,8 @@ public final class KeyBases implements AutoCloseable {
         this.card = card;
         this.readers = readers;
         this.source = source;
-        this.circuit = circuit;
+        this.cache = cache;
+        copies = new HostCopies(card, cache);
         this.buffer = buffer;
         this.start = start;
         long offset = start;
@@ -59,51 +67,44 @@ public final class KeyBases implements AutoCloseable {
             int size = query.size(circuit, source.prepared());
             int each = (int) (limits.slabBytes() / query.pointBytes());
             for (int first = 0; first < size; first += each) {
-                int count = Math.min(each, size - first);
-                slabs.add(
-                        new Slab(query, first, count, buffer.span().slice(offset, (long) count * query.pointBytes())));
-                offset += slabs.getLast().bytes();
+                SlabId id = new SlabId(source, circuit, query, first, Math.min(each, size - first));
+                slabs.add(new Slab(id, buffer.span().slice(offset, id.bytes())));
+                offset += id.bytes();
             }
         }
     }
 
-    /** One query as it is now. That holds until the next {@link #setTarget}, since a load only adds homes. */
+    /** One query, for a pass. What is on the card now stays there until the next {@link #setTarget}. */
     public Bases of(Query query) {
         int resident = residentSlabs();
         Region points = Region.NONE;
-        List<Bases.Part> streamed = new ArrayList<>();
+        List<SlabId> streamed = new ArrayList<>();
         for (int i = 0; i < slabs.size(); i++) {
             Slab slab = slabs.get(i);
-            if (slab.query == query && i < resident) {
-                long address = slab.first == 0 ? slab.region.address() : points.address();
-                points = new Region(address, points.bytes() + slab.bytes());
-            } else if (slab.query == query) {
-                PinnedSlab host = slab.filledHost();
-                MemorySegment copy = host == null ? null : host.segment(card);
-                streamed.add(new Bases.Part(slab.first, slab.count, copy));
+            if (slab.id.query() == query && i < resident) {
+                long address = slab.id.first() == 0 ? slab.region.address() : points.address();
+                points = new Region(address, points.bytes() + slab.id.bytes());
+            } else if (slab.id.query() == query) {
+                streamed.add(slab.id);
             }
         }
-        return new Bases(
-                card,
-                query,
-                points,
-                streamed,
-                source instanceof BaseFile file ? new Bases.Origin(readers, file) : null);
+        BaseFile file = source instanceof BaseFile opened ? opened : null;
+        return new Bases(card, query, points, streamed, new Bases.Origin(copies, readers, file));
     }
 
     /** Any thread may ask. */
     public Footprint footprint() {
         int resident = residentSlabs();
         long onHost = bytes(slabs.subList(resident, slabs.size()).stream()
-                .filter(slab -> slab.filledHost() != null)
+                .filter(slab -> cache.find(slab.id) instanceof PinnedSlab pinned && pinned.isFilled())
                 .toList());
         long onCard = bytes(slabs.subList(0, resident));
         return new Footprint(onCard, onHost, bytes(slabs) - onCard - onHost);
     }
 
     /**
-     * Takes slabs out of homes that they are to leave, at once. No task may be reading them. Sizes are rounded down to
-     * whole slabs.
+     * Says how many bytes of bases belong on the card, and how many of the next ones may be pinned. Both are rounded down
+     * to whole slabs. What no longer belongs on the card leaves it at once, so no task may be open.
      */
     public void setTarget(Footprint target) {
         int onCard = slabsIn(target.deviceBytes());
@@ -113,10 +114,18 @@ public final class KeyBases implements AutoCloseable {
             cardSlabs = onCard;
             hostSlabs = onHost;
             slabs.subList(onCard, slabs.size()).forEach(slab -> slab.onCard = false);
-            slabs.subList(0, onCard).forEach(Slab::releaseHost);
-            slabs.subList(onCard + onHost, slabs.size()).forEach(Slab::releaseHost);
             buffer.shrink(bufferBytes());
         }
+    }
+
+    /** What to ask of the {@link PinnedCache}, given how often each query is read. */
+    public Stream<PinnedCache.Request> pinRequests(ToDoubleFunction<Query> reads) {
+        return forHost().stream().map(slab -> new PinnedCache.Request(slab.id, reads.applyAsDouble(slab.id.query())));
+    }
+
+    /** Lets go of the pinned slabs that the card has finished copying, so that they can be evicted. */
+    public void releaseCopiedSlabs() {
+        copies.releaseFinished();
     }
 
     /** How far the buffer reaches when all slabs are where they are meant to be. */
@@ -124,30 +133,36 @@ public final class KeyBases implements AutoCloseable {
         return start + bytes(slabs.subList(0, cardSlabs));
     }
 
-    /** Starts reading the slabs that are not in their homes yet, unless that is under way. */
-    public void load(long hostLimit) {
-        if (source instanceof BaseFile file && isStalled()) {
-            cancelLoad();
-            Region checks = buffer.span().slice(start - CHECK_BYTES, CHECK_BYTES);
-            SlabLoad.Source source = new SlabLoad.Source(card, readers, file, circuit, buffer, checks, hostLimit);
-            load = new SlabLoad(source, missingOnCard(), missingOnHost());
+    /** Starts reading the slabs that have not reached their tier, if that is {@linkplain #needsLoad needed}. */
+    public void load() {
+        if (source instanceof BaseFile file && needsLoad()) {
+            Region firstBad = buffer.span().slice(start - CHECK_BYTES, CHECK_BYTES);
+            SlabLoad.Target target = new SlabLoad.Target(card, buffer, firstBad, cache);
+            load = SlabLoad.start(readers, file, target, missingOnCard(), missingOnHost());
         }
     }
 
-    /** Whether the last load has ended, after waiting at most so long. Throws if it met a fault. */
+    /** Whether the last load has ended, after waiting at most so long. Throws if it failed. */
     public boolean awaitLoad(Duration timeout) {
         return load == null || load.await(timeout);
     }
 
-    /** Whether some slabs are not in their homes, and nothing is bringing them. */
-    public boolean isStalled() {
-        return (load == null || !load.isRunning())
+    /** Whether some slabs have not reached their tier, no load is running, and none has failed. */
+    public boolean needsLoad() {
+        return (load == null || (!load.isRunning() && failure().isEmpty()))
                 && !(missingOnCard().isEmpty() && missingOnHost().isEmpty());
     }
 
-    /** The share of the slabs that are in their homes, among those that have to be read. */
+    /** Why a load failed. No other is started after that. */
+    public Optional<RuntimeException> failure() {
+        return Optional.ofNullable(load).flatMap(CancellableRead::failure);
+    }
+
+    /** The share of the slabs that have reached their tier, among those that have to be read. */
     public double progress() {
-        return 1 - (double) (missingOnCard().size() + missingOnHost().size()) / Math.max(1, cardSlabs + hostSlabs);
+        long admitted =
+                forHost().stream().filter(slab -> cache.find(slab.id) != null).count();
+        return 1 - (double) (missingOnCard().size() + missingOnHost().size()) / Math.max(1, cardSlabs + admitted);
     }
 
     /** For a key with no file: the slabs of a query that the set-up must make. They count as made from here on. */
@@ -155,31 +170,34 @@ public final class KeyBases implements AutoCloseable {
         List<Missing> missing = new ArrayList<>();
         for (int i = 0; i < slabs.size(); i++) {
             Slab slab = slabs.get(i);
-            if (slab.query == query && i < cardSlabs) {
+            SlabId id = slab.id;
+            if (id.query() == query && i < cardSlabs) {
                 slab.onCard = true;
-                missing.add(new Missing(slab.first, slab.count, slab.region, _ -> {}));
-            } else if (slab.query == query) {
-                PinnedSlab.Key key = new PinnedSlab.Key(source, circuit, query, slab.first, slab.count);
-                PinnedSlab host = PinnedSlab.share(key, Long.MAX_VALUE).orElseThrow();
-                slab.host = host;
-                if (!host.isFilled()) {
-                    missing.add(new Missing(slab.first, slab.count, Region.NONE, points -> keep(slab, points, host)));
+                missing.add(new Missing(id.first(), id.count(), slab.region, _ -> {}));
+            } else if (id.query() == query) {
+                PinnedSlab pinned = requireNonNull(cache.find(id));
+                if (!pinned.isFilled()) {
+                    missing.add(new Missing(id.first(), id.count(), Region.NONE, points -> keep(points, pinned)));
                 }
             }
         }
         return missing;
     }
 
-    /** The buffer is its owner's to close. */
+    /** No task may be open. The caller closes the buffer. */
     @Override
     public void close() {
         cancelLoad();
-        slabs.forEach(Slab::releaseHost);
+        copies.releaseFinished();
     }
 
-    private void keep(Slab slab, Region points, PinnedSlab host) {
-        GroupKernels.of(card, slab.query).downloadEncoded(points, host.segment(card));
-        host.markFilled();
+    private void keep(Region points, PinnedSlab pinned) {
+        GroupKernels.of(card, pinned.id.query()).downloadEncoded(points, pinned.allocate(card));
+        pinned.markFilled();
+    }
+
+    private List<Slab> forHost() {
+        return slabs.subList(cardSlabs, cardSlabs + hostSlabs);
     }
 
     private List<Slab> missingOnCard() {
@@ -187,8 +205,8 @@ public final class KeyBases implements AutoCloseable {
     }
 
     private List<Slab> missingOnHost() {
-        return slabs.subList(cardSlabs, cardSlabs + hostSlabs).stream()
-                .filter(slab -> slab.filledHost() == null)
+        return forHost().stream()
+                .filter(slab -> cache.find(slab.id) instanceof PinnedSlab pinned && !pinned.isFilled())
                 .toList();
     }
 
@@ -199,20 +217,21 @@ public final class KeyBases implements AutoCloseable {
 
     private int slabsIn(long bytes) {
         int count = 0;
-        for (long left = bytes; count < slabs.size() && slabs.get(count).bytes() <= left; count++) {
-            left -= slabs.get(count).bytes();
+        for (long left = bytes; count < slabs.size() && slabs.get(count).id.bytes() <= left; count++) {
+            left -= slabs.get(count).id.bytes();
         }
         return count;
     }
 
+    /** A failure is remembered, unless it comes after the cancellation. */
     private void cancelLoad() {
         if (load != null) {
-            load.stop();
-            load = null;
+            load.cancel();
+            load = failure().isPresent() ? load : null;
         }
     }
 
     private static long bytes(List<Slab> some) {
-        return some.stream().mapToLong(Slab::bytes).sum();
+        return some.stream().mapToLong(slab -> slab.id.bytes()).sum();
     }
 }

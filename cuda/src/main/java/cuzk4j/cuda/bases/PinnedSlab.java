@@ -1,75 +1,56 @@
 package cuzk4j.cuda.bases;
 
+import static java.util.Objects.requireNonNull;
+
 import cuzk4j.cuda.driver.Card;
 import cuzk4j.cuda.driver.PinnedMemory;
-import cuzk4j.groth16.Query;
-import cuzk4j.groth16.params.SrsSource;
-import cuzk4j.r1cs.Circuit;
 import java.lang.foreign.MemorySegment;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Bases in pinned host memory, encoded as in a file. All cards that stream the same bases share one slab. Two that load
- * it at once write the same bytes, so neither has to wait for the other.
+ * One entry of the {@link PinnedCache}, encoded as in a file. It is reference-counted: the cache holds one reference,
+ * and so does each thread that fills it and each copy to a card. Two cards that fill it at once write the same bytes, so
+ * neither waits for the other.
  */
 final class PinnedSlab {
-    record Key(SrsSource source, Circuit circuit, Query query, int first, int count) {
-        long bytes() {
-            return (long) count * query.pointBytes();
-        }
-    }
+    final SlabId id;
 
-    /** Unpinning is too slow for a card's thread. */
-    private static final Executor FREEING = Executors.newSingleThreadExecutor(
-            Thread.ofPlatform().daemon().name("srs-unpin").factory());
+    /** Whether the cache has counted its memory. The cache's lock guards it. */
+    boolean charged;
 
-    private static final Map<Key, PinnedSlab> SHARED = new HashMap<>();
-    private static long allBytes;
-
-    private final Key key;
-    private int users;
-    private int writers;
-    private @Nullable PinnedMemory memory;
+    private final PinnedCache cache;
+    private final AtomicInteger references = new AtomicInteger(1);
+    private volatile @Nullable PinnedMemory memory;
     private volatile boolean filled;
 
-    private PinnedSlab(Key key) {
-        this.key = key;
+    PinnedSlab(PinnedCache cache, SlabId id) {
+        this.cache = cache;
+        this.id = id;
     }
 
-    /** A slab that needs its {@link #release}, unless all slabs together would take more than {@code limit}. */
-    static Optional<PinnedSlab> share(Key key, long limit) {
-        synchronized (SHARED) {
-            PinnedSlab slab = SHARED.get(key);
-            if (slab == null) {
-                if (key.bytes() > limit - allBytes) {
-                    return Optional.empty();
-                }
-                allBytes += key.bytes();
-                slab = new PinnedSlab(key);
-                SHARED.put(key, slab);
-            }
-            slab.users++;
-            return Optional.of(slab);
+    /** Keeps the memory until {@link #release}. Returns false if it is gone already. */
+    boolean retain() {
+        return references.getAndUpdate(count -> count == 0 ? 0 : count + 1) > 0;
+    }
+
+    void release() {
+        if (references.decrementAndGet() == 0) {
+            cache.freeLater(this);
         }
     }
 
-    /** Waits until the memory of released slabs is free. */
-    static void awaitFreeing() {
-        CompletableFuture.runAsync(() -> {}, FREEING).join();
-    }
-
-    /** Allocates at the first call, which is slow. */
-    synchronized MemorySegment segment(Card card) {
+    /** The memory to fill. The first call allocates it, which is slow. */
+    synchronized MemorySegment allocate(Card card) {
         if (memory == null) {
-            memory = new PinnedMemory(card, key.bytes());
+            memory = new PinnedMemory(card, id.bytes());
+            cache.countPinned(id.cachedBytes());
         }
-        return memory.segment();
+        return points();
+    }
+
+    MemorySegment points() {
+        return requireNonNull(memory).segment();
     }
 
     boolean isFilled() {
@@ -80,43 +61,11 @@ final class PinnedSlab {
         filled = true;
     }
 
-    /** Keeps the memory until {@link #endWriting}, even if every key lets go while the disk is still busy. */
-    void beginWriting() {
-        synchronized (SHARED) {
-            writers++;
-        }
-    }
-
-    void endWriting() {
-        synchronized (SHARED) {
-            writers--;
-            freeIfUnused();
-        }
-    }
-
-    void release() {
-        synchronized (SHARED) {
-            if (--users == 0) {
-                SHARED.remove(key);
-            }
-            freeIfUnused();
-        }
-    }
-
-    private void freeIfUnused() {
-        if (users == 0 && writers == 0) {
-            FREEING.execute(this::free);
-        }
-    }
-
-    private void free() {
-        synchronized (this) {
-            if (memory != null) {
-                memory.close();
-            }
-        }
-        synchronized (SHARED) {
-            allBytes -= key.bytes();
+    void free() {
+        PinnedMemory held = memory;
+        if (held != null) {
+            held.close();
+            cache.countPinned(-id.cachedBytes());
         }
     }
 }

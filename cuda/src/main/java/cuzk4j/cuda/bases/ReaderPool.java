@@ -4,43 +4,36 @@ import cuzk4j.cuda.driver.Card;
 import cuzk4j.cuda.task.Limits;
 import cuzk4j.groth16.Query;
 import cuzk4j.groth16.params.BaseFile;
+import cuzk4j.support.ReadThrottle;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
 /**
- * One card's way to parameter files. Its threads read for the passes, and their buffers are the pinned ring through
- * which streamed bases go. Loads bring threads of their own, so that they never stand in a pass's way.
+ * The threads that read parameter files for one card's passes. Their buffers are the pinned ring through which streamed
+ * bases go. A {@link SlabLoad} has threads of its own, so that it never delays a pass.
  */
 public final class ReaderPool implements AutoCloseable {
     /** One thread copies about 3 GB/s out of the page cache, and an NVMe disk wants several reads at a time. */
     private static final int THREADS = Math.clamp(Runtime.getRuntime().availableProcessors() * 3L / 4, 4, 12);
-
-    private static final long LONGEST_NAP_NANOS = 50_000_000;
 
     private final Card card;
     private final long pieceBytes;
     private final List<FileReader> readers = new ArrayList<>();
     private final BlockingQueue<Consumer<FileReader>> requests = new LinkedBlockingQueue<>();
     private volatile boolean closed;
-    private volatile long rate;
-    private long busyUntil = System.nanoTime();
+    private volatile ReadThrottle throttle = ReadThrottle.UNLIMITED;
 
     public ReaderPool(Card card, Limits limits) {
         this.card = card;
         pieceBytes = limits.pieceBytes();
     }
 
-    /** In bytes a second; 0 for no limit. */
-    public synchronized void limitRate(long bytesPerSecond) {
-        if (rate != bytesPerSecond) {
-            rate = bytesPerSecond;
-            busyUntil = System.nanoTime();
-        }
+    public void throttleWith(ReadThrottle shared) {
+        throttle = shared;
     }
 
     /** It does not wait for reads that are under way. */
@@ -72,20 +65,10 @@ public final class ReaderPool implements AutoCloseable {
         return (int) (pieceBytes / query.pointBytes());
     }
 
-    /** Fills a segment with encoded points, no faster than the limit allows. */
-    void read(BaseFile file, Query query, int first, MemorySegment into) {
-        long booked = rate;
-        long due = book(into.byteSize());
+    /** Fills a segment with encoded points, no faster than the throttle allows. A cancellation ends only the wait. */
+    void read(BaseFile file, Query query, int first, MemorySegment into, CancellableRead read) {
+        throttle.acquire(into.byteSize(), () -> closed || !read.isActive());
         file.read(query, first, into.byteSize() / query.pointBytes(), into);
-        while (due - System.nanoTime() > 0 && rate == booked && !closed) {
-            LockSupport.parkNanos(Math.min(due - System.nanoTime(), LONGEST_NAP_NANOS));
-        }
-    }
-
-    private synchronized long book(long bytes) {
-        long now = System.nanoTime();
-        busyUntil = rate == 0 ? now : now + Math.max(0, busyUntil - now) + (long) (1e9 * bytes / rate);
-        return busyUntil;
     }
 
     private void serve(FileReader reader) {

@@ -1,43 +1,18 @@
 package cuzk4j.cuda.bases;
 
 import cuzk4j.cuda.driver.Region;
-import cuzk4j.groth16.Query;
-import org.jspecify.annotations.Nullable;
 
-/** Consecutive bases of one query that share a home. With neither of the other two, their home is the file. */
+/** The unit in which one card's key moves its bases between the tiers: card, pinned host memory and file. */
 final class Slab {
-    final Query query;
-    final int first;
-    final int count;
+    final SlabId id;
 
-    /** Where they are if they are on the card. */
+    /** Its addresses on the card, which have memory behind them only while it is meant to be there. */
     final Region region;
 
     volatile boolean onCard;
-    volatile @Nullable PinnedSlab host;
 
-    Slab(Query query, int first, int count, Region region) {
-        this.query = query;
-        this.first = first;
-        this.count = count;
+    Slab(SlabId id, Region region) {
+        this.id = id;
         this.region = region;
-    }
-
-    long bytes() {
-        return region.bytes();
-    }
-
-    @Nullable
-    PinnedSlab filledHost() {
-        PinnedSlab copy = host;
-        return copy != null && copy.isFilled() ? copy : null;
-    }
-
-    void releaseHost() {
-        PinnedSlab copy = host;
-        if (copy != null) {
-            host = null;
-            copy.release();
-        }
     }
 }

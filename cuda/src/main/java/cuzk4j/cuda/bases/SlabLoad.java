@@ -5,11 +5,10 @@ import cuzk4j.cuda.driver.GroupKernels;
 import cuzk4j.cuda.driver.GrowableBuffer;
 import cuzk4j.cuda.driver.Region;
 import cuzk4j.cuda.driver.Stream;
+import cuzk4j.groth16.Query;
 import cuzk4j.groth16.backend.InsufficientMemoryException;
 import cuzk4j.groth16.params.BaseFile;
-import cuzk4j.r1cs.Circuit;
 import java.lang.foreign.MemorySegment;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
@@ -20,57 +19,50 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads slabs from a key's file into their homes, on threads and streams of its own, while the card goes on proving. A
- * slab for which there is no memory after all stays in the file, which costs only speed.
+ * Reads slabs from a key's file onto the card and into pinned memory, on threads and streams of its own, while the card
+ * goes on proving. A slab for which there is no memory after all stays in the file, which costs only speed.
  */
 final class SlabLoad {
     private static final int THREADS = 6;
 
-    /** {@code checks} has a word on the card for each thread. */
-    record Source(
-            Card card,
-            ReaderPool readers,
-            BaseFile file,
-            Circuit circuit,
-            GrowableBuffer buffer,
-            Region checks,
-            long hostLimit) {}
+    /** {@code firstBad} has a word on the card for each thread, where the kernel notes a damaged point. */
+    record Target(Card card, GrowableBuffer buffer, Region firstBad, PinnedCache cache) {}
 
-    private final Source source;
+    private final ReaderPool readers;
+    private final BaseFile file;
+    private final Target target;
     private final CancellableRead read;
     private final Queue<Slab> forCard;
     private final Queue<Slab> forHost;
 
-    /** Starts reading. */
-    SlabLoad(Source source, List<Slab> forCard, List<Slab> forHost) {
-        this.source = source;
+    private SlabLoad(ReaderPool readers, BaseFile file, Target target, List<Slab> forCard, List<Slab> forHost) {
+        this.readers = readers;
+        this.file = file;
+        this.target = target;
         this.forCard = new ConcurrentLinkedQueue<>(forCard);
         this.forHost = new ConcurrentLinkedQueue<>(forHost);
-        int threads = Math.min(THREADS, forCard.size() + forHost.size());
-        read = new CancellableRead(threads);
-        for (int i = 0; i < threads; i++) {
-            Region firstBad = source.checks().slice((long) i * Integer.BYTES, Integer.BYTES);
-            Thread.ofPlatform().daemon().name("srs-reader-" + i).start(() -> read.run(() -> work(firstBad)));
+        read = new CancellableRead(threads(forCard, forHost));
+    }
+
+    static CancellableRead start(
+            ReaderPool readers, BaseFile file, Target target, List<Slab> forCard, List<Slab> forHost) {
+        SlabLoad load = new SlabLoad(readers, file, target, forCard, forHost);
+        for (int i = 0; i < threads(forCard, forHost); i++) {
+            Region firstBad = target.firstBad().slice((long) i * Integer.BYTES, Integer.BYTES);
+            Thread.ofPlatform().daemon().name("srs-reader-" + i).start(() -> load.read.run(() -> load.work(firstBad)));
         }
+        return load.read;
     }
 
-    boolean await(Duration timeout) {
-        return read.await(timeout);
-    }
-
-    boolean isRunning() {
-        return read.isRunning();
-    }
-
-    void stop() {
-        read.cancel();
+    private static int threads(List<Slab> forCard, List<Slab> forHost) {
+        return Math.min(THREADS, forCard.size() + forHost.size());
     }
 
     private void work(Region firstBad) {
         AtomicReference<@Nullable FileReader> opened = new AtomicReference<>();
         if (!forCard.isEmpty()) {
             untilOutOfMemory(forCard, () -> {
-                read.commit(() -> opened.set(new FileReader(source.card(), source.readers())));
+                read.commit(() -> opened.set(new FileReader(target.card(), readers)));
                 try (FileReader reader = opened.get()) {
                     if (reader != null) {
                         each(forCard, slab -> toCard(slab, reader, firstBad));
@@ -78,13 +70,13 @@ final class SlabLoad {
                 }
             });
         }
-        PinnedSlab.awaitFreeing();
-        untilOutOfMemory(forHost, () -> each(forHost, this::toHost));
+        target.cache().awaitFreeing();
+        untilOutOfMemory(forHost, () -> each(forHost, slab -> toHost(slab.id)));
     }
 
-    private void each(Queue<Slab> slabs, Consumer<Slab> bring) {
+    private void each(Queue<Slab> slabs, Consumer<Slab> load) {
         for (Slab slab = slabs.poll(); slab != null && read.isActive(); slab = slabs.poll()) {
-            bring.accept(slab);
+            load.accept(slab);
         }
     }
 
@@ -99,11 +91,12 @@ final class SlabLoad {
     private void toCard(Slab slab, FileReader reader, Region firstBad) {
         growFor(slab);
         Stream stream = reader.stream();
-        int each = source.readers().piecePoints(slab.query);
-        for (int done = 0; done < slab.count && read.isActive(); done += each) {
+        Query query = slab.id.query();
+        int each = readers.piecePoints(query);
+        for (int done = 0; done < slab.id.count() && read.isActive(); done += each) {
             MemorySegment points =
-                    reader.read(source.file(), slab.query, slab.first + done, Math.min(each, slab.count - done));
-            Region to = slab.region.from((long) done * slab.query.pointBytes());
+                    reader.read(file, query, slab.id.first() + done, Math.min(each, slab.id.count() - done), read);
+            Region to = slab.region.from((long) done * query.pointBytes());
             read.commit(() -> {
                 stream.upload(points, to);
                 stream.synchronize();
@@ -115,65 +108,48 @@ final class SlabLoad {
     }
 
     private void growFor(Slab slab) {
-        long end = slab.region.address() + slab.bytes() - source.buffer().span().address();
+        long end = slab.region.address()
+                + slab.region.bytes()
+                - target.buffer().span().address();
         List<CompletableFuture<?>> grown = new ArrayList<>();
-        read.commit(() -> grown.add(source.buffer().grow(end)));
+        read.commit(() -> grown.add(target.buffer().grow(end)));
         grown.forEach(GrowableBuffer::await);
     }
 
     private void decode(Slab slab, Stream stream, Region firstBad) {
+        SlabId id = slab.id;
         stream.fill(firstBad, 0xff);
-        GroupKernels kernels = GroupKernels.of(source.card(), slab.query);
-        stream.launch(kernels.get("decode"), slab.count, slab.region, slab.count, slab.first, firstBad);
+        GroupKernels kernels = GroupKernels.of(target.card(), id.query());
+        stream.launch(kernels.get("decode"), id.count(), slab.region, id.count(), id.first(), firstBad);
         int bad = stream.readInt(firstBad);
         if (bad >= 0) {
-            throw source.file().damagedAt(slab.query, bad);
+            throw file.damagedAt(id.query(), bad);
         }
         slab.onCard = true;
     }
 
-    private void toHost(Slab slab) {
-        AtomicReference<@Nullable PinnedSlab> joined = new AtomicReference<>();
-        read.commit(() -> joined.set(join(slab)));
-        PinnedSlab host = joined.get();
-        if (host != null) {
+    private void toHost(SlabId id) {
+        PinnedSlab pinned = target.cache().retainToFill(id);
+        if (pinned != null) {
             try {
-                read(slab, host);
+                fill(pinned);
             } finally {
-                host.endWriting();
+                pinned.release();
             }
         }
     }
 
-    private @Nullable PinnedSlab join(Slab slab) {
-        PinnedSlab host = slab.host;
-        if (host == null) {
-            PinnedSlab.Key key =
-                    new PinnedSlab.Key(source.file(), source.circuit(), slab.query, slab.first, slab.count);
-            host = PinnedSlab.share(key, source.hostLimit()).orElse(null);
-            slab.host = host;
-        }
-        if (host != null) {
-            host.beginWriting();
-        }
-        return host;
-    }
-
-    private void read(Slab slab, PinnedSlab host) {
-        MemorySegment points = host.segment(source.card());
-        long piece = source.readers().pieceBytes();
-        for (long done = 0; done < points.byteSize() && !host.isFilled(); done += piece) {
+    private void fill(PinnedSlab pinned) {
+        MemorySegment points = pinned.allocate(target.card());
+        Query query = pinned.id.query();
+        long piece = readers.pieceBytes();
+        for (long done = 0; done < points.byteSize() && !pinned.isFilled(); done += piece) {
             if (!read.isActive()) {
                 return;
             }
-            int first = slab.first + (int) (done / slab.query.pointBytes());
-            source.readers()
-                    .read(
-                            source.file(),
-                            slab.query,
-                            first,
-                            points.asSlice(done, Math.min(piece, points.byteSize() - done)));
+            int first = pinned.id.first() + (int) (done / query.pointBytes());
+            readers.read(file, query, first, points.asSlice(done, Math.min(piece, points.byteSize() - done)), read);
         }
-        host.markFilled();
+        pinned.markFilled();
     }
 }

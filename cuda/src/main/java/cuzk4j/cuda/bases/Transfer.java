@@ -7,14 +7,14 @@ import cuzk4j.cuda.driver.CudaEvent;
 import cuzk4j.cuda.driver.Region;
 import cuzk4j.cuda.driver.Stream;
 import cuzk4j.groth16.Query;
+import cuzk4j.groth16.params.BaseFile;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
- * One chunk of bases on its way to the card. What has a copy in host memory goes by the copy stream, and the rest by the
+ * One chunk of bases on its way to the card. What is in the pinned cache goes by the copy stream, and the rest by the
  * {@link ReaderPool}'s threads.
  */
 public final class Transfer implements AutoCloseable {
@@ -29,7 +29,7 @@ public final class Transfer implements AutoCloseable {
 
     private final CudaEvent copied = new CudaEvent();
 
-    Transfer(Card card, Query query, List<Bases.Part> parts, Bases.@Nullable Origin origin, Region to) {
+    Transfer(Card card, Query query, List<Bases.Part> parts, Bases.Origin origin, Region to) {
         this.card = card;
         this.query = query;
         this.to = to;
@@ -38,18 +38,15 @@ public final class Transfer implements AutoCloseable {
         card.copy().waitFor(bufferFree);
         List<Bases.Part> pieces = new ArrayList<>();
         for (Bases.Part part : parts) {
-            MemorySegment copy = part.copy();
-            if (copy != null) {
-                card.copy().upload(copy, region(part));
-            } else {
-                addPieces(part, requireNonNull(origin).readers().piecePoints(query), pieces);
+            if (!origin.copies().upload(part.slab(), part.first(), part.count(), region(part))) {
+                addPieces(part, origin.readers().piecePoints(query), pieces);
             }
         }
         card.copy().record(copied);
         reading = new CancellableRead(pieces.size());
         for (Bases.Part piece : pieces) {
-            Bases.Origin from = requireNonNull(origin);
-            from.readers().request(reader -> reading.run(() -> bring(from, piece, reader)));
+            BaseFile file = requireNonNull(origin.file());
+            origin.readers().request(reader -> reading.run(() -> bring(file, piece, reader)));
         }
     }
 
@@ -73,12 +70,12 @@ public final class Transfer implements AutoCloseable {
 
     private static void addPieces(Bases.Part part, int each, List<Bases.Part> pieces) {
         for (int done = 0; done < part.count(); done += each) {
-            pieces.add(new Bases.Part(part.first() + done, Math.min(each, part.count() - done), null));
+            pieces.add(new Bases.Part(part.slab(), part.first() + done, Math.min(each, part.count() - done)));
         }
     }
 
-    private void bring(Bases.Origin origin, Bases.Part piece, FileReader reader) {
-        MemorySegment points = reader.read(origin.file(), query, piece.first(), piece.count());
+    private void bring(BaseFile file, Bases.Part piece, FileReader reader) {
+        MemorySegment points = reader.read(file, query, piece.first(), piece.count(), reading);
         reading.commit(() -> {
             Stream stream = reader.stream();
             stream.waitFor(bufferFree);

@@ -68,6 +68,11 @@ public final class CardMemory implements AutoCloseable {
         return pages.memoryInfo().freeBytes();
     }
 
+    /** The same as of the last time that the driver was asked, less what this back end has mapped since. Never blocks. */
+    public long lastFree() {
+        return pages.lastFreeBytes();
+    }
+
     public Capacity capacity() {
         PagePool.MemoryInfo now = pages.memoryInfo();
         long held = now.heldBytes() + allocated();
@@ -126,6 +131,7 @@ public final class CardMemory implements AutoCloseable {
     @Override
     public void close() {
         if (!pager.isShutdown()) {
+            card.makeCurrentQuietly();
             allocations.forEach((address, bytes) -> release(new Region(address, bytes)));
             buffers.forEach(GrowableBuffer::close);
             execute(() -> spare = pages.keep(0));

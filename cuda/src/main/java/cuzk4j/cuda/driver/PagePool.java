@@ -9,6 +9,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 
@@ -24,8 +25,9 @@ final class PagePool {
     private final int ordinal;
     private final Deque<Long> spare = new ArrayDeque<>();
     private long held;
+    private final AtomicLong lastFreeBytes = new AtomicLong();
 
-    /** Fair, so that a memoryInfo gets its turn in a long run of allocations. */
+    /** Fair, so that {@link #memoryInfo} gets its turn in a long run of allocations. */
     private final Lock counting = new ReentrantLock(true);
 
     /** Both at the same moment. */
@@ -41,10 +43,15 @@ final class PagePool {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment sizes = arena.allocate(JAVA_LONG, 2);
             Driver.call("cuMemGetInfo_v2", sizes.address(), sizes.address() + Long.BYTES);
+            lastFreeBytes.set(sizes.get(JAVA_LONG, 0));
             return new MemoryInfo(held * CardMemory.PAGE, sizes.get(JAVA_LONG, 0));
         } finally {
             counting.unlock();
         }
+    }
+
+    long lastFreeBytes() {
+        return Math.max(0, lastFreeBytes.get());
     }
 
     /** A spare page if more than {@code leave} are left, or else a new one, or nothing if the card is full. */
@@ -113,6 +120,7 @@ final class PagePool {
             }
             Driver.check("cuMemCreate", status);
             held++;
+            lastFreeBytes.addAndGet(-CardMemory.PAGE);
             return OptionalLong.of(page.get(JAVA_LONG, 0));
         } finally {
             counting.unlock();
@@ -124,6 +132,7 @@ final class PagePool {
         try {
             Driver.status("cuMemRelease", page);
             held--;
+            lastFreeBytes.addAndGet(CardMemory.PAGE);
         } finally {
             counting.unlock();
         }

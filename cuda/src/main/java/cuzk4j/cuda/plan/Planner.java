@@ -2,6 +2,7 @@ package cuzk4j.cuda.plan;
 
 import cuzk4j.cuda.driver.CardMemory;
 import cuzk4j.cuda.task.Limits;
+import cuzk4j.groth16.Query;
 import cuzk4j.groth16.backend.Footprint;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -101,9 +102,9 @@ public final class Planner {
         List<Bid> bids = new ArrayList<>();
         for (int i = 0; i < demands.size(); i++) {
             MemoryNeeds needs = demands.get(i).needs();
-            double quotients = demands.get(i).usage().quotients();
+            double quotients = demands.get(i).reads(Query.H);
             bids.add(new Bid(quotients, i, needs.quotientBytes()));
-            bids.add(new Bid(Math.min(quotients, demands.get(i).usage().sums()), i, needs.baseBytes()));
+            bids.add(new Bid(demands.get(i).reads(Query.L), i, needs.baseBytes()));
             bids.add(new Bid(quotients * GOOD_SCRATCH_WORTH, -1, needs.goodScratch()));
             bids.add(new Bid(quotients * BEST_SCRATCH_WORTH, -1, needs.bestScratch()));
         }

@@ -1,6 +1,7 @@
 package cuzk4j.cuda.prover;
 
 import cuzk4j.cuda.bases.KeyBases;
+import cuzk4j.cuda.bases.PinnedCache;
 import cuzk4j.cuda.bases.ReaderPool;
 import cuzk4j.cuda.circuit.CardCircuit;
 import cuzk4j.cuda.circuit.Evaluation;
@@ -26,6 +27,7 @@ import cuzk4j.r1cs.Circuit;
 import cuzk4j.r1cs.Witness;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -56,6 +58,7 @@ final class CudaKey implements ProvingKey {
             Workspace workspace,
             CardMemory memory,
             ReaderPool readers,
+            PinnedCache cache,
             Limits limits,
             Consumer<CudaKey> onClose) {
         this.request = request;
@@ -77,7 +80,7 @@ final class CudaKey implements ProvingKey {
         long tableBytes = request.needs().tableBytes();
         buffer = memory.growable(tableBytes + Query.provingBytes(circuit, prepared));
         tables = new CardCircuit(circuit, request.source().format(), new BumpAllocator(buffer.span()));
-        bases = new KeyBases(card(), readers, limits, request.source(), circuit, buffer, tableBytes);
+        bases = new KeyBases(card(), readers, cache, limits, request.source(), circuit, buffer, tableBytes);
     }
 
     @Override
@@ -98,6 +101,11 @@ final class CudaKey implements ProvingKey {
     @Override
     public Footprint footprint() {
         return bases.footprint();
+    }
+
+    @Override
+    public Optional<RuntimeException> moveFailure() {
+        return bases.failure();
     }
 
     @Override
@@ -127,6 +135,7 @@ final class CudaKey implements ProvingKey {
     public void close() {
         if (!closed) {
             closed = true;
+            card().makeCurrentQuietly();
             bases.close();
             buffer.close();
             onClose.accept(this);

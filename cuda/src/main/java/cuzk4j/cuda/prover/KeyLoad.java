@@ -126,7 +126,7 @@ public final class KeyLoad implements Task<ProvingKey> {
     private void awaitBases(CudaKey placed) {
         if (!placed.isLoaded()) {
             placed.markLoaded();
-            manager.loadBases(placed);
+            placed.bases().load();
         }
         reading = !placed.bases().awaitLoad(ScriptedTask.POLL_TIMEOUT);
         if (!reading && (placed.workspace().isUrgent() || manager.scratchHasGrown())) {

@@ -1,5 +1,6 @@
 package cuzk4j.cuda.prover;
 
+import cuzk4j.cuda.bases.PinnedCache;
 import cuzk4j.cuda.bases.ReaderPool;
 import cuzk4j.cuda.driver.Card;
 import cuzk4j.cuda.driver.CardMemory;
@@ -10,11 +11,12 @@ import cuzk4j.cuda.plan.MemoryPlan;
 import cuzk4j.cuda.plan.Planner;
 import cuzk4j.cuda.task.Limits;
 import cuzk4j.cuda.task.Workspace;
-import cuzk4j.groth16.backend.PlacementHints;
 import cuzk4j.groth16.backend.Footprint;
 import cuzk4j.groth16.backend.InsufficientMemoryException;
 import cuzk4j.groth16.backend.Lane;
+import cuzk4j.groth16.backend.PlacementHints;
 import cuzk4j.groth16.params.BaseFile;
+import cuzk4j.support.ReadThrottle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -37,6 +39,7 @@ public final class MemoryManager implements AutoCloseable {
     private static final long DRIFT_BYTES = 128 << 20;
 
     private final CardMemory memory;
+    private final PinnedCache cache;
     private final Limits limits;
     private final ReaderPool readers;
     private final Workspace bulk;
@@ -48,13 +51,17 @@ public final class MemoryManager implements AutoCloseable {
     private long tableSpare;
     private boolean replanDue;
 
-    public MemoryManager(Card card, CardMemory memory, Limits limits) {
+    public MemoryManager(Card card, CardMemory memory, PinnedCache cache, Limits limits) {
+        this.cache = cache;
         this.memory = memory;
         this.limits = limits;
         readers = new ReaderPool(card, limits);
         bulk = new Workspace(card, memory, Lane.BULK);
         urgent = new Workspace(card, memory, Lane.URGENT);
-        bulk.betweenTasks(this::replan);
+        bulk.betweenTasks(() -> {
+            releaseCopiedSlabs();
+            replan();
+        });
     }
 
     /** Takes all that the urgent lane will need. */
@@ -90,12 +97,19 @@ public final class MemoryManager implements AutoCloseable {
                 : place(demands, ignoringDrift(capacity)).footprints().getLast();
     }
 
+    public void throttleReads(ReadThrottle throttle) {
+        readers.throttleWith(throttle);
+    }
+
     public void place(PlacementHints wanted) {
-        readers.limitRate(wanted.readRate());
-        replanDue |= !wanted.equals(hints)
-                || ignoringDrift(memory.capacity()) > plannedCapacity
+        if (wanted.hostBytes() != hints.hostBytes()) {
+            cache.setAllowance(wanted.hostBytes());
+        }
+        releaseCopiedSlabs();
+        replanDue |= ignoringDrift(memory.capacity()) > plannedCapacity
+                || !wanted.usage().equals(hints.usage())
                 || scratchGrowth.isCompletedExceptionally()
-                || keys.stream().anyMatch(key -> key.isLoaded() && key.bases().isStalled());
+                || keys.stream().anyMatch(key -> key.isLoaded() && key.bases().needsLoad());
         hints = wanted;
         replan();
     }
@@ -120,7 +134,7 @@ public final class MemoryManager implements AutoCloseable {
         bulk.card().makeCurrent();
         Footprint footprint = plan(request);
         boolean isUrgent = request.lane() == Lane.URGENT;
-        CudaKey key = new CudaKey(request, isUrgent ? urgent : bulk, memory, readers, limits, this::remove);
+        CudaKey key = new CudaKey(request, isUrgent ? urgent : bulk, memory, readers, cache, limits, this::remove);
         keys.add(key);
         if (isUrgent) {
             key.bases().setTarget(footprint);
@@ -133,7 +147,7 @@ public final class MemoryManager implements AutoCloseable {
         return key;
     }
 
-    /** Carries out a new plan, if one is replanDue and no task is in the way. */
+    /** Carries out a new plan, if one is due and no task is in the way. */
     void replan() {
         if (!replanDue || !bulk.isFree()) {
             return;
@@ -146,11 +160,8 @@ public final class MemoryManager implements AutoCloseable {
             apply(place(demands(), plannedCapacity), placed);
         }
         keepSpare();
-        keys.stream().filter(CudaKey::isLoaded).forEach(this::loadBases);
-    }
-
-    void loadBases(CudaKey key) {
-        key.bases().load(hints.hostBytes());
+        requestPinning();
+        keys.stream().filter(CudaKey::isLoaded).forEach(key -> key.bases().load());
     }
 
     /** Whether the scratch has grown as far as it will. */
@@ -178,6 +189,19 @@ public final class MemoryManager implements AutoCloseable {
         keys.remove(key);
         replanDue |= !key.workspace().isUrgent();
         keepSpare();
+        requestPinning();
+    }
+
+    private void requestPinning() {
+        cache.request(
+                this,
+                bulkKeys().stream()
+                        .flatMap(key -> key.bases().pinRequests(demand(key.request(), key.fixedBytes())::reads))
+                        .toList());
+    }
+
+    private void releaseCopiedSlabs() {
+        keys.forEach(key -> key.bases().releaseCopiedSlabs());
     }
 
     /** Nothing waits for this: a reserve that cannot be had now is tried for again with the next change. */
@@ -190,8 +214,9 @@ public final class MemoryManager implements AutoCloseable {
         return drifted ? Math.min(plannedCapacity, capacity.usingHeadroom()) : capacity.keepingHeadroom();
     }
 
+    /** The plan names all bases that may be pinned. The cache, which other cards share, decides which are. */
     private MemoryPlan place(List<KeyDemand> demands, long capacity) {
-        return Planner.place(demands, capacity - urgentBytes(), hints.hostBytes(), limits);
+        return Planner.place(demands, capacity - urgentBytes(), Long.MAX_VALUE, limits);
     }
 
     /** The headroom gives way to what cannot run otherwise, but the cap does not. */
@@ -229,10 +254,7 @@ public final class MemoryManager implements AutoCloseable {
 
     private KeyDemand demand(KeyRequest request, OptionalLong fixedBytes) {
         return new KeyDemand(
-                request.needs(),
-                hints.usageOf(request.circuit()),
-                request.source() instanceof BaseFile,
-                fixedBytes);
+                request.needs(), hints.usageOf(request.circuit()), request.source() instanceof BaseFile, fixedBytes);
     }
 
     private long urgentBytes() {

@@ -24,9 +24,13 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A circuit's parameters on their way onto one card, or loaded there. It belongs to the card's thread. */
 final class CardKey implements CardWork {
+    private static final Logger LOG = LoggerFactory.getLogger(CardKey.class);
+
     final long id;
     final CircuitId circuit;
 
@@ -46,6 +50,7 @@ final class CardKey implements CardWork {
     private boolean planned;
 
     private boolean loadMoved;
+    private boolean moveFailed;
 
     /** The last of these that the scheduler was told, so that it hears of each move once. */
     private volatile Event.@Nullable Placed placed;
@@ -93,8 +98,11 @@ final class CardKey implements CardWork {
         return this;
     }
 
-    /** Tells the scheduler if the back end has moved the bases. */
+    /** Tells the scheduler if the back end has moved the bases, or could not. */
     void reportMoves() {
+        if (key != null && placed != null && !moveFailed) {
+            key.moveFailure().ifPresent(this::reportMoveFailure);
+        }
         if (key != null && placed != null) {
             Event.Placed now = new Event.Placed(id, key.footprint(), key.maxGroup());
             if (!now.equals(placed)) {
@@ -197,6 +205,15 @@ final class CardKey implements CardWork {
         } catch (RuntimeException | Error e) {
             return new Event.KeyFailed(id, Failures.of(e));
         }
+    }
+
+    private void reportMoveFailure(RuntimeException cause) {
+        moveFailed = true;
+        if (Failures.losesCard(cause)) {
+            throw cause;
+        }
+        services.listeners()
+                .log(() -> LOG.warn("card {} cannot move the bases of {}: {}", card, circuit, cause.getMessage()));
     }
 
     private void endSpan(Map<String, Long> deviceNanos) {

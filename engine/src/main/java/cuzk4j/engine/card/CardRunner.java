@@ -9,11 +9,11 @@ import cuzk4j.engine.runtime.Registry;
 import cuzk4j.engine.runtime.Services;
 import cuzk4j.engine.scheduler.Command;
 import cuzk4j.engine.scheduler.Event;
-import cuzk4j.groth16.backend.PlacementHints;
 import cuzk4j.groth16.backend.Backend;
 import cuzk4j.groth16.backend.BackendInfo;
 import cuzk4j.groth16.backend.InsufficientMemoryException;
 import cuzk4j.groth16.backend.Lane;
+import cuzk4j.groth16.backend.PlacementHints;
 import cuzk4j.groth16.params.SrsSource;
 import java.time.Duration;
 import java.util.List;
@@ -57,7 +57,6 @@ public final class CardRunner {
     private final Thread thread;
 
     private volatile @Nullable Backend backend;
-    private volatile @Nullable BackendInfo lastInfo;
     private volatile boolean disabled;
     private volatile boolean closing;
     private boolean wasDisabled;
@@ -85,17 +84,9 @@ public final class CardRunner {
         return requireNonNull(backend);
     }
 
-    /** A card that is out is not asked again, since it may not answer. */
+    /** Empty until the card is open. It never waits for the card. */
     public Optional<BackendInfo> info() {
-        Backend open = backend;
-        if (open != null && !disabled && !closing) {
-            try {
-                lastInfo = open.info();
-            } catch (RuntimeException e) {
-                services.listeners().log(() -> LOG.debug("card {} gave no status", index, e));
-            }
-        }
-        return Optional.ofNullable(lastInfo);
+        return Optional.ofNullable(backend).map(Backend::info);
     }
 
     public void addLoadProgress(Map<Long, Double> byKey) {
@@ -222,9 +213,9 @@ public final class CardRunner {
 
     private void open() {
         Backend opened = spec.open().apply(services.pool().workers(lanes::currentRank, () -> false));
+        opened.throttleReads(services.parameters().throttle());
         backend = opened;
         BackendInfo info = opened.info();
-        lastInfo = info;
         services.listeners()
                 .log(() -> LOG.info("card {} is {} ({} {})", index, info.name(), info.kind(), info.ordinal()));
     }

@@ -1,14 +1,14 @@
 package cuzk4j.engine.host;
 
 import com.sun.management.OperatingSystemMXBean;
+import cuzk4j.support.SystemMemory;
 import java.lang.management.ManagementFactory;
-import java.nio.file.Path;
 import java.util.Locale;
 
 /**
  * What this process may use.
  *
- * @param memoryBytes the host's memory, or the cgroup's limit if that is lower
+ * @param memoryBytes the host's memory, or a cgroup's hard or soft limit if that is lower
  * @param cores the CPUs that the process may run on, or its CPU quota if that is lower
  * @param cgroup whether the memory is a cgroup's limit
  */
@@ -22,7 +22,7 @@ public record HostLimits(long memoryBytes, int cores, boolean cgroup) {
         // The JVM's figure heeds the process's own cgroup, but not those above it.
         long seen =
                 ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
-        long limit = CgroupMemory.limit(Path.of("/")).orElse(Long.MAX_VALUE);
+        long limit = SystemMemory.HERE.cgroupLimit().orElse(Long.MAX_VALUE);
         return new HostLimits(Math.min(seen, limit), Runtime.getRuntime().availableProcessors(), limit <= seen);
     }
 

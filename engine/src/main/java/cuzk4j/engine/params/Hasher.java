@@ -94,7 +94,7 @@ final class Hasher {
         try {
             String digest = parameters.cache().get(file).orElseGet(() -> {
                 log.execute(() -> LOG.info("checking {} in the background", file.path()));
-                return parameters.hash(file, _ -> stopIfOver(file));
+                return parameters.hash(file, bytes -> pace(file, bytes));
             });
             problem = parameters.store().mismatch(circuit, file.path(), digest);
         } catch (ParameterException unreadable) {
@@ -113,7 +113,7 @@ final class Hasher {
             return;
         }
         Workers patient = (count, body) -> IntStream.range(0, count).forEach(item -> {
-            stopIfOver(file);
+            pace(file, file.bytes() / count);
             body.accept(item);
         });
         try {
@@ -124,6 +124,11 @@ final class Hasher {
                 parameters.rejectPrepared(circuit, file, String.valueOf(e.getMessage()));
             }
         }
+    }
+
+    private void pace(Stamp file, long bytes) {
+        parameters.throttle().acquireSpare(bytes, thread::isShutdown);
+        stopIfOver(file);
     }
 
     private void stopIfOver(Stamp file) {

@@ -14,6 +14,7 @@ import cuzk4j.groth16.params.ParameterFile;
 import cuzk4j.groth16.params.PreparedFile;
 import cuzk4j.groth16.params.SrsSource;
 import cuzk4j.support.IoText;
+import cuzk4j.support.ReadThrottle;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -52,6 +54,7 @@ public final class Parameters {
     private final Supplier<EngineConfig> config;
     private final Executor log;
     private final DigestCache cache;
+    private final ReadThrottle throttle;
 
     /** Originals whose proofs were wrong, and whose digests are too. */
     private final Map<CircuitId, Damage> refused = new ConcurrentHashMap<>();
@@ -69,6 +72,12 @@ public final class Parameters {
         this.config = config;
         this.log = log;
         this.cache = new DigestCache(config.get().digestCache());
+        this.throttle = new ReadThrottle(() -> config.get().maxReadRate());
+    }
+
+    /** Holds all reading of parameter files, by any card or for a digest, to {@code srs.max_read_rate}. */
+    public ReadThrottle throttle() {
+        return throttle;
     }
 
     /** The store under the settings in force. */
@@ -227,15 +236,18 @@ public final class Parameters {
                     circuit, Verdict.UNKNOWN, file.path() + " has no published digest to be checked against");
         }
         log.execute(() -> LOG.warn("proofs of {} do not verify: checking {}", circuit, file.path()));
-        Optional<String> problem = base.mismatch(circuit, file.path(), hash(file, _ -> {}));
+        Optional<String> problem =
+                base.mismatch(circuit, file.path(), hash(file, bytes -> throttle.acquire(bytes, () -> false)));
         problem.ifPresent(message -> refused.put(circuit, new Damage(file, message)));
         return problem.map(message -> new Event.Diagnosed(circuit, Verdict.DAMAGED, message))
                 .orElseGet(
                         () -> new Event.Diagnosed(circuit, Verdict.INTACT, file.path() + " has the published digest"));
     }
 
-    String hash(Stamp file, LongConsumer progress) {
-        String digest = ParameterManifest.digest(file.path(), progress);
+    /** {@code afterRead} is told the length of each read, and may wait or throw. */
+    String hash(Stamp file, LongConsumer afterRead) {
+        AtomicLong before = new AtomicLong();
+        String digest = ParameterManifest.digest(file.path(), done -> afterRead.accept(done - before.getAndSet(done)));
         remember(file, digest);
         return digest;
     }

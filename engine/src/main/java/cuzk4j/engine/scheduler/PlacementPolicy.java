@@ -35,12 +35,12 @@ public final class PlacementPolicy {
     private static final double WINDOW_POST = 1;
 
     /** {@link PlacementHints} that names circuits by their ids. */
-    public record Hints(Map<CircuitId, Usage> usage, long hostBytes, long readRate) {
+    public record Hints(Map<CircuitId, Usage> usage, long hostBytes) {
         /** Compiles the circuits, unless they are compiled. */
         public PlacementHints compile() {
             Map<Circuit, Usage> byCircuit = new HashMap<>();
             usage.forEach((id, used) -> byCircuit.put(id.circuit(), used));
-            return new PlacementHints(byCircuit, hostBytes, readRate);
+            return new PlacementHints(byCircuit, hostBytes);
         }
     }
 
@@ -65,7 +65,7 @@ public final class PlacementPolicy {
             usage.put(id, usage(id, true, config.preload().contains(id)));
             spare -= poolBytes(id, Witness.bytes(id.circuit()), cards);
         }
-        return new Hints(usage, config.pinBases() ? Math.max(0, spare) : 0, config.maxReadRate()).compile();
+        return new Hints(usage, config.pinBases() ? Math.max(0, spare) : 0).compile();
     }
 
     /** Tells each card what has changed. */
@@ -84,7 +84,7 @@ public final class PlacementPolicy {
             }
         }
         allowance = context.config.pinBases() ? Math.clamp(spare(active), 0, wanted) : 0;
-        Hints hints = new Hints(usage, allowance, context.config.maxReadRate());
+        Hints hints = new Hints(usage, allowance);
         for (ScheduledCard card : cards) {
             if (card.tested && !card.disabled() && !hints.equals(card.hints)) {
                 card.hints = hints;

@@ -11,9 +11,9 @@ import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.engine.model.Span.Stage;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
-import cuzk4j.groth16.backend.PlacementHints;
 import cuzk4j.groth16.backend.Footprint;
 import cuzk4j.groth16.backend.Lane;
+import cuzk4j.groth16.backend.PlacementHints;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -74,7 +74,7 @@ final class SimulatedCard {
     /** How often a loaded key has lost bases from the card or the host, by kind. */
     final Map<ProofKind, Integer> demotions = new EnumMap<>(ProofKind.class);
 
-    private PlacementPolicy.Hints hints = new PlacementPolicy.Hints(Map.of(), 0, 0);
+    private PlacementPolicy.Hints hints = new PlacementPolicy.Hints(Map.of(), 0);
 
     private final Agenda agenda;
     private final Physics physics;

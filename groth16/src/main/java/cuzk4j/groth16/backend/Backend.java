@@ -6,10 +6,11 @@ import cuzk4j.groth16.VerifyingKey;
 import cuzk4j.groth16.params.PointSink;
 import cuzk4j.groth16.params.SrsSource;
 import cuzk4j.r1cs.Circuit;
+import cuzk4j.support.ReadThrottle;
 
 /** One card, or the CPU. One thread at a time calls it and its keys and tasks, except where noted. */
 public interface Backend extends AutoCloseable {
-    /** Any thread may ask. */
+    /** The figures that the back end's own thread last published. Any thread may ask: it never calls a driver or blocks. */
     BackendInfo info();
 
     /**
@@ -32,6 +33,9 @@ public interface Backend extends AutoCloseable {
      * memory which other processes have given back is used. A back end with one tier for bases has nothing to move.
      */
     default void place(PlacementHints hints) {}
+
+    /** Has all reading of bases from files wait for this throttle, which the whole process shares. */
+    default void throttleReads(ReadThrottle throttle) {}
 
     /** Computes all five queries, in the bulk lane. */
     Task<VerifyingKey> setup(Circuit circuit, Trapdoor trapdoor, PointSink sink);

@@ -8,11 +8,10 @@ import java.util.Map;
  *
  * @param usage may name circuits that are not loaded yet
  * @param hostBytes the most host memory for bases that also have a file. All cards share it, and the copies in it.
- * @param readRate the most bytes a second that a card reads from files; 0 for no limit
  */
-public record PlacementHints(Map<Circuit, Usage> usage, long hostBytes, long readRate) {
+public record PlacementHints(Map<Circuit, Usage> usage, long hostBytes) {
     /** In force until another is given: the card holds what fits, and the rest stays in the files. */
-    public static final PlacementHints DEFAULT = new PlacementHints(Map.of(), 0, 0);
+    public static final PlacementHints DEFAULT = new PlacementHints(Map.of(), 0);
 
     /**
      * How much a circuit is expected to run. Only the ratios between circuits count.

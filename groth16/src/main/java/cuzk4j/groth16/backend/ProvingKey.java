@@ -7,6 +7,7 @@ import cuzk4j.math.curve.G1;
 import cuzk4j.r1cs.Circuit;
 import cuzk4j.r1cs.Witness;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A circuit and its bases, loaded on a back end. {@link Prover#assemble} makes a proof of the results of its two tasks.
@@ -27,6 +28,11 @@ public interface ProvingKey extends AutoCloseable {
 
     /** Where the bases are now. Any thread may ask. */
     Footprint footprint();
+
+    /** Why bases could not be moved in the background, if they could not. The back end then moves none of this key's. */
+    default Optional<RuntimeException> moveFailure() {
+        return Optional.empty();
+    }
 
     /**
      * The sum of h_i·H_i over the coefficients of h = (a·b - c) / (x^n - 1). A step throws {@link

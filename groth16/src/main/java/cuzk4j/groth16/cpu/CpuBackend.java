@@ -21,6 +21,7 @@ import cuzk4j.groth16.params.SrsSource;
 import cuzk4j.math.Fr;
 import cuzk4j.math.Workers;
 import cuzk4j.r1cs.Circuit;
+import cuzk4j.support.ReadThrottle;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
@@ -39,6 +40,7 @@ public final class CpuBackend implements Backend {
     private final CpuLane urgent = new CpuLane(Lane.URGENT);
     private final long totalBytes;
     private final List<HostBases> loaded = new CopyOnWriteArrayList<>();
+    private ReadThrottle throttle = ReadThrottle.UNLIMITED;
 
     public CpuBackend(Workers workers) {
         this(workers, host().getTotalMemorySize());
@@ -76,7 +78,7 @@ public final class CpuBackend implements Backend {
                     case BaseFile file -> {
                         HostBases bases = reserve(circuit, source);
                         yield new Plan<>(
-                                bases.read(file),
+                                bases.read(file, throttle),
                                 () -> new CpuKey(threads, own, circuit, file.verifyingKey(), file.form(), bases),
                                 bases::close);
                     }
@@ -89,6 +91,11 @@ public final class CpuBackend implements Backend {
                                 bases::close);
                     }
                 });
+    }
+
+    @Override
+    public void throttleReads(ReadThrottle shared) {
+        throttle = shared;
     }
 
     @Override

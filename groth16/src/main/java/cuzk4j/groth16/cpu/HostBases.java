@@ -4,6 +4,7 @@ import cuzk4j.groth16.Query;
 import cuzk4j.groth16.backend.TaskStage;
 import cuzk4j.groth16.params.BaseFile;
 import cuzk4j.r1cs.Circuit;
+import cuzk4j.support.ReadThrottle;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.EnumMap;
@@ -36,14 +37,17 @@ final class HostBases implements AutoCloseable {
     }
 
     /** The phases that fill the arrays from a file, and check that each point is on the curve. */
-    List<Phase> read(BaseFile file) {
+    List<Phase> read(BaseFile file, ReadThrottle throttle) {
         return Query.PROVING.stream()
                 .map(query -> Phase.ranges(
                         TaskStage.LOAD,
                         query.size(circuit, prepared),
                         POINTS_PER_READ,
                         query.pointBytes(),
-                        (from, to) -> read(file, query, from, to - from)))
+                        (from, to) -> {
+                            throttle.acquire((to - from) * query.pointBytes(), () -> false);
+                            read(file, query, from, to - from);
+                        }))
                 .toList();
     }
 
