@@ -198,6 +198,7 @@ abstract class DaemonMeasurement extends Measurement {
     /** What every run says of the daemon and its surroundings. The caller may add more. */
     final Map<String, String> notes(Trial trial) {
         Map<String, String> notes = new LinkedHashMap<>();
+        notes.putAll(workloadOptions.filling());
         notes.put("cards", trial.session().cardNames());
         rigOptions.neighbourInWords().ifPresent(words -> notes.put("neighbour", words));
         notes.put(

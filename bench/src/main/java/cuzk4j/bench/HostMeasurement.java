@@ -36,7 +36,7 @@ abstract class HostMeasurement extends Measurement {
         for (Workload workload : showing(
                 "making samples",
                 () -> making.stream().map(CompletableFuture::join).toList())) {
-            attempt(workload.id().toString(), () -> publish(measureAlone(workload)));
+            attempt(workload.id().toString(), () -> publish(measureAlone(workload).withNotes(workloadOptions.filling())));
         }
     }
 

@@ -4,7 +4,6 @@ import cuzk4j.command.terminal.Table;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -58,9 +57,12 @@ public final class Comparison {
         table.row("", "", "first", "second", "change");
         addFigures("", before.figures(), after.figures());
         addFigures("stage ", before.stages(), after.stages());
-        for (Map.Entry<String, String> note : before.notes().entrySet()) {
-            String other = after.notes().getOrDefault(note.getKey(), ABSENT);
-            table.row("", note.getKey(), other.equals(note.getValue()) ? "same" : note.getValue() + " | " + other);
+        Set<String> notes = new LinkedHashSet<>(before.notes().keySet());
+        notes.addAll(after.notes().keySet());
+        for (String name : notes) {
+            String first = before.notes().getOrDefault(name, ABSENT);
+            String second = after.notes().getOrDefault(name, ABSENT);
+            table.row("", name, first.equals(second) ? "same" : first + " | " + second);
         }
     }
 

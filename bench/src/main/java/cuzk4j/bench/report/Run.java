@@ -62,6 +62,12 @@ public record Run(
         return new Run(series, concurrency, figures, stages, notes, spans, reason);
     }
 
+    public Run withNotes(Map<String, String> more) {
+        Map<String, String> all = new LinkedHashMap<>(notes);
+        all.putAll(more);
+        return new Run(series, concurrency, figures, stages, all, spans, failure);
+    }
+
     public String title() {
         return concurrency == 0 ? series : series + ", concurrency " + concurrency;
     }

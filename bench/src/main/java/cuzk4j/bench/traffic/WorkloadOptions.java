@@ -1,6 +1,7 @@
 package cuzk4j.bench.traffic;
 
 import cuzk.v1.SubmitProofRequest;
+import cuzk4j.command.options.FilledOption;
 import cuzk4j.command.options.RequestOptions;
 import cuzk4j.command.options.Spellings;
 import cuzk4j.command.session.SampleRequests;
@@ -14,8 +15,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +48,12 @@ public final class WorkloadOptions {
     @Mixin
     private RequestOptions requestOptions;
 
+    @Mixin
+    private FilledOption filled;
+
+    /** How full the sectors of the PoRep and SnapDeals workloads are, in words. */
+    private final Set<String> fillings = new LinkedHashSet<>();
+
     /**
      * Reads the files now, and makes the samples in the background, one circuit after another.
      *
@@ -65,9 +74,17 @@ public final class WorkloadOptions {
             CompletableFuture<Workload> workload = previous.handleAsync(
                     (_, _) -> new Workload(id, group.getValue().isEmpty() ? makeSamples(id, count) : group.getValue()));
             workloads.put(id, workload);
+            if (FilledOption.mattersTo(id.kind())) {
+                fillings.add(group.getValue().isEmpty() ? filled.percent() + "%" : "as in the request files");
+            }
             previous = workload;
         }
         return workloads;
+    }
+
+    /** A run's note on how full the sectors are. It is empty if {@link #prepare} was given only PoSts. */
+    public Map<String, String> filling() {
+        return fillings.isEmpty() ? Map.of() : Map.of("filled", String.join(", or ", fillings));
     }
 
     /** The requests read for each circuit; none for a circuit that was only named. */
@@ -102,7 +119,7 @@ public final class WorkloadOptions {
         while (made.size() < count) {
             int first = made.size();
             SubmitProofRequest[] batch = new SubmitProofRequest[Math.min(SAMPLES_AT_ONCE, count - first)];
-            Workers.common().forEach(batch.length, i -> batch[i] = SampleRequests.numbered(id, sectors, first + i));
+            Workers.common().forEach(batch.length, i -> batch[i] = SampleRequests.numbered(id, sectors, first + i, filled.percent()));
             made.addAll(List.of(batch));
             if ((long) count * batch[0].getSerializedSize()
                     > Runtime.getRuntime().maxMemory() / 3) {

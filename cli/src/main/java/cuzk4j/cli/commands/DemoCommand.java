@@ -3,6 +3,7 @@ package cuzk4j.cli.commands;
 import cuzk.v1.AwaitProofResponse;
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.command.options.CircuitIds;
+import cuzk4j.command.options.FilledOption;
 import cuzk4j.command.options.KeyFormOptions;
 import cuzk4j.command.options.ParameterOptions;
 import cuzk4j.command.session.BackendKind;
@@ -55,6 +56,9 @@ public final class DemoCommand extends Subcommand {
     @Mixin
     private KeyFormOptions keyForm;
 
+    @Mixin
+    private FilledOption filled;
+
     @Override
     protected void run() throws IOException {
         Map<String, String> settings = new HashMap<>(Session.embeddedSettings());
@@ -70,7 +74,7 @@ public final class DemoCommand extends Subcommand {
         CircuitId id = wanted != null ? wanted : onCard.orElse(SMALL);
         err().println("proving a sample of " + id + " with test parameters, whose proofs the chain would refuse");
         CompletableFuture<SubmitProofRequest> sample =
-                CompletableFuture.supplyAsync(() -> SampleRequests.numbered(id, id.sectors(), 0));
+                CompletableFuture.supplyAsync(() -> SampleRequests.numbered(id, id.sectors(), 0, filled.percent()));
         ParameterStore store = parameters(id, backend, config);
         try (Session session = Session.embedded(config, backend, store, false, err())) {
             double loading = session.preload(id);
@@ -80,12 +84,15 @@ public final class DemoCommand extends Subcommand {
                     .ifPresent(fault -> {
                         throw new CommandFailure("the proof is wrong: " + fault);
                     });
-            out().print(new Table()
+            Table table = new Table()
                     .row(
                             "circuit",
                             "%s, %d x %d constraints"
-                                    .formatted(id, id.partitions(), id.circuit().constraints()))
-                    .row("back end", session.cardNames())
+                                    .formatted(id, id.partitions(), id.circuit().constraints()));
+            if (FilledOption.mattersTo(id.kind())) {
+                table.row("filled", filled.percent() + "%");
+            }
+            out().print(table.row("back end", session.cardNames())
                     .row(
                             "key",
                             session.circuitOf(answer)

@@ -1,6 +1,7 @@
 package cuzk4j.cli.commands;
 
 import cuzk4j.command.options.Converters;
+import cuzk4j.command.options.FilledOption;
 import cuzk4j.command.options.Spellings;
 import cuzk4j.command.session.SampleRequests;
 import cuzk4j.command.terminal.Subcommand;
@@ -10,6 +11,7 @@ import cuzk4j.protocol.RequestFiles;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
@@ -51,6 +53,9 @@ public final class SampleCommand extends Subcommand {
     @Option(names = "--seed", paramLabel = "N", description = "Equal options give equal requests (default: 0).")
     private long seed;
 
+    @Mixin
+    private FilledOption filled;
+
     @Override
     protected void run() throws IOException {
         ProofKind kind;
@@ -63,7 +68,7 @@ public final class SampleCommand extends Subcommand {
         } catch (IllegalArgumentException e) {
             throw new ParameterException(spec.commandLine(), e.getMessage(), e);
         }
-        SampleOptions options = new SampleOptions(sectors, miner, sector, seed);
+        SampleOptions options = new SampleOptions(sectors, miner, sector, seed, filled.percent());
         RequestFiles.write(showing("making the sample", () -> SampleRequests.of(kind, number, options)), out());
     }
 }

@@ -14,6 +14,7 @@ import cuzk4j.command.terminal.Subcommand;
 import cuzk4j.command.terminal.Units;
 import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.model.SampleOptions;
 import cuzk4j.filecoin.model.SectorSize;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.groth16.Verifier;
@@ -240,7 +241,7 @@ public final class DoctorCommand extends Subcommand {
     private String prove(Session session, ParameterStore store, CircuitId id) {
         int number = ThreadLocalRandom.current().nextInt(1 << 20);
         SubmitProofRequest sample =
-                showing("making a sample of " + id, () -> SampleRequests.numbered(id, id.sectors(), number));
+                showing("making a sample of " + id, () -> SampleRequests.numbered(id, id.sectors(), number, SampleOptions.FULL));
         session.preload(id);
         AwaitProofResponse answer = session.prove(sample);
         fail(ProofCheck.fault(sample, answer, new Verifier(store.verifyingKey(id))));

@@ -15,13 +15,17 @@ public final class SampleRequests {
 
     private SampleRequests() {}
 
-    /** Sample {@code number} of a circuit, with at most {@code sectors} sectors. No two numbers share a sector. */
-    public static SubmitProofRequest numbered(CircuitId id, int sectors, int number) {
+    /**
+     * Sample {@code number} of a circuit, with at most {@code sectors} sectors. No two numbers share a sector.
+     *
+     * @param filled as in {@link SampleOptions}
+     */
+    public static SubmitProofRequest numbered(CircuitId id, int sectors, int number, int filled) {
         int count = Math.min(sectors, id.sectors());
         return of(
                 id.kind(),
                 id.defaultRegisteredProof(),
-                new SampleOptions(count, MINER, 1 + (long) number * count, number));
+                new SampleOptions(count, MINER, 1 + (long) number * count, number, filled));
     }
 
     public static SubmitProofRequest of(ProofKind kind, long registeredProof, SampleOptions options) {
