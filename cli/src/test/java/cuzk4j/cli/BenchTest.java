@@ -72,6 +72,17 @@ class BenchTest {
     }
 
     @Test
+    void aRunOfSealingSaysHowFullItsSectorsAre() {
+        assertThat(Cli.run("bench", "witness", "snap-2k", "-n", 1).succeeded()).containsPattern("filled +100%");
+        assertThat(Cli.run("bench", "witness", "snap-2k", "-n", 1, "--filled", 0).succeeded())
+                .containsPattern("filled +0%");
+        assertThat(Cli.run("bench", "witness", Cli.request("snap-2k"), "-n", 1).succeeded())
+                .containsPattern("filled +as in the request files");
+        assertThat(Cli.run("bench", "witness", "wpost-2k", "-n", 1).succeeded()).doesNotContain("filled");
+        Cli.run("bench", "witness", "snap-2k", "--filled", 101).failed(2, "not a whole percentage from 0 to 100");
+    }
+
+    @Test
     void theHostsModesNeedNoParameters() {
         assertThat(Cli.run("bench", "witness", "wpost-2k", "-n", 1).succeeded()).contains("all witnesses");
         assertThat(Cli.run("bench", "circuit", Cli.request("wpost-2k")).succeeded())

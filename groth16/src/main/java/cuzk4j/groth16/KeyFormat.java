@@ -2,6 +2,8 @@ package cuzk4j.groth16;
 
 import cuzk4j.r1cs.Centre;
 import cuzk4j.r1cs.Circuit;
+import java.util.Arrays;
+import java.util.Optional;
 
 /** Which points a key has for H and L. The prepared formats differ only in their centre. See docs/prepared-key.md. */
 public enum KeyFormat {
@@ -19,6 +21,13 @@ public enum KeyFormat {
 
     KeyFormat(int version) {
         this.version = version;
+    }
+
+    /** The prepared format with this number, if there is one. */
+    public static Optional<KeyFormat> ofPrepared(int version) {
+        return Arrays.stream(values())
+                .filter(format -> format.prepared() && format.version == version)
+                .findFirst();
     }
 
     /** The number in a prepared file's header, or 0 for the plain key. */

@@ -2,6 +2,7 @@ package cuzk4j.command.options;
 
 import cuzk4j.command.files.Directories;
 import cuzk4j.filecoin.params.ParameterStore;
+import cuzk4j.groth16.KeyFormat;
 import cuzk4j.server.config.Config;
 import cuzk4j.support.CacheDirectory;
 import java.nio.file.Files;
@@ -36,6 +37,12 @@ public final class ParameterOptions {
             description = "With --test-params: make the parameters from a seed, and write only their .vk.")
     private @Nullable Long seed;
 
+    @Option(
+            names = "--seed-format",
+            paramLabel = "N",
+            description = "With --seed: the format of the prepared keys that are made in memory (default: the newest).")
+    private @Nullable Integer seedFormat;
+
     /**
      * Parameters from a seed, whose keys go to a directory of our own. Anyone can forge proofs under such a key, so it
      * must never turn up where Curio looks for keys unless the user asked for that.
@@ -58,11 +65,22 @@ public final class ParameterOptions {
                 throw new ParameterException(
                         command.commandLine(), "--seed needs --test-params: the chain refuses such proofs");
             }
-            return directory == null ? seeded(seed) : ParameterStore.seeded(directory, seed);
+            ParameterStore store = directory == null ? seeded(seed) : ParameterStore.seeded(directory, seed);
+            return seedFormat == null ? store : store.withSeedFormat(format(seedFormat));
+        }
+        if (seedFormat != null) {
+            throw new ParameterException(command.commandLine(), "--seed-format needs --seed");
         }
         List<Path> directories = directory == null
                 ? ParameterStore.searchPath(config.paramCache(), System.getenv())
                 : List.of(directory);
         return test ? ParameterStore.testFiles(directories) : ParameterStore.official(directories);
+    }
+
+    private KeyFormat format(int version) {
+        return KeyFormat.ofPrepared(version)
+                .orElseThrow(() -> new ParameterException(
+                        command.commandLine(),
+                        "--seed-format must be from 1 to " + KeyFormat.NEWEST.version() + ", not " + version));
     }
 }

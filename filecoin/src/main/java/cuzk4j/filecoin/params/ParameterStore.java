@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.groth16.KeyFormat;
 import cuzk4j.groth16.ParameterException;
 import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.VerifyingKey;
@@ -37,12 +38,15 @@ public final class ParameterStore {
     private final ParameterManifest manifest;
     private final boolean test;
     private final @Nullable Trapdoor trapdoor;
-    private final boolean plain;
+
+    /** What a seed gives where a prepared key pays. If it is plain, prepared files are not used either. */
+    private final KeyFormat format;
+
     private final @Nullable Path preparedDirectory;
 
     private ParameterStore(
             List<Path> directories, ParameterManifest manifest, boolean test, @Nullable Trapdoor trapdoor) {
-        this(directories, manifest, test, trapdoor, false, null);
+        this(directories, manifest, test, trapdoor, KeyFormat.NEWEST, null);
     }
 
     private ParameterStore(
@@ -50,7 +54,7 @@ public final class ParameterStore {
             ParameterManifest manifest,
             boolean test,
             @Nullable Trapdoor trapdoor,
-            boolean plain,
+            KeyFormat format,
             @Nullable Path preparedDirectory) {
         if (directories.isEmpty()) {
             throw new IllegalArgumentException("there is no parameter directory");
@@ -59,7 +63,7 @@ public final class ParameterStore {
         this.manifest = manifest;
         this.test = test;
         this.trapdoor = trapdoor;
-        this.plain = plain;
+        this.format = format;
         this.preparedDirectory = preparedDirectory;
     }
 
@@ -99,12 +103,17 @@ public final class ParameterStore {
 
     /** This store without prepared keys, whether from files or from a seed. */
     public ParameterStore plain() {
-        return new ParameterStore(directories, manifest, test, trapdoor, true, preparedDirectory);
+        return withSeedFormat(KeyFormat.PLAIN);
+    }
+
+    /** This store with another format for a seed's prepared keys. */
+    public ParameterStore withSeedFormat(KeyFormat other) {
+        return new ParameterStore(directories, manifest, test, trapdoor, other, preparedDirectory);
     }
 
     /** This store with a directory of its own for prepared keys, which comes before the others. */
     public ParameterStore withPreparedDirectory(Path directory) {
-        return new ParameterStore(directories, manifest, test, trapdoor, plain, directory);
+        return new ParameterStore(directories, manifest, test, trapdoor, format, directory);
     }
 
     public List<Path> directories() {
@@ -150,14 +159,14 @@ public final class ParameterStore {
      */
     public SrsSource open(CircuitId id) {
         if (trapdoor != null) {
-            return new SeededSrs(trapdoor, seedsPrepared(id));
+            return new SeededSrs(trapdoor, seedsPrepared(id) ? format : KeyFormat.PLAIN);
         }
         return openFile(id);
     }
 
     /** Whether {@link #open} gives the prepared form of a seed's key. */
     public boolean seedsPrepared(CircuitId id) {
-        return trapdoor != null && !plain && (id.kind() == ProofKind.POREP || id.kind() == ProofKind.SNAP);
+        return trapdoor != null && format.prepared() && (id.kind() == ProofKind.POREP || id.kind() == ProofKind.SNAP);
     }
 
     /** The circuit's {@code .params} file, which the caller closes. */
@@ -176,7 +185,7 @@ public final class ParameterStore {
 
     /** The files under the name of the circuit's prepared key, in the order of preference. Reads none of them. */
     public List<Path> preparedFiles(CircuitId id) {
-        if (plain || trapdoor != null) {
+        if (!format.prepared() || trapdoor != null) {
             return List.of();
         }
         return Stream.concat(Stream.ofNullable(preparedDirectory), directories.stream())

@@ -42,9 +42,7 @@ record PreparedHeader(KeyFormat format, int inputs, int aux, int rows, String id
         }
         ByteBuffer from = file.read(MAGIC.length, BYTES - MAGIC.length, "the header");
         int version = from.getInt();
-        KeyFormat format = Arrays.stream(KeyFormat.values())
-                .filter(known -> known.prepared() && known.version() == version)
-                .findFirst()
+        KeyFormat format = KeyFormat.ofPrepared(version)
                 .orElseThrow(() -> file.problem("is in format " + Integer.toUnsignedString(version)
                         + ", but this cuzk4j reads formats 1 to " + KeyFormat.NEWEST.version()
                         + ". Upgrade cuzk4j, or prepare the key again"));
