@@ -7,11 +7,13 @@ import cuzk4j.command.terminal.Units;
 import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.scheduler.PlacementPolicy;
 import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.model.SampleOptions;
 import cuzk4j.groth16.Query;
 import cuzk4j.groth16.backend.Backend;
 import cuzk4j.groth16.backend.Footprint;
 import cuzk4j.groth16.backend.InsufficientMemoryException;
 import cuzk4j.groth16.backend.PlacementHints;
+import cuzk4j.groth16.timing.PassTime;
 import cuzk4j.groth16.timing.SectorTime;
 import cuzk4j.math.Workers;
 import java.io.PrintWriter;
@@ -79,9 +81,7 @@ final class SpeedChecks {
         try (Backend backend = card.spec().open().apply(Workers.common())) {
             double busRate = backend.uploadRate();
             for (CircuitId id : wanted(card)) {
-                SectorTime time = measure(card, backend, id);
-                new SpeedText(id, card.subject(), config.usePrepared(), findings)
-                        .report(time, busRate, time.diskBytes() == 0 ? OptionalDouble.empty() : diskRate(id));
+                report(card, id, measure(card, backend, id), busRate);
             }
         } catch (InsufficientMemoryException e) {
             findings.note(card.subject(), "it cannot be timed now: " + e.getMessage());
@@ -94,22 +94,32 @@ final class SpeedChecks {
     }
 
     /** Pinning tens of gigabytes would take too long, so the trial streams what the daemon would pin. */
-    private SectorTime measure(Tested card, Backend backend, CircuitId id) {
-        boolean prepared = config.usePrepared();
+    private SectorTrial.Times measure(Tested card, Backend backend, CircuitId id) {
         try (Progress _ = Progress.start(err, "timing " + id + " on " + card.subject())) {
             backend.place(new PlacementHints(
-                    PlacementPolicy.forecast(config, List.of(id), 1).usage(), 0, 0));
-            SectorTrial.Times times =
-                    trials.computeIfAbsent(id, SectorTrial::new).run(backend, prepared);
-            Footprint placement = card.forecast().alone(id, prepared);
-            return new SectorTime(
-                    times.quotient(),
-                    times.sums(),
-                    id.partitions(),
-                    placement,
-                    Query.H.bytes(id.circuit(), prepared),
-                    placement.fileBytes() > 0 ? times.sharingSectors() : 1);
+                    PlacementPolicy.forecast(config, List.of(id), 1).usage(), 0));
+            return trials.computeIfAbsent(id, SectorTrial::new).run(backend, config.usePrepared());
         }
+    }
+
+    private void report(Tested card, CircuitId id, SectorTrial.Times times, double busRate) {
+        boolean prepared = config.usePrepared();
+        Footprint placement = card.forecast().alone(id, prepared);
+        Function<PassTime, SectorTime> sector = quotient -> new SectorTime(
+                quotient,
+                times.sums(),
+                id.partitions(),
+                placement,
+                Query.H.bytes(id.circuit(), prepared),
+                placement.fileBytes() > 0 ? times.sharingSectors() : 1);
+        OptionalDouble diskRate = placement.fileBytes() > 0 ? diskRate(id) : OptionalDouble.empty();
+        SpeedText text = new SpeedText(prepared, busRate, diskRate);
+        SectorTime full = sector.apply(times.quotient());
+        findings.ok(id.toString(), card.subject() + ": " + text.figure(full, SampleOptions.FULL));
+        times.sparseQuotient()
+                .map(quotient -> text.figure(sector.apply(quotient), SectorTrial.sparseFilling(id)))
+                .ifPresent(figure -> findings.ok(id.toString(), card.subject() + ": " + figure));
+        findings.note(id.toString(), text.limit(full));
     }
 
     private OptionalDouble diskRate(CircuitId id) {

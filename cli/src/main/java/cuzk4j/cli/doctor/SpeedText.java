@@ -1,32 +1,30 @@
 package cuzk4j.cli.doctor;
 
 import cuzk4j.command.terminal.Units;
-import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.groth16.timing.SectorTime;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.OptionalDouble;
 
-/** Says what a sector's time means: sectors a day, and what limits them. */
-record SpeedText(CircuitId id, String card, boolean prepared, Findings findings) {
+/**
+ * Says what a sector's time means: sectors a day, and what limits them.
+ *
+ * @param busRate in bytes a second
+ * @param diskRate the same, or empty if it is not known or does not matter
+ */
+record SpeedText(boolean prepared, double busRate, OptionalDouble diskRate) {
     /** Waiting for bases counts as the limit once it adds a tenth to a sector's time. */
     private static final double NOTICEABLE = 1.1;
 
-    /** The rates are in bytes a second. The disk's is empty if it is not known, or does not matter. */
-    void report(SectorTime time, double busRate, OptionalDouble diskRate) {
+    /** {@code filled} is the percentage of the sector that holds data. */
+    String figure(SectorTime time, int filled) {
         double seconds = time.seconds(busRate, diskRate.orElse(Double.POSITIVE_INFINITY));
-        findings.ok(
-                id.toString(),
-                "%s: %s full of data (%s each), with %s"
-                        .formatted(
-                                card,
-                                perDay(seconds),
-                                Units.seconds(seconds),
-                                prepared ? "a prepared key" : "the plain key"));
-        findings.note(id.toString(), limit(time, busRate, diskRate));
+        return "%s (%s each), %d%% filled, with %s"
+                .formatted(
+                        perDay(seconds), Units.seconds(seconds), filled, prepared ? "a prepared key" : "the plain key");
     }
 
-    private static String limit(SectorTime time, double busRate, OptionalDouble diskRate) {
+    String limit(SectorTime time) {
         double withoutDisk = time.seconds(busRate, Double.POSITIVE_INFINITY);
         String read = Units.bytes(time.diskBytes()) + " for each sector";
         if (diskRate.isPresent() && time.seconds(busRate, diskRate.getAsDouble()) > NOTICEABLE * withoutDisk) {

@@ -39,7 +39,7 @@ class SpeedTest {
         CardSpec cpu = new CardSpec(CpuBackend::new);
         time(card("card 0", cpu, 24), card("card 1", cpu, 24));
         assertThat(out.toString())
-                .containsPattern("ok +wpost-2k +card 0: [\\d,]+ sectors a day full of data .* with a prepared key")
+                .containsPattern("ok +wpost-2k +card 0: [\\d,]+ sectors a day .* 100% filled, with a prepared key")
                 .contains("the card is the limit", "it is not timed, since it is like card 0")
                 .doesNotContain("other programs");
         assertThat(findings.faults()).isZero();
@@ -68,12 +68,13 @@ class SpeedTest {
             })
     void theLimitIsNamed(long host, long file, long bus, @Nullable Long disk, String figure, String limit) {
         Footprint placement = new Footprint(12 * GIB, host * GIB, file * GIB);
-        new SpeedText(SMALL, "card 0", true, findings)
-                .report(
-                        new SectorTime(new PassTime(0.5, 0.3), new PassTime(1, 1), 10, placement, 12 * GIB, 1),
-                        (double) (bus * GIB),
-                        disk == null ? OptionalDouble.empty() : OptionalDouble.of((double) (disk * GIB)));
-        assertThat(out.toString()).contains("card 0: " + figure).containsPattern(limit);
+        SectorTime time = new SectorTime(new PassTime(0.5, 0.3), new PassTime(1, 1), 10, placement, 12 * GIB, 1);
+        SpeedText text = new SpeedText(
+                true,
+                (double) (bus * GIB),
+                disk == null ? OptionalDouble.empty() : OptionalDouble.of((double) (disk * GIB)));
+        assertThat(text.figure(time, 100)).startsWith(figure);
+        assertThat(text.limit(time)).containsPattern(limit);
     }
 
     @Test
