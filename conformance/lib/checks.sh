@@ -44,6 +44,8 @@ check_witnesses() {
   witness_case 0 seal wpost 10 --sectors 2
   witness_case 0 seal porep 5
   witness_case 0 seal snap 0
+  witness_case 0 seal porep 5 --filled 0
+  witness_case 0 seal snap 0 --filled 40
   witness_case 0 sample winning 3
   pinned_witness_case sample porep 8
   pinned_witness_case sample snap 3
@@ -94,7 +96,7 @@ check_samples() {
 }
 
 sample_is_valid() {
-  local options=()
+  local options=(--filled 50)
   [[ $1 != wpost ]] || options=(--sectors 2)
   "$cuzk4j" sample "$1" "$2" "${options[@]}" >"$work/sample.json"
   "$reference" check "$work/sample.json"
@@ -166,6 +168,38 @@ prepared_proof_is_equal() {
   if grep -q 'passed over' "$work/prove.log"; then return 1; fi
   "$reference" prove "$path" "$work/reference.proof" "${params[@]}" --unblinded
   cmp "$work/reference.proof" "$work/our.proof"
+}
+
+# Every key comes from our seed. A CPU takes minutes for each at 2 KiB, and cannot hold those of 32 GiB.
+check_formats() {
+  local kind
+  is_full || return 0
+  for kind in porep snap; do
+    expect "$kind-2k, sealed empty, part filled and full: equal unblinded proofs from all key formats" \
+      formats_agree "$kind-2k" seal "$kind" "${first_proof[$kind]}" 0 40 100
+    [[ $backend == cuda ]] || continue
+    expect "$kind-32g, half filled: equal unblinded proofs from all key formats" \
+      formats_agree "$kind-32g" sample "$kind" $((${first_proof[$kind]} + 3)) 50
+  done
+}
+
+# formats_agree ID seal|sample KIND NUMBER PERCENT...
+formats_agree() {
+  local filled key i kept=$work/formats-$1 requests=()
+  for filled in "${@:5}"; do
+    requests+=("$(request "${@:2:3}" --filled "$filled")")
+  done
+  for key in --plain-key --seed-format=1 --seed-format=2; do
+    "$cuzk4j" bench "${requests[@]}" -n "${#requests[@]}" -j 1 --warmup 0 --unblinded --keep "$kept$key" \
+      --test-params --seed 0 --backend "$backend" "$key" | tee "$work/bench.log"
+    grep -Eq "^ *key +$(sed 's/--plain-key/plain/; s/--seed-format=.*/prepared/' <<<"$key")\$" "$work/bench.log"
+    for i in "${!requests[@]}"; do
+      cmp "$kept--plain-key/$1-$i".*.proof "$kept$key/$1-$i".*.proof
+    done
+  done
+  for i in "${!requests[@]}"; do
+    "$reference" verify "${requests[i]}" "$kept$key/$1-$i".*.proof --params "$kept$key"
+  done
 }
 
 check_daemon() {

@@ -1,9 +1,11 @@
 package cuzk4j.cli.doctor;
 
+import cuzk4j.cli.prepare.PrepareCommand;
 import cuzk4j.command.terminal.Units;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.filecoin.params.PreparedChoice;
+import cuzk4j.groth16.KeyFormat;
 import cuzk4j.groth16.ParameterException;
 import cuzk4j.groth16.params.PreparedFile;
 import cuzk4j.groth16.prepare.Payoff;
@@ -46,6 +48,9 @@ final class PreparedChecks {
             return false;
         }
         findings.ok(id.toString(), "its prepared key is " + file);
+        if (choice.format() != KeyFormat.NEWEST) {
+            wouldPayAgain(id, Payoff.of(id.circuit()).savingOver(choice.format()), options, findings);
+        }
         return true;
     }
 
@@ -63,11 +68,20 @@ final class PreparedChecks {
                     id.toString(),
                     String.format(
                             Locale.ROOT,
-                            "a prepared key of %s would save about %.0f%% of the card's time: cuzk4j prepare %s%s",
+                            "a prepared key of %s would save about %.0f%% of the card's time, and %.0f%% on a sector"
+                                    + " of zeros: cuzk4j prepare %s%s",
                             Units.bytes(payoff.fileBytes()),
                             100 * (1 - payoff.timeRatio()),
+                            100 * (1 - payoff.usualTimeRatio()),
                             id,
                             options));
+        }
+    }
+
+    /** {@code saving} is {@link Payoff#savingOver} the key that is there. */
+    static void wouldPayAgain(CircuitId id, double saving, String options, Findings findings) {
+        if (saving > 0) {
+            findings.note(id.toString(), PrepareCommand.adviceToDeriveAgain(id.toString(), saving) + options);
         }
     }
 }

@@ -11,6 +11,7 @@ import cuzk4j.command.terminal.Units;
 import cuzk4j.cuda.prepare.CudaArithmetic;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.params.ParameterStore;
+import cuzk4j.groth16.KeyFormat;
 import cuzk4j.groth16.ParameterException;
 import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.backend.Backend;
@@ -108,14 +109,18 @@ public final class PrepareCommand extends Subcommand {
         }
 
         void check(Path file) {
-            PreparedFile.inspect(file, original.verifyingKey());
+            KeyFormat format = PreparedFile.inspect(file, original.verifyingKey());
             withPreparation((preparation, log) -> preparation.check(file, log));
             out().println(file + " is right");
+            double saving = Payoff.of(id.circuit()).savingOver(format);
+            if (saving > 0) {
+                err().println(adviceToDeriveAgain(id.toString(), saving));
+            }
         }
 
         void make(ParameterStore store) {
             Path target = store.preparedTarget(id);
-            if (!restart && isWhole(target)) {
+            if (!restart && isWorthKeeping(target)) {
                 err().println(id + " is prepared already");
             } else {
                 requireWritable(target);
@@ -130,12 +135,20 @@ public final class PrepareCommand extends Subcommand {
             out().println(target);
         }
 
-        private boolean isWhole(Path file) {
+        private boolean isWorthKeeping(Path file) {
             if (!Files.exists(file)) {
                 return false;
             }
-            try (Progress _ = Progress.start(err(), "reading " + file)) {
-                PreparedFile.requireIntact(file, original.verifyingKey(), Workers.common());
+            try {
+                KeyFormat format = PreparedFile.inspect(file, original.verifyingKey());
+                if (Payoff.of(id.circuit()).savingOver(format) > 0) {
+                    err().println("%s has format %d. It stays in use until a key of format %d has taken its place"
+                            .formatted(file, format.version(), KeyFormat.NEWEST.version()));
+                    return false;
+                }
+                try (Progress _ = Progress.start(err(), "reading " + file)) {
+                    PreparedFile.requireIntact(file, original.verifyingKey(), Workers.common());
+                }
                 return true;
             } catch (ParameterException e) {
                 err().println(e.getMessage() + ". It will be replaced");
@@ -168,10 +181,19 @@ public final class PrepareCommand extends Subcommand {
         }
     }
 
+    /** For a key of an older format. {@code saving} is {@link Payoff#savingOver} it. */
+    public static String adviceToDeriveAgain(String id, double saving) {
+        return "its prepared key has an older format. Deriving it again would save about %d%% of the card's time"
+                        .formatted(Math.round(100 * saving))
+                + " on a sector of zeros: cuzk4j prepare " + id;
+    }
+
     private static String describe(Payoff payoff) {
         String gain = "the prepared key takes %s, and saves an estimated %d%% of a proof's time"
                 .formatted(Units.bytes(payoff.fileBytes()), Math.round(100 * (1 - payoff.timeRatio())));
-        return payoff.pays() ? gain : gain + ", which is hardly worth it";
+        return payoff.pays()
+                ? gain + ", or %d%% on a sector of zeros".formatted(Math.round(100 * (1 - payoff.usualTimeRatio())))
+                : gain + ", which is hardly worth it";
     }
 
     private static void requireWritable(Path target) {

@@ -203,15 +203,20 @@ public final class ParameterStore {
         }
         VerifyingKey key = ParameterFile.inspect(usableParameters(id));
         List<String> passedOver = new ArrayList<>();
-        for (Path path : candidates) {
+        Optional<Path> best = Optional.empty();
+        KeyFormat newest = KeyFormat.PLAIN;
+        for (int i = 0; i < candidates.size() && newest != KeyFormat.NEWEST; i++) {
             try {
-                PreparedFile.inspect(path, key);
-                return new PreparedChoice(Optional.of(path), passedOver);
+                KeyFormat found = PreparedFile.inspect(candidates.get(i), key);
+                if (found.version() > newest.version()) {
+                    best = Optional.of(candidates.get(i));
+                    newest = found;
+                }
             } catch (ParameterException e) {
                 passedOver.add(String.valueOf(e.getMessage()));
             }
         }
-        return new PreparedChoice(Optional.empty(), passedOver);
+        return new PreparedChoice(best, newest, passedOver);
     }
 
     /** Where a prepared key is written: into the directory for them, or else beside its original. */

@@ -1,5 +1,6 @@
 package cuzk4j.groth16.prepare;
 
+import cuzk4j.groth16.KeyFormat;
 import cuzk4j.groth16.params.PreparedFile;
 import cuzk4j.math.Fr;
 import cuzk4j.r1cs.Centre;
@@ -18,11 +19,12 @@ import java.util.stream.Stream;
 /**
  * What a prepared key would gain for a circuit, estimated from its templates. That can take a second.
  *
- * @param scalarShare the share of the domain on which the quotient's scalar is not zero
- * @param timeRatio the time of a partition with the prepared key, over its time with the plain one
+ * @param scalarShare the share of the domain on which the quotient's scalar is not zero, over random data
+ * @param timeRatio the time of such a partition with a prepared key of any format, over its time with the plain one
+ * @param usualTimeRatio the same with the newest format, for a partition that has the circuit's usual values
  * @param fileBytes the length of the prepared file
  */
-public record Payoff(double scalarShare, double timeRatio, long fileBytes) {
+public record Payoff(double scalarShare, double timeRatio, double usualTimeRatio, long fileBytes) {
     /** A smaller gain is not worth a file of half the original's size. */
     private static final double WORTHWHILE_RATIO = 0.85;
 
@@ -39,8 +41,12 @@ public record Payoff(double scalarShare, double timeRatio, long fileBytes) {
         double domain = 1L << circuit.logDomain();
         Map<Integer, Double> zerosByTemplate = new HashMap<>();
         double zeros = 0;
-        for (Instance instance : circuit.instances()) {
-            zeros += zerosByTemplate.computeIfAbsent(instance.template(), _ -> expectedZeros(circuit, instance));
+        double moreIfUsual = 0;
+        for (int i = 0; i < circuit.instances().size(); i++) {
+            Instance instance = circuit.instances().get(i);
+            double own = zerosByTemplate.computeIfAbsent(instance.template(), _ -> expectedZeros(circuit, instance));
+            zeros += own;
+            moreIfUsual += circuit.centre().isUsual(i) ? circuit.template(instance).rows() - own : 0;
         }
         double share = (circuit.rows() - zeros) / domain;
         double fieldTerms = circuit.fields().size()
@@ -49,11 +55,17 @@ public record Payoff(double scalarShare, double timeRatio, long fileBytes) {
         double unchanged = EVALUATION_AND_BITS + fieldTerms / domain;
         double plain = unchanged + 6 * TRANSFORM + 1;
         double prepared = unchanged + 4 * TRANSFORM + MSM_OF_ZEROS + (1 - MSM_OF_ZEROS) * share;
-        return new Payoff(share, prepared / plain, PreparedFile.bytes(circuit));
+        double usual = prepared - (1 - MSM_OF_ZEROS) * moreIfUsual / domain;
+        return new Payoff(share, prepared / plain, usual / plain, PreparedFile.bytes(circuit));
     }
 
     public boolean pays() {
         return timeRatio <= WORTHWHILE_RATIO;
+    }
+
+    /** The part of a usual partition's time that deriving a key again would save, if it has this prepared format. */
+    public double savingOver(KeyFormat format) {
+        return format == KeyFormat.NEWEST ? 0 : 1 - usualTimeRatio / timeRatio;
     }
 
     private static double fieldsAmong(Circuit circuit, VariableSet set) {

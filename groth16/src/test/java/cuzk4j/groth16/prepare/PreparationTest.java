@@ -12,25 +12,32 @@ import cuzk4j.groth16.ParameterException;
 import cuzk4j.groth16.Query;
 import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.backend.Backend;
+import cuzk4j.groth16.backend.Lane;
+import cuzk4j.groth16.backend.ProvingKey;
 import cuzk4j.groth16.contract.ChainCircuit;
 import cuzk4j.groth16.contract.ChainFiles;
 import cuzk4j.groth16.cpu.CpuBackend;
 import cuzk4j.groth16.params.BaseFile;
 import cuzk4j.groth16.params.ParameterFile;
+import cuzk4j.groth16.params.PreparedFile;
 import cuzk4j.groth16.params.PreparedWriter;
 import cuzk4j.math.Workers;
 import cuzk4j.math.curve.G1;
 import cuzk4j.r1cs.Circuit;
 import java.io.IOException;
+import java.io.InputStream;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -41,7 +48,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class PreparationTest {
     /** 32 rows. */
-    private static final Circuit CIRCUIT = new ChainCircuit(3, 7).circuit;
+    private static final ChainCircuit CHAIN = new ChainCircuit(3, 7);
+
+    private static final Circuit CIRCUIT = CHAIN.circuit;
 
     private static final DiskRoom ROOM = new DiskRoom(CIRCUIT, Path.of(""), Path.of(""), _ -> 0);
 
@@ -122,6 +131,71 @@ class PreparationTest {
         }
 
         assertThat(target).hasSameBinaryContentAs(other.prepared());
+    }
+
+    /** Release 0.1.0 left this journal. Its units were those of other steps, and its draft has another L′. */
+    @Test
+    void workOnFormat1IsNotResumed() throws IOException {
+        runUntil((stage, _) -> stage.equals("B's product"));
+        Files.writeString(
+                work.resolve("key.prepared.work/journal"),
+                "cuzk4j prepare 1\n%s\n%s\nkeeps G: true\nunits: 25\n"
+                        .formatted(PreparedFile.identity(original.verifyingKey()), target));
+
+        assertThat(stages(false)).startsWith("G, pass 1");
+        assertThat(target).hasSameBinaryContentAs(files.prepared());
+    }
+
+    @Test
+    void aKeyOfFormat1PassesTheCheckAndProvesTheSameBytes() throws IOException {
+        ChainFiles released = new ChainFiles(CIRCUIT, files.params(), copyFormat1());
+        preparation.check(released.prepared(), DEAF);
+
+        try (Backend cpu = new CpuBackend(Workers.SERIAL);
+                BaseFile file = released.open(true);
+                ProvingKey old = cpu.load(CIRCUIT, file, Lane.BULK).run();
+                ProvingKey plain = cpu.load(CIRCUIT, original, Lane.BULK).run()) {
+            assertThat(old.form().format()).isEqualTo(KeyFormat.PREPARED_1);
+            assertThat(ChainCircuit.prove(old, CHAIN.witness(0))).isEqualTo(ChainCircuit.prove(plain, CHAIN.witness(0)));
+        }
+    }
+
+    @Test
+    void aKeyWithTheOtherFormatsNumberFailsTheCheck() throws IOException {
+        Path old = copyFormat1();
+        Files.write(old, ByteBuffer.wrap(Files.readAllBytes(old)).putInt(16, 2).array());
+
+        assertThatThrownBy(() -> preparation.check(old, DEAF)).hasMessageContaining("is wrong");
+    }
+
+    @Test
+    void aKeyOfFormat1StaysUntilItsSuccessorIsChecked() throws IOException {
+        byte[] old = Files.readAllBytes(copyFormat1());
+
+        preparation.run(target, work, false, (_, _, _) -> assertThat(target).hasBinaryContent(old));
+
+        assertThat(target).hasSameBinaryContentAs(files.prepared());
+    }
+
+    /** 242 rows make several units in a product, so that its rows are deleted as it goes. */
+    @Test
+    void aProductOnATightDiskDeletesItsRowsAndCanBeStoppedAfterEveryUnit() {
+        Circuit circuit = new ChainCircuit(5, 45).circuit;
+        long least = new DiskRoom(circuit, directory, directory, _ -> 0).least();
+        List<Long> rowFiles = new ArrayList<>();
+        try (Backend cpu = new CpuBackend(Workers.SERIAL)) {
+            files = ChainFiles.write(cpu, circuit, Trapdoor.fromSeed(1), directory.resolve("longer"));
+        }
+        try (ParameterFile file = files.original()) {
+            preparation =
+                    new Preparation(circuit, file, new CpuArithmetic(Workers.common()), Workers.common(), _ -> least);
+            while (!runUntil((stage, units) -> stage.equals("A's product") && units > 0 && noteRowFiles(rowFiles))) {
+                assertThat(target).doesNotExist();
+            }
+        }
+
+        assertThat(rowFiles).isSortedAccordingTo(Comparator.reverseOrder()).startsWith(4L).endsWith(3L, 1L, 0L);
+        assertThat(target).hasSameBinaryContentAs(files.prepared());
     }
 
     @Test
@@ -205,6 +279,21 @@ class PreparationTest {
         forge(writer -> writer.accept(new KeyForm(KeyFormat.NEWEST, bases)));
 
         assertThatThrownBy(() -> preparation.check(files.prepared(), DEAF)).hasMessageContaining("is wrong");
+    }
+
+    /** What release 0.1.0 made of these parameters. */
+    private Path copyFormat1() throws IOException {
+        Files.createDirectories(WorkFolder.parentOf(target));
+        try (InputStream released = getClass().getResourceAsStream("format-1.prepared")) {
+            Files.copy(released, target);
+        }
+        return target;
+    }
+
+    private boolean noteRowFiles(List<Long> counts) {
+        return counts.add(Stream.of(work.resolve("key.prepared.work").toFile().list())
+                .filter(name -> name.startsWith("rows-A."))
+                .count());
     }
 
     private void forge(Consumer<PreparedWriter> change) throws IOException {
