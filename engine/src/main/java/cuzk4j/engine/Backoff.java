@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** When to try again a circuit that has failed: after a minute, and then half as often each time, down to once an hour. */
+/** When a circuit that needs it proves its next sample: after a minute, and then half as often each time, down to once an hour. */
 final class Backoff {
     private static final Duration FIRST = Duration.ofMinutes(1);
     private static final Duration LONGEST = Duration.ofHours(1);
@@ -20,11 +20,11 @@ final class Backoff {
     private final Map<CircuitId, Due> waiting = new HashMap<>();
     private final Set<CircuitId> running = new HashSet<>();
 
-    /** Takes the circuits that are out, once in each period, and returns those to try now. */
-    synchronized List<CircuitId> due(List<CircuitId> out, Duration period) {
-        waiting.keySet().retainAll(out);
+    /** Takes the circuits that need a sample, once in each period, and returns those to try now. */
+    synchronized List<CircuitId> due(List<CircuitId> needy, Duration period) {
+        waiting.keySet().retainAll(needy);
         List<CircuitId> due = new ArrayList<>();
-        for (CircuitId circuit : out) {
+        for (CircuitId circuit : needy) {
             Due before = waiting.getOrDefault(circuit, new Due(FIRST, Duration.ZERO));
             Duration waited = running.contains(circuit) ? before.waited : before.waited.plus(period);
             if (waited.compareTo(before.after) >= 0 && running.add(circuit)) {
@@ -38,7 +38,7 @@ final class Backoff {
         return due;
     }
 
-    /** Something has changed, so if the circuit is out, it is tried at once. */
+    /** Something has changed, so a sample that the circuit needs is due at once. */
     synchronized void reset(CircuitId circuit) {
         waiting.put(circuit, new Due(Duration.ZERO, Duration.ZERO));
     }

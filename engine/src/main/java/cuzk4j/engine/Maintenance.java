@@ -28,7 +28,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The work that the engine gives itself. It loads what should be there before the first job, at the start and as files
- * arrive, and tries again what has failed. No failure here is fatal.
+ * arrive. It proves a sample with each circuit that has failed, or whose files have changed. No failure here is fatal.
  */
 final class Maintenance {
     static final Duration SCAN_PERIOD = Duration.ofSeconds(2);
@@ -78,15 +78,19 @@ final class Maintenance {
     }
 
     /** Call it once in each {@link #SCAN_PERIOD}. */
-    @SuppressWarnings("FutureReturnValueIgnored") // Each load and trial logs its own outcome.
+    @SuppressWarnings("FutureReturnValueIgnored") // Each load and sample logs its own outcome.
     void rescan() {
         followFiles();
-        for (CircuitId circuit : backoff.due(locked.ask(Scheduler::outages), SCAN_PERIOD)) {
+        for (CircuitId circuit : backoff.due(locked.ask(Scheduler::needingSample), SCAN_PERIOD)) {
             CompletableFuture<?> loaded =
                     urgent(circuit) || settings.get().preload().contains(circuit)
                             ? locked.preload(circuit)
                             : CompletableFuture.completedFuture(null);
-            logged(circuit, "is available again", "is still unavailable", loaded.thenCompose(_ -> proveSample(circuit)))
+            logged(
+                            circuit,
+                            "has proved a sample",
+                            "could not prove a sample",
+                            loaded.thenCompose(_ -> proveSample(circuit)))
                     .thenRun(() -> backoff.ended(circuit));
         }
     }
@@ -95,7 +99,7 @@ final class Maintenance {
     @SuppressWarnings("FutureReturnValueIgnored") // Each load logs its own outcome.
     void reloaded(List<CircuitId> preloadedBefore) {
         watch.resetFaults();
-        locked.ask(Scheduler::outages).forEach(backoff::reset);
+        locked.ask(Scheduler::needingSample).forEach(backoff::reset);
         for (CircuitId circuit : settings.get().preload()) {
             if (!preloadedBefore.contains(circuit)) {
                 preload(circuit);
@@ -105,7 +109,7 @@ final class Maintenance {
 
     private CompletableFuture<Void> followFiles() {
         ParameterWatch.Changes changes = watch.scan(warm);
-        changes.outdated().forEach(circuit -> locked.post(new Event.Outdated(circuit)));
+        changes.outdated().forEach(circuit -> locked.post(new Event.FilesChanged(circuit)));
         Stream.concat(changes.outdated().stream(), changes.arrived().stream()).forEach(backoff::reset);
         List<CompletableFuture<Void>> loads = new ArrayList<>();
         changes.arrived().stream().filter(Maintenance::urgent).forEach(circuit -> loads.add(warm(circuit)));
@@ -133,7 +137,8 @@ final class Maintenance {
     }
 
     private CompletableFuture<Void> proveSample(CircuitId circuit) {
-        Priority priority = urgent(circuit) ? Priority.defaultFor(circuit.kind()) : Priority.LOW;
+        // At a lower priority, steady sealing would keep a new key from ever having its trial.
+        Priority priority = urgent(circuit) ? Priority.defaultFor(circuit.kind()) : Priority.NORMAL;
         return CompletableFuture.supplyAsync(
                         () -> Samples.request(circuit.kind(), circuit.defaultRegisteredProof(), SAMPLE, Workers.SERIAL),
                         background)
@@ -155,7 +160,7 @@ final class Maintenance {
                 Throwable cause =
                         thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
                 Failure failure = Failures.of(cause);
-                if (failure.cause() != Failure.Cause.SHUTDOWN) {
+                if (failure.cause() != Failure.Cause.SHUTDOWN && failure.cause() != Failure.Cause.CANCELLED) {
                     log.execute(() -> LOG.warn("{} {}: {}", circuit, otherwise, failure.message()));
                     watch.suspect(circuit);
                 }

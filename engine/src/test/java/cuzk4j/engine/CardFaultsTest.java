@@ -22,6 +22,7 @@ import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.groth16.backend.DeviceException;
 import cuzk4j.groth16.backend.InsufficientMemoryException;
 import cuzk4j.groth16.backend.Lane;
+import cuzk4j.groth16.backend.UnsatisfiedException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -144,6 +145,33 @@ class CardFaultsTest {
         card.failPass(new DeviceException("a launch failed", false));
         try (Rig rig = Rig.started(config(), seeded(), card)) {
             assertThat(rig.proveSample(WINDOW, 1).retries()).isOne();
+        }
+    }
+
+    @Test
+    void aBrokenRowThatTheHostDoesNotConfirmIsTheCardsFault() {
+        card.failPass(new DeviceException("a launch failed", false));
+        card.failQuotients(new UnsatisfiedException(7));
+        try (Rig rig = Rig.started(config().warmUp(false), seeded(), card)) {
+            assertThat(rig.proveSample(WINDOW, 1).retries()).isEqualTo(2);
+            assertThat(rig.firstCard().faults()).isEqualTo(2);
+
+            card.failQuotients(
+                    new UnsatisfiedException(-1),
+                    new UnsatisfiedException(Integer.MAX_VALUE),
+                    new UnsatisfiedException(7));
+            assertThat(failure(rig.prove("window", sample(WINDOW, 2))).message())
+                    .contains("the card is at fault", "constraint 7 broken, but on the host it holds");
+        }
+    }
+
+    @Test
+    void aBrokenRowThatTheHostConfirmsIsNotTheCardsFault() {
+        card.spoilWitnesses();
+        try (Rig rig = Rig.started(config().warmUp(false), seeded(), card)) {
+            assertThat(failure(rig.prove("window", sample(WINDOW, 1))).message())
+                    .contains("the input is at fault", "failed 2 times", "does not satisfy constraint");
+            assertThat(rig.firstCard().faults()).isZero();
         }
     }
 

@@ -24,6 +24,7 @@ import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.groth16.ParameterException;
 import cuzk4j.groth16.backend.Footprint;
+import cuzk4j.groth16.backend.Lane;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -195,6 +196,40 @@ class ParameterFilesTest {
             rig.engine.reconfigure(config().stallTimeout(Duration.ofSeconds(2)).build());
             assertThat(failure(window).message())
                     .contains("the parameter file is at fault", "the disk has delivered nothing", WINDOW.fileStem());
+            assertThat(rig.firstCard().faults()).isZero();
+        }
+    }
+
+    @Test
+    void aLoadThatHangsTimesOutWhileAnotherTaskGoesOn() {
+        FakeParameters.write(directory, WINDOW);
+        FakeParameters.write(directory, POREP);
+        try (Rig rig = Rig.started(config().preload(List.of(POREP)), testFiles(), card)) {
+            card.stallLoads();
+            Ticket window = rig.prove("window", sample(WINDOW, 1));
+            until(() -> card.count(Work.LOAD) == 2);
+            card.hold(Lane.BULK);
+            Ticket porep = rig.prove("porep", sample(POREP, 1));
+            until(() -> rig.firstCard().current() != null);
+
+            rig.engine.reconfigure(config().stallTimeout(Duration.ofSeconds(2)).build());
+            assertThat(failure(window).message()).contains("the disk has delivered nothing", WINDOW.fileStem());
+            assertThat(porep.result()).isNotDone();
+        }
+    }
+
+    @Test
+    void aLoadedWinningPostKeyOutlivesABadCopyOfItsFile(@TempDir Path staging) throws IOException {
+        Path file = FakeParameters.write(directory, WINNING);
+        try (Rig rig = Rig.started(config(), testFiles(), card)) {
+            Path copy = FakeParameters.write(staging, WINNING);
+            FakeParameters.damage(staging, WINNING);
+            Files.move(copy, file, StandardCopyOption.REPLACE_EXISTING);
+            for (int seed = 1; card.count(Work.LOAD) < 3; seed++) {
+                assertThat(rig.proveSample(WINNING, seed).retries()).isZero();
+            }
+            assertThat(rig.proveSample(WINNING, 0).retries()).isZero();
+            assertThat(rig.engine.snapshot().unavailable()).doesNotContainKey(WINNING);
             assertThat(rig.firstCard().faults()).isZero();
         }
     }

@@ -93,7 +93,40 @@ class PreparedKeysTest {
     void oneWhoseProofsAreWrongIsPassedOver() {
         FakeParameters.writePrepared(directory, WINDOW, true);
         try (Rig rig = started(config())) {
+            assertThat(rig.proveSample(WINDOW, 2).retries()).isEqualTo(3);
+            assertThat(rig.engine.snapshot().passedOver()).isEmpty();
+            rig.engine.reconfigure(config().build()); // Brings its trial forward.
+            until(() -> !rig.engine.snapshot().passedOver().isEmpty());
             assertProvesPlainly(rig, "does not verify");
+        }
+    }
+
+    @Test
+    void aGoodOneIsNotPassedOverForTheCardsWrongProofs() {
+        FakeParameters.writePrepared(directory, WINDOW, false);
+        card.spoilQuotients(3);
+        try (Rig rig = started(config())) {
+            rig.proveSample(WINDOW, 1);
+            assertThat(holds(rig, WINDOW, false)).isTrue();
+            rig.engine.reconfigure(config().build());
+            until(() -> holds(rig, WINDOW, true));
+            assertThat(rig.engine.snapshot().passedOver()).isEmpty();
+        }
+    }
+
+    @Test
+    void aGoodOneIsNotPassedOverForAFaultOfItsOriginal() {
+        FakeParameters.writePrepared(directory, WINDOW, false);
+        Path original = directory.resolve(WINDOW.fileStem() + ".params");
+        for (int attempt = 0; attempt < 6; attempt++) {
+            card.failPass(ParameterException.in(original, "has a point that is not on the curve"));
+        }
+        try (Rig rig = started(config())) {
+            assertThat(Rig.failure(rig.prove("window", Rig.sample(WINDOW, 1))).message())
+                    .contains("the parameter file is at fault", original.toString());
+            assertThat(rig.engine.snapshot().passedOver()).isEmpty();
+            assertThat(rig.proveSample(WINDOW, 2).retries()).isZero();
+            assertThat(holds(rig, WINDOW, true)).isTrue();
         }
     }
 

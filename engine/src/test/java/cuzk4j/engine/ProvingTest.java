@@ -150,19 +150,29 @@ class ProvingTest {
     }
 
     @Test
-    void aFileLoadGoesOnBesideOtherWork() {
-        FakeParameters.write(directory, POREP);
-        FakeParameters.write(directory, WINDOW);
-        assertThat(loadsOfPorepAroundAWindowPost(ParameterStore.testFiles(List.of(directory))))
-                .isOne();
+    void aSeededLoadKeepsPassesOutOfItsLaneButNotWinningPost() {
+        try (Rig rig = Rig.started(config().warmUp(false).preload(List.of(WINDOW)), seeded(), card)) {
+            card.holdLoads();
+            List<ProofRequest> requests = List.of(sample(POREP, 1), sample(WINDOW, 1));
+            Ticket porep = rig.prove("porep", requests.getFirst());
+            until(() -> card.count(Work.LOAD) == 2);
+            Ticket window = rig.prove("window", requests.getLast());
+            until(() -> rig.firstCard().current() != null);
+            rig.proveSample(WINNING, 1);
+            assertThat(card.count(Work.SUMS)).isOne();
+
+            card.release();
+            rig.assertProves(porep, requests.getFirst());
+            rig.assertProves(window, requests.getLast());
+            assertThat(card.count(Work.LOAD)).isEqualTo(3);
+        }
     }
 
     @Test
-    void aSeededLoadIsAbandonedForMoreUrgentWorkAndBegunAgain() {
-        assertThat(loadsOfPorepAroundAWindowPost(seeded())).isGreaterThan(1);
-    }
-
-    private long loadsOfPorepAroundAWindowPost(ParameterStore store) {
+    void aFileLoadGoesOnBesideOtherWork() {
+        FakeParameters.write(directory, POREP);
+        FakeParameters.write(directory, WINDOW);
+        ParameterStore store = ParameterStore.testFiles(List.of(directory));
         try (Rig rig = Rig.started(config().warmUp(false).preload(List.of(WINDOW)), store, card)) {
             card.holdLoads();
             ProofRequest request = sample(POREP, 1);
@@ -171,7 +181,7 @@ class ProvingTest {
             rig.proveSample(WINDOW, 1);
             card.release();
             assertThat(rig.assertProves(porep, request).timings().load()).isPositive();
-            return card.count(Work.LOAD) - 1;
+            assertThat(card.count(Work.LOAD)).isEqualTo(2);
         }
     }
 

@@ -3,6 +3,7 @@ package cuzk4j.groth16;
 import cuzk4j.support.IoText;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -28,13 +29,25 @@ public final class ParameterException extends RuntimeException {
         return new ParameterException(file + " " + predicate, null, file);
     }
 
+    public static ParameterException stalled(String what, Duration duration) {
+        return new ParameterException(
+                "the disk has delivered nothing of %s for %.1f s".formatted(what, duration.toMillis() / 1000.0));
+    }
+
     /** The file at fault, if it is one file. */
     public Optional<Path> path() {
         return Optional.ofNullable(path);
     }
 
-    /** Says in words why {@code action}, such as "read", failed on a file. */
+    /**
+     * Says in words why {@code action}, such as "read", failed on a file.
+     *
+     * @throws OutOfDescriptorsException instead, if the file is not to blame
+     */
     public static ParameterException of(String action, Path file, IOException cause) {
+        OutOfDescriptorsException.behind(cause).ifPresent(exhausted -> {
+            throw exhausted;
+        });
         return new ParameterException("Cannot " + action + " " + file + ": " + IoText.reason(cause), cause, file);
     }
 }

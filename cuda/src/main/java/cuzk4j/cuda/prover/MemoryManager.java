@@ -89,9 +89,15 @@ public final class MemoryManager implements AutoCloseable {
             }
             return new Footprint(needs.baseBytes(), 0);
         }
+        KeyDemand demand = demand(request, OptionalLong.empty());
+        CardMemory.Capacity capacity = require(urgentBytes() + Planner.leastBytes(List.of(demand)));
         List<KeyDemand> demands = new ArrayList<>(demands());
-        demands.add(demand(request, OptionalLong.empty()));
-        CardMemory.Capacity capacity = require(urgentBytes() + Planner.leastBytes(demands));
+        demands.add(demand);
+        try {
+            require(urgentBytes() + Planner.leastBytes(demands));
+        } catch (InsufficientMemoryException e) {
+            throw e.besideOtherKeys();
+        }
         return request.source() instanceof BaseFile
                 ? new Footprint(0, 0, needs.baseBytes())
                 : place(demands, ignoringDrift(capacity)).footprints().getLast();

@@ -1,5 +1,6 @@
 package cuzk4j.cuda.prover;
 
+import cuzk4j.groth16.backend.ProvingKey;
 import cuzk4j.cuda.circuit.WitnessGroup;
 import cuzk4j.cuda.circuit.WitnessScalars;
 import cuzk4j.cuda.driver.BumpAllocator;
@@ -23,9 +24,6 @@ import java.util.stream.IntStream;
  * variable is a bit is added once, to the bucket of that bit's pattern across the group.
  */
 final class WitnessPass {
-    /** A pass that reads the file costs the same for any group, so it takes four sectors' partitions. */
-    private static final int FILE_GROUP = 40;
-
     private WitnessPass() {}
 
     /** Only bits gain from sharing a pass, up to the witnesses that one pattern covers. */
@@ -33,7 +31,7 @@ final class WitnessPass {
         if (circuit.fields().size() >= circuit.variables() / 8) {
             return 1;
         }
-        return readsFile ? FILE_GROUP : Msm.PATTERN_LISTS;
+        return readsFile ? ProvingKey.MAX_GROUP : Msm.PATTERN_LISTS;
     }
 
     static Supplier<List<WitnessSums>> write(Script script, CudaKey key, List<Witness> witnesses, Region scratch) {

@@ -12,6 +12,7 @@ import cuzk4j.engine.scheduler.Event;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.groth16.ParameterException;
 import cuzk4j.groth16.backend.Backend;
+import cuzk4j.groth16.backend.Footprint;
 import cuzk4j.groth16.backend.InsufficientMemoryException;
 import cuzk4j.groth16.backend.Lane;
 import cuzk4j.groth16.backend.ProvingKey;
@@ -24,12 +25,17 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** A circuit's parameters on their way onto one card, or loaded there. It belongs to the card's thread. */
 final class CardKey implements CardWork {
-    private static final Logger LOG = LoggerFactory.getLogger(CardKey.class);
+    /** The load would take more host memory than the scheduler has allowed. */
+    private static final class OverAllowance extends RuntimeException {
+        final long bytes;
+
+        OverAllowance(long bytes) {
+            this.bytes = bytes;
+        }
+    }
 
     final long id;
     final CircuitId circuit;
@@ -46,13 +52,11 @@ final class CardKey implements CardWork {
     private @Nullable ProvingKey key;
     private volatile @Nullable KeyVerifier verifier;
 
-    /** Whether a load is allowed: there is a plan, and no load since then has ended. */
-    private boolean planned;
-
+    private long allowedHostBytes;
     private boolean loadMoved;
     private boolean moveFailed;
 
-    /** The last of these that the scheduler was told, so that it hears of each move once. */
+    /** What the scheduler was last told, so that it hears of each move once. */
     private volatile Event.@Nullable Placed placed;
 
     CardKey(long id, CircuitId circuit, int card, Backend backend, Services services) {
@@ -75,21 +79,22 @@ final class CardKey implements CardWork {
         return requireNonNull(verifier);
     }
 
-    /** Takes over the source, which it closes with itself. */
-    void plan(SrsSource opened) {
+    /** Takes over the source, which it closes with itself, and tells the scheduler that it loads. Throws if it does not fit. */
+    void admit(SrsSource opened, long hostBytes) {
         close();
         source = opened;
-        Event.Planned plan =
-                new Event.Planned(id, backend.plan(circuit.circuit(), opened, lane()), opened.prepared(), takesLane());
-        planned = true;
-        services.events().accept(plan);
+        allowedHostBytes = hostBytes;
+        Footprint needed = plan();
+        allowedHostBytes = needed.hostBytes();
+        services.events().accept(new Event.Loading(id, needed, opened.format()));
     }
 
     SrsSource source() {
         return requireNonNull(source);
     }
 
-    boolean takesLane() {
+    @Override
+    public boolean takesLane() {
         return source instanceof SeededSrs;
     }
 
@@ -112,30 +117,26 @@ final class CardKey implements CardWork {
         }
     }
 
-    /** Which of a prepared key's two files has stalled is not known, so this names no path. */
+    /** It is not known which of a prepared key's two files has stalled, so the exception has no path. */
     ParameterException stalledFor(Duration duration) {
-        return new ParameterException(
-                "the disk has delivered nothing of %s for %.1f s".formatted(source(), duration.toMillis() / 1000.0));
+        return ParameterException.stalled(source().toString(), duration);
     }
 
-    /** What a failure of a task means. If the prepared key is at fault, it is first passed over. */
-    Failure blame(Throwable cause) {
+    /** What a task's exception means for its jobs. If it names the prepared file, that file is rejected. */
+    Failure failureOf(Throwable cause) {
         if (cause instanceof ParameterException fault
                 && source instanceof PreparedFile file
-                && !fault.path().equals(Optional.of(file.original().path()))) {
+                && fault.path().equals(Optional.of(file.path()))) {
             services.parameters().rejectPrepared(circuit, file, String.valueOf(fault.getMessage()));
-            services.events().accept(new Event.PreparedRejected(circuit));
         }
         return Failures.of(cause);
     }
 
-    /** False if the load has ended, and the scheduler asked to resume it before it heard so. */
-    boolean loadable() {
-        return planned;
-    }
-
     @Override
     public void begin() {
+        if (takesLane()) {
+            plan(); // The loads that it has waited for may have taken its place on the card.
+        }
         span = services.timeline().load(circuit, card);
         load = backend.load(circuit.circuit(), source(), lane());
     }
@@ -154,18 +155,12 @@ final class CardKey implements CardWork {
         return !loadMoved && requireNonNull(load).waitsForDisk();
     }
 
-    /** A load from a seed cannot stay open beside other tasks, and starts again later. */
-    void pause() {
-        endSpan(Map.of());
-        closeLoad();
-    }
-
     @Override
     public void finish() {
         Task<ProvingKey> task = requireNonNull(load);
         ProvingKey loaded = task.result();
         key = loaded;
-        planned = false;
+
         endSpan(task.stageNanos());
         closeLoad();
         SrsSource from = source();
@@ -178,12 +173,14 @@ final class CardKey implements CardWork {
 
     @Override
     public Event fail(Throwable cause) {
-        planned = false;
+
         endSpan(Map.of());
         closeLoad();
-        return cause instanceof InsufficientMemoryException memory
-                ? new Event.NoRoom(id, Failures.of(cause), Math.max(1, memory.shortfall()), memory.isTransient())
-                : new Event.KeyFailed(id, blame(cause));
+        return switch (cause) {
+            case OverAllowance over -> new Event.NeedsHostMemory(id, over.bytes);
+            case InsufficientMemoryException memory -> new Event.NoRoom(id, Failures.of(cause), remedy(memory));
+            default -> new Event.KeyFailed(id, failureOf(cause));
+        };
     }
 
     void close() {
@@ -194,6 +191,21 @@ final class CardKey implements CardWork {
                 loaded) {
             closeLoad();
         }
+    }
+
+    private Footprint plan() {
+        Footprint needed = backend.plan(circuit.circuit(), source(), lane());
+        if (needed.hostBytes() > allowedHostBytes) {
+            throw new OverAllowance(needed.hostBytes());
+        }
+        return needed;
+    }
+
+    private static Event.Remedy remedy(InsufficientMemoryException memory) {
+        if (memory.fitsAlone()) {
+            return Event.Remedy.EVICT;
+        }
+        return memory.isTransient() ? Event.Remedy.WAIT : Event.Remedy.NONE;
     }
 
     /** Runs off the card's thread: a verifier takes a pairing to make, and a seeded key is written to disk. */
@@ -212,8 +224,7 @@ final class CardKey implements CardWork {
         if (Failures.losesCard(cause)) {
             throw cause;
         }
-        services.listeners()
-                .log(() -> LOG.warn("card {} cannot move the bases of {}: {}", card, circuit, cause.getMessage()));
+        services.events().accept(new Event.KeyFailed(id, failureOf(cause)));
     }
 
     private void endSpan(Map<String, Long> deviceNanos) {

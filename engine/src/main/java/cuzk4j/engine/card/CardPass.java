@@ -11,15 +11,21 @@ import cuzk4j.engine.runtime.Timeline;
 import cuzk4j.engine.scheduler.Command;
 import cuzk4j.engine.scheduler.Event;
 import cuzk4j.groth16.WitnessSums;
+import cuzk4j.groth16.backend.DeviceException;
 import cuzk4j.groth16.backend.ProvingKey;
 import cuzk4j.groth16.backend.Task;
+import cuzk4j.groth16.backend.UnsatisfiedException;
 import cuzk4j.math.curve.G1;
+import cuzk4j.r1cs.Circuit;
+import cuzk4j.r1cs.Evaluator;
+import cuzk4j.r1cs.Instance;
 import cuzk4j.r1cs.Watermark;
 import cuzk4j.r1cs.Witness;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +41,7 @@ final class CardPass implements CardWork {
     private final Services services;
     private final List<Timeline.Open> spans = new ArrayList<>();
     private @Nullable Task<?> task;
+    private List<Witness> witnesses = List.of();
     private Runnable publish = () -> {};
 
     CardPass(Command.Run command, CardKey key, List<Member> members, Services services) {
@@ -46,6 +53,11 @@ final class CardPass implements CardWork {
     }
 
     @Override
+    public boolean takesLane() {
+        return true;
+    }
+
+    @Override
     public void begin() {
         for (Member member : members) {
             member.job.endWait(member.partition);
@@ -53,7 +65,7 @@ final class CardPass implements CardWork {
                     .onCard(command.stage(), member.job, member.partition, command.card(), members.size()));
         }
         ProvingKey provingKey = key.provingKey();
-        List<Witness> witnesses = members.stream()
+        witnesses = members.stream()
                 .map(member -> new Witness(provingKey.circuit(), member.witness, member.watermark))
                 .toList();
         if (command.stage() == Stage.QUOTIENT) {
@@ -97,7 +109,25 @@ final class CardPass implements CardWork {
     @Override
     public Event fail(Throwable cause) {
         close(Map.of());
-        return new Event.PassFailed(id, key.blame(cause));
+        Throwable confirmed = cause instanceof UnsatisfiedException broken ? confirm(broken) : cause;
+        return new Event.PassFailed(id, key.failureOf(confirmed));
+    }
+
+    /** A broken row is the input's fault only if the host finds one too. It evaluates just the instance around that row. */
+    private RuntimeException confirm(UnsatisfiedException broken) {
+        Witness witness = witnesses.getFirst();
+        Circuit circuit = witness.circuit();
+        for (Instance instance : circuit.instances()) {
+            int row = broken.row() - instance.firstRow();
+            if (row >= 0 && row < circuit.templates().get(instance.template()).rows()) {
+                OptionalInt found = new Evaluator(witness).firstUnsatisfied(instance);
+                if (found.isPresent()) {
+                    return new UnsatisfiedException(found.getAsInt());
+                }
+            }
+        }
+        return new DeviceException(
+                "the card found constraint %d broken, but on the host it holds".formatted(broken.row()), false);
     }
 
     private void close(Map<String, Long> stageNanos) {

@@ -12,7 +12,6 @@ import cuzk4j.engine.scheduler.Event;
 import cuzk4j.groth16.backend.Backend;
 import cuzk4j.groth16.backend.BackendInfo;
 import cuzk4j.groth16.backend.InsufficientMemoryException;
-import cuzk4j.groth16.backend.Lane;
 import cuzk4j.groth16.backend.PlacementHints;
 import cuzk4j.groth16.params.SrsSource;
 import java.time.Duration;
@@ -100,23 +99,15 @@ public final class CardRunner {
 
     public void accept(Command.ForCard command) {
         switch (command) {
-            case Command.Plan plan -> {
-                CardKey key = keys.computeIfAbsent(
-                        plan.key(), id -> new CardKey(id, plan.circuit(), index, backend(), services));
-                services.background().execute(() -> openSource(key));
-            }
             case Command.Load load -> {
-                CardKey key = key(load.key());
-                inbox.add(() -> {
-                    if (key.loadable()) {
-                        lanes.load(key, load.rank());
-                    }
-                });
+                CardKey key = keys.computeIfAbsent(
+                        load.key(), id -> new CardKey(id, load.circuit(), index, backend(), services));
+                services.background().execute(() -> openSource(key, load));
             }
             case Command.Run run -> {
                 CardKey key = key(run.key());
                 CardPass pass = new CardPass(run, key, members(run), services);
-                inbox.add(() -> lanes.begin(pass, run.rank()));
+                inbox.add(() -> lanes.add(pass, run.rank()));
             }
             case Command.Abandon abandon ->
                 inbox.add(() -> lanes.abandon(work -> work instanceof CardPass pass && pass.id == abandon.pass()));
@@ -221,13 +212,13 @@ public final class CardRunner {
     }
 
     private void turn() throws InterruptedException {
-        if (selfTestDue && lanes.free(Lane.URGENT)) {
+        if (selfTestDue && !lanes.hasUrgentWork()) {
             selfTestDue = false;
             watchdog.guard(this::selfTest);
         }
         Runnable command = lanes.idle() ? inbox.poll(REVIEW_PERIOD.toNanos(), TimeUnit.NANOSECONDS) : inbox.poll();
         watchdog.guard(command == null ? lanes::step : command);
-        if (System.nanoTime() - reviewedAt >= REVIEW_PERIOD.toNanos() && lanes.free(Lane.URGENT)) {
+        if (System.nanoTime() - reviewedAt >= REVIEW_PERIOD.toNanos() && !lanes.hasUrgentWork()) {
             watchdog.guard(this::review);
         }
     }
@@ -248,18 +239,22 @@ public final class CardRunner {
     }
 
     /** Runs in the background, and hands the source to the card's thread. */
-    private void openSource(CardKey key) {
+    private void openSource(CardKey key, Command.Load load) {
         try {
             SrsSource source = services.parameters().open(key.circuit);
-            inbox.add(() -> plan(key, source));
+            inbox.add(() -> admit(key, source, load));
         } catch (RuntimeException | Error e) {
             services.events().accept(new Event.KeyFailed(key.id, Failures.of(e)));
         }
     }
 
-    private void plan(CardKey key, SrsSource source) {
+    /** The key may have been unloaded while its files were being opened. */
+    private void admit(CardKey key, SrsSource source, Command.Load load) {
         try {
-            key.plan(source);
+            key.admit(source, load.hostBytes());
+            if (keys.containsKey(key.id)) {
+                lanes.add(key, load.rank());
+            }
         } catch (RuntimeException e) {
             if (Failures.losesCard(e)) {
                 throw e;

@@ -4,6 +4,9 @@ import cuzk4j.engine.scheduler.Event;
 
 /** What a card works on: a load or a pass. Only the card's thread calls it. */
 sealed interface CardWork permits CardKey, CardPass {
+    /** Whether the other work of its lane must wait for it to end. */
+    boolean takesLane();
+
     void begin();
 
     /** Returns true after the last step. */

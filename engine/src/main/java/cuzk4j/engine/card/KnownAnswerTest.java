@@ -91,7 +91,8 @@ public final class KnownAnswerTest {
         }
         int variables = INPUTS + 2 * LINKS;
         long[] words = Arrays.copyOf(fields.toLongArray(), VariableSet.wordsFor(variables));
-        return Circuit.of(INPUTS, 2 * LINKS, List.of(Fr.ONE), List.of(link), links, VariableSet.of(words, variables), usual);
+        return Circuit.of(
+                INPUTS, 2 * LINKS, List.of(Fr.ONE), List.of(link), links, VariableSet.of(words, variables), usual);
     }
 
     private static Witness witness() {

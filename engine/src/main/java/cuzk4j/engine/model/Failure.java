@@ -19,6 +19,8 @@ public record Failure(Cause cause, String message, List<Long> damagedSectors) {
         CARD,
         /** The job does not fit the memory budget or any card. */
         MEMORY,
+        /** The host has no file descriptors left. */
+        HOST,
         /** The queue is at its bound, so the job was not accepted. */
         OVERLOADED,
         /** The engine is stopping. */

@@ -2,6 +2,7 @@ package cuzk4j.engine.params;
 
 import cuzk4j.engine.host.Threads;
 import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.groth16.OutOfDescriptorsException;
 import cuzk4j.groth16.ParameterException;
 import cuzk4j.groth16.params.ParameterFile;
 import cuzk4j.groth16.params.PreparedFile;
@@ -82,7 +83,7 @@ final class Hasher {
                 try {
                     stopIfOver(file);
                     check.run();
-                } catch (CancellationException over) {
+                } catch (CancellationException | OutOfDescriptorsException _) {
                     begun.remove(file);
                 }
             });
@@ -112,12 +113,12 @@ final class Hasher {
         if (parameters.cache().get(file).isPresent()) {
             return;
         }
-        Workers patient = (count, body) -> IntStream.range(0, count).forEach(item -> {
+        Workers stoppable = (count, body) -> IntStream.range(0, count).forEach(item -> {
             pace(file, file.bytes() / count);
             body.accept(item);
         });
         try {
-            PreparedFile.requireIntact(file.path(), ParameterFile.inspect(original.path()), patient);
+            PreparedFile.requireIntact(file.path(), ParameterFile.inspect(original.path()), stoppable);
             parameters.remember(file, INTACT);
         } catch (ParameterException e) {
             if (!e.path().equals(Optional.of(original.path()))) {

@@ -9,8 +9,10 @@ import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.scheduler.Availability;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.SectorSize;
+import cuzk4j.groth16.OutOfDescriptorsException;
 import cuzk4j.groth16.ParameterException;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,7 +27,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Knows which circuits lack usable parameters, and notices when files arrive or change. It watches all kinds of each
- * sector size that has any file or is to be preloaded, and 32 GiB if there is no such size.
+ * sector size that has any file, is to be preloaded or has been loaded. If there is no such size, it keeps to the last
+ * ones that it knew, and at first to 32 GiB.
  */
 public final class ParameterWatch implements EngineListener, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ParameterWatch.class);
@@ -54,6 +57,7 @@ public final class ParameterWatch implements EngineListener, AutoCloseable {
     private final Map<CircuitId, Inspection> inspections = new ConcurrentHashMap<>();
 
     private final Set<CircuitId> usable = new HashSet<>();
+    private final Set<SectorSize> loadedSizes = EnumSet.noneOf(SectorSize.class);
     private long scans;
     private volatile Availability availability = Availability.UNKNOWN;
 
@@ -70,7 +74,8 @@ public final class ParameterWatch implements EngineListener, AutoCloseable {
     /** Reads no file. */
     public Availability availability() {
         Availability last = availability;
-        return new Availability(last.watched(), last.problems(), last.damaged(), parameters.passedOver());
+        return new Availability(
+                last.watched(), last.problems(), last.damaged(), parameters.rejections(), last.hostProblem());
     }
 
     @Override
@@ -99,6 +104,24 @@ public final class ParameterWatch implements EngineListener, AutoCloseable {
 
     /** Logs what has changed since the last scan. With {@code hash}, new files are checked in the background. */
     public synchronized Changes scan(boolean hash) {
+        try {
+            OutOfDescriptorsException.probe().ifPresent(exhausted -> {
+                throw exhausted;
+            });
+            return inspectAll(hash);
+        } catch (OutOfDescriptorsException e) {
+            Availability last = availability;
+            if (last.hostProblem() == null) {
+                log.execute(() -> LOG.error("{}", e.getMessage()));
+            }
+            availability = new Availability(last.watched(), last.problems(), last.damaged(), Map.of(), e.getMessage());
+            usable.clear(); // Afterwards every circuit counts as arrived, so that what has failed meanwhile is tried
+            // at once.
+            return new Changes(List.of(), List.of());
+        }
+    }
+
+    private Changes inspectAll(boolean hash) {
         Map<CircuitId, String> before = availability.problems();
         Map<CircuitId, String> problems = new LinkedHashMap<>();
         Map<CircuitId, String> damaged = new LinkedHashMap<>();
@@ -130,7 +153,7 @@ public final class ParameterWatch implements EngineListener, AutoCloseable {
             }
             hasher.damage(inspection.choice).ifPresent(message -> damaged.put(circuit, message));
         }
-        availability = new Availability(watched, problems, damaged, Map.of());
+        availability = new Availability(watched, problems, damaged, Map.of(), null);
         return new Changes(
                 arrived,
                 parameters.openedCircuits().stream().filter(this::outdated).toList());
@@ -144,15 +167,17 @@ public final class ParameterWatch implements EngineListener, AutoCloseable {
     private boolean outdated(CircuitId circuit) {
         Parameters.Choice choice = inspect(circuit).choice;
         if (choice != null && parameters.differs(circuit, choice)) {
-            // The last look may have met a read error that the load did not.
+            // The last inspection may have met a read error that the load did not.
             suspect(circuit);
             choice = inspect(circuit).choice;
         }
-        boolean outdated = choice != null && parameters.outdates(circuit, choice);
+        boolean outdated = choice != null && parameters.takeChange(circuit, choice);
         if (outdated) {
             String form = requireNonNull(choice).prepared() ? "prepared" : "plain";
-            log.execute(() ->
-                    LOG.info("the parameters of {} have changed: it takes its {} key from here on", circuit, form));
+            log.execute(() -> LOG.info(
+                    "the parameters of {} have changed: its new {} key takes over once it has proved a sample",
+                    circuit,
+                    form));
         }
         return outdated;
     }
@@ -173,11 +198,17 @@ public final class ParameterWatch implements EngineListener, AutoCloseable {
     }
 
     private List<CircuitId> watched() {
+        parameters.openedCircuits().forEach(circuit -> loadedSizes.add(circuit.size()));
         Set<SectorSize> sizes = served.stream()
                 .filter(circuit -> preload.get().contains(circuit)
+                        || (loadedSizes.contains(circuit.size())
+                                && !parameters.store().isSeeded())
                         || !parameters.stamps(circuit).isEmpty())
                 .map(CircuitId::size)
                 .collect(toSet());
+        if (sizes.isEmpty() && !availability.watched().isEmpty()) {
+            return availability.watched();
+        }
         Set<SectorSize> chosen = sizes.isEmpty() && !parameters.store().isSeeded() ? Set.of(SectorSize.GIB_32) : sizes;
         return served.stream()
                 .filter(circuit -> chosen.contains(circuit.size()))

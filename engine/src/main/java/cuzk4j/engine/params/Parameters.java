@@ -21,11 +21,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -43,12 +45,17 @@ public final class Parameters {
      * @param original null for a seed
      * @param preparedFile null for a seed, and for the plain form
      */
-    record Choice(@Nullable Stamp original, @Nullable Stamp preparedFile, boolean prepared) {}
+    record Choice(@Nullable Stamp original, @Nullable Stamp preparedFile, boolean prepared) {
+        Choice plain() {
+            return new Choice(original, null, false);
+        }
+    }
 
-    /** A load, and the source that it was given. */
+    /** The source that a load was given, and what was chosen for it before any suspension. */
     private record Opened(Choice choice, SrsSource source) {}
 
-    private record Damage(Stamp stamp, String message) {}
+    /** The stamp is null for a seed. */
+    private record Damage(@Nullable Stamp stamp, String message) {}
 
     private final ParameterStore base;
     private final Supplier<EngineConfig> config;
@@ -57,13 +64,17 @@ public final class Parameters {
     private final ReadThrottle throttle;
 
     /** Originals whose proofs were wrong, and whose digests are too. */
-    private final Map<CircuitId, Damage> refused = new ConcurrentHashMap<>();
+    private final Map<CircuitId, Damage> damagedOriginals = new ConcurrentHashMap<>();
 
     /** Prepared keys whose damage does not show in their heads. */
-    private final Map<CircuitId, Damage> unfit = new ConcurrentHashMap<>();
+    private final Map<CircuitId, Damage> damagedPrepared = new ConcurrentHashMap<>();
 
-    private final Set<CircuitId> plainSeeds = ConcurrentHashMap.newKeySet();
-    private final Map<CircuitId, String> passedOver = new ConcurrentHashMap<>();
+    /** The circuits that load their plain key for now, each with what it last loaded before that. */
+    private final Map<CircuitId, Choice> suspended = new ConcurrentHashMap<>();
+
+    /** By circuit, why a prepared key is not used. */
+    private final Map<CircuitId, String> rejections = new ConcurrentHashMap<>();
+
     private final Map<CircuitId, Opened> opened = new ConcurrentHashMap<>();
 
     /** The log gets calls of a logger, and must not block. */
@@ -111,30 +122,30 @@ public final class Parameters {
 
     /** Fails before a circuit is compiled for nothing. */
     public void require(CircuitId circuit) {
-        refuse(problem(circuit));
+        refuse(withinStallTimeout(circuit, () -> problem(circuit), _ -> {}));
     }
 
     /** By circuit, what is wrong with its prepared key. */
-    Map<CircuitId, String> passedOver() {
-        return Map.copyOf(passedOver);
+    Map<CircuitId, String> rejections() {
+        return Map.copyOf(rejections);
     }
 
-    /** Reads the heads of the circuit's files, and notes which prepared keys are passed over. */
+    /** Reads the heads of the circuit's files, and notes which prepared keys are rejected. */
     Choice choose(CircuitId circuit) {
         ParameterStore store = store();
         if (store.isSeeded()) {
-            return new Choice(null, null, store.seedsPrepared(circuit) && !plainSeeds.contains(circuit));
+            return new Choice(null, null, store.seedsPrepared(circuit) && !damagedPrepared.containsKey(circuit));
         }
         PreparedChoice found = store.prepared(circuit);
         List<String> reasons = new ArrayList<>(found.passedOver());
         Stamp prepared = found.file().map(Stamp::of).orElse(null);
-        Damage damage = unfit.get(circuit);
-        if (damage != null && damage.stamp.equals(prepared)) {
+        Damage damage = damagedPrepared.get(circuit);
+        if (damage != null && Objects.equals(damage.stamp, prepared)) {
             reasons.add(damage.message);
             prepared = null;
         }
         if (reasons.isEmpty()) {
-            passedOver.remove(circuit);
+            rejections.remove(circuit);
         } else {
             noteRejected(circuit, String.join("; ", reasons));
         }
@@ -147,30 +158,67 @@ public final class Parameters {
         return last != null && !last.choice.equals(choice);
     }
 
-    /** The same, but it says so only once for each load. */
-    boolean outdates(CircuitId circuit, Choice choice) {
+    /** Forgets the last load if it got something else, and returns whether it did. So each change is reported once. */
+    boolean takeChange(CircuitId circuit, Choice choice) {
         Opened last = opened.get(circuit);
         return last != null && !last.choice.equals(choice) && opened.remove(circuit, last);
     }
 
     /** The prepared key if there is a usable one, and otherwise the plain one. The caller closes a {@link BaseFile}. */
     public SrsSource open(CircuitId circuit) {
+        return withinStallTimeout(circuit, () -> openNow(circuit), late -> {
+            if (late instanceof BaseFile file) {
+                file.close();
+            }
+        });
+    }
+
+    private SrsSource openNow(CircuitId circuit) {
         refuse(knownDamage(circuit));
         Choice choice = choose(circuit);
-        SrsSource source = (choice.prepared ? base : base.plain()).open(circuit);
-        if (choice.preparedFile != null && source instanceof ParameterFile original) {
+        boolean prepared = choice.prepared && !suspended.containsKey(circuit);
+        SrsSource source = (prepared ? base : base.plain()).open(circuit);
+        if (prepared && choice.preparedFile != null && source instanceof ParameterFile original) {
             try {
                 source = PreparedFile.open(choice.preparedFile.path(), original, circuit.circuit());
             } catch (ParameterException e) {
                 rejectPrepared(circuit, choice.preparedFile, String.valueOf(e.getMessage()));
-                choice = new Choice(choice.original, null, false);
+                choice = choice.plain();
+            } catch (RuntimeException e) {
+                original.close();
+                throw e;
             }
         }
         opened.put(circuit, new Opened(choice, source));
         return source;
     }
 
-    /** Passes over a prepared key that a task has found at fault, unless another has taken its place. Reads no file. */
+    private <T> T withinStallTimeout(CircuitId circuit, Supplier<T> read, Consumer<T> discard) {
+        return TimedRead.run(circuit.fileStem() + ".params", config.get().stallTimeout(), read, discard);
+    }
+
+    /** Has loads get the plain key until {@link #resumePrepared}. Reads no file. */
+    public void suspendPrepared(CircuitId circuit) {
+        Opened last = opened.get(circuit);
+        suspended.put(circuit, last == null ? new Choice(null, null, false) : last.choice);
+    }
+
+    public void resumePrepared(CircuitId circuit) {
+        suspended.remove(circuit);
+    }
+
+    /** Rejects the prepared key that is suspended. The reason follows its name in a sentence. Reads no file. */
+    public void rejectSuspended(CircuitId circuit, String reason) {
+        Choice choice = suspended.get(circuit);
+        if (choice != null && choice.prepared) {
+            Stamp file = choice.preparedFile;
+            rejectPrepared(circuit, file, (file == null ? "the seed's prepared key" : file.path()) + " " + reason);
+            opened.computeIfPresent(
+                    circuit, (_, last) -> last.source.prepared() ? last : new Opened(last.choice.plain(), last.source));
+        }
+    }
+
+    /** Rejects a prepared key that a task has found at fault, unless another has taken its place. Reads no file. */
     public void rejectPrepared(CircuitId circuit, PreparedFile file, String message) {
         Opened last = opened.get(circuit);
         if (last != null && last.source.equals(file) && last.choice.preparedFile != null) {
@@ -178,27 +226,17 @@ public final class Parameters {
         }
     }
 
-    /** Passes over the prepared key that was last opened; the predicate says what it did. Reads no file. */
-    public void rejectLastPrepared(CircuitId circuit, String predicate) {
-        Opened last = opened.get(circuit);
-        if (base.isSeeded()) {
-            plainSeeds.add(circuit);
-            noteRejected(circuit, "the seed's prepared key " + predicate);
-        } else if (last != null && last.choice.preparedFile != null) {
-            rejectPrepared(circuit, last.choice.preparedFile, last.choice.preparedFile.path() + " " + predicate);
-        }
-    }
-
-    void rejectPrepared(CircuitId circuit, Stamp file, String message) {
-        unfit.put(circuit, new Damage(file, message));
+    void rejectPrepared(CircuitId circuit, @Nullable Stamp file, String message) {
+        damagedPrepared.put(circuit, new Damage(file, message));
         noteRejected(circuit, message);
     }
 
     /** Gives every prepared key that failed another chance. */
-    public void resetFaults() {
-        unfit.clear();
-        plainSeeds.forEach(passedOver::remove);
-        plainSeeds.clear();
+    void resetFaults() {
+        damagedPrepared.clear();
+        if (base.isSeeded()) {
+            rejections.clear();
+        }
     }
 
     /** Changes whenever {@link #choose} may answer differently for the same {@code .params} files. */
@@ -206,8 +244,8 @@ public final class Parameters {
         ParameterStore store = store();
         return List.of(
                 store.preparedFiles(circuit).stream().map(Stamp::of).toList(),
-                Optional.ofNullable(unfit.get(circuit)),
-                store.seedsPrepared(circuit) && !plainSeeds.contains(circuit));
+                Optional.ofNullable(damagedPrepared.get(circuit)),
+                store.seedsPrepared(circuit));
     }
 
     /** The circuits that have been loaded from what their files may still be. */
@@ -238,7 +276,7 @@ public final class Parameters {
         log.execute(() -> LOG.warn("proofs of {} do not verify: checking {}", circuit, file.path()));
         Optional<String> problem =
                 base.mismatch(circuit, file.path(), hash(file, bytes -> throttle.acquire(bytes, () -> false)));
-        problem.ifPresent(message -> refused.put(circuit, new Damage(file, message)));
+        problem.ifPresent(message -> damagedOriginals.put(circuit, new Damage(file, message)));
         return problem.map(message -> new Event.Diagnosed(circuit, Verdict.DAMAGED, message))
                 .orElseGet(
                         () -> new Event.Diagnosed(circuit, Verdict.INTACT, file.path() + " has the published digest"));
@@ -261,9 +299,9 @@ public final class Parameters {
         }
     }
 
-    /** A file that is still being copied changes its fault at every look, so the log names only the first. */
+    /** The fault of a file that is still being copied differs at every scan, so only the first is logged. */
     private void noteRejected(CircuitId circuit, String reason) {
-        if (passedOver.put(circuit, reason) == null) {
+        if (rejections.put(circuit, reason) == null) {
             log.execute(() -> LOG.warn("a prepared key of {} is passed over: {}", circuit, reason));
         }
     }
@@ -275,8 +313,8 @@ public final class Parameters {
     }
 
     private Optional<String> knownDamage(CircuitId circuit) {
-        return Optional.ofNullable(refused.get(circuit))
-                .filter(damage -> base.locate(circuit).map(Stamp::of).equals(Optional.of(damage.stamp)))
+        return Optional.ofNullable(damagedOriginals.get(circuit))
+                .filter(damage -> base.locate(circuit).map(Stamp::of).equals(Optional.ofNullable(damage.stamp)))
                 .map(Damage::message);
     }
 }

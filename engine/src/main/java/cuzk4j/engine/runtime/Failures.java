@@ -5,6 +5,7 @@ import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Failure.Cause;
 import cuzk4j.filecoin.vanilla.DamagedSectorsException;
 import cuzk4j.filecoin.vanilla.InvalidRequestException;
+import cuzk4j.groth16.OutOfDescriptorsException;
 import cuzk4j.groth16.ParameterException;
 import cuzk4j.groth16.backend.DeviceException;
 import cuzk4j.groth16.backend.InsufficientMemoryException;
@@ -28,6 +29,7 @@ public final class Failures {
             case DamagedSectorsException damaged -> new Failure(Cause.INPUT, message, damaged.sectors());
             case InvalidRequestException _, UnsatisfiedException _ -> new Failure(Cause.INPUT, message);
             case ParameterException _ -> new Failure(Cause.PARAMETERS, message);
+            case OutOfDescriptorsException _ -> new Failure(Cause.HOST, message);
             case DeviceException _ -> new Failure(Cause.CARD, message);
             case InsufficientMemoryException _ -> new Failure(Cause.MEMORY, message);
             case OutOfMemoryError _ -> new Failure(Cause.MEMORY, "the host is out of memory: " + message);

@@ -70,12 +70,21 @@ public final class HostWork {
                 inBackground(
                         () -> allocate(allocate), failure -> new Event.AllocationFailed(allocate.buffer(), failure));
             case Command.Free(long buffer) -> inBackground(() -> free(buffer), _ -> new Event.Freed(buffer));
+            case Command.SuspendPrepared(CircuitId circuit) ->
+                services.parameters().suspendPrepared(circuit);
+            case Command.ResumePrepared(CircuitId circuit) ->
+                services.parameters().resumePrepared(circuit);
             case Command.RejectPrepared(CircuitId circuit, String reason) ->
-                services.parameters().rejectLastPrepared(circuit, reason);
+                services.parameters().rejectSuspended(circuit, reason);
             case Command.Diagnose(CircuitId circuit) ->
                 inBackground(
                         () -> services.parameters().diagnose(circuit),
-                        failure -> new Event.Diagnosed(circuit, Event.Verdict.DAMAGED, failure.message()));
+                        failure -> new Event.Diagnosed(
+                                circuit,
+                                failure.cause() == Failure.Cause.PARAMETERS
+                                        ? Event.Verdict.DAMAGED
+                                        : Event.Verdict.NOT_CHECKED,
+                                failure.message()));
         }
     }
 

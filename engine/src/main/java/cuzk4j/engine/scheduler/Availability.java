@@ -3,6 +3,7 @@ package cuzk4j.engine.scheduler;
 import cuzk4j.filecoin.model.CircuitId;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What is known of the parameter files.
@@ -11,11 +12,13 @@ import java.util.Map;
  * @param problems those of them that cannot be served, each with the reason
  * @param damaged those whose file does not have the published digest, each with the reason
  * @param passedOver what is wrong with prepared keys
+ * @param hostProblem why no file at all can be opened; null if that is not so
  */
 public record Availability(
         List<CircuitId> watched,
         Map<CircuitId, String> problems,
         Map<CircuitId, String> damaged,
-        Map<CircuitId, String> passedOver) {
-    public static final Availability UNKNOWN = new Availability(List.of(), Map.of(), Map.of(), Map.of());
+        Map<CircuitId, String> passedOver,
+        @Nullable String hostProblem) {
+    public static final Availability UNKNOWN = new Availability(List.of(), Map.of(), Map.of(), Map.of(), null);
 }

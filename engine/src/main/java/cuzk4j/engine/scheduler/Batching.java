@@ -54,7 +54,9 @@ final class Batching {
     private List<Job> batch(Job job, Key key) {
         Stream<Job> successors = queue.jobsBehind(job)
                 .filter(next -> key.card.serves(next.kind) && !context.holds(next) && next.wants(key.card))
-                .takeWhile(next -> next.circuit == job.circuit && next.rank.priority() == job.rank.priority());
+                .takeWhile(next -> next.circuit == job.circuit
+                        && next.trial == job.trial
+                        && next.rank.priority() == job.rank.priority());
         return Stream.concat(Stream.of(job), successors)
                 .limit(sectorsPerPass(job, key, context.config))
                 .toList();

@@ -4,6 +4,8 @@ import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Rank;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Shares the working part of the host memory budget among circuits. Whatever an entry needs it may take from those
@@ -31,29 +33,32 @@ final class Budget {
         return context.config.workingBytes() - circuits.chargedBytes();
     }
 
-    /** By how much a circuit with these host bases would exceed the budget if it had all but the urgent keys' share. */
-    long excess(CircuitState circuit, long parameterBytes) {
+    /**
+     * By how much the budget is too small for a circuit, with all evicted that can be.
+     *
+     * @param growth host memory for bases, beyond what its keys are charged already
+     */
+    long excess(CircuitState circuit, long growth) {
         long permanent = circuits.all().stream()
                 .filter(other -> other != circuit && other.policy.urgent())
                 .mapToLong(CircuitState::leastBytes)
                 .sum();
-        return permanent + parameterBytes + circuit.witnessBytes - context.config.workingBytes();
+        return permanent + circuit.requiredHostBytes() + growth + circuit.witnessBytes - context.config.workingBytes();
     }
 
-    Failure neverFits(CircuitState circuit, long parameterBytes) {
+    Failure tooSmall(CircuitState circuit, long growth) {
         long budget = context.config.memoryBudget();
         return new Failure(
                 Failure.Cause.MEMORY,
                 "%s needs a memory budget of %s, but the budget is %s"
-                        .formatted(
-                                circuit.id, Bytes.text(budget + excess(circuit, parameterBytes)), Bytes.text(budget)));
+                        .formatted(circuit.id, Bytes.text(budget + excess(circuit, growth)), Bytes.text(budget)));
     }
 
-    /** Whether the circuit may hold these host bases now. If not, room is being made, or earlier work must end first. */
-    boolean admits(CircuitState circuit, long parameterBytes, Rank rank) {
-        long least = Math.max(circuit.parameterBytes(), parameterBytes) + circuit.witnessBytes;
-        long growth = least + Math.max(0, circuit.poolBytes() - circuit.witnessBytes) - circuit.chargedBytes();
-        if (growth <= Math.max(0, free())) {
+    /** Whether the circuit may have a key, and grow by so much. If not, memory is being freed, or earlier work must end first. */
+    boolean admits(CircuitState circuit, long growth, Rank rank) {
+        long least = circuit.requiredHostBytes() + growth + circuit.witnessBytes;
+        long firstBuffer = circuit.poolBytes() == 0 ? circuit.witnessBytes : 0;
+        if (growth + firstBuffer <= Math.max(0, free())) {
             return true;
         }
         long untouchable = circuits.all().stream()
@@ -67,19 +72,22 @@ final class Budget {
     }
 
     /**
-     * Makes room for one more buffer, if that costs only idle buffers and what has long been unused. A sealing key with
-     * a file holds little but buffers, and is kept.
+     * Makes room for one more buffer, if that costs only idle buffers and a WindowPoSt key that has long been unused. A
+     * sealing key's first buffer is too small to be worth an eviction.
      */
     void reclaimUnused(CircuitState wanting) {
         if (memoryIsComing()) {
             return;
         }
         List<CircuitState> idle = circuits.all().stream()
-                .filter(circuit -> circuit.live() && !queue.hasWorkFor(circuit))
+                .filter(circuit -> circuit.onCard() && !queue.hasWorkFor(circuit))
                 .toList();
         List<Buffer> spare = idle.stream().flatMap(CircuitState::spareBuffers).toList();
         List<CircuitState> unused = idle.stream()
-                .filter(circuit -> unused(circuit) && (!circuit.movable() || circuit.policy.deadline()))
+                .filter(circuit -> circuit.policy.deadline()
+                        && !circuit.policy.urgent()
+                        && !circuit.preloaded
+                        && context.elapsed(context.config.evictionMinIdle(), circuit.lastUsed()))
                 .toList();
         long gain =
                 spare.stream().mapToLong(buffer -> buffer.circuit.witnessBytes).sum()
@@ -89,32 +97,23 @@ final class Budget {
             return;
         }
         if (spare.isEmpty()) {
-            unused.stream()
-                    .min(Comparator.comparingLong(CircuitState::lastUsed))
-                    .ifPresent(CircuitState::retireKeys);
+            victim(unused.stream(), queue.rankOf(wanting)).ifPresent(CircuitState::retireKeys);
         } else {
             free(spare.getFirst());
         }
     }
 
-    /** Whether a circuit may be evicted for the sake of speed alone. */
-    boolean unused(CircuitState circuit) {
-        return !circuit.policy.urgent()
-                && !circuit.preloaded
-                && !queue.hasWorkFor(circuit)
-                && context.elapsed(context.config.evictionMinIdle(), circuit.lastUsed());
-    }
-
-    /** Whether an entry of this rank may evict the circuit when there is no other way. */
-    boolean evictable(CircuitState circuit, Rank rank) {
-        return !circuit.policy.urgent() && rank.before(queue.rankOf(circuit));
-    }
-
-    /** Puts first the circuit that is needed last, and among the unneeded the one that was used longest ago. */
-    Comparator<CircuitState> evictionOrder() {
-        return Comparator.comparing(queue::rankOf, Comparator.reverseOrder())
-                .thenComparing(circuit -> circuit.preloaded)
-                .thenComparingLong(CircuitState::lastUsed);
+    /**
+     * The one rule of eviction, for a card's memory as for the host's. An entry may evict only circuits whose own first
+     * entry is behind it, and never an urgent one. The circuit that is needed last goes first. Among those without work,
+     * the preloaded go last, and otherwise the least recently used goes first.
+     */
+    Optional<CircuitState> victim(Stream<CircuitState> candidates, Rank rank) {
+        return candidates
+                .filter(circuit -> !circuit.policy.urgent() && rank.before(queue.rankOf(circuit)))
+                .min(Comparator.comparing(queue::rankOf, Comparator.reverseOrder())
+                        .thenComparing(circuit -> circuit.preloaded)
+                        .thenComparingLong(CircuitState::lastUsed));
     }
 
     void free(Buffer buffer) {
@@ -130,7 +129,7 @@ final class Budget {
     }
 
     private boolean memoryIsComing() {
-        return circuits.keys().stream().anyMatch(key -> key.retiring && key.holdsMemory())
+        return circuits.keys().stream().anyMatch(Key::leaving)
                 || circuits.buffers().stream()
                         .anyMatch(buffer -> buffer.state == Buffer.State.FREEING
                                 || (buffer.owner == null && !buffer.circuit.holdsMemory()));
@@ -144,12 +143,13 @@ final class Budget {
                 .flatMap(circuit -> circuit.buffers.stream())
                 .toList();
         if (spare.isEmpty()) {
-            circuits.all().stream()
-                    .filter(circuit -> circuit != wanting && circuit.live() && evictable(circuit, rank))
-                    .min(evictionOrder())
+            victim(circuits.all().stream().filter(circuit -> circuit != wanting && circuit.active()), rank)
                     .ifPresent(CircuitState::retireKeys);
         } else {
-            Buffer.vacate(spare, rank.withPart(-1)).ifPresent(this::free);
+            // Waiting for the buffers that passes are reading would free only one for each pass.
+            List<Buffer> unread =
+                    spare.stream().filter(buffer -> buffer.readers == 0).toList();
+            Buffer.vacate(unread, rank.withPart(-1)).ifPresent(this::free);
         }
     }
 }

@@ -2,33 +2,37 @@ package cuzk4j.engine.scheduler;
 
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.KindPolicy;
+import cuzk4j.engine.scheduler.CircuitFault.Kind;
 import cuzk4j.filecoin.model.CircuitId;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the engine holds for one circuit: its keys and its pool of witness buffers. */
 final class CircuitState {
-    /** A card could not load the key, and is passed over for a while. */
-    record Refusal(Failure failure, long at) {}
-
-    /**
-     * The circuit's last job or preload failed, and not for its input.
-     *
-     * @param ofPreload whether a load that succeeds is proof enough that it is over
-     */
-    record Outage(Failure failure, boolean ofPreload) {}
+    /** How far the replacement of its keys has come. */
+    enum Succession {
+        NONE,
+        /** A new load would get other bases than the loaded keys have. The next sample is proved with those. */
+        DUE,
+        /** The next generation has proved its sample. */
+        PROVED
+    }
 
     final CircuitId id;
     final KindPolicy policy;
-    final Map<ScheduledCard, Key> keys = new LinkedHashMap<>();
-    final Map<ScheduledCard, Refusal> refusals = new LinkedHashMap<>();
+    final List<Key> keys = new ArrayList<>();
     final List<Buffer> buffers = new ArrayList<>();
 
-    /** Compiled, and its parameters were there when the present run of entry began. */
+    /** The generation of the keys that serve jobs. */
+    int generation;
+
+    Succession succession = Succession.NONE;
+
+    /** Compiled, and its parameters were there when it last got work after having none. */
     boolean compiled;
 
     boolean compiling;
@@ -37,15 +41,12 @@ final class CircuitState {
     /** An operator asked for it, so it is evicted only when there is no other way. */
     boolean preloaded;
 
-    /** A new load would get other bases than its keys have. */
-    boolean outdated;
+    /** Its prepared key has failed where the plain one then succeeded. The second time, it is rejected. */
+    boolean preparedSuspect;
 
+    /** What its jobs and preloads have shown to be wrong. */
     @Nullable
-    Outage outage;
-
-    /** Why its jobs are refused for a while, if they are. */
-    @Nullable
-    Refusal stop;
+    CircuitFault fault;
 
     long witnessBytes;
     long allocationFailedAt = Job.NEVER;
@@ -55,64 +56,82 @@ final class CircuitState {
         this.policy = KindPolicy.of(id.kind());
     }
 
-    boolean servedBy(ScheduledCard card) {
-        return card.serves(id.kind()) && !refusals.containsKey(card);
+    /** The gravest thing that is wrong with it, given what is known of the files. */
+    Optional<CircuitFault> fault(Availability files) {
+        boolean inMemory = keysOf(generation).anyMatch(key -> key.state() == Key.State.READY && !key.readsFile());
+        // While a succession is due, the file that was hashed is not the one that the loaded keys came from.
+        boolean superseded = succession == Succession.DUE && onCard();
+        return Stream.of(
+                        found(files.damaged().get(id), superseded ? Kind.SUCCESSOR_FAILED : Kind.WRONG_DIGEST),
+                        found(files.problems().get(id), inMemory ? Kind.FILE_UNUSABLE_BUT_LOADED : Kind.FILE_UNUSABLE),
+                        Optional.ofNullable(fault))
+                .flatMap(Optional::stream)
+                .reduce((first, next) -> first.serving() && !next.serving() ? next : first);
     }
 
+    private static Optional<CircuitFault> found(@Nullable String reason, Kind kind) {
+        return Optional.ofNullable(reason)
+                .map(message -> new CircuitFault(kind, new Failure(Failure.Cause.PARAMETERS, message), 0));
+    }
+
+    boolean hasFault(Kind kind) {
+        return fault != null && fault.kind() == kind;
+    }
+
+    Stream<Key> keysOf(int ofGeneration) {
+        return keys.stream().filter(key -> key.generation == ofGeneration);
+    }
+
+    /** The key that serves jobs on this card, if it is loaded. */
     @Nullable
     Key readyKey(ScheduledCard card) {
-        Key key = keys.get(card);
-        return key != null && key.state == Key.State.READY && !key.retiring ? key : null;
+        return keysOf(generation)
+                .filter(key -> key.card == card && key.state() == Key.State.READY)
+                .findAny()
+                .orElse(null);
     }
 
     boolean holdsMemory() {
-        return keys.values().stream().anyMatch(Key::holdsMemory);
+        return keys.stream().anyMatch(Key::holdsMemory);
     }
 
-    boolean live() {
-        return keys.values().stream().anyMatch(Key::live);
+    boolean active() {
+        return keys.stream().anyMatch(Key::active);
+    }
+
+    boolean onCard() {
+        return keys.stream().anyMatch(Key::onCard);
     }
 
     long lastUsed() {
-        return keys.values().stream().mapToLong(key -> key.lastUsed).max().orElse(0);
+        return keys.stream().mapToLong(key -> key.lastUsed).max().orElse(0);
     }
 
     void retireKeys() {
-        keys.values().forEach(key -> key.retiring = true);
+        keys.forEach(Key::retire);
     }
 
-    /** Drops every key before any is loaded again. Cards share their host copy, which only goes with the last of them. */
-    void refresh() {
-        outdated = false;
-        retireKeys();
-        keys.values().forEach(key -> key.stale = true);
+    void retireKeys(int ofGeneration) {
+        keysOf(ofGeneration).forEach(Key::retire);
     }
 
-    /** An unresponsive card is not waited for. */
-    boolean refreshing() {
-        return keys.values().stream().anyMatch(key -> key.stale && !key.card.unresponsive);
-    }
-
-    boolean movable() {
-        return keys.values().stream().anyMatch(Key::movable);
+    /** The bases that the back ends may move between their memory tiers. */
+    long movableBytes() {
+        return hostCopies(key -> key.movableBytes);
     }
 
     /** The host memory that the back ends have chosen for bases that could also stay in their file. */
     long pinnedBytes() {
-        return keys.values().stream()
-                .filter(Key::movable)
-                .mapToLong(key -> key.placed.hostBytes())
-                .max()
-                .orElse(0);
+        return hostCopies(key -> key.movableBytes > 0 ? key.placed.hostBytes() : 0);
     }
 
-    /** The host memory for bases that have no other home. Cards share one copy. */
-    long parameterBytes() {
-        return keys.values().stream()
-                .filter(Key::holdsMemory)
-                .mapToLong(key -> key.footprint.hostBytes())
-                .max()
-                .orElse(0);
+    /** The host memory for bases that have no file to stay in. */
+    long requiredHostBytes() {
+        return hostCopies(key -> key.requiredHostBytes);
+    }
+
+    long requiredHostBytes(int ofGeneration) {
+        return largest(ofGeneration, key -> key.requiredHostBytes);
     }
 
     /** A key is charged with one buffer from the start, so that a job whose key is loaded never waits for memory. */
@@ -126,11 +145,28 @@ final class CircuitState {
     }
 
     long chargedBytes() {
-        return parameterBytes() + poolBytes();
+        return requiredHostBytes() + poolBytes();
     }
 
     /** Its charge once the pool has shrunk as far as it can without an eviction. */
     long leastBytes() {
-        return holdsMemory() ? parameterBytes() + witnessBytes : 0;
+        return holdsMemory() ? requiredHostBytes() + witnessBytes : 0;
+    }
+
+    /** The cards share one host copy of each generation's bases. */
+    private long hostCopies(ToLongFunction<Key> bytes) {
+        return keys.stream()
+                .mapToInt(key -> key.generation)
+                .distinct()
+                .mapToLong(each -> largest(each, bytes))
+                .sum();
+    }
+
+    private long largest(int ofGeneration, ToLongFunction<Key> bytes) {
+        return keysOf(ofGeneration)
+                .filter(Key::holdsMemory)
+                .mapToLong(bytes)
+                .max()
+                .orElse(0);
     }
 }

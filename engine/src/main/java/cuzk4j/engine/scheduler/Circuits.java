@@ -26,7 +26,11 @@ final class Circuits {
     }
 
     List<Key> keys() {
-        return all().stream().flatMap(circuit -> circuit.keys.values().stream()).toList();
+        return all().stream().flatMap(circuit -> circuit.keys.stream()).toList();
+    }
+
+    Stream<Key> keysOn(ScheduledCard card) {
+        return keys().stream().filter(key -> key.card == card);
     }
 
     List<Buffer> buffers() {
@@ -51,7 +55,7 @@ final class Circuits {
     @Nullable
     String shortage(ScheduledCard card) {
         for (Key key : keys()) {
-            if (key.card == card && key.shortage() != null) {
+            if (key.card == card && key.shortage() != null && !key.onTrial()) {
                 return key.circuit.id + " is waiting: " + key.shortage();
             }
         }

@@ -43,17 +43,21 @@ public sealed interface Command {
     /** Hash the whole parameter file: {@code Diagnosed}. */
     record Diagnose(CircuitId circuit) implements ForHost {}
 
-    /** From the next plan on, open the circuit's plain key in place of the prepared one that was last opened. */
+    /** Until {@link ResumePrepared}, loads of the circuit get its plain key. */
+    record SuspendPrepared(CircuitId circuit) implements ForHost {}
+
+    record ResumePrepared(CircuitId circuit) implements ForHost {}
+
+    /** The prepared key that is suspended is at fault. The reason completes a sentence that begins with its name. */
     record RejectPrepared(CircuitId circuit, String reason) implements ForHost {}
 
-    /** Open the parameters and ask what they would take now: {@code Planned}, {@code NoRoom} or {@code KeyFailed}. */
-    record Plan(int card, long key, CircuitId circuit) implements ForCard {}
-
     /**
-     * Begin a load: {@code Loaded}, {@code NoRoom} or {@code KeyFailed}. One from a seed takes its lane, and is asked for
-     * again after other work has taken that.
+     * Open the parameters and load them: {@code Loading} and then {@code Loaded}. In place of either come {@code NoRoom}
+     * or {@code NeedsHostMemory}, after which the same key may be loaded again, or {@code KeyFailed}.
+     *
+     * @param hostBytes the most host memory that it may take for bases which cannot stay in a file
      */
-    record Load(int card, long key, Rank rank) implements ForCard {}
+    record Load(int card, long key, CircuitId circuit, long hostBytes, Rank rank) implements ForCard {}
 
     /** Where the back end should keep bases that have a file. {@code Placed} follows for each key that moves. */
     record Place(int card, PlacementPolicy.Hints hints) implements ForCard {}
@@ -61,7 +65,7 @@ public sealed interface Command {
     /** Drop a key in whatever state: {@code Unloaded}. No pass is using it. */
     record Unload(int card, long key) implements ForCard {}
 
-    /** Run a quotient or a sums task, stopping any load that holds its lane: {@code PassEnded} or {@code PassFailed}. */
+    /** Run a quotient or a sums task: {@code PassEnded} or {@code PassFailed}. */
     record Run(int card, long pass, long key, Stage stage, List<Member> members, Rank rank) implements ForCard {}
 
     /** One witness of a pass. */
@@ -76,10 +80,10 @@ public sealed interface Command {
     /** Repeat the known-answer test before any further task; {@code CardLost} if it fails. */
     record SelfTest(int card) implements ForCard {}
 
-    /** The card is out: drop its tasks and keys. {@code CardQuiesced} follows, unless it never answers again. */
+    /** The card is taken out: drop its tasks and keys. {@code CardQuiesced} follows, unless it never answers again. */
     record Disable(int card) implements ForCard {}
 
-    /** Test a card that is out and quiesced: {@code CardEnabled} or {@code CardLost}. */
+    /** Test a card that is disabled and has quiesced: {@code CardEnabled} or {@code CardLost}. */
     record Enable(int card) implements ForCard {}
 
     record Answer(long ticket, JobResult result) implements Notice {}

@@ -1,5 +1,7 @@
 package cuzk4j.engine.scheduler;
 
+import static java.util.Objects.requireNonNull;
+
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Priority;
 import cuzk4j.engine.model.Rank;
@@ -7,6 +9,8 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -53,12 +57,11 @@ final class Dispatcher {
                 round.serve(entry);
             }
         }
-        cards.forEach(card -> card.lanes.forEach(residency::resumeAny));
     }
 
     /** One walk, and what it has given out so far. */
     private final class Round {
-        private final Set<ScheduledCard.LaneState> loading = new HashSet<>();
+
         private final Map<ScheduledCard.LaneState, Priority> held = new HashMap<>();
         private final Set<CircuitState> outOfBuffers = new HashSet<>();
 
@@ -68,16 +71,15 @@ final class Dispatcher {
         /** The first entry that is waiting for memory; none behind it may take any. */
         private @Nullable Rank wantsMemory;
 
-        /** By lane, the first entry of which it is not yet known what memory it needs. */
-        private final Map<ScheduledCard.LaneState, Rank> undecided = new HashMap<>();
-
         void serve(QueueEntry entry) {
             CircuitState circuit = entry.circuit;
             if (circuit != null) {
                 if (failIfHopeless(entry, circuit)) {
                     return;
                 }
-                width.compute(circuit, (_, sum) -> sum == null ? entry.width() : widen(sum, entry));
+                if (!entry.trial) {
+                    width.compute(circuit, (_, sum) -> sum == null ? entry.width() : widen(sum, entry));
+                }
             }
             for (ScheduledCard card : cards) {
                 if (eligible(card, entry)) {
@@ -88,7 +90,8 @@ final class Dispatcher {
                     && job.phase == Job.Phase.CHECKED
                     && circuit != null
                     && !outOfBuffers.contains(circuit)
-                    && !witnesses.supply(job, circuit, wantsMemory == null)) {
+                    && !witnesses.supply(job, circuit, wantsMemory == null)
+                    && !job.trial) {
                 outOfBuffers.add(circuit);
             }
         }
@@ -97,81 +100,68 @@ final class Dispatcher {
             return sum >= cards.size() ? sum : sum + entry.width();
         }
 
-        private boolean open(ScheduledCard.LaneState track, QueueEntry entry) {
-            return track.pass == null && !loading.contains(track) && held.get(track) != entry.rank.priority();
-        }
-
         private boolean eligible(ScheduledCard card, QueueEntry entry) {
-            CircuitState circuit = entry.circuit;
-            return card.tested
-                    && !card.unresponsive
-                    && (circuit == null ? card.serves(entry.kind) : circuit.servedBy(card))
-                    && entry.wants(card);
+            return card.tested && !card.unresponsive && entry.servedBy(card) && entry.wants(card);
         }
 
         private void offer(QueueEntry entry, ScheduledCard card) {
-            ScheduledCard.LaneState track = card.lane(entry.policy.lane());
+            ScheduledCard.LaneState lane = card.lane(entry.policy.lane());
+            Priority priority = entry.rank.priority();
             CircuitState circuit = entry.circuit;
             if (circuit == null) {
-                held.put(track, entry.rank.priority());
+                held.put(lane, priority);
                 return;
             }
-            Key key = circuit.readyKey(card);
             if (!circuit.compiled) {
-                undecided.putIfAbsent(track, entry.rank);
-            } else if (key == null) {
-                if (circuit.keys.containsKey(card) || entry.insistsOn(card) || !enoughKeys(circuit)) {
-                    pursue(entry, circuit, card, track);
+                return;
+            }
+            Key key = entry.activeKey(card);
+            if (key == null || key.state() != Key.State.READY) {
+                boolean mayTakeMemory = wantsMemory == null || wantsMemory.equals(entry.rank);
+                if ((key != null || entry.insistsOn(card) || !enoughKeys(entry, circuit))
+                        && residency.provide(entry, card, mayTakeMemory)
+                        && mayTakeMemory) {
+                    wantsMemory = entry.rank;
                 }
-            } else if (entry instanceof Job job && open(track, job)) {
+            } else if (entry instanceof Job job && lane.pass == null && held.get(lane) != priority) {
                 batching.choose(job, key)
-                        .ifPresentOrElse(
-                                chosen -> passes.start(chosen, key, job.rank),
-                                () -> held.put(track, job.rank.priority()));
+                        .ifPresentOrElse(chosen -> passes.start(chosen, key, job.rank), () -> held.put(lane, priority));
             }
         }
 
-        private void pursue(QueueEntry entry, CircuitState circuit, ScheduledCard card, ScheduledCard.LaneState track) {
-            Residency.Leeway leeway = new Residency.Leeway(
-                    open(track, entry),
-                    wantsMemory == null || wantsMemory.equals(entry.rank),
-                    !undecided.containsKey(track) && held.get(track) != entry.rank.priority());
-            switch (residency.pursue(circuit, card, entry.rank, leeway)) {
-                case UNDECIDED -> undecided.putIfAbsent(track, entry.rank);
-                case WANTS_MEMORY -> wantsMemory = entry.rank;
-                case TAKES_LANE -> loading.add(track);
-                case WAITING, LOADING -> {}
-            }
-        }
-
-        /** A load costs many seconds, so no more cards load a key than there are partitions for. */
-        private boolean enoughKeys(CircuitState circuit) {
-            return circuit.keys.values().stream()
-                            .filter(key -> !key.retiring && !key.card.unresponsive && key.shortage() == null)
+        /** A load costs many seconds, so no more cards load a key than there are partitions for. A trial gets one. */
+        private boolean enoughKeys(QueueEntry entry, CircuitState circuit) {
+            return entry.keys()
+                            .filter(key -> key.active() && !key.card.unresponsive && key.shortage() == null)
                             .count()
-                    >= width.getOrDefault(circuit, 0);
+                    >= (entry.trial ? 1 : width.getOrDefault(circuit, 0));
         }
 
-        /** A file fails every job that needs it. After any other refusal, the next job tries afresh. */
+        /** A bad file fails every job that needs it. After any other failed load, the next job tries afresh. */
         private boolean failIfHopeless(QueueEntry entry, CircuitState circuit) {
-            if (circuit.stop != null && entry instanceof Job job && job.counted() && job.width() > 0) {
-                queue.fail(entry, circuit.stop.failure());
+            if (circuit.hasFault(CircuitFault.Kind.STOPPED)
+                    && entry instanceof Job job
+                    && job.counted()
+                    && job.width() > 0) {
+                queue.fail(entry, requireNonNull(circuit.fault).failure());
                 return true;
             }
             if (circuit.compiled && !circuit.holdsMemory() && budget.excess(circuit, 0) > 0) {
-                queue.fail(entry, budget.neverFits(circuit, 0));
+                queue.fail(entry, budget.tooSmall(circuit, 0));
                 return true;
             }
-            if (circuit.refusals.isEmpty()
-                    || cards.stream().anyMatch(circuit::servedBy)
-                    || (entry instanceof Job && entry.width() == 0)) {
+            if (cards.stream().anyMatch(entry::servedBy) || (entry instanceof Job && entry.width() == 0)) {
                 return false;
             }
-            Failure failure = circuit.refusals.values().iterator().next().failure();
-            circuit.refusals.clear();
-            boolean all = failure.cause() == Failure.Cause.PARAMETERS;
-            (all ? queue.entriesFor(circuit) : List.of(entry)).forEach(failed -> queue.fail(failed, failure));
-            return true;
+            Optional<Failure> found =
+                    entry.keys().map(Key::failure).filter(Objects::nonNull).findFirst();
+            found.ifPresent(failure -> {
+                entry.keys().forEach(Key::forgetFailure);
+                boolean all = failure.cause() == Failure.Cause.PARAMETERS;
+                (all ? queue.entriesFor(circuit, entry.generation()) : List.of(entry))
+                        .forEach(failed -> queue.fail(failed, failure));
+            });
+            return found.isPresent();
         }
     }
 }

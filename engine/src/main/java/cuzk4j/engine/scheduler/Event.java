@@ -3,6 +3,7 @@ package cuzk4j.engine.scheduler;
 import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.groth16.KeyFormat;
 import cuzk4j.groth16.backend.Footprint;
 import java.util.Map;
 import java.util.Set;
@@ -68,19 +69,26 @@ public sealed interface Event {
     record WitnessFailed(long buffer, Failure failure) implements Event {}
 
     /**
-     * The back end has room for a key.
+     * The back end has room for a key, and has begun to load it.
      *
-     * @param footprint what the key cannot do without; bases that it counts as in the file may move to other memory tiers
-     * @param takesLane whether its load keeps passes out of the lane
+     * @param footprint what the key cannot do without; bases that it counts as in the file may move to other tiers
      */
-    record Planned(long key, Footprint footprint, boolean prepared, boolean takesLane) implements Event {}
+    record Loading(long key, Footprint footprint, KeyFormat format) implements Event {}
 
-    /**
-     * A plan or a load found too little memory.
-     *
-     * @param isTransient whether the key would fit if other programs gave the card's memory back
-     */
-    record NoRoom(long key, Failure failure, long shortfall, boolean isTransient) implements Event {}
+    /** The card has too little memory for a key. */
+    record NoRoom(long key, Failure failure, Remedy remedy) implements Event {}
+
+    /** What would make room. */
+    enum Remedy {
+        /** It fits without the other keys of the bulk lane. */
+        EVICT,
+        /** It fits if other processes give the card's memory back. */
+        WAIT,
+        NONE
+    }
+
+    /** The key needs more host memory than its {@link Command.Load} allowed. */
+    record NeedsHostMemory(long key, long bytes) implements Event {}
 
     record Loaded(long key, Footprint footprint, int maxGroup, boolean followsWitness) implements Event {}
 
@@ -88,18 +96,16 @@ public sealed interface Event {
     record Placed(long key, Footprint footprint, int maxGroup) implements Event {}
 
     /** The circuit's files or settings have changed, so that a new load would get other bases. */
-    record Outdated(CircuitId circuit) implements Event {}
+    record FilesChanged(CircuitId circuit) implements Event {}
 
-    /** The circuit's prepared key is damaged, and will not be opened again. */
-    record PreparedRejected(CircuitId circuit) implements Event {}
-
+    /** A load failed, or a loaded key could not move its bases. */
     record KeyFailed(long key, Failure failure) implements Event {}
 
     record Unloaded(long key) implements Event {}
 
     record PassEnded(long pass, Map<String, Long> stageNanos) implements Event {}
 
-    /** The cause is {@code INPUT} if the witness broke a constraint. */
+    /** The cause is {@code INPUT} if the witness broke a constraint, and the host has confirmed that. */
     record PassFailed(long pass, Failure failure) implements Event {}
 
     /** The wrong cards are those whose earlier answers for this partition differ from the verified ones. */
@@ -115,6 +121,8 @@ public sealed interface Event {
         INTACT,
         DAMAGED,
         /** There is no published digest to compare with. */
-        UNKNOWN
+        UNKNOWN,
+        /** The host could not open the file, for no fault of the file. */
+        NOT_CHECKED
     }
 }

@@ -28,7 +28,7 @@ final class Intake {
         startDecodes();
         for (CircuitState circuit : circuits.all()) {
             if (!queue.hasWorkFor(circuit)) {
-                circuit.compiled &= circuit.live();
+                circuit.compiled &= circuit.onCard();
             } else if (!circuit.compiled && !circuit.compiling) {
                 circuit.compiling = true;
                 context.emit(new Command.Compile(circuit.id));
@@ -38,7 +38,11 @@ final class Intake {
 
     void decoded(Event.Decoded event) {
         queue.job(event.job()).ifPresent(job -> {
-            job.circuit = circuits.of(event.circuit());
+            CircuitState circuit = circuits.of(event.circuit());
+            job.circuit = circuit;
+            job.trial = !job.counted()
+                    && circuit.succession == CircuitState.Succession.DUE
+                    && (circuit.fault == null || circuit.fault.serving());
             job.queuedBytes = event.heapBytes();
             for (int index = 0; index < event.partitions(); index++) {
                 job.partitions.add(new Partition(job, index));
@@ -71,7 +75,7 @@ final class Intake {
         circuit.compiling = false;
         queue.entriesFor(circuit).forEach(entry -> queue.fail(entry, event.failure()));
         if (event.failure().cause() == Failure.Cause.PARAMETERS) {
-            circuit.outage = null; // The watch over the files reports this, and sees when it ends.
+            circuit.fault = null; // The watch over the files reports this, and sees when it ends.
         }
     }
 

@@ -1,103 +1,211 @@
 package cuzk4j.engine.scheduler;
 
+import static java.util.Objects.requireNonNull;
+
+import cuzk4j.engine.model.Failure;
+import cuzk4j.groth16.KeyFormat;
 import cuzk4j.groth16.backend.Footprint;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One circuit's parameters on one card, from the first plan until they are unloaded. */
+/** One circuit's parameters on one card. {@code docs/architecture.md} draws its states. */
 final class Key {
     enum State {
-        PLANNING,
-        PLANNED,
+        /** Its files are being opened, and the back end is asked whether it fits. */
+        OPENING,
+        WAITING_FOR_MEMORY,
         LOADING,
-        READY
+        READY,
+        /** It gets no new pass, and is unloaded when the running one ends. */
+        RETIRING,
+        UNLOADING,
+        /** Its load failed. It holds nothing, and keeps the circuit's jobs away from this card for a while. */
+        FAILED
     }
+
+    /** Who holds the memory that a key waits for. */
+    enum Obstacle {
+        /** Other circuits, in the host's budget. */
+        HOST_BUDGET,
+        /** Other keys on its card. */
+        OTHER_KEYS,
+        /** Other processes on its card. */
+        OTHER_PROCESSES
+    }
+
+    /**
+     * Why a key is not yet loading.
+     *
+     * @param failure what its jobs are told if the memory cannot be had
+     * @param hostBytes the host memory to ask the budget for
+     */
+    record Wait(Obstacle obstacle, Failure failure, long hostBytes) {}
 
     final long id;
     final CircuitState circuit;
     final ScheduledCard card;
+
+    /** Keys of one generation are interchangeable. The generation after the circuit's own is on trial. */
+    final int generation;
+
     final long createdAt;
-    State state = State.PLANNING;
 
-    /** The card's layout that the plan was made for. */
-    int plannedFor;
+    /** The host memory that it is charged for bases which cannot stay in a file: a seed's, or the CPU back end's. */
+    long requiredHostBytes;
 
-    /** What it cannot do without. */
-    Footprint footprint = new Footprint(0, 0);
+    /** The bases that the back end may move between its memory tiers. */
+    long movableBytes;
 
-    /** Where its bases are, once it is loaded. */
-    Footprint placed = footprint;
+    /** Where its bases are. */
+    Footprint placed = new Footprint(0, 0);
 
     /** When its bases last moved, until the log has said so. */
     long movedAt = Job.NEVER;
 
-    boolean prepared;
-    boolean takesLane;
+    /** Another key has left its card since it last asked for memory. */
+    boolean memoryFreed;
 
-    /** Set instead of a footprint if the card had no room. */
-    Event.@Nullable NoRoom noRoom;
-
-    /** When it last found that other programs hold the memory that it needs, if it is waiting for that. */
-    long shortAt = Job.NEVER;
-
-    /** Its bases are not to be trusted or mixed with newer ones, so no card loads the circuit until it is gone. */
-    boolean stale;
-
-    /** It came from a prepared key that has since been passed over. */
-    boolean passedOver;
-
+    KeyFormat format = KeyFormat.PLAIN;
     int maxGroup = 1;
     boolean followsWitness;
     long lastUsed;
 
-    /** It gets no new pass, and is unloaded when the running one ends. */
-    boolean retiring;
+    private State state = State.OPENING;
+    private long since;
+    private @Nullable Wait wait;
+    private @Nullable Failure failure;
 
-    boolean unloading;
-
-    Key(long id, CircuitState circuit, ScheduledCard card, long now) {
+    Key(long id, CircuitState circuit, ScheduledCard card, int generation, long now) {
         this.id = id;
         this.circuit = circuit;
         this.card = card;
+        this.generation = generation;
         this.createdAt = now;
         this.lastUsed = now;
     }
 
-    ScheduledCard.LaneState lane() {
-        return card.lane(circuit.policy.lane());
+    State state() {
+        return state;
     }
 
-    /** Whether its bases have a file, so that the back end may move them between memory tiers. */
-    boolean movable() {
-        return footprint.fileBytes() > 0;
+    /** When it last began to wait, or failed. */
+    long since() {
+        return since;
+    }
+
+    /** What it last waited for. That stays set while it asks again, and ends when it begins to load. */
+    @Nullable
+    Wait waitingFor() {
+        return wait;
+    }
+
+    /** Why its load failed; null if it did not. */
+    @Nullable
+    Failure failure() {
+        return failure;
+    }
+
+    void waitFor(Wait reason, long now) {
+        move(State.WAITING_FOR_MEMORY, State.OPENING, State.LOADING, State.WAITING_FOR_MEMORY);
+        wait = reason;
+        since = now;
+        memoryFreed = false;
+    }
+
+    void reopen() {
+        move(State.OPENING, State.WAITING_FOR_MEMORY);
+    }
+
+    void beginLoad() {
+        move(State.LOADING, State.OPENING);
+        wait = null;
+    }
+
+    void loaded() {
+        move(State.READY, State.LOADING);
+    }
+
+    /** Does nothing to a key that is on its way out already. */
+    void retire() {
+        if (active()) {
+            state = State.RETIRING;
+            wait = null;
+        }
+    }
+
+    void fail(Failure reason, long now) {
+        retire();
+        failure = reason;
+        since = now;
+    }
+
+    /** Lets the circuit's next job try this card again. */
+    void forgetFailure() {
+        failure = null;
+    }
+
+    void unload() {
+        move(State.UNLOADING, State.RETIRING);
+    }
+
+    /** Returns whether it is gone. A key whose load failed stays as a record of that. */
+    boolean unloaded() {
+        move(State.FAILED, State.UNLOADING);
+        return failure == null;
+    }
+
+    /** Whether it is loaded, or on its way there. */
+    boolean active() {
+        return holdsMemory() && !leaving();
+    }
+
+    /** Whether the back end has accepted it, and it is to stay. */
+    boolean onCard() {
+        return state == State.LOADING || state == State.READY;
+    }
+
+    boolean leaving() {
+        return state == State.RETIRING || state == State.UNLOADING;
+    }
+
+    /** Whether it counts against the host's budget. */
+    boolean holdsMemory() {
+        return state != State.FAILED;
+    }
+
+    /** Whether it is loaded from changed files, and may prove nothing but a sample so far. */
+    boolean onTrial() {
+        return generation > circuit.generation;
+    }
+
+    boolean inUse() {
+        Pass pass = lane().pass;
+        return pass != null && pass.key == this;
     }
 
     boolean readsFile() {
         return placed.fileBytes() > 0;
     }
 
-    /** Why it waits for other programs to give the card's memory back; null if it does not. */
+    ScheduledCard.LaneState lane() {
+        return card.lane(circuit.policy.lane());
+    }
+
+    /** Why it waits for other processes to give the card's memory back; null if it does not. */
     @Nullable
     String shortage() {
-        return shortAt == Job.NEVER || retiring || noRoom == null
-                ? null
-                : noRoom.failure().message();
+        return waitsFor(Obstacle.OTHER_PROCESSES) ? requireNonNull(wait).failure.message() : null;
     }
 
-    boolean holdsMemory() {
-        return state == State.LOADING || state == State.READY;
+    boolean waitsFor(Obstacle obstacle) {
+        return wait != null && wait.obstacle == obstacle;
     }
 
-    /** Whether its form is known, and it may yet be given a pass. */
-    boolean planned() {
-        return state != State.PLANNING && noRoom == null && !retiring;
-    }
-
-    boolean live() {
-        return holdsMemory() && !retiring;
-    }
-
-    boolean inUse() {
-        Pass pass = lane().pass;
-        return pass != null && pass.key == this;
+    private void move(State to, State... from) {
+        if (!List.of(from).contains(state)) {
+            throw new IllegalStateException(
+                    "the key of %s on %s cannot go from %s to %s".formatted(circuit.id, card, state, to));
+        }
+        state = to;
     }
 }

@@ -5,12 +5,9 @@ import static java.util.Objects.requireNonNull;
 import cuzk4j.engine.model.Evicted;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Preloaded;
-import cuzk4j.engine.model.Priority;
-import cuzk4j.engine.model.Rank;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** An operator's preloads and evictions. */
@@ -35,25 +32,14 @@ final class KeyRequests {
         if (closed != null) {
             context.emit(new Command.RequestFailed(id, closed));
         } else {
-            enqueue(id, circuit, true);
+            queue.add(new Preload(id, circuit, context.now, true));
         }
         return id;
     }
 
-    /** Loads again what was preloaded, for a card that has lost it. */
-    void restore(CircuitState circuit) {
-        enqueue(context.nextId(), circuit, false);
-    }
-
-    /** Bulk preloads share one priority, so that they are served in the order in which they were asked for. */
-    private void enqueue(long id, CircuitState circuit, boolean asked) {
-        Priority priority = circuit.policy.urgent() ? circuit.policy.priority() : Priority.NORMAL;
-        queue.add(new Preload(id, circuit, new Rank(priority, id, 0), context.now, asked));
-    }
-
     long evict(CircuitState circuit) {
         long id = context.nextId();
-        List<Key> keys = circuit.keys.values().stream().filter(Key::holdsMemory).toList();
+        List<Key> keys = circuit.keys.stream().filter(Key::holdsMemory).toList();
         if (circuit.policy.urgent() && !keys.isEmpty()) {
             String message = "%s is never evicted, since its proofs are due within seconds".formatted(circuit.id);
             context.emit(new Command.RequestFailed(id, new Failure(Failure.Cause.INPUT, message)));
@@ -67,18 +53,6 @@ final class KeyRequests {
         return id;
     }
 
-    /** Replaces keys whose files have changed. A PoSt that is under way first ends with the key that it has. */
-    void replaceOutdated(Predicate<CircuitState> mayLoad) {
-        for (CircuitState circuit : circuits.all()) {
-            if (circuit.outdated && !(circuit.policy.deadline() && queue.hasWorkFor(circuit))) {
-                circuit.refresh();
-                if (circuit.preloaded && mayLoad.test(circuit)) {
-                    restore(circuit);
-                }
-            }
-        }
-    }
-
     void answerFinished() {
         for (QueueEntry entry : queue.entries()) {
             if (entry instanceof Preload preload) {
@@ -86,7 +60,7 @@ final class KeyRequests {
             }
         }
         for (Eviction eviction : List.copyOf(evictions)) {
-            if (eviction.keys.stream().noneMatch(key -> key.circuit.keys.containsValue(key))) {
+            if (eviction.keys.stream().noneMatch(key -> key.holdsMemory() && key.circuit.keys.contains(key))) {
                 evictions.remove(eviction);
                 context.emit(
                         new Command.EvictionDone(eviction.id, new Evicted(!eviction.keys.isEmpty(), eviction.bytes)));
@@ -96,15 +70,15 @@ final class KeyRequests {
 
     /** It is done when every card has the key or has refused it, and the first witness buffer is there. */
     private void answerIfLoaded(Preload preload, CircuitState circuit) {
-        List<ScheduledCard> serving = cards.stream().filter(circuit::servedBy).toList();
+        List<ScheduledCard> serving = cards.stream().filter(preload::servedBy).toList();
         boolean allocating = circuit.buffers.size() == 1 && circuit.buffers.getFirst().state == Buffer.State.ALLOCATING;
         if (serving.isEmpty() || serving.stream().anyMatch(preload::wants) || allocating) {
             preload.waited = true;
             return;
         }
         circuit.preloaded = true;
-        if (circuit.outage != null && circuit.outage.ofPreload()) {
-            circuit.outage = null;
+        if (circuit.hasFault(CircuitFault.Kind.PRELOAD_FAILED)) {
+            circuit.fault = null;
         }
         queue.remove(preload);
         Duration waited = context.since(preload.arrivedAt);

@@ -106,7 +106,7 @@ final class Lifecycle {
             announce(new Command.Drained());
         }
         if (phase == Phase.STOPPED
-                && circuits.keys().isEmpty()
+                && circuits.keys().stream().noneMatch(Key::holdsMemory)
                 && circuits.buffers().isEmpty()
                 && circuits.quarantined.stream()
                         .allMatch(buffer -> buffer.lostReaders.stream().anyMatch(card -> card.unresponsive))) {

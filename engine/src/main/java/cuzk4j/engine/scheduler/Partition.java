@@ -1,5 +1,6 @@
 package cuzk4j.engine.scheduler;
 
+import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Span.Stage;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -12,14 +13,16 @@ import org.jspecify.annotations.Nullable;
  * deterministic, so a finished one outlives its witness and its key.
  */
 final class Partition {
+    /** A failed attempt, with the cards that took part and the form of their keys. */
+    record Attempt(List<ScheduledCard> cards, boolean prepared, Failure.Cause cause) {}
+
     final Job job;
     final int index;
 
     /** The running or finished passes of the current attempt. */
     final Map<Stage, Pass> passes = new EnumMap<>(Stage.class);
 
-    /** For each failed attempt, the cards that took part. */
-    final List<List<ScheduledCard>> failedAttempts = new ArrayList<>();
+    final List<Attempt> failedAttempts = new ArrayList<>();
 
     /** Holds its witness until both passes have begun. */
     @Nullable
@@ -28,6 +31,9 @@ final class Partition {
     /** A repeated attempt stays on one card, so that another failure has one suspect. */
     @Nullable
     ScheduledCard onlyCard;
+
+    /** A card has found every constraint satisfied by one of its witnesses, so the request is sound. */
+    boolean satisfied;
 
     boolean awaitsDiagnosis;
     byte @Nullable [] proof;

@@ -28,11 +28,11 @@ final class Passes {
                 .toList();
         context.emit(new Command.Run(key.card.index, pass.id, key.id, pass.stage, named, rank));
         key.lane().pass = pass;
-        key.lane().loading = null;
+
         buffers.forEach(buffer -> buffer.readers++);
         for (Partition member : members) {
-            // The two forms of a key divide a proof differently between the passes.
-            member.passes.values().removeIf(other -> other.key.prepared != key.prepared);
+            // The formats of a key divide a proof differently between the passes.
+            member.passes.values().removeIf(other -> other.key.format != key.format);
             member.passes.put(pass.stage, pass);
             if (!member.needsCard()) {
                 member.dropWitness();
@@ -45,6 +45,7 @@ final class Passes {
             pass.done = true;
             event.stageNanos().forEach((stage, nanos) -> pass.key.card.stageNanos.merge(stage, nanos, Long::sum));
             for (Partition partition : pass.waiting()) {
+                partition.satisfied |= pass.stage == Stage.QUOTIENT;
                 partition.cardNanos += (context.now - pass.startedAt) / pass.members.size();
                 if (partition.computed()) {
                     verify(partition);

@@ -4,8 +4,10 @@ import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.groth16.backend.Backend;
 import cuzk4j.groth16.backend.PlacementHints;
 import cuzk4j.groth16.backend.PlacementHints.Usage;
+import cuzk4j.groth16.backend.ProvingKey;
 import cuzk4j.math.Fr;
 import cuzk4j.r1cs.Circuit;
 import cuzk4j.r1cs.Witness;
@@ -18,13 +20,10 @@ import java.util.Map;
  * Tells the back ends which circuits matter most, and how much host memory their bases may take. Bases that get neither
  * the card nor that memory are read from their files.
  *
- * <p>Witnesses have no other home, so their memory is set aside first. That includes WindowPoSt's, also while none is
+ * <p>Witnesses must be in host memory, so their memory is set aside first. That includes WindowPoSt's, also while none is
  * running: when one comes, nothing has to make way for it.
  */
 public final class PlacementPolicy {
-    /** What a back end holds for reading files. */
-    private static final long READER_BYTES = 128L << 20;
-
     /** No sector of a WindowPoSt takes more of a witness. It saves compiling a circuit that may never be asked for. */
     static final long POST_WITNESS_BYTES_PER_SECTOR = 57_500L * Fr.BYTES;
 
@@ -60,7 +59,7 @@ public final class PlacementPolicy {
     /** What an engine would tell its cards while all these circuits are in use, from files. Compiles them. */
     public static PlacementHints forecast(EngineConfig config, List<CircuitId> ids, int cards) {
         Map<CircuitId, Usage> usage = new HashMap<>();
-        long spare = config.workingBytes() - cards * READER_BYTES - postReserve(ids);
+        long spare = config.workingBytes() - cards * Backend.STAGING_BYTES - postReserve(ids);
         for (CircuitId id : ids) {
             usage.put(id, usage(id, true, config.preload().contains(id)));
             spare -= poolBytes(id, Witness.bytes(id.circuit()), cards);
@@ -77,10 +76,7 @@ public final class PlacementPolicy {
             Usage used = usage(circuit.id, busy(circuit), circuit.preloaded || queue.preloading(circuit));
             usage.put(circuit.id, used);
             if (used.pinned()) {
-                wanted += circuit.keys.values().stream()
-                        .mapToLong(key -> key.footprint.fileBytes())
-                        .max()
-                        .orElse(0);
+                wanted += circuit.movableBytes();
             }
         }
         allowance = context.config.pinBases() ? Math.clamp(spare(active), 0, wanted) : 0;
@@ -109,7 +105,7 @@ public final class PlacementPolicy {
 
     private List<CircuitState> active() {
         return circuits.all().stream()
-                .filter(circuit -> !circuit.keys.isEmpty()
+                .filter(circuit -> circuit.holdsMemory()
                         || !circuit.buffers.isEmpty()
                         || (circuit.compiled && queue.hasWorkFor(circuit)))
                 .toList();
@@ -122,7 +118,7 @@ public final class PlacementPolicy {
     private long spare(List<CircuitState> active) {
         boolean servesPost = cards.stream().anyMatch(card -> card.kinds.contains(ProofKind.WINDOW_POST));
         return context.config.workingBytes()
-                - cards.size() * READER_BYTES
+                - cards.size() * Backend.STAGING_BYTES
                 - active.stream().mapToLong(this::setAside).sum()
                 - (servesPost
                         ? postReserve(active.stream().map(circuit -> circuit.id).toList())
@@ -132,7 +128,7 @@ public final class PlacementPolicy {
     private long setAside(CircuitState circuit) {
         return Math.max(
                 circuit.chargedBytes(),
-                circuit.parameterBytes() + poolBytes(circuit.id, circuit.witnessBytes, cards.size()));
+                circuit.requiredHostBytes() + poolBytes(circuit.id, circuit.witnessBytes, cards.size()));
     }
 
     /** A witness for the WindowPoSt of each sector size in use, unless that circuit is among them. */
@@ -147,13 +143,13 @@ public final class PlacementPolicy {
 
     /**
      * What is set aside for a circuit's witnesses. For WindowPoSt it is the same before and after it is loaded. Sealing
-     * gets a whole group: sectors that share a pass save more reading than the memory would as a home for bases.
+     * gets a whole group: sectors that share a pass save more reading than the same memory would if it held bases.
      */
     private static long poolBytes(CircuitId id, long witnessBytes, int cards) {
         return switch (id.kind()) {
             case WINDOW_POST -> Math.max(witnessBytes, id.sectors() * POST_WITNESS_BYTES_PER_SECTOR);
             case WINNING_POST -> witnessBytes;
-            case POREP, SNAP -> witnessBytes * Witnesses.poolFor(Witnesses.LARGEST_GROUP_FROM_FILE, cards);
+            case POREP, SNAP -> witnessBytes * Witnesses.poolFor(ProvingKey.MAX_GROUP, cards);
         };
     }
 

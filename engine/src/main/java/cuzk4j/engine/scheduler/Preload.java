@@ -1,5 +1,6 @@
 package cuzk4j.engine.scheduler;
 
+import cuzk4j.engine.model.Priority;
 import cuzk4j.engine.model.Rank;
 
 /** A request to have a circuit's key on every card that serves it. */
@@ -10,10 +11,20 @@ final class Preload extends QueueEntry {
     /** False if the scheduler itself brings back what was preloaded, so that nobody waits for an answer. */
     final boolean asked;
 
-    Preload(long id, CircuitState circuit, Rank rank, long arrivedAt, boolean asked) {
-        super(id, circuit.id.kind(), rank, arrivedAt);
+    /** Bulk preloads share one priority, so that they are served in the order in which they were asked for. */
+    Preload(long id, CircuitState circuit, long arrivedAt, boolean asked) {
+        super(
+                id,
+                circuit.id.kind(),
+                new Rank(circuit.policy.urgent() ? circuit.policy.priority() : Priority.NORMAL, id, 0),
+                arrivedAt);
         this.circuit = circuit;
         this.asked = asked;
+    }
+
+    /** Loads again what was preloaded, on the cards that have lost it. */
+    static Preload unasked(Context context, CircuitState circuit) {
+        return new Preload(context.nextId(), circuit, context.now, false);
     }
 
     @Override

@@ -1,8 +1,11 @@
 package cuzk4j.engine.scheduler;
 
+import static java.util.Objects.requireNonNull;
+
 import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.engine.model.Rank;
 import cuzk4j.filecoin.model.ProofKind;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Something in the queue that needs a circuit's key on a card. */
@@ -17,7 +20,11 @@ abstract sealed class QueueEntry permits Job, Preload {
     @Nullable
     CircuitState circuit;
 
+    /** It is a sample for the keys of changed files. See {@link Replacement}. */
+    boolean trial;
+
     boolean ended;
+    boolean failed;
 
     QueueEntry(long id, ProofKind kind, Rank rank, long arrivedAt) {
         this.id = id;
@@ -25,6 +32,25 @@ abstract sealed class QueueEntry permits Job, Preload {
         this.policy = KindPolicy.of(kind);
         this.rank = rank;
         this.arrivedAt = arrivedAt;
+    }
+
+    /** The generation of the keys that it may use. Ask only once the circuit is known. */
+    int generation() {
+        return requireNonNull(circuit).generation + (trial ? 1 : 0);
+    }
+
+    Stream<Key> keys() {
+        return circuit == null ? Stream.empty() : circuit.keysOf(generation());
+    }
+
+    @Nullable
+    Key activeKey(ScheduledCard card) {
+        return keys().filter(key -> key.card == card && key.active()).findAny().orElse(null);
+    }
+
+    /** Whether the card serves its kind, and has not just failed to load its key. */
+    boolean servedBy(ScheduledCard card) {
+        return card.serves(kind) && keys().noneMatch(key -> key.card == card && key.failure() != null);
     }
 
     /** Whether anything is left that this card could be given, now or later. */

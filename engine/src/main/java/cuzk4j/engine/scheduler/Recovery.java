@@ -12,8 +12,8 @@ import java.util.function.BiConsumer;
 
 /**
  * Repeats what went wrong, and finds out why. The second attempt has a fresh witness and, if possible, another card.
- * The third also has freshly loaded parameters. A prepared key that fails all three is passed over, and the plain key
- * gets its own three. After that the file's digest decides between the file and the card.
+ * The third also has freshly loaded parameters. If a prepared key fails all three, the plain key gets its own three
+ * (see {@link Fallbacks}). After that the file's digest decides between the file and the card.
  *
  * <p>A card is charged with a fault only when it is known to be the culprit.
  */
@@ -23,9 +23,14 @@ final class Recovery {
     private static final int STRIKES = 3;
     private static final Duration STRIKE_LIFETIME = Duration.ofHours(1);
 
+    private static final Duration STOP = Duration.ofMinutes(1);
+
     private final Context context;
     private final WorkQueue queue;
     private final History history;
+    private final Circuits circuits;
+    private final Residency residency;
+    private final Fallbacks fallbacks;
     private final List<ScheduledCard> cards;
     private final BiConsumer<ScheduledCard, String> disable;
 
@@ -33,11 +38,16 @@ final class Recovery {
             Context context,
             WorkQueue queue,
             History history,
+            Circuits circuits,
+            Residency residency,
             List<ScheduledCard> cards,
             BiConsumer<ScheduledCard, String> disable) {
         this.context = context;
         this.queue = queue;
         this.history = history;
+        this.circuits = circuits;
+        this.residency = residency;
+        this.fallbacks = new Fallbacks(context);
         this.cards = cards;
         this.disable = disable;
     }
@@ -59,12 +69,9 @@ final class Recovery {
                     .map(pass -> pass.key)
                     .distinct()
                     .toList();
-            if (event.failure().cause() == Cause.PARAMETERS) {
-                keys.forEach(key -> key.retiring = true);
-            } else {
-                keys.forEach(key -> selfTest(key.card));
-            }
-            if (retry(partition, keys, event.failure())) {
+            boolean again = retry(partition, keys, event.failure());
+            keys.forEach(key -> suspect(key, event.failure()));
+            if (again) {
                 return;
             }
             if (event.failure().cause() == Cause.CARD) {
@@ -76,57 +83,69 @@ final class Recovery {
     }
 
     void failed(Pass pass, Failure failure) {
-        if (failure.cause() == Cause.PARAMETERS) {
-            // The file may have been replaced, and a new key opens it again.
-            pass.key.retiring = true;
-        } else if (!pass.waiting().isEmpty()) {
-            pass.key.card.faults += failure.cause() == Cause.CARD ? 1 : 0;
-            selfTest(pass.key.card);
-        }
-        for (Partition partition : pass.waiting()) {
+        List<Partition> waiting = pass.waiting();
+        for (Partition partition : waiting) {
             if (!partition.job.ended && !retry(partition, List.of(pass.key), failure)) {
                 giveUp(partition, failure);
             }
         }
+        if (!waiting.isEmpty() || failure.cause() == Cause.PARAMETERS) {
+            pass.key.card.faults += failure.cause() == Cause.CARD ? 1 : 0;
+            suspect(pass.key, failure);
+        }
     }
 
+    /** A load has failed, or a loaded key could not move its bases. */
+    void failed(Key key, Failure failure) {
+        List<QueueEntry> entries = queue.entriesFor(key.circuit, key.generation);
+        if (key.state() == Key.State.READY) {
+            context.emit(new Command.Warn(
+                    "%s drops the key of %s: %s".formatted(key.card, key.circuit.id, failure.message())));
+            key.retire();
+            if (key.circuit.preloaded && entries.isEmpty()) {
+                queue.add(Preload.unasked(context, key.circuit));
+            }
+        } else if (key.format.prepared() && failure.cause() == Cause.PARAMETERS && !entries.isEmpty()) {
+            fallbacks.begin(entries.getFirst(), failure);
+        } else {
+            residency.fail(key, failure);
+        }
+    }
+
+    /** What was hashed is the file as it is now, which the serving keys do not come from while a succession is due. */
     void diagnosed(CircuitState circuit, Event.Diagnosed event) {
         circuit.diagnosing = false;
-        if (event.verdict() != Event.Verdict.INTACT) {
-            circuit.refresh();
+        List<QueueEntry> entries = queue.entriesFor(circuit);
+        boolean concernsAll = circuit.succession == CircuitState.Succession.NONE
+                || entries.stream()
+                        .anyMatch(entry -> !entry.trial && undiagnosed(entry).isPresent());
+        if (concernsAll && (event.verdict() == Event.Verdict.DAMAGED || event.verdict() == Event.Verdict.UNKNOWN)) {
+            circuit.retireKeys();
             circuit.compiled = false;
         }
-        for (QueueEntry entry : queue.entriesFor(circuit)) {
-            if (event.verdict() == Event.Verdict.DAMAGED) {
+        for (QueueEntry entry : entries) {
+            if (event.verdict() != Event.Verdict.DAMAGED) {
+                undiagnosed(entry).ifPresent(partition -> conclude(partition, event));
+            } else if (concernsAll || entry.trial) {
                 queue.fail(entry, new Failure(Cause.PARAMETERS, "the parameter file is at fault: " + event.detail()));
-            } else if (entry instanceof Job job && !job.ended) {
-                job.partitions.stream()
-                        .filter(partition -> partition.awaitsDiagnosis)
-                        .findFirst()
-                        .ifPresent(partition -> conclude(partition, event));
             }
         }
     }
 
-    /** Drops the keys that came from a prepared key which is not to be used again. */
-    void passedOver(CircuitState circuit) {
-        circuit.keys.values().forEach(key -> key.passedOver = key.prepared);
-        // A key without a plan may be about to get one from that file.
-        if (circuit.keys.values().stream().anyMatch(key -> key.prepared || key.state == Key.State.PLANNING)) {
-            circuit.refresh();
-            circuit.outdated = !queue.hasWorkFor(circuit);
+    /** Ends the stops and fallbacks that are over, and frees repeated attempts from cards that can no longer take them. */
+    void advance() {
+        fallbacks.advance();
+        for (CircuitState circuit : circuits.all()) {
+            CircuitFault fault = circuit.fault;
+            if (fault != null && fault.kind() == CircuitFault.Kind.STOPPED && context.elapsed(STOP, fault.since())) {
+                circuit.fault = new CircuitFault(CircuitFault.Kind.JOB_FAILED, fault.failure(), fault.since());
+            }
         }
-    }
-
-    /** Frees repeated attempts from cards that can no longer take them. */
-    void unbind() {
         for (Job job : queue.jobs()) {
             if (job.retries > 0) {
                 for (Partition partition : job.partitions) {
                     ScheduledCard card = partition.onlyCard;
-                    if (card != null
-                            && (card.unresponsive
-                                    || !requireNonNull(job.circuit).servedBy(card))) {
+                    if (card != null && (card.unresponsive || !job.servedBy(card))) {
                         partition.onlyCard = null;
                     }
                 }
@@ -138,37 +157,42 @@ final class Recovery {
         return queue.job(job).map(found -> found.partitions.get(index));
     }
 
-    private void selfTest(ScheduledCard card) {
-        if (!card.disabled()) {
-            context.emit(new Command.SelfTest(card.index));
+    private static Optional<Partition> undiagnosed(QueueEntry entry) {
+        return entry instanceof Job job && !job.ended
+                ? job.partitions.stream()
+                        .filter(partition -> partition.awaitsDiagnosis)
+                        .findFirst()
+                : Optional.empty();
+    }
+
+    /** After a fault of the file, which may have been replaced, a new key opens it again. Otherwise the card is tested. */
+    private void suspect(Key key, Failure failure) {
+        if (failure.cause() == Cause.PARAMETERS) {
+            key.retire();
+        } else if (!key.card.disabled()) {
+            context.emit(new Command.SelfTest(key.card.index));
         }
     }
 
-    /** Records a failed attempt, and returns whether another follows. */
+    /** Records a failed attempt, and returns whether another follows. Each form of the key has its own attempts, and so have broken constraints. */
     private boolean retry(Partition partition, List<Key> keys, Failure failure) {
         Job job = partition.job;
-        CircuitState circuit = requireNonNull(job.circuit);
         List<ScheduledCard> involved = keys.stream().map(key -> key.card).toList();
-        partition.failedAttempts.add(involved);
+        boolean prepared = keys.getFirst().format.prepared();
+        boolean unsatisfied = failure.cause() == Cause.INPUT;
+        partition.failedAttempts.add(new Partition.Attempt(involved, prepared, failure.cause()));
         partition.reset();
-        int attempts = partition.failedAttempts.size();
-        if (failure.cause() == Cause.INPUT) {
-            if (attempts >= ATTEMPTS_IF_UNSATISFIED) {
+        long attempts = partition.failedAttempts.stream()
+                .filter(attempt ->
+                        attempt.cause() == Cause.INPUT ? unsatisfied : !unsatisfied && attempt.prepared() == prepared)
+                .count();
+        if (attempts >= (unsatisfied ? ATTEMPTS_IF_UNSATISFIED : ATTEMPTS)) {
+            if (unsatisfied || !prepared) {
                 return false;
             }
-        } else if (keys.stream().anyMatch(key -> key.passedOver)) {
-            partition.failedAttempts.clear();
-        } else if (attempts >= ATTEMPTS) {
-            if (keys.stream().noneMatch(key -> key.prepared)) {
-                return false;
-            }
-            context.emit(new Command.RejectPrepared(
-                    circuit.id, "failed %d times: %s".formatted(attempts, failure.message())));
-            passedOver(circuit);
-
-            partition.failedAttempts.clear();
-        } else if (attempts == ATTEMPTS - 1 && keys.stream().anyMatch(key -> !key.stale)) {
-            circuit.refresh();
+            fallbacks.begin(job, failure);
+        } else if (attempts == ATTEMPTS - 1 && keys.stream().anyMatch(Key::active)) {
+            job.keys().forEach(Key::retire);
         }
         partition.onlyCard = leastSuspect(partition).orElse(null);
         job.retries++;
@@ -180,20 +204,25 @@ final class Recovery {
 
     /** Among equally suspect cards, one that has the key already. */
     private Optional<ScheduledCard> leastSuspect(Partition partition) {
-        CircuitState circuit = requireNonNull(partition.job.circuit);
         return cards.stream()
-                .filter(circuit::servedBy)
+                .filter(partition.job::servedBy)
                 .min(Comparator.<ScheduledCard>comparingLong(card -> partition.failedAttempts.stream()
-                                .filter(attempt -> attempt.contains(card))
+                                .filter(attempt -> attempt.cards().contains(card))
                                 .count())
-                        .thenComparing(card -> circuit.readyKey(card) == null));
+                        .thenComparing(card -> partition.job.activeKey(card) == null));
     }
 
     private Failure giveUp(Partition partition, Failure failure) {
+        if (failure.cause() == Cause.INPUT && partition.satisfied) {
+            String detail =
+                    failure.message() + ", although an earlier witness for it did: the host's memory may be faulty";
+            return giveUp(partition, new Failure(Cause.INTERNAL, detail));
+        }
         String culprit = switch (failure.cause()) {
             case INPUT -> "the input";
             case PARAMETERS -> "the parameter file";
             case CARD, MEMORY -> "the card";
+            case HOST -> "the host";
             default -> "this program";
         };
         String message = "%s is at fault: %s: %s".formatted(culprit, attempts(partition), failure.message());
@@ -212,6 +241,10 @@ final class Recovery {
     }
 
     private void conclude(Partition partition, Event.Diagnosed event) {
+        if (event.verdict() == Event.Verdict.NOT_CHECKED) {
+            giveUp(partition, new Failure(Cause.HOST, "its proof does not verify, and " + event.detail()));
+            return;
+        }
         if (event.verdict() == Event.Verdict.UNKNOWN) {
             String detail = "its proof does not verify, the card passes its own test, and " + event.detail();
             giveUp(partition, new Failure(Cause.PARAMETERS, detail));
@@ -224,9 +257,10 @@ final class Recovery {
         CircuitState circuit = requireNonNull(partition.job.circuit);
         if (suspects.size() == 1 && replaceable(suspects.getFirst())) {
             disable.accept(suspects.getFirst(), "it made %d wrong proofs of one partition".formatted(ATTEMPTS));
-        } else if (!circuit.policy.deadline()) {
+        } else if (!circuit.policy.deadline() && !partition.job.trial) {
             // The card passes its test, so the other circuits keep it. A PoSt is always worth another try.
-            circuit.stop = new CircuitState.Refusal(
+            circuit.fault = new CircuitFault(
+                    CircuitFault.Kind.STOPPED,
                     new Failure(Cause.CARD, circuit.id + " is stopped for a minute, since " + failure.message()),
                     context.now);
         }
@@ -254,7 +288,7 @@ final class Recovery {
 
     private static List<ScheduledCard> suspects(Partition partition) {
         return partition.failedAttempts.stream()
-                .flatMap(List::stream)
+                .flatMap(attempt -> attempt.cards().stream())
                 .distinct()
                 .toList();
     }

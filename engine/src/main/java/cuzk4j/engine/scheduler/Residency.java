@@ -1,21 +1,23 @@
 package cuzk4j.engine.scheduler;
 
+import static java.util.Objects.requireNonNull;
+
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Rank;
+import cuzk4j.engine.scheduler.Key.Obstacle;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 
-/** Gets keys onto cards and off again. The back end plans what stays resident; this decides who makes room for whom. */
+/** Decides which keys exist: it loads those that the queue needs, and unloads the rest. Where their bases are is the back end's business. */
 final class Residency {
-    private static final Duration REFUSAL_LIFETIME = Duration.ofMinutes(1);
+    /** How long a card that failed to load a key gets none of that circuit's jobs, if other cards can take them. */
+    private static final Duration FAILURE_LIFETIME = Duration.ofMinutes(1);
 
-    /** How often a key that waits for other programs asks its card again. */
+    /** How often a key that waits for other processes asks its card again. */
     private static final Duration SHORTAGE_PERIOD = Duration.ofSeconds(1);
 
-    /** Bases move block by block, so the log waits until they have stayed for this long. */
+    /** Bases move slab by slab, so the log waits until they have stayed for this long. */
     private static final Duration SETTLED = Duration.ofSeconds(5);
 
     private final Context context;
@@ -32,166 +34,85 @@ final class Residency {
         this.witnesses = witnesses;
     }
 
-    /** How far a key has come. */
-    enum Pursuit {
-        /** It is not yet known what it needs. */
-        UNDECIDED,
-        /** Other keys must make room first. */
-        WANTS_MEMORY,
-        /** It waits for what no entry behind it could take away: its turn, or other programs. */
-        WAITING,
-        /** It is being loaded beside the lane's passes. */
-        LOADING,
-        TAKES_LANE
-    }
-
     /**
-     * What the entries ahead have left to a key.
+     * Takes the next step toward having the entry's key on a card.
      *
-     * @param lane whether its lane is free
-     * @param memory false while one of them waits for memory
-     * @param bases false also while one of them has no plan yet. That holds back only keys whose bases need memory.
+     * @param mayTakeMemory false while an entry ahead of this one waits for memory
+     * @return whether memory is being freed for it, which the entries behind it must then leave alone
      */
-    record Leeway(boolean lane, boolean memory, boolean bases) {}
-
-    /** Takes the next step toward having the circuit's key on a card. */
-    Pursuit pursue(CircuitState circuit, ScheduledCard card, Rank rank, Leeway leeway) {
-        if (circuit.refreshing()) {
-            return Pursuit.UNDECIDED;
-        }
-        Key key = circuit.keys.get(card);
+    boolean provide(QueueEntry entry, ScheduledCard card, boolean mayTakeMemory) {
+        Key key = entry.activeKey(card);
         if (key == null) {
-            key = new Key(context.nextId(), circuit, card, context.now);
-            circuit.keys.put(card, key);
-            plan(key);
+            return mayTakeMemory && create(entry, card);
         }
-        if (key.retiring) {
-            return Pursuit.UNDECIDED;
+        if (key.state() == Key.State.WAITING_FOR_MEMORY && mayTakeMemory) {
+            findMemory(key, entry.rank);
         }
-        return switch (key.state) {
-            case PLANNING -> key.shortage() == null ? Pursuit.UNDECIDED : Pursuit.WAITING;
-            case PLANNED -> begin(key, rank, leeway);
-            case LOADING, READY -> {
-                if (key.takesLane && leeway.lane) {
-                    load(key, rank);
-                    yield Pursuit.TAKES_LANE;
-                }
-                yield Pursuit.LOADING;
-            }
-        };
+        return key.waitsFor(Obstacle.HOST_BUDGET) || key.waitsFor(Obstacle.OTHER_KEYS);
     }
 
-    private Pursuit begin(Key key, Rank rank, Leeway leeway) {
-        if (key.shortage() != null) {
-            if (context.elapsed(SHORTAGE_PERIOD, key.shortAt)) {
-                plan(key);
-            }
-            return Pursuit.WAITING;
-        }
-        boolean needsBases = key.noRoom != null || key.footprint.deviceBytes() + key.footprint.hostBytes() > 0;
-        if (!leeway.memory || (needsBases && !leeway.bases) || (key.takesLane && !leeway.lane)) {
-            return Pursuit.UNDECIDED;
-        }
-        if (key.plannedFor != key.card.layout) {
-            plan(key);
-            return Pursuit.UNDECIDED;
-        }
-        if (!makeRoom(key, rank)) {
-            return key.shortage() == null ? Pursuit.WANTS_MEMORY : Pursuit.WAITING;
-        }
-        key.state = Key.State.LOADING;
-        key.card.layout++;
-        witnesses.allocateFirst(key);
-        load(key, rank);
-        return key.takesLane ? Pursuit.TAKES_LANE : Pursuit.LOADING;
-    }
-
-    /** Goes on with a load from a seed whose entry has gone, in a lane that has nothing else to do. */
-    void resumeAny(ScheduledCard.LaneState track) {
-        if (track.pass == null && track.loading == null) {
-            circuits.keys().stream()
-                    .filter(key ->
-                            key.takesLane && key.lane() == track && key.state == Key.State.LOADING && !key.retiring)
-                    .findFirst()
-                    .ifPresent(key -> load(key, Rank.LAST));
-        }
-    }
-
-    /** Unloads what is retiring and no longer in use, and forgets plans that nobody waits for. */
+    /** Unloads what is retiring and no longer in use, and what nobody waits for any more. */
     void unloadRetired() {
         for (Key key : circuits.keys()) {
-            key.retiring |= !key.holdsMemory() && !queue.hasWorkFor(key.circuit);
-            if (key.retiring && !key.unloading && !key.inUse()) {
-                key.unloading = true;
-                leaveLane(key);
+            if (!key.onCard() && !queue.hasWorkFor(key.circuit)) {
+                key.retire();
+            }
+            if (key.state() == Key.State.RETIRING && !key.inUse()) {
+                key.unload();
                 context.emit(new Command.Unload(key.card.index, key.id));
+            } else if (key.state() == Key.State.FAILED
+                    && (key.failure() == null || context.elapsed(FAILURE_LIFETIME, key.since()))) {
+                key.circuit.keys.remove(key);
             }
         }
     }
 
-    /** Lets cards try again what they refused, and gives back the memory of cards that have long been idle. */
-    void expire() {
-        for (CircuitState circuit : circuits.all()) {
-            circuit.refusals.values().removeIf(refusal -> context.elapsed(REFUSAL_LIFETIME, refusal.at()));
-            if (circuit.stop != null && context.elapsed(REFUSAL_LIFETIME, circuit.stop.at())) {
-                circuit.stop = null;
-            }
-        }
+    /** Logs the moves of bases, and gives back the memory of cards that have long been idle. */
+    void tick() {
+        Duration idle = context.config.releaseCardAfter();
+        boolean release = idle.isPositive() && !queue.hasBulkWork();
         for (Key key : circuits.keys()) {
+            if (key.state() != Key.State.READY) {
+                continue;
+            }
             if (key.movedAt != Job.NEVER && context.elapsed(SETTLED, key.movedAt)) {
                 announce(key);
             }
-        }
-        Duration idle = context.config.releaseCardAfter();
-        if (idle.isPositive() && !queue.hasBulkWork()) {
-            for (Key key : circuits.keys()) {
-                key.retiring |= key.state == Key.State.READY
-                        && !key.circuit.policy.urgent()
-                        && context.elapsed(idle, key.card.bulk.lastBusy);
+            if (release && !key.circuit.policy.urgent() && context.elapsed(idle, key.card.bulk.lastBusy)) {
+                key.retire();
             }
         }
     }
 
-    void planned(Event.Planned event) {
-        current(event.key()).ifPresent(key -> {
-            if (key.shortAt != Job.NEVER) {
+    void loading(Event.Loading event) {
+        active(event.key()).ifPresent(key -> {
+            if (key.shortage() != null) {
                 context.emit(new Command.Inform("%s has room for %s again".formatted(key.card, key.circuit.id)));
             }
-            key.state = Key.State.PLANNED;
-            key.noRoom = null;
-            key.shortAt = Job.NEVER;
-            key.footprint = event.footprint();
+            key.beginLoad();
+            key.format = event.format();
             key.placed = event.footprint();
-            key.prepared = event.prepared();
-            key.takesLane = event.takesLane();
-            // With both forms in use, two cards could undo each other's passes for ever.
-            if (key.circuit.keys.values().stream()
-                    .anyMatch(other -> other.planned() && other.prepared != key.prepared)) {
-                key.circuit.refresh();
-            }
-        });
-    }
-
-    void placed(Event.Placed event) {
-        current(event.key()).filter(key -> key.state == Key.State.READY).ifPresent(key -> {
-            key.placed = event.footprint();
-            key.maxGroup = event.maxGroup();
-            key.movedAt = context.now;
+            key.requiredHostBytes = event.footprint().hostBytes();
+            key.movableBytes = event.footprint().fileBytes();
+            witnesses.allocateFirst(key);
+            // Passes from different formats cannot be joined, so two cards could undo each other's work for ever.
+            key.circuit
+                    .keysOf(key.generation)
+                    .filter(other -> other.onCard() && other.format != key.format)
+                    .forEach(Key::retire);
         });
     }
 
     void loaded(Event.Loaded event) {
-        current(event.key()).ifPresent(key -> {
-            key.state = Key.State.READY;
-            key.footprint = key.movable() ? key.footprint : event.footprint();
+        active(event.key()).ifPresent(key -> {
+            key.loaded();
             key.placed = event.footprint();
             key.maxGroup = event.maxGroup();
             key.followsWitness = event.followsWitness();
-            announce(key);
             key.lastUsed = context.now;
             key.lane().lastBusy = context.now;
-            leaveLane(key);
-            for (QueueEntry entry : queue.entriesFor(key.circuit)) {
+            announce(key);
+            for (QueueEntry entry : queue.entriesFor(key.circuit, key.generation)) {
                 if (entry instanceof Job job) {
                     job.loadNanos = Math.max(job.loadNanos, context.now - Math.max(job.arrivedAt, key.createdAt));
                 }
@@ -199,31 +120,132 @@ final class Residency {
         });
     }
 
-    void failed(Event.KeyFailed event) {
-        current(event.key()).ifPresent(key -> {
-            unwind(key);
-            refuse(key, event.failure());
+    void placed(Event.Placed event) {
+        active(event.key()).filter(key -> key.state() == Key.State.READY).ifPresent(key -> {
+            key.placed = event.footprint();
+            key.maxGroup = event.maxGroup();
+            key.movedAt = context.now;
+        });
+    }
+
+    void needsHostMemory(Event.NeedsHostMemory event) {
+        active(event.key()).ifPresent(key -> {
+            Failure tooSmall = budget.tooSmall(key.circuit, hostGrowth(key, event.bytes()));
+            key.waitFor(new Key.Wait(Obstacle.HOST_BUDGET, tooSmall, event.bytes()), context.now);
         });
     }
 
     void noRoom(Event.NoRoom event) {
-        current(event.key()).ifPresent(key -> {
-            unwind(key);
-            key.noRoom = event;
-            // A key that is waiting goes on doing so, unless an eviction has become enough.
-            boolean waits = key.shortAt != Job.NEVER
-                    && event.isTransient()
-                    && gain(evictable(key, queue.rankOf(key.circuit))) < event.shortfall();
-            key.shortAt = waits ? context.now : Job.NEVER;
+        active(event.key()).ifPresent(key -> {
+            switch (event.remedy()) {
+                case EVICT -> key.waitFor(new Key.Wait(Obstacle.OTHER_KEYS, event.failure(), 0), context.now);
+                case WAIT -> {
+                    if (key.shortage() == null) {
+                        context.emit(new Command.Warn("%s is waiting for memory on %s: %s"
+                                .formatted(
+                                        key.circuit.id,
+                                        key.card,
+                                        event.failure().message())));
+                    }
+                    key.waitFor(new Key.Wait(Obstacle.OTHER_PROCESSES, event.failure(), 0), context.now);
+                }
+                case NONE -> fail(key, event.failure());
+            }
         });
     }
 
-    private void unwind(Key key) {
-        if (key.holdsMemory()) {
-            key.plannedFor = ++key.card.layout;
+    void unloaded(Event.Unloaded event) {
+        circuits.key(event.key()).ifPresent(key -> {
+            if (key.unloaded()) {
+                key.circuit.keys.remove(key);
+            }
+            circuits.keysOn(key.card).forEach(other -> other.memoryFreed = true);
+            if (!key.circuit.policy.urgent() && bulkKeys(key.card).isEmpty() && !queue.hasBulkWork()) {
+                context.emit(new Command.Trim(key.card.index));
+            }
+        });
+    }
+
+    void dropCard(ScheduledCard card) {
+        circuits.all().forEach(circuit -> circuit.keys.removeIf(key -> key.card == card));
+    }
+
+    /** Gives up a key that cannot be loaded. {@link Dispatcher} fails its jobs if no other card can take them. */
+    void fail(Key key, Failure failure) {
+        key.fail(failure, context.now);
+        context.emit(new Command.Warn("%s cannot load %s: %s".formatted(key.card, key.circuit.id, failure.message())));
+    }
+
+    /** Empty for a key that is on its way out, whose news no longer counts. */
+    Optional<Key> active(long id) {
+        return circuits.key(id).filter(Key::active);
+    }
+
+    private boolean create(QueueEntry entry, ScheduledCard card) {
+        CircuitState circuit = requireNonNull(entry.circuit);
+        int generation = entry.generation();
+        // Cards share their host copy of the bases, so a load is fresh only after the last of them has let go of it.
+        if (circuit.keys.stream()
+                .anyMatch(key -> key.leaving() && key.generation <= generation && !key.card.unresponsive)) {
+            return false;
         }
-        key.state = Key.State.PLANNED;
-        leaveLane(key);
+        if (!budget.admits(circuit, 0, entry.rank)) {
+            return true;
+        }
+        Key key = new Key(context.nextId(), circuit, card, generation, context.now);
+        key.requiredHostBytes = circuit.requiredHostBytes(generation);
+        circuit.keys.add(key);
+        load(key, entry.rank);
+        return false;
+    }
+
+    private void findMemory(Key key, Rank rank) {
+        Key.Wait wait = requireNonNull(key.waitingFor());
+        long growth = hostGrowth(key, wait.hostBytes());
+        if (key.memoryFreed || (key.shortage() != null && context.elapsed(SHORTAGE_PERIOD, key.since()))) {
+            key.reopen();
+            load(key, rank);
+        } else if (wait.obstacle() == Obstacle.HOST_BUDGET && budget.excess(key.circuit, growth) <= 0) {
+            if (budget.admits(key.circuit, growth, rank)) {
+                key.requiredHostBytes = wait.hostBytes();
+                key.reopen();
+                load(key, rank);
+            }
+        } else if (wait.obstacle() != Obstacle.OTHER_PROCESSES) {
+            // More room on the card also helps a key that is too large for the host's budget.
+            evictFor(key, wait.failure(), rank);
+        }
+    }
+
+    /** One key goes at a time, and the waiting one then asks again. Keys with work ahead of it are waited for. */
+    private void evictFor(Key key, Failure otherwise, Rank rank) {
+        List<Key> loaded = bulkKeys(key.card);
+        if (loaded.stream().anyMatch(Key::leaving)) {
+            return;
+        }
+        List<Key> others =
+                loaded.stream().filter(other -> other.circuit != key.circuit).toList();
+        if (others.isEmpty()) {
+            fail(key, otherwise);
+        }
+        budget.victim(others.stream().map(other -> other.circuit), rank)
+                .ifPresent(victim ->
+                        others.stream().filter(other -> other.circuit == victim).forEach(Key::retire));
+    }
+
+    /** By how much the circuit's charge grows if this key needs so much host memory. */
+    private static long hostGrowth(Key key, long hostBytes) {
+        return Math.max(0, hostBytes - key.circuit.requiredHostBytes(key.generation));
+    }
+
+    private List<Key> bulkKeys(ScheduledCard card) {
+        return circuits.keysOn(card)
+                .filter(key -> key.holdsMemory() && !key.circuit.policy.urgent())
+                .toList();
+    }
+
+    private void load(Key key, Rank rank) {
+        context.emit(new Command.Load(key.card.index, key.id, key.circuit.id, key.requiredHostBytes, rank));
     }
 
     private void announce(Key key) {
@@ -232,129 +254,10 @@ final class Residency {
                 new Command.Inform("%s holds the %s key of %s: %s on the card, %s in host memory, %s read from the file"
                         .formatted(
                                 key.card,
-                                key.prepared ? "prepared" : "plain",
+                                key.format.prepared() ? "prepared" : "plain",
                                 key.circuit.id,
                                 Bytes.brief(key.placed.deviceBytes()),
                                 Bytes.brief(key.placed.hostBytes()),
                                 Bytes.brief(key.placed.fileBytes()))));
-    }
-
-    void unloaded(Event.Unloaded event) {
-        circuits.key(event.key()).ifPresent(key -> {
-            key.circuit.keys.remove(key.card);
-            if (key.holdsMemory()) {
-                key.card.layout++;
-                if (!key.circuit.policy.urgent() && !holdsBulkKey(key.card) && !queue.hasBulkWork()) {
-                    context.emit(new Command.Trim(key.card.index));
-                }
-            }
-        });
-    }
-
-    void dropCard(ScheduledCard card) {
-        card.lanes.forEach(track -> track.loading = null);
-        circuits.all().forEach(circuit -> circuit.keys.remove(card));
-    }
-
-    private boolean holdsBulkKey(ScheduledCard card) {
-        return circuits.keys().stream()
-                .anyMatch(key -> key.card == card && key.holdsMemory() && !key.circuit.policy.urgent());
-    }
-
-    private Optional<Key> current(long id) {
-        return circuits.key(id).filter(key -> !key.unloading);
-    }
-
-    private void plan(Key key) {
-        key.state = Key.State.PLANNING;
-        key.plannedFor = key.card.layout;
-        context.emit(new Command.Plan(key.card.index, key.id, key.circuit.id));
-    }
-
-    private void load(Key key, Rank rank) {
-        if (key.lane().loading != key) {
-            if (key.takesLane) {
-                key.lane().loading = key;
-            }
-            context.emit(new Command.Load(key.card.index, key.id, rank));
-        }
-    }
-
-    private static void leaveLane(Key key) {
-        if (key.lane().loading == key) {
-            key.lane().loading = null;
-        }
-    }
-
-    /** Whether the plan can be carried out now. If not, an eviction is under way, or the key waits or is refused. */
-    private boolean makeRoom(Key key, Rank rank) {
-        List<Key> neighbours = neighbours(key);
-        if (neighbours.stream().anyMatch(neighbour -> neighbour.retiring)) {
-            return false;
-        }
-        if (key.noRoom != null) {
-            relieve(key, key.noRoom, rank);
-            return false;
-        }
-        long hostBytes = key.footprint.hostBytes();
-        long excess = budget.excess(key.circuit, hostBytes);
-        if (excess > 0) {
-            if (gain(neighbours) < excess) {
-                refuse(key, budget.neverFits(key.circuit, hostBytes));
-            } else {
-                evictOne(neighbours, circuit -> budget.evictable(circuit, rank));
-            }
-            return false;
-        }
-        if (hostBytes > 0 && evictOne(neighbours, budget::unused)) {
-            return false;
-        }
-        return budget.admits(key.circuit, hostBytes, rank);
-    }
-
-    /** Nothing is evicted unless that can be enough. */
-    private void relieve(Key key, Event.NoRoom noRoom, Rank rank) {
-        List<Key> evictable = evictable(key, rank);
-        if (gain(evictable) >= noRoom.shortfall()) {
-            evictOne(evictable, _ -> true);
-        } else if (noRoom.isTransient()) {
-            key.shortAt = context.now;
-            context.emit(new Command.Warn("%s is waiting for memory on %s: %s"
-                    .formatted(key.circuit.id, key.card, noRoom.failure().message())));
-        } else if (gain(neighbours(key)) < noRoom.shortfall()) {
-            refuse(key, noRoom.failure());
-        }
-    }
-
-    private List<Key> evictable(Key key, Rank rank) {
-        return neighbours(key).stream()
-                .filter(other -> budget.evictable(other.circuit, rank))
-                .toList();
-    }
-
-    private static long gain(List<Key> keys) {
-        return keys.stream().mapToLong(key -> key.footprint.deviceBytes()).sum();
-    }
-
-    /** The other keys whose eviction would free memory on the same card. */
-    private List<Key> neighbours(Key key) {
-        return circuits.keys().stream()
-                .filter(other -> other != key && other.card == key.card && !other.circuit.policy.urgent())
-                .filter(other -> other.holdsMemory() && other.footprint.deviceBytes() > 0)
-                .toList();
-    }
-
-    private boolean evictOne(List<Key> keys, Predicate<CircuitState> allowed) {
-        Optional<Key> victim = keys.stream()
-                .filter(key -> allowed.test(key.circuit))
-                .min(Comparator.comparing(key -> key.circuit, budget.evictionOrder()));
-        victim.ifPresent(key -> key.retiring = true);
-        return victim.isPresent();
-    }
-
-    private void refuse(Key key, Failure failure) {
-        key.retiring = true;
-        key.circuit.refusals.put(key.card, new CircuitState.Refusal(failure, context.now));
-        context.emit(new Command.Warn("%s cannot load %s: %s".formatted(key.card, key.circuit.id, failure.message())));
     }
 }

@@ -11,13 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A card as the scheduler knows it. */
 final class ScheduledCard {
-    /** One of its two lanes, which runs a pass, or a load from a seed. */
+    /** One of its two lanes, each of which runs one pass at a time. */
     static final class LaneState {
         @Nullable
         Pass pass;
-
-        @Nullable
-        Key loading;
 
         long lastBusy;
     }
@@ -50,9 +47,6 @@ final class ScheduledCard {
     /** Why it is out; null while it is in. */
     @Nullable
     String problem;
-
-    /** Changes whenever a key takes or gives back memory, which makes earlier plans stale. */
-    int layout;
 
     long faults;
 

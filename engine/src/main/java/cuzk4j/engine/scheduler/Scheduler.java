@@ -1,6 +1,7 @@
 package cuzk4j.engine.scheduler;
 
 import cuzk4j.engine.model.EngineConfig;
+import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Health;
 import cuzk4j.engine.model.Priority;
 import cuzk4j.engine.model.Snapshot;
@@ -20,7 +21,7 @@ import java.util.stream.IntStream;
 public final class Scheduler {
     private final Context context;
     private final List<ScheduledCard> cards;
-    private final Circuits circuits = new Circuits();
+    final Circuits circuits = new Circuits();
     private final WorkQueue queue;
     private final Callers callers;
     private final Intake intake;
@@ -33,6 +34,7 @@ public final class Scheduler {
     private final KeyRequests keyRequests;
     private final Lifecycle lifecycle;
     private final Steering steering;
+    private final Replacement replacement;
     private final StatusReport report;
 
     /** Takes, for each card, the kinds that it may serve. */
@@ -52,10 +54,11 @@ public final class Scheduler {
         passes = new Passes(context, cards);
         dispatcher = new Dispatcher(
                 context, queue, cards, budget, residency, witnesses, new Batching(context, queue), passes);
-        recovery = new Recovery(context, queue, history, cards, this::disable);
+        recovery = new Recovery(context, queue, history, circuits, residency, cards, this::disable);
         keyRequests = new KeyRequests(context, queue, circuits, cards);
         lifecycle = new Lifecycle(context, queue, circuits, cards);
-        steering = new Steering(context, queue, circuits, cards, keyRequests, lifecycle);
+        steering = new Steering(context, queue, circuits, cards, lifecycle);
+        replacement = new Replacement(context, queue, circuits, lifecycle);
         report = new StatusReport(context, queue, circuits, cards, history);
     }
 
@@ -113,10 +116,10 @@ public final class Scheduler {
         return steering.enable(card);
     }
 
-    /** The circuits whose last job or preload failed for another reason than its input. */
-    public List<CircuitId> outages() {
+    /** The circuits that should prove a sample: those that have failed, and those whose files have changed. */
+    public List<CircuitId> needingSample() {
         return circuits.all().stream()
-                .filter(circuit -> circuit.outage != null)
+                .filter(circuit -> circuit.fault != null || circuit.succession == CircuitState.Succession.DUE)
                 .map(circuit -> circuit.id)
                 .toList();
     }
@@ -133,7 +136,7 @@ public final class Scheduler {
         switch (event) {
             case Event.Tick _ -> {
                 callers.expire();
-                residency.expire();
+                residency.tick();
                 witnesses.shrinkIdle();
             }
             case Event.Left left -> callers.left(left.ticket());
@@ -169,13 +172,14 @@ public final class Scheduler {
             case Event.WitnessUnderWay underWay -> witnesses.underWay(underWay);
             case Event.WitnessMade made -> witnesses.made(made);
             case Event.WitnessFailed failed -> witnesses.failed(failed);
-            case Event.Planned planned -> residency.planned(planned);
+            case Event.Loading loading -> residency.loading(loading);
+            case Event.NeedsHostMemory needs -> residency.needsHostMemory(needs);
             case Event.Loaded loaded -> residency.loaded(loaded);
             case Event.NoRoom noRoom -> residency.noRoom(noRoom);
             case Event.Placed placed -> residency.placed(placed);
-            case Event.Outdated(CircuitId circuit) -> circuits.of(circuit).outdated = true;
-            case Event.PreparedRejected(CircuitId circuit) -> recovery.passedOver(circuits.of(circuit));
-            case Event.KeyFailed failed -> residency.failed(failed);
+            case Event.FilesChanged(CircuitId circuit) -> replacement.filesChanged(circuits.of(circuit));
+            case Event.KeyFailed(long id, Failure failure) ->
+                residency.active(id).ifPresent(key -> recovery.failed(key, failure));
             case Event.Unloaded unloaded -> residency.unloaded(unloaded);
             case Event.PassEnded ended -> passes.ended(ended);
             case Event.PassFailed failed ->
@@ -192,10 +196,10 @@ public final class Scheduler {
         do {
             unfinished = queue.size();
             completeProved();
-            keyRequests.replaceOutdated(circuit -> lifecycle.closedTo(circuit.id.kind()) == null);
+            recovery.advance();
+            replacement.advance();
             keyRequests.answerFinished();
             steering.advance();
-            recovery.unbind();
             passes.rescueDeadlines();
             intake.advance();
             placement.advance();

@@ -24,7 +24,7 @@ record StatusReport(Context context, WorkQueue queue, Circuits circuits, List<Sc
                 memory(),
                 cards.stream().map(card -> card(card, readings)).toList(),
                 circuits.keys().stream()
-                        .filter(Key::holdsMemory)
+                        .filter(key -> key.onCard() && !key.onTrial())
                         .map(key -> key(key, jobs, readings))
                         .toList(),
                 counts(jobs),
@@ -42,25 +42,24 @@ record StatusReport(Context context, WorkQueue queue, Circuits circuits, List<Sc
     Health health(Snapshot.Phase phase, Availability files) {
         List<CircuitId> known = Stream.concat(
                         files.watched().stream(),
-                        circuits.all().stream().filter(CircuitState::live).map(circuit -> circuit.id))
+                        circuits.all().stream().filter(CircuitState::onCard).map(circuit -> circuit.id))
                 .toList();
         boolean parameters =
                 files.watched().isEmpty() || !unavailable(files).keySet().containsAll(known);
         boolean card = cards.stream().anyMatch(each -> each.tested && !each.disabled());
-        return new Health(phase, context.pause, parameters && card && phase != Snapshot.Phase.STOPPED);
+        return new Health(
+                phase,
+                context.pause,
+                parameters && card && files.hostProblem() == null && phase != Snapshot.Phase.STOPPED);
     }
 
-    /** A circuit whose bases are all in memory is served whatever has since happened to its file. */
     private Map<CircuitId, String> unavailable(Availability files) {
-        Map<CircuitId, String> problems = new LinkedHashMap<>(files.problems());
-        circuits.keys().stream()
-                .filter(key -> key.live() && !key.readsFile())
-                .forEach(key -> problems.remove(key.circuit.id));
-        problems.putAll(files.damaged());
+        Map<CircuitId, String> problems = new LinkedHashMap<>();
+        files.watched().forEach(circuits::of);
         for (CircuitState circuit : circuits.all()) {
-            if (circuit.outage != null) {
-                problems.putIfAbsent(circuit.id, circuit.outage.failure().message());
-            }
+            circuit.fault(files)
+                    .filter(fault -> !fault.serving())
+                    .ifPresent(fault -> problems.put(circuit.id, fault.failure().message()));
         }
         return Collections.unmodifiableMap(problems);
     }
@@ -73,7 +72,7 @@ record StatusReport(Context context, WorkQueue queue, Circuits circuits, List<Sc
                 queue.jobs().stream().mapToLong(job -> job.queuedBytes).sum(),
                 circuits.all().stream().mapToLong(CircuitState::poolBytes).sum(),
                 circuits.all().stream()
-                        .mapToLong(circuit -> circuit.parameterBytes() + circuit.pinnedBytes())
+                        .mapToLong(circuit -> circuit.requiredHostBytes() + circuit.pinnedBytes())
                         .sum());
     }
 
@@ -101,7 +100,7 @@ record StatusReport(Context context, WorkQueue queue, Circuits circuits, List<Sc
         if (card.lanes.stream().anyMatch(track -> track.pass != null)) {
             return CardState.PROVING;
         }
-        return circuits.keys().stream().anyMatch(key -> key.card == card && key.state == Key.State.LOADING)
+        return circuits.keys().stream().anyMatch(key -> key.card == card && key.state() == Key.State.LOADING)
                 ? CardState.LOADING
                 : CardState.IDLE;
     }
@@ -113,12 +112,12 @@ record StatusReport(Context context, WorkQueue queue, Circuits circuits, List<Sc
     }
 
     private Snapshot.KeyStatus key(Key key, List<Job> jobs, Readings readings) {
-        boolean loaded = key.state == Key.State.READY;
+        boolean loaded = key.state() == Key.State.READY;
         return new Snapshot.KeyStatus(
                 key.circuit.id,
                 key.card.index,
                 loaded,
-                key.prepared,
+                key.format.prepared(),
                 loaded ? 1 : readings.loadProgress().getOrDefault(key.id, 0.0),
                 key.placed,
                 (int) jobs.stream()

@@ -18,7 +18,7 @@ final class Steering {
     private final WorkQueue queue;
     private final Circuits circuits;
     private final List<ScheduledCard> cards;
-    private final KeyRequests keyRequests;
+
     private final Lifecycle lifecycle;
 
     /** The requests for a pause that has not yet taken hold. */
@@ -26,18 +26,13 @@ final class Steering {
 
     private final Map<ScheduledCard, List<Long>> enabling = new LinkedHashMap<>();
 
-    Steering(
-            Context context,
-            WorkQueue queue,
-            Circuits circuits,
-            List<ScheduledCard> cards,
-            KeyRequests keyRequests,
-            Lifecycle lifecycle) {
+    Steering(Context context, WorkQueue queue, Circuits circuits, List<ScheduledCard> cards, Lifecycle lifecycle) {
+
         this.context = context;
         this.queue = queue;
         this.circuits = circuits;
         this.cards = cards;
-        this.keyRequests = keyRequests;
+
         this.lifecycle = lifecycle;
     }
 
@@ -137,13 +132,13 @@ final class Steering {
     }
 
     private boolean delaysPause(Key key) {
-        return context.pause == Pause.RELEASED ? key.retiring : key.inUse() && !key.circuit.policy.deadline();
+        return context.pause == Pause.RELEASED ? key.leaving() : key.inUse() && !key.circuit.policy.deadline();
     }
 
     private void restorePreloads() {
         circuits.all().stream()
                 .filter(circuit -> circuit.preloaded && lifecycle.closedTo(circuit.id.kind()) == null)
-                .forEach(keyRequests::restore);
+                .forEach(circuit -> queue.add(Preload.unasked(context, circuit)));
     }
 
     private void fail(long request, Cause cause, String message) {

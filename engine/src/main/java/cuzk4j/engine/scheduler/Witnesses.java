@@ -8,11 +8,6 @@ import java.util.Optional;
 
 /** Keeps witnesses ready ahead of the cards, in pooled buffers that stay allocated for as long as their key is loaded. */
 final class Witnesses {
-    private static final int LARGEST_GROUP = 16;
-
-    /** As {@link cuzk4j.groth16.backend.ProvingKey#maxGroup} has it. */
-    static final int LARGEST_GROUP_FROM_FILE = 40;
-
     private static final Duration PAUSE_AFTER_FAILED_ALLOCATION = Duration.ofSeconds(10);
 
     private final Context context;
@@ -155,7 +150,10 @@ final class Witnesses {
     }
 
     private Optional<Buffer> obtain(Job job, CircuitState circuit, boolean mayGrow) {
-        List<Key> keys = circuit.keys.values().stream().filter(Key::live).toList();
+        // A trial takes no buffer from the real jobs behind it until it can use it.
+        List<Key> keys = job.keys()
+                .filter(key -> job.trial ? key.state() == Key.State.READY : key.onCard())
+                .toList();
         if (keys.isEmpty()) {
             return Optional.empty();
         }
@@ -182,7 +180,7 @@ final class Witnesses {
         int group = 1;
         for (Key key : keys) {
             long wanted = (long) job.partitions.size() * Batching.sectorsPerPass(job, key, context.config);
-            group = Math.max(group, (int) Math.min(Math.max(LARGEST_GROUP, key.maxGroup), wanted));
+            group = Math.max(group, (int) Math.min(Math.max(job.partitions.size(), key.maxGroup), wanted));
         }
         return poolFor(group, keys.size());
     }

@@ -21,8 +21,12 @@ import org.jspecify.annotations.Nullable;
 /** The unfinished jobs and preloads in the order of their ranks, and the one way in which each of them ends. */
 final class WorkQueue {
     /** The failures that say something about a circuit, and not only about one request. */
-    private static final Set<Failure.Cause> OUTAGES =
-            EnumSet.of(Failure.Cause.PARAMETERS, Failure.Cause.CARD, Failure.Cause.MEMORY, Failure.Cause.INTERNAL);
+    private static final Set<Failure.Cause> CIRCUIT_FAULTS = EnumSet.of(
+            Failure.Cause.PARAMETERS,
+            Failure.Cause.CARD,
+            Failure.Cause.MEMORY,
+            Failure.Cause.HOST,
+            Failure.Cause.INTERNAL);
 
     private final Context context;
     private final History history;
@@ -89,6 +93,13 @@ final class WorkQueue {
                 .toList();
     }
 
+    /** The same, of those that use this generation of its keys. */
+    List<QueueEntry> entriesFor(CircuitState circuit, int generation) {
+        return entriesFor(circuit).stream()
+                .filter(entry -> entry.generation() == generation)
+                .toList();
+    }
+
     /** The rank of the circuit's first entry that no pause holds, or {@link Rank#LAST} if it has none. */
     Rank rankOf(CircuitState circuit) {
         for (QueueEntry entry : byRank.values()) {
@@ -113,14 +124,18 @@ final class WorkQueue {
 
     void complete(Job job) {
         CircuitState circuit = requireNonNull(job.circuit);
-        circuit.outage = null;
-        circuit.stop = null;
+        if (job.trial) {
+            circuit.succession = CircuitState.Succession.PROVED;
+        } else if (!circuit.hasFault(CircuitFault.Kind.SUCCESSOR_FAILED)) {
+            circuit.fault = null;
+        }
         end(job, null);
     }
 
     void fail(QueueEntry entry, Failure failure) {
-        if (entry.circuit != null && OUTAGES.contains(failure.cause())) {
-            entry.circuit.outage = new CircuitState.Outage(failure, entry instanceof Preload);
+        entry.failed = true;
+        if (entry.circuit != null && CIRCUIT_FAULTS.contains(failure.cause())) {
+            recordFault(entry.circuit, entry, failure);
         }
         switch (entry) {
             case Job job -> end(job, failure);
@@ -139,6 +154,18 @@ final class WorkQueue {
         }
         jobsById.remove(entry.id);
         entry.ended = true;
+    }
+
+    /** A stop runs its time, and a failed trial hides no graver fault. */
+    private void recordFault(CircuitState circuit, QueueEntry entry, Failure failure) {
+        CircuitFault.Kind kind = entry.trial
+                ? CircuitFault.Kind.SUCCESSOR_FAILED
+                : entry instanceof Preload ? CircuitFault.Kind.PRELOAD_FAILED : CircuitFault.Kind.JOB_FAILED;
+        if (circuit.fault == null
+                || circuit.fault.serving()
+                || !(entry.trial || circuit.hasFault(CircuitFault.Kind.STOPPED))) {
+            circuit.fault = new CircuitFault(kind, failure, context.now);
+        }
     }
 
     private void end(Job job, @Nullable Failure failure) {

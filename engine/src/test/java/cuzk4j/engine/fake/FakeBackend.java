@@ -6,21 +6,24 @@ import cuzk4j.groth16.ParameterException;
 import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.VerifyingKey;
 import cuzk4j.groth16.WitnessSums;
-import cuzk4j.groth16.backend.PlacementHints;
 import cuzk4j.groth16.backend.Backend;
 import cuzk4j.groth16.backend.BackendInfo;
 import cuzk4j.groth16.backend.Footprint;
 import cuzk4j.groth16.backend.HostMemory;
 import cuzk4j.groth16.backend.InsufficientMemoryException;
 import cuzk4j.groth16.backend.Lane;
+import cuzk4j.groth16.backend.PlacementHints;
 import cuzk4j.groth16.backend.ProvingKey;
 import cuzk4j.groth16.backend.Task;
+import cuzk4j.groth16.backend.UnsatisfiedException;
 import cuzk4j.groth16.params.BaseFile;
 import cuzk4j.groth16.params.PointSink;
 import cuzk4j.groth16.params.SeededSrs;
 import cuzk4j.groth16.params.SrsSource;
+import cuzk4j.math.Fr;
 import cuzk4j.math.curve.G1;
 import cuzk4j.r1cs.Circuit;
+import cuzk4j.r1cs.Evaluator;
 import cuzk4j.r1cs.Witness;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -69,7 +72,8 @@ final class FakeBackend implements Backend {
         long free = card.capacity - card.deviceBytes();
         long overflow = Math.max(0, whole.deviceBytes() - free);
         if (overflow > 0 && !card.streams) {
-            throw new InsufficientMemoryException(whole.deviceBytes(), free);
+            InsufficientMemoryException full = new InsufficientMemoryException(whole.deviceBytes(), free);
+            throw whole.deviceBytes() <= card.capacity ? full.besideOtherKeys() : full;
         }
         return new Footprint(whole.deviceBytes() - overflow, whole.hostBytes() + overflow);
     }
@@ -88,7 +92,7 @@ final class FakeBackend implements Backend {
                 "load",
                 key.real ? card.loadTime : Duration.ZERO,
                 () -> key.mayAdvance(card.loadFaults, card.loadsHeld && lane == Lane.BULK),
-                () -> false,
+                () -> card.loadsStalled && lane == Lane.BULK,
                 () -> {
                     handedOver.set(true);
                     return key;
@@ -229,6 +233,14 @@ final class FakeBackend implements Backend {
             requireOwn(List.of(witness));
             note(Work.QUOTIENT, 1);
             return pass("msm-h", card.quotientTime, List.of(witness), () -> {
+                if (real && card.spoilsWitnesses) {
+                    witness.set(1, witness.value(1).add(Fr.ONE));
+                    throw new UnsatisfiedException(
+                            new Evaluator(witness).firstUnsatisfied().orElseThrow());
+                }
+                if (real && !card.quotientFaults.isEmpty()) {
+                    throw card.quotientFaults.remove();
+                }
                 boolean wrong = card.alwaysWrong || damaged || misreads() || (real && takeOne(card.wrongQuotients));
                 return wrong ? G1.GENERATOR : forger.quotient(witness, source.prepared());
             });

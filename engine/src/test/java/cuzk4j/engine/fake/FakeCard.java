@@ -2,9 +2,9 @@ package cuzk4j.engine.fake;
 
 import cuzk4j.engine.model.CardSpec;
 import cuzk4j.filecoin.model.ProofKind;
-import cuzk4j.groth16.backend.PlacementHints;
 import cuzk4j.groth16.backend.Footprint;
 import cuzk4j.groth16.backend.Lane;
+import cuzk4j.groth16.backend.PlacementHints;
 import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
@@ -35,6 +35,7 @@ public final class FakeCard {
     final Set<Lane> heldLanes = ConcurrentHashMap.newKeySet();
     final Queue<RuntimeException> passFaults = new ConcurrentLinkedQueue<>();
     final Queue<RuntimeException> loadFaults = new ConcurrentLinkedQueue<>();
+    final Queue<RuntimeException> quotientFaults = new ConcurrentLinkedQueue<>();
     final AtomicInteger wrongQuotients = new AtomicInteger();
     final AtomicInteger failingAllocations = new AtomicInteger();
     final AtomicLong deviceBytes = new AtomicLong();
@@ -44,12 +45,14 @@ public final class FakeCard {
     volatile boolean loadsHeld;
     volatile boolean alwaysWrong;
     volatile boolean frozen;
+    volatile boolean spoilsWitnesses;
     volatile boolean open;
     volatile long capacity = 80L << 30;
     volatile Footprint bulkKey = new Footprint(1 << 20, 0);
     volatile boolean streams;
     volatile long streamedBytes;
     volatile boolean diskStalled;
+    volatile boolean loadsStalled;
     volatile boolean crowded;
     volatile PlacementHints hints = PlacementHints.DEFAULT;
     volatile Duration loadTime = Duration.ZERO;
@@ -104,6 +107,11 @@ public final class FakeCard {
         diskStalled = true;
     }
 
+    /** The same for loads in the bulk lane. */
+    public void stallLoads() {
+        loadsStalled = true;
+    }
+
     public PlacementHints hints() {
         return hints;
     }
@@ -129,6 +137,7 @@ public final class FakeCard {
         loadsHeld = false;
         frozen = false;
         diskStalled = false;
+        loadsStalled = false;
     }
 
     /** From now on every quotient is wrong. */
@@ -148,6 +157,16 @@ public final class FakeCard {
     /** The next step of a quotient or sums task throws this, even if it is held. Calls queue up. */
     public void failPass(RuntimeException fault) {
         passFaults.add(fault);
+    }
+
+    /** The next quotients throw these. */
+    public void failQuotients(RuntimeException... faults) {
+        quotientFaults.addAll(List.of(faults));
+    }
+
+    /** From now on each quotient changes its witness in the host's memory, and reports the first row that this breaks. */
+    public void spoilWitnesses() {
+        spoilsWitnesses = true;
     }
 
     public void failLoad(RuntimeException fault) {

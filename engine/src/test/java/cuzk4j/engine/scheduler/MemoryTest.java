@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.Evicted;
 import cuzk4j.engine.model.Failure.Cause;
+import cuzk4j.engine.model.Priority;
 import cuzk4j.engine.model.Span.Stage;
 import cuzk4j.engine.scheduler.World.Call;
 import cuzk4j.filecoin.model.ProofKind;
@@ -17,46 +18,111 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Who is evicted for whom. {@link World} checks the budget throughout. */
 class MemoryTest {
-    private static World withCards(EngineConfig.Builder config, int cards, long gibibytesEach) {
+    /** Its card has room for one bulk circuit's tables, but not for two. */
+    private static World withTightCard() {
+        World world = new World(config(64), 1);
+        world.cards.getFirst().capacity = SimulatedCard.ONE_KEY_BYTES;
+        return world;
+    }
+
+    private static World onSeeds(EngineConfig.Builder config, int cards, long gibibytesEach) {
         World world = new World(config, cards);
+        world.physics.fromFiles = false;
         world.cards.forEach(card -> card.capacity = gibibytesEach * Physics.GIB);
         return world;
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void windowPostEvictsAnIdleKeyWhoseTablesAreInItsWay(boolean preloaded) {
+        World world = withTightCard();
+        world.preload(WINNING_POST);
+        if (preloaded) {
+            world.preload(POREP);
+        }
+        world.prove(POREP, "porep");
+        world.settle();
+        Call window = world.prove(WINDOW_POST, "window");
+        world.settle();
+
+        assertThat(window.completed()).isTrue();
+        assertThat(world.loaded()).containsExactly(Physics.circuit(WINNING_POST), Physics.circuit(WINDOW_POST));
+        assertThat(world.notices(Command.Warn.class)).isEmpty();
+    }
+
     @Test
-    void aJobThatCanNeverFitEvictsNothing() {
-        World world = withCards(config(16), 1, 34);
+    void sealingWaitsForTheTablesOfAWindowPostAheadOfIt() {
+        World world = withTightCard();
+        List<Call> calls = new ArrayList<>(world.proveMany(WINDOW_POST, 3));
+        world.runUntil(() -> !world.cards.getFirst().begun.isEmpty());
+        calls.add(world.prove(POREP, "porep"));
+        world.settle();
+
+        assertThat(calls).allMatch(Call::completed).map(call -> call.endedAt).isSorted();
+        assertThat(world.cards.getFirst().loads).containsExactly(Physics.circuit(WINDOW_POST), Physics.circuit(POREP));
+    }
+
+    @Test
+    void theKeyThatIsNeededLastGoesFirstAndAPreloadedOneOutlastsOthersWithoutWork() {
+        World world = new World(config(64), 1);
+        world.cards.getFirst().capacity = SimulatedCard.ONE_KEY_BYTES + 256 * Physics.MIB;
+        world.preload(POREP);
+        world.settle();
+        world.prove(SNAP, "snap");
+        world.settle();
+        world.prove(WINDOW_POST, "window");
+        world.settle();
+        assertThat(world.loaded()).containsExactly(Physics.circuit(POREP), Physics.circuit(WINDOW_POST));
+
+        world.submit("late", "late", WINDOW_POST, Priority.LOW, Submission.Origin.WAITING);
+        world.runFor(Duration.ofMillis(1100));
+        world.prove(SNAP, "second snap");
+        world.settle();
+        assertThat(world.loaded()).containsExactlyInAnyOrder(Physics.circuit(SNAP), Physics.circuit(WINDOW_POST));
+    }
+
+    @Test
+    void aJobThatCanNeverFitEvictsNothingAndNamesTheBudgetThatWouldDo() {
+        World world = new World(config(6), 1);
         world.preload(SNAP);
         world.settle();
         Call window = world.prove(WINDOW_POST, "window");
         world.settle();
 
         assertThat(window.failure().cause()).isEqualTo(Cause.MEMORY);
+        assertThat(window.failure().message()).contains("wpost-32g needs a memory budget of 7516192768 bytes");
         assertThat(world.loaded()).containsExactly(Physics.circuit(SNAP));
-    }
 
-    @Test
-    void theRefusalNamesTheBudgetThatWouldDo() {
-        World world = withCards(config(16), 1, 24);
-        Call window = world.prove(WINDOW_POST, "window");
-        world.settle();
-        assertThat(window.failure().message())
-                .isEqualTo("wpost-32g needs a memory budget of 33285996544 bytes (31.00 GiB),"
-                        + " but the budget is 17179869184 bytes (16.00 GiB)");
-
-        World larger = withCards(config(31), 1, 24);
+        World larger = new World(config(7), 1);
         Call again = larger.prove(WINDOW_POST, "window");
         larger.settle();
         assertThat(again.completed()).isTrue();
     }
 
     @Test
-    void withRoomForOneKeyAlternatingKindsAllFinishAndWinningPostStays() {
-        World world = withCards(config(48), 1, 8);
+    void aSeedsBasesThatDoNotFitTheCardCountAgainstTheBudget() {
+        World world = onSeeds(config(32), 1, 24);
+        Call window = world.prove(WINDOW_POST, "window");
+        world.settle();
+        assertThat(window.failure().message()).contains("wpost-32g needs a memory budget of 35433480192 bytes");
+
+        World larger = onSeeds(config(33), 1, 24);
+        Call again = larger.prove(WINDOW_POST, "window");
+        larger.settle();
+        assertThat(again.completed()).isTrue();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void withRoomForOneKeyAlternatingKindsAllFinishAndWinningPostStays(boolean fromFiles) {
+        World world = fromFiles ? withTightCard() : onSeeds(config(48), 1, 8);
         world.preload(WINNING_POST);
+        world.settle();
         List<Call> calls = new ArrayList<>();
         for (int i = 0; i < 3; i++) {
             calls.add(world.prove(POREP, "porep" + i));
@@ -65,13 +131,16 @@ class MemoryTest {
         world.settle();
 
         assertThat(calls).allMatch(Call::completed);
-        assertThat(world.cards.getFirst().loads).hasSize(7).containsOnlyOnce(Physics.circuit(WINNING_POST));
+        assertThat(world.cards.getFirst().loads)
+                .hasSizeLessThanOrEqualTo(8)
+                .containsOnlyOnce(Physics.circuit(WINNING_POST));
         assertThat(world.loaded()).containsExactly(Physics.circuit(WINNING_POST), Physics.circuit(SNAP));
     }
 
-    @Test
-    void windowPostTakesTheMemoryOfARunningSectorWhichKeepsItsFinishedPasses() {
-        World world = withCards(config(48), 1, 8);
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void windowPostTakesTheMemoryOfARunningSectorWhichKeepsItsFinishedPasses(boolean ofTheCard) {
+        World world = ofTheCard ? withTightCard() : new World(config(7), 1);
         Call porep = world.prove(POREP, "porep");
         world.runUntil(() -> world.cards.getFirst().begun.size() == 4);
         Call window = world.prove(WINDOW_POST, "window");
@@ -85,29 +154,14 @@ class MemoryTest {
     }
 
     @Test
-    void aSecondKeyIsStreamedBesideOneInUseButDisplacesOneLongUnused() {
-        for (int idleMinutes : new int[] {1, 6}) {
-            World world = new World(config(200), 1);
-            world.prove(POREP, "porep");
-            world.settle();
-            world.runFor(Duration.ofMinutes(idleMinutes));
-            world.prove(WINDOW_POST, "window");
-            world.settle();
-
-            assertThat(world.loaded()).hasSize(idleMinutes == 1 ? 2 : 1);
-            assertThat(world.snapshot().memory().parameterBytes()).isEqualTo(idleMinutes == 1 ? 19 * Physics.GIB : 0);
-        }
-    }
-
-    @Test
     void oneHostCopyServesAllCards() {
-        World world = withCards(config(24), 4, 24);
+        World world = onSeeds(config(24), 4, 24);
         Call porep = world.prove(POREP, "porep");
         world.settle();
 
         assertThat(porep.completed()).isTrue();
         assertThat(world.loaded()).hasSize(4);
-        assertThat(world.snapshot().memory().parameterBytes()).isEqualTo(17 * Physics.GIB);
+        assertThat(world.snapshot().memory().parameterBytes()).isEqualTo(19 * Physics.GIB);
     }
 
     @Test

@@ -12,7 +12,7 @@ final class Physics {
     static final long MIB = 1L << 20;
     static final long GIB = 1L << 30;
 
-    /** The part of a bulk key that each quotient reads. It is the first to get a home. */
+    /** The part of a bulk key that each quotient reads. It is the first to get a place on the card. */
     static final long QUOTIENT_BYTES = 12 * GIB;
 
     record Cost(
@@ -34,8 +34,10 @@ final class Physics {
 
     final Set<CircuitId> damagedPreparedFiles = new HashSet<>();
 
+    final Set<CircuitId> suspendedPreparedFiles = new HashSet<>();
+
     /** Whether bases have a file to stay in, as on a card with real parameters. Otherwise they come from a seed. */
-    boolean fromFiles;
+    boolean fromFiles = true;
 
     /** As on a real card, and not on the CPU back end. */
     boolean cardsFollowWitness = true;

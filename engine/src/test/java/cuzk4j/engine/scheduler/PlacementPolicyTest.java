@@ -45,7 +45,7 @@ class PlacementPolicyTest {
     @ParameterizedTest
     @CsvSource({"12, 24", "12, 11", "27, 24", "59, 24", "59, 16", "200, 24"})
     void allKindsProveAndWindowPostCostsPorepNothing(int budget, int cardGibibytes) {
-        World world = World.onFiles(config(budget).transportBytes(5 * Physics.GIB / 2), cardGibibytes);
+        World world = World.withCard(config(budget).transportBytes(5 * Physics.GIB / 2), cardGibibytes);
         world.preload(WINNING_POST);
         List<Call> calls = new ArrayList<>(world.proveMany(POREP, 6));
         world.runUntil(calls.getFirst()::done);
@@ -71,7 +71,8 @@ class PlacementPolicyTest {
 
     @Test
     void sealingIsPinnedWhileItIsInUseAndAPreloadForGood() {
-        World world = World.onFiles(config(200), 24);
+        World world = World.withCard(config(200), 24);
+        world.cards.getFirst().capacity += Physics.GIB / 2;
         world.preload(WINDOW_POST);
         world.prove(POREP, "porep");
         world.settle();
@@ -88,7 +89,7 @@ class PlacementPolicyTest {
     @Test
     void sectorsShareAPassOnlyWhereItReadsTheFile() {
         for (boolean pin : new boolean[] {true, false}) {
-            World world = World.onFiles(config(64).pinBases(pin), 24);
+            World world = World.withCard(config(64).pinBases(pin), 24);
             world.preload(POREP);
             world.settle();
             world.proveMany(POREP, 12);
@@ -99,7 +100,7 @@ class PlacementPolicyTest {
 
     @Test
     void aLoadingKeyHoldsUpNoJobWhoseKeyIsThere() {
-        World world = World.onFiles(config(200), 70);
+        World world = World.withCard(config(200), 70);
         world.physics.diskBytesPerSecond = 600 * Physics.MIB;
         world.preload(POREP);
         world.settle();
@@ -115,7 +116,7 @@ class PlacementPolicyTest {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void besideANeighbourANewKeyWaitsEvictsNothingAndHoldsUpNobody(boolean fromFiles) {
-        World world = World.onFiles(config(200), 24);
+        World world = World.withCard(config(200), 24);
         world.physics.fromFiles = fromFiles;
         world.prove(POREP, "first");
         world.settle();

@@ -31,13 +31,17 @@ final class RandomDay {
         calm = seed % 3 == 0;
         physics.jitter = true;
         physics.cardsFollowWitness = random.nextInt(4) > 0;
-        physics.fromFiles = random.nextBoolean();
+        physics.fromFiles = random.nextInt(5) > 0;
         physics.diskBytesPerSecond = Physics.MIB * pick(List.of(600, 3000, 7000));
         physics.faultRate = calm ? 0 : pick(List.of(0.0, 0.005, 0.05));
         world = new World(config(physics.fromFiles), physics, cardKinds());
         world.trace = trace;
         for (SimulatedCard card : world.cards) {
-            card.capacity = Physics.GIB * pick(calm ? List.of(8, 42, 50, 70, 140) : List.of(1, 8, 42, 50, 70, 140));
+            card.capacity = Physics.GIB
+                    * pick(
+                            calm
+                                    ? List.of(physics.fromFiles ? 2 : 8, 8, 42, 50, 70, 140)
+                                    : List.of(1, 2, 8, 42, 50, 70, 140));
         }
     }
 
@@ -65,7 +69,7 @@ final class RandomDay {
         return World.config(pick(
                         !calm
                                 ? List.of(6, 16, 38, 48, 64, 200)
-                                : fromFiles ? List.of(8, 12, 28, 200) : List.of(48, 52, 64, 200)))
+                                : fromFiles ? List.of(8, 12, 28, 200) : List.of(50, 54, 64, 200)))
                 .pinBases(random.nextInt(5) > 0)
                 .queueBytes(calm ? 2 * Physics.GIB : pick(List.of(100 * Physics.MIB, 2 * Physics.GIB)))
                 .maxQueuedJobs(calm ? 100 : pick(List.of(6, 100, 100)))
@@ -111,7 +115,7 @@ final class RandomDay {
     /** What must never cost a job its proof. */
     private void disturb() {
         Duration awhile = Duration.ofNanos(world.physics.nanos(20_000));
-        switch (random.nextInt(9)) {
+        switch (random.nextInt(11)) {
             case 0, 1, 2 -> world.crowd(pick(world.cards), awhile);
             case 3, 4 -> {
                 resumeAfterPost(awhile);
@@ -119,6 +123,8 @@ final class RandomDay {
             }
             case 5 -> world.enable(random.nextInt(world.cards.size()));
             case 6 -> world.abort(pick(calls).admission.jobId());
+            case 7 -> world.proveSamples();
+            case 8 -> world.changeFiles(pick(KINDS));
             default -> {
                 ProofKind kind = pick(KINDS);
                 if (random.nextInt(3) == 0) {
@@ -168,7 +174,13 @@ final class RandomDay {
                 card.failsItsTest = random.nextBoolean();
             }
             case 4 -> world.physics.missingFiles.add(Physics.circuit(pick(KINDS)));
-            case 5 -> world.physics.damagedFiles.add(Physics.circuit(pick(KINDS)));
+            case 5 -> {
+                ProofKind kind = pick(KINDS);
+                world.physics.damagedFiles.add(Physics.circuit(kind));
+                if (random.nextBoolean()) {
+                    world.changeFiles(kind);
+                }
+            }
             case 6 -> {
                 world.physics.missingFiles.clear();
                 world.physics.damagedFiles.clear();

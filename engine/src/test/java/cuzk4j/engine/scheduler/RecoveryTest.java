@@ -9,6 +9,7 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
+import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Failure.Cause;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.engine.scheduler.World.Call;
@@ -76,13 +77,56 @@ class RecoveryTest {
     }
 
     @Test
+    void oneBrokenRowAfterAnotherFailureIsNotHeldAgainstTheInput() {
+        World world = new World(config(64), 1);
+        world.cards
+                .getFirst()
+                .quotientFailures
+                .addAll(List.of(new Failure(Cause.CARD, "a launch failed"), new Failure(Cause.INPUT, "row 7")));
+        Call window = world.prove(WINDOW_POST, "window");
+        world.settle();
+
+        assertThat(window.completed()).isTrue();
+        assertThat(requireNonNull(window.result).retries()).isEqualTo(2);
+    }
+
+    @Test
+    void anInputThatHasOnceSatisfiedEveryRowIsNeverBlamed() {
+        World world = new World(config(64), 1);
+        SimulatedCard card = world.cards.getFirst();
+        card.wrong = true;
+        Call window = world.prove(WINDOW_POST, "window");
+        world.runUntil(() -> !world.notices(Command.Warn.class).isEmpty());
+        card.quotientFailures.addAll(List.of(new Failure(Cause.INPUT, "row 7"), new Failure(Cause.INPUT, "row 9")));
+        world.settle();
+
+        assertThat(window.failure().cause()).isEqualTo(Cause.INTERNAL);
+        assertThat(window.failure().message()).contains("row 9", "the host's memory may be faulty");
+    }
+
+    @Test
+    void aPreloadedKeyThatCannotMoveItsBasesIsLoadedAgain() {
+        World world = new World(config(64), 1);
+        world.preload(POREP);
+        world.settle();
+        long key = world.cards.getFirst().keys.keySet().iterator().next();
+        world.post(new Event.KeyFailed(key, new Failure(Cause.PARAMETERS, "a read error")));
+        world.settle();
+
+        assertThat(world.notices(Command.Warn.class))
+                .singleElement()
+                .matches(warn -> warn.message().endsWith("a read error"));
+        assertThat(world.cards.getFirst().keys).hasSize(1).doesNotContainKey(key);
+    }
+
+    @Test
     void theLastAttemptWaitsUntilEveryCardHasDroppedItsKey() {
         World world = new World(config(200), 2);
         world.physics.damagedFiles.add(Physics.circuit(WINDOW_POST));
         world.preload(WINDOW_POST);
         world.settle();
         world.physics.damagedFiles.clear();
-        world.trace = step -> assertFalse(step instanceof Command.Load
+        world.trace = step -> assertFalse(step instanceof Event.Loading
                 && world.cards.stream()
                         .flatMap(card -> card.keys.values().stream())
                         .anyMatch(key -> key.damaged));
@@ -132,33 +176,6 @@ class RecoveryTest {
         world.settle();
         assertThat(window.completed()).isTrue();
         assertThat(world.host.buffers.values()).noneMatch(memory -> memory.quarantined);
-    }
-
-    /** {@link SimulatedHost} fails the test if two passes of different forms are joined. */
-    @Test
-    void aPreparedKeyThatArrivesInTheMiddleOfASectorCostsNoAttempt() {
-        World world = new World(config(64), 2);
-        Call porep = world.prove(POREP, "porep");
-        world.runUntil(() -> world.cards.getFirst().begun.size() == 3);
-        world.prepare(POREP);
-        world.settle();
-        assertThat(porep.completed()).isTrue();
-        assertThat(requireNonNull(porep.result).retries()).isZero();
-        assertThat(world.snapshot().keys()).isNotEmpty().allMatch(Snapshot.KeyStatus::prepared);
-    }
-
-    @Test
-    void aSecondBadPreparedKeyIsPassedOverLikeTheFirst() {
-        World world = new World(config(64), 1);
-        world.physics.damagedPreparedFiles.add(Physics.circuit(POREP));
-        world.prepare(POREP);
-        Call porep = world.prove(POREP, "porep");
-        world.runUntil(world.physics.preparedFiles::isEmpty);
-        world.prepare(POREP);
-        world.settle();
-        assertThat(porep.completed()).isTrue();
-        assertThat(world.physics.preparedFiles).isEmpty();
-        assertThat(world.snapshot().cards().getFirst().faults()).isZero();
     }
 
     @Test

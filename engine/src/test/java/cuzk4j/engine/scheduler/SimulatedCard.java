@@ -11,28 +11,36 @@ import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.engine.model.Span.Stage;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.groth16.KeyFormat;
 import cuzk4j.groth16.backend.Footprint;
 import cuzk4j.groth16.backend.Lane;
 import cuzk4j.groth16.backend.PlacementHints;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Plays a card, and fails the test at any command that a real one could not obey. */
 final class SimulatedCard {
-    /** A bulk key needs this much of the card even if all its bases are streamed. */
-    private static final long LEAST_BULK_BYTES = 2 * Physics.GIB;
+    /** The bulk lane's least scratch, which its keys share. */
+    private static final long SCRATCH_BYTES = 1792 * Physics.MIB;
+
+    /** What each bulk key keeps on the card, wherever its bases are. */
+    private static final long TABLE_BYTES = 256 * Physics.MIB;
+
+    /** A card of this size has room for one bulk key, but not for two. */
+    static final long ONE_KEY_BYTES = SCRATCH_BYTES + TABLE_BYTES;
 
     static final class LoadedKey {
         final CircuitId circuit;
         Footprint footprint = new Footprint(0, 0);
-        long loadNanosLeft = -1;
+        boolean admitted;
         boolean ready;
         boolean prepared;
 
@@ -51,13 +59,14 @@ final class SimulatedCard {
     /** A pass that was begun, for tests to look at. */
     record Begun(long at, Stage stage, List<String> jobs) {}
 
-    private record Loading(long key, long since) {}
-
     final int index;
     final Set<ProofKind> kinds;
     final Map<Long, LoadedKey> keys = new LinkedHashMap<>();
     final List<Begun> begun = new ArrayList<>();
     final List<CircuitId> loads = new ArrayList<>();
+    /** How its next quotients end. */
+    final Queue<Failure> quotientFailures = new ArrayDeque<>();
+
     long capacity = 70 * Physics.GIB;
     long busyNanos;
     int trims;
@@ -81,7 +90,9 @@ final class SimulatedCard {
     private final SimulatedHost host;
     private final Consumer<Event> events;
     private final Map<Lane, Command.Run> passes = new EnumMap<>(Lane.class);
-    private final Map<Lane, Loading> loading = new EnumMap<>(Lane.class);
+
+    /** Until when loads from a seed keep passes out of each lane. */
+    private final Map<Lane, Long> takenUntil = new EnumMap<>(Lane.class);
 
     SimulatedCard(
             int index,
@@ -101,8 +112,7 @@ final class SimulatedCard {
     void accept(Command.ForCard command) {
         assertFalse(disabled && !(command instanceof Command.Enable), "a command for a card that is out");
         switch (command) {
-            case Command.Plan plan -> plan(plan);
-            case Command.Load load -> load(load.key(), key(load.key()));
+            case Command.Load load -> open(load);
             case Command.Unload(int _, long id) -> unload(id);
             case Command.Run run -> run(run);
             case Command.Abandon(int _, long pass) -> later(20, () -> abandon(pass));
@@ -138,7 +148,7 @@ final class SimulatedCard {
                     reading.forEach(memory -> memory.readers--);
                     events.accept(new Event.CardQuiesced(index));
                 });
-                loading.clear();
+                takenUntil.clear();
                 keys.clear();
             }
         }
@@ -152,51 +162,88 @@ final class SimulatedCard {
         agenda.finish(physics.nanos(millis), action);
     }
 
-    private void plan(Command.Plan plan) {
-        assertTrue(kinds.contains(plan.circuit().kind()), "a kind that this card may not serve");
-        LoadedKey key = keys.computeIfAbsent(plan.key(), _ -> new LoadedKey(plan.circuit()));
-        key.prepared = physics.preparedFiles.contains(key.circuit);
+    void checkMemory() {
+        assertTrue(neededBytes() == SCRATCH_BYTES || neededBytes() <= capacity, "the card is overfull");
+    }
+
+    private void open(Command.Load load) {
+        assertTrue(kinds.contains(load.circuit().kind()), "a kind that this card may not serve");
+        LoadedKey key = keys.computeIfAbsent(load.key(), _ -> new LoadedKey(load.circuit()));
+        assertFalse(key.admitted, "a load is begun twice");
+        key.prepared =
+                physics.preparedFiles.contains(key.circuit) && !physics.suspendedPreparedFiles.contains(key.circuit);
         key.damaged = physics.damagedFiles.contains(key.circuit)
                 || (key.prepared && physics.damagedPreparedFiles.contains(key.circuit));
         later(30, () -> {
-            Footprint footprint = fit(key);
-            events.accept(
-                    footprint == null
-                            ? noRoom(plan.key())
-                            : new Event.Planned(plan.key(), footprint, key.prepared, !physics.fromFiles));
+            if (keys.containsKey(load.key())) {
+                admit(load, key);
+            }
         });
     }
 
-    private long free() {
-        return capacity
-                - keys.values().stream()
-                        .mapToLong(other -> other.footprint.deviceBytes())
+    /** What the bulk lane's keys cannot do without. The urgent lane's memory is reserved elsewhere. */
+    private long neededBytes() {
+        return SCRATCH_BYTES
+                + keys.values().stream()
+                        .filter(key -> key.admitted && key.lane() == Lane.BULK)
+                        .mapToLong(key -> TABLE_BYTES + (physics.fromFiles ? 0 : key.footprint.deviceBytes()))
                         .sum();
     }
 
-    /** What the key cannot do without; null if there is no room. The urgent lane's memory is reserved. */
-    private @Nullable Footprint fit(LoadedKey key) {
+    private void admit(Command.Load load, LoadedKey key) {
+        long id = load.key();
         long bytes = Physics.cost(key.circuit.kind()).keyBytes();
-        if (key.lane() == Lane.BULK && (crowded || (physics.fromFiles ? capacity : free()) < LEAST_BULK_BYTES)) {
-            return null;
-        }
-        return physics.fromFiles
+        long room = key.lane() == Lane.URGENT ? bytes : capacity - neededBytes() - TABLE_BYTES;
+        Footprint needed = physics.fromFiles
                 ? new Footprint(0, 0, bytes)
-                : new Footprint(Math.min(bytes, free()), Math.max(0, bytes - free()));
+                : new Footprint(Math.min(bytes, room), Math.max(0, bytes - room));
+        if (key.lane() == Lane.BULK && capacity < ONE_KEY_BYTES) {
+            events.accept(noRoom(id, Event.Remedy.NONE));
+        } else if (key.lane() == Lane.BULK && crowded) {
+            events.accept(noRoom(id, Event.Remedy.WAIT));
+        } else if (room < 0) {
+            events.accept(noRoom(id, Event.Remedy.EVICT));
+        } else if (needed.hostBytes() > load.hostBytes()) {
+            events.accept(new Event.NeedsHostMemory(id, needed.hostBytes()));
+        } else {
+            key.admitted = true;
+            key.footprint = needed;
+            loads.add(key.circuit);
+            events.accept(new Event.Loading(id, needed, key.prepared ? KeyFormat.NEWEST : KeyFormat.PLAIN));
+            place();
+            agenda.finish(loadNanos(key), () -> {
+                if (keys.containsKey(id)) {
+                    finishLoad(id, key);
+                }
+            });
+        }
     }
 
-    private Event noRoom(long key) {
-        long shortfall =
-                crowded ? capacity + 1 : Math.max(1, LEAST_BULK_BYTES - (physics.fromFiles ? capacity : free()));
-        return new Event.NoRoom(key, new Failure(Cause.MEMORY, "the card is full"), shortfall, crowded);
+    private long loadNanos(LoadedKey key) {
+        if (physics.fromFiles) {
+            return physics.nanos(100) + readNanos(key.footprint.deviceBytes() + key.footprint.hostBytes());
+        }
+        long nanos =
+                laneWait(key) + physics.nanos(Physics.cost(key.circuit.kind()).loadMillis());
+        takenUntil.put(key.lane(), agenda.now() + nanos);
+        return nanos;
     }
 
-    /** Gives the card, and then the host, to the circuits that run most. All cards divide the host in the same way. */
+    private long laneWait(LoadedKey key) {
+        return Math.max(0, takenUntil.getOrDefault(key.lane(), 0L) - agenda.now());
+    }
+
+    private static Event noRoom(long key, Event.Remedy remedy) {
+        return new Event.NoRoom(key, new Failure(Cause.MEMORY, "the card is full"), remedy);
+    }
+
+    /** Gives the card, and then the host, to the circuits that run most. All cards divide the host in the same way.
+     * As in the real planner, bases leave room for the tables of all three bulk circuits. */
     private void place() {
         if (!physics.fromFiles) {
             return;
         }
-        long card = Math.max(0, capacity - LEAST_BULK_BYTES);
+        long card = Math.max(0, capacity - SCRATCH_BYTES - 3 * TABLE_BYTES);
         long pinnable = hints.hostBytes();
         List<Map.Entry<CircuitId, PlacementHints.Usage>> order = hints.usage().entrySet().stream()
                 .sorted(Comparator.comparingDouble(entry -> -entry.getValue().quotients()))
@@ -206,10 +253,11 @@ final class SimulatedCard {
             long share = entry.getValue().pinned() ? Math.min(bytes, pinnable) : 0;
             pinnable -= share;
             for (Map.Entry<Long, LoadedKey> key : keys.entrySet()) {
-                if (key.getValue().circuit.equals(entry.getKey()) && key.getValue().loadNanosLeft >= 0) {
+                if (key.getValue().circuit.equals(entry.getKey()) && key.getValue().admitted) {
                     long onCard = Math.min(bytes, card);
                     long onHost = Math.min(bytes - onCard, share);
                     card -= onCard;
+                    share -= onHost;
                     move(key.getKey(), key.getValue(), new Footprint(onCard, onHost, bytes - onCard - onHost));
                 }
             }
@@ -235,50 +283,13 @@ final class SimulatedCard {
         return (long) (1e9 * bytes / physics.diskBytesPerSecond);
     }
 
-    private void load(long id, LoadedKey key) {
-        if (crowded && key.lane() == Lane.BULK && key.loadNanosLeft < 0) {
-            Event refusal = noRoom(id);
-            later(1, () -> events.accept(refusal));
-        } else if (physics.fromFiles) {
-            assertTrue(key.loadNanosLeft < 0, "a load is begun twice");
-            key.loadNanosLeft = 0;
-            loads.add(key.circuit);
-            place();
-            agenda.finish(
-                    physics.nanos(100) + readNanos(key.footprint.deviceBytes() + key.footprint.hostBytes()), () -> {
-                        if (keys.containsKey(id)) {
-                            finishLoad(id, key);
-                        }
-                    });
-        } else {
-            loadInLane(id, key);
-        }
-    }
-
-    private void loadInLane(long id, LoadedKey key) {
-        assertNull(passes.get(key.lane()), "a load in a lane that runs a pass");
-        pauseLoad(key.lane());
-        if (key.loadNanosLeft < 0) {
-            key.footprint = requireNonNull(fit(key), "a load on a stale plan");
-            key.loadNanosLeft = physics.nanos(Physics.cost(key.circuit.kind()).loadMillis());
-            loads.add(key.circuit);
-        }
-        Loading mine = new Loading(id, agenda.now());
-        loading.put(key.lane(), mine);
-        agenda.finish(key.loadNanosLeft, () -> {
-            if (loading.remove(key.lane(), mine)) {
-                finishLoad(id, key);
-            }
-        });
-    }
-
     private void finishLoad(long id, LoadedKey key) {
         if (physics.fault()) {
             key.footprint = new Footprint(0, 0);
-            key.loadNanosLeft = -1;
+            key.admitted = false;
             events.accept(
                     physics.random.nextBoolean()
-                            ? noRoom(id)
+                            ? noRoom(id, Event.Remedy.values()[physics.random.nextInt(3)])
                             : new Event.KeyFailed(id, new Failure(Cause.PARAMETERS, "a read error")));
         } else {
             key.ready = true;
@@ -286,16 +297,9 @@ final class SimulatedCard {
         }
     }
 
-    private void pauseLoad(Lane lane) {
-        Loading paused = loading.remove(lane);
-        if (paused != null) {
-            key(paused.key).loadNanosLeft -= agenda.now() - paused.since;
-        }
-    }
-
     private void unload(long id) {
         assertTrue(passes.values().stream().noneMatch(run -> run.key() == id), "a key in use is unloaded");
-        loading.values().removeIf(load -> load.key == id);
+
         requireNonNull(keys.remove(id));
         place();
         later(50, () -> events.accept(new Event.Unloaded(id)));
@@ -306,7 +310,7 @@ final class SimulatedCard {
         assertTrue(key.ready, "a pass on a key that is not loaded");
         assertNull(passes.put(key.lane(), run), "two passes in one lane");
         assertTrue(run.members().size() <= (run.stage() == Stage.SUMS ? (physics.fromFiles ? 40 : 16) : 1));
-        pauseLoad(key.lane());
+
         for (Command.Member member : run.members()) {
             SimulatedHost.Memory memory = host.buffer(member.buffer());
             boolean follows = physics.cardsFollowWitness && run.stage() == Stage.SUMS && memory.underWay;
@@ -323,6 +327,7 @@ final class SimulatedCard {
         long nanos = run.stage() == Stage.SUMS
                 ? Math.max(physics.nanos(cost.sumsMillis()), readNanos(forSums))
                 : Math.max(physics.nanos(cost.quotientMillis()), readNanos(inFile - forSums));
+        long wait = laneWait(key);
         Runnable end = () -> {
             if (leave(run)) {
                 busyNanos += nanos;
@@ -331,10 +336,10 @@ final class SimulatedCard {
         };
         SimulatedHost.Memory first = host.buffer(run.members().getFirst().buffer());
         if (first.writing) {
-            long earliest = agenda.now() + nanos;
+            long earliest = agenda.now() + wait + nanos;
             first.whenWritten.add(() -> agenda.finish(Math.max(1, earliest - agenda.now()), end));
         } else {
-            agenda.finish(nanos, end);
+            agenda.finish(wait + nanos, end);
         }
     }
 
@@ -342,6 +347,9 @@ final class SimulatedCard {
         String first = host.buffer(run.members().getFirst().buffer()).witness;
         if (run.stage() == Stage.QUOTIENT && first.startsWith(SimulatedHost.UNSATISFIED)) {
             return new Event.PassFailed(run.pass(), new Failure(Cause.INPUT, "row 7"));
+        }
+        if (run.stage() == Stage.QUOTIENT && !quotientFailures.isEmpty()) {
+            return new Event.PassFailed(run.pass(), quotientFailures.remove());
         }
         if (physics.fault()) {
             return new Event.PassFailed(run.pass(), new Failure(Cause.CARD, "a launch failed"));

@@ -77,7 +77,7 @@ final class SimulatedHost {
     void accept(Command.ForHost command) {
         switch (command) {
             case Command.Decode decode -> decode(decode.job(), job(decode.job()));
-            case Command.Compile(CircuitId circuit) -> answer(500, prepare(circuit));
+            case Command.Compile(CircuitId circuit) -> answer(500, compile(circuit));
             case Command.Allocate allocate -> allocate(allocate);
             case Command.Free(long id) -> {
                 assertFalse(buffer(id).writing || buffer(id).readers > 0, "a buffer in use is freed");
@@ -86,7 +86,10 @@ final class SimulatedHost {
             }
             case Command.MakeWitness make -> makeWitness(make);
             case Command.Verify verify -> answer(15, verify(verify));
-            case Command.RejectPrepared rejectPrepared -> physics.preparedFiles.remove(rejectPrepared.circuit());
+            case Command.SuspendPrepared(CircuitId circuit) -> assertTrue(physics.suspendedPreparedFiles.add(circuit));
+            case Command.ResumePrepared(CircuitId circuit) ->
+                assertTrue(physics.suspendedPreparedFiles.remove(circuit));
+            case Command.RejectPrepared reject -> physics.preparedFiles.remove(reject.circuit());
             case Command.Diagnose(CircuitId circuit) -> answer(60_000, diagnose(circuit));
         }
     }
@@ -108,7 +111,7 @@ final class SimulatedHost {
         });
     }
 
-    private Event prepare(CircuitId circuit) {
+    private Event compile(CircuitId circuit) {
         return physics.missingFiles.contains(circuit)
                 ? new Event.CompileFailed(circuit, new Failure(Cause.PARAMETERS, "the file is missing"))
                 : new Event.Compiled(circuit, Physics.cost(circuit.kind()).witnessBytes());

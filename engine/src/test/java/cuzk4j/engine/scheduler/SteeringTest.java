@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 
 /** What an operator sees and does, in simulated time. */
 class SteeringTest {
-    private final World world = World.onFiles(config(200).queueBytes(Physics.GIB / 4), 70);
+    private final World world = World.withCard(config(200).queueBytes(Physics.GIB / 4), 70);
     private final SimulatedCard card = world.cards.getFirst();
 
     private void runUntilDone(int requests) {

@@ -104,10 +104,10 @@ final class World {
         this(config.build(), new Physics(0), Collections.nCopies(cards, ALL_KINDS));
     }
 
-    /** Without faults or jitter, and with one card of this size that reads its bases from files. */
-    static World onFiles(EngineConfig.Builder config, long cardGibibytes) {
+    /** Without faults or jitter, and with one card of this size . */
+    static World withCard(EngineConfig.Builder config, long cardGibibytes) {
         World world = new World(config, 1);
-        world.physics.fromFiles = true;
+
         world.cards.getFirst().capacity = cardGibibytes * Physics.GIB;
         return world;
     }
@@ -205,7 +205,30 @@ final class World {
     /** A prepared key appears. */
     void prepare(ProofKind kind) {
         physics.preparedFiles.add(Physics.circuit(kind));
-        post(new Event.Outdated(Physics.circuit(kind)));
+        changeFiles(kind);
+    }
+
+    /** Does what the engine does when it finds other files than it has loaded. */
+    void changeFiles(ProofKind kind) {
+        post(new Event.FilesChanged(Physics.circuit(kind)));
+        proveSamples();
+    }
+
+    /** Sends the samples that are due, as the engine does from time to time. */
+    void proveSamples() {
+        for (CircuitId circuit : scheduler.needingSample()) {
+            Priority priority = circuit.kind() == ProofKind.WINNING_POST ? Priority.CRITICAL : Priority.NORMAL;
+            submit("sample-" + circuit, "sample-" + circuit, circuit.kind(), priority, Submission.Origin.WARM_UP);
+        }
+    }
+
+    /** What is wrong with a circuit, as far as its jobs have shown. */
+    Optional<CircuitFault.Kind> fault(ProofKind kind) {
+        return scheduler
+                .circuits
+                .of(Physics.circuit(kind))
+                .fault(Availability.UNKNOWN)
+                .map(CircuitFault::kind);
     }
 
     void post(Event event) {
@@ -328,6 +351,7 @@ final class World {
         Map<CircuitId, Long> streamed = new HashMap<>();
         for (SimulatedCard card : cards) {
             card.keys.values().forEach(key -> streamed.merge(key.circuit, key.footprint.hostBytes(), Math::max));
+            card.checkMemory();
         }
         long used = streamed.values().stream().mapToLong(Long::longValue).sum()
                 + host.buffers.values().stream()

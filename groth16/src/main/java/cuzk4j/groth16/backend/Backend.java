@@ -10,6 +10,9 @@ import cuzk4j.support.ReadThrottle;
 
 /** One card, or the CPU. One thread at a time calls it and its keys and tasks, except where noted. */
 public interface Backend extends AutoCloseable {
+    /** The host memory to set aside for each back end, for the buffers through which it reads files. */
+    long STAGING_BYTES = 128 << 20;
+
     /** The figures that the back end's own thread last published. Any thread may ask: it never calls a driver or blocks. */
     BackendInfo info();
 

@@ -5,6 +5,7 @@ public final class InsufficientMemoryException extends RuntimeException {
     private final long needed;
     private final long available;
     private final boolean isTransient;
+    private boolean fitsAlone;
 
     public InsufficientMemoryException(long needed, long available) {
         this("The back end", needed, available);
@@ -31,7 +32,7 @@ public final class InsufficientMemoryException extends RuntimeException {
         this.isTransient = isTransient;
     }
 
-    /** The bytes that are missing. Evicting keys that hold less than this cannot help. */
+    /** The bytes that are missing.  */
     public long shortfall() {
         return needed - available;
     }
@@ -39,5 +40,16 @@ public final class InsufficientMemoryException extends RuntimeException {
     /** Whether the work would fit if other processes gave the card's memory back, so that it is worth waiting. */
     public boolean isTransient() {
         return isTransient;
+    }
+
+    /** Notes that the work would fit now if the other keys of the bulk lane were evicted. */
+    public InsufficientMemoryException besideOtherKeys() {
+        fitsAlone = true;
+        return this;
+    }
+
+    /** See {@link #besideOtherKeys}. */
+    public boolean fitsAlone() {
+        return fitsAlone;
     }
 }

@@ -17,6 +17,9 @@ public interface ProvingKey extends AutoCloseable {
     /** A pass that follows a witness takes it in about so many parts. More of them would cost more additions. */
     int FOLLOWING_PARTS = 4;
 
+    /** A pass that reads the file costs the same for any group, so it takes up to four sectors' partitions. */
+    int MAX_GROUP = 40;
+
     Circuit circuit();
 
     VerifyingKey verifyingKey();
@@ -48,7 +51,7 @@ public interface ProvingKey extends AutoCloseable {
         return false;
     }
 
-    /** At most 16, or 40 while the pass reads from a file. Any thread may ask. */
+    /** At most {@link #MAX_GROUP}. It may change as the bases move. Any thread may ask. */
     int maxGroup();
 
     /** Evicts the key. Call it on the back end's thread, with no task of this key open. */

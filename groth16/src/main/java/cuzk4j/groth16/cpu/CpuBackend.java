@@ -154,7 +154,8 @@ public final class CpuBackend implements Backend {
     private void requireRoom(long bytes) {
         long available = totalBytes - heldBytes();
         if (bytes > available) {
-            throw new InsufficientMemoryException(NAME, bytes, available);
+            InsufficientMemoryException full = new InsufficientMemoryException(NAME, bytes, available);
+            throw bytes <= totalBytes ? full.besideOtherKeys() : full;
         }
     }
 

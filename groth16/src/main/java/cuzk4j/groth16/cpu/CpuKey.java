@@ -83,7 +83,8 @@ final class CpuKey implements ProvingKey {
         requireOwn(witness);
         return new CpuTask<>(threads, lane, scratch -> {
             if (form.prepared()) {
-                DomainQuotient quotient = new DomainQuotient(witness, form.format().centre(circuit), scratch);
+                DomainQuotient quotient =
+                        new DomainQuotient(witness, form.format().centre(circuit), scratch);
                 return sumOverH(quotient.phases(), quotient.scalars());
             }
             CpuQuotient quotient = new CpuQuotient(witness, scratch);

@@ -192,9 +192,11 @@ final class Derivation implements AutoCloseable {
         return new DraftTarget() {
             @Override
             public void write(int first, MemorySegment points) {
-                draft.accept(new KeyForm(KeyFormat.NEWEST, IntStream.range(0, circuit.inputs())
-                        .mapToObj(i -> G1.fromAffine(G1.GROUP.element(points, i)))
-                        .toList()));
+                draft.accept(new KeyForm(
+                        KeyFormat.NEWEST,
+                        IntStream.range(0, circuit.inputs())
+                                .mapToObj(i -> G1.fromAffine(G1.GROUP.element(points, i)))
+                                .toList()));
             }
         };
     }

@@ -95,7 +95,9 @@ public record Payoff(double scalarShare, double timeRatio, double usualTimeRatio
             return 0;
         }
         Centre centre = circuit.bitRowCentre();
-        Fr alpha = centre.dictionary().get(centre.tables().get(instance.template())[row]).alpha();
+        Fr alpha = centre.dictionary()
+                .get(centre.tables().get(instance.template())[row])
+                .alpha();
         int zeros = 0;
         for (int values = 0; values < 1 << bits.size(); values++) {
             if (value(circuit, template.b(), row, bits, values).isZero()

@@ -50,7 +50,9 @@ public abstract class ComputingContract extends BackendContract {
         Witness witness = chain.witness(4);
         Witness usual = chain.witness(0);
         for (KeyFormat format : KeyFormat.values()) {
-            try (ProvingKey key = backend().load(chain.circuit, new SeededSrs(TRAPDOOR, format), Lane.BULK).run()) {
+            try (ProvingKey key = backend()
+                    .load(chain.circuit, new SeededSrs(TRAPDOOR, format), Lane.BULK)
+                    .run()) {
                 assertThat(ChainCircuit.prove(key, witness)).isEqualTo(expected(witness));
                 assertThat(ChainCircuit.prove(key, usual)).isEqualTo(expected(usual));
             }

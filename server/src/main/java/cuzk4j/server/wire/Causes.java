@@ -17,6 +17,7 @@ public final class Causes {
             case PARAMETERS -> FailureCause.PARAMETERS;
             case CARD -> FailureCause.CARD;
             case MEMORY -> FailureCause.MEMORY;
+            case HOST -> FailureCause.HOST;
             case OVERLOADED -> FailureCause.OVERLOADED;
             case SHUTDOWN -> FailureCause.SHUTDOWN;
             case CANCELLED -> FailureCause.CANCELLED;
@@ -33,7 +34,7 @@ public final class Causes {
         Status status = switch (failure.cause()) {
             case INPUT -> Status.INVALID_ARGUMENT;
             case PARAMETERS, CARD -> Status.FAILED_PRECONDITION;
-            case MEMORY, OVERLOADED -> Status.RESOURCE_EXHAUSTED;
+            case MEMORY, HOST, OVERLOADED -> Status.RESOURCE_EXHAUSTED;
             case SHUTDOWN -> Status.UNAVAILABLE;
             case CANCELLED -> Status.CANCELLED;
             case INTERNAL -> Status.INTERNAL;
