@@ -74,7 +74,8 @@ class BenchTest {
     @Test
     void aRunOfSealingSaysHowFullItsSectorsAre() {
         assertThat(Cli.run("bench", "witness", "snap-2k", "-n", 1).succeeded()).containsPattern("filled +100%");
-        assertThat(Cli.run("bench", "witness", "snap-2k", "-n", 1, "--filled", 0).succeeded())
+        assertThat(Cli.run("bench", "witness", "snap-2k", "-n", 1, "--filled", 0)
+                        .succeeded())
                 .containsPattern("filled +0%");
         assertThat(Cli.run("bench", "witness", Cli.request("snap-2k"), "-n", 1).succeeded())
                 .containsPattern("filled +as in the request files");

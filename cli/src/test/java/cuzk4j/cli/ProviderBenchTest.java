@@ -7,6 +7,7 @@ import cuzk4j.bench.report.Report;
 import cuzk4j.bench.report.Run;
 import cuzk4j.engine.Engine;
 import cuzk4j.engine.fake.FakeCard;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.groth16.ParameterException;
 import cuzk4j.groth16.backend.Footprint;
@@ -33,7 +34,7 @@ class ProviderBenchTest {
         return Daemon.start(
                 config,
                 () -> new Engine(
-                        config.engineBuilder().warmUp(false).build(),
+                        config.engine().with(Setting.WARM_UP, false),
                         List.of(card.spec()),
                         ParameterStore.seeded(directory, 1)));
     }

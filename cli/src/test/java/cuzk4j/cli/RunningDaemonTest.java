@@ -6,6 +6,7 @@ import cuzk4j.bench.report.Report;
 import cuzk4j.bench.report.Run;
 import cuzk4j.engine.Engine;
 import cuzk4j.engine.fake.FakeCard;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.filecoin.params.ParameterStore;
@@ -119,7 +120,7 @@ class RunningDaemonTest {
         Daemon daemon = Daemon.start(
                 config,
                 () -> new Engine(
-                        config.engineBuilder().warmUp(false).build(),
+                        config.engine().with(Setting.WARM_UP, false),
                         List.of(card.spec()),
                         ParameterStore.seeded(directory, SEED)));
         daemon.awaitReady();

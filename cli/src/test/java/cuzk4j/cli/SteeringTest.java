@@ -14,6 +14,7 @@ import cuzk4j.client.DaemonClient;
 import cuzk4j.engine.Engine;
 import cuzk4j.engine.fake.FakeCard;
 import cuzk4j.engine.model.CardSpec;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.groth16.backend.DeviceException;
@@ -67,7 +68,7 @@ class SteeringTest {
         daemon = Daemon.start(
                 config,
                 () -> new Engine(
-                        config.engineBuilder().warmUp(false).build(), cards, ParameterStore.seeded(directory, 1)));
+                        config.engine().with(Setting.WARM_UP, false), cards, ParameterStore.seeded(directory, 1)));
         daemon.awaitReady();
         curio = DaemonClient.connect(daemon.address().toString());
     }
@@ -183,7 +184,7 @@ class SteeringTest {
         configure("[scheduler]\nmax_batch_size = \"many\"\n");
         run("reload").failed(1, "cuzk.toml:4", "The daemon was not called");
         Cli.run("reload", "--addr", daemon.address()).failed(1, "cuzk.toml:4");
-        assertThat(daemon.engine().config().maxBatchSize()).isEqualTo(3);
+        assertThat(daemon.engine().config().get(Setting.MAX_BATCH_SIZE)).isEqualTo(3);
         assertThat(Cli.run("status", "--addr", daemon.address()).succeeded()).contains("RELOAD FAILED");
     }
 

@@ -11,6 +11,7 @@ import cuzk4j.engine.model.Evicted;
 import cuzk4j.engine.model.Health;
 import cuzk4j.engine.model.Preloaded;
 import cuzk4j.engine.model.Priority;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.engine.model.Ticket;
 import cuzk4j.engine.params.ParameterWatch;
@@ -75,10 +76,12 @@ public final class Engine implements AutoCloseable {
         Services services = new Services(
                 locked::post, pool, background, registry, parameters, new Timeline(clock, listeners), listeners);
         cards = IntStream.range(0, specs.size())
-                .mapToObj(index -> new CardRunner(index, specs.get(index), services, () -> config().stallTimeout()))
+                .mapToObj(index ->
+                        new CardRunner(index, specs.get(index), services, () -> config().get(Setting.STALL_TIMEOUT)))
                 .toList();
-        host = new HostWork(services, index -> cards.get(index).backend(), config.unblinded());
-        watch = new ParameterWatch(parameters, servedCircuits(specs), () -> config().preload(), listeners::log);
+        host = new HostWork(services, index -> cards.get(index).backend(), config.get(Setting.UNBLINDED));
+        watch = new ParameterWatch(
+                parameters, servedCircuits(specs), () -> config().get(Setting.PRELOAD), listeners::log);
         maintenance = new Maintenance(this::config, locked, watch, background, listeners::log);
         listeners.add(watch);
         timer.every(TICK, this::tick);
@@ -102,10 +105,10 @@ public final class Engine implements AutoCloseable {
         return config;
     }
 
-    /** Takes over what {@link EngineConfig#reloaded} allows, and tries again every file and circuit that has failed. */
+    /** Takes new settings, whose budget and threads must be the same, and tries again every file and circuit that has failed. */
     public synchronized void reconfigure(EngineConfig next) {
-        List<CircuitId> before = config.preload();
-        config = config.reloaded(next);
+        List<CircuitId> before = config.get(Setting.PRELOAD);
+        config = next;
         locked.post(new Event.Reconfigured(config));
         maintenance.reloaded(before);
     }
@@ -118,7 +121,7 @@ public final class Engine implements AutoCloseable {
     public CompletableFuture<Void> start() {
         listeners.log(() -> LOG.info("{}", config.describeBudget()));
         cards.forEach(CardRunner::start);
-        if (config.warmUp()) {
+        if (config.get(Setting.WARM_UP)) {
             timer.every(Maintenance.SCAN_PERIOD, maintenance::rescan);
         }
         background.execute(maintenance::begin);

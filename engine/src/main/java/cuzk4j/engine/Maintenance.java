@@ -5,6 +5,7 @@ import cuzk4j.engine.model.EngineException;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.engine.model.Priority;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.engine.params.ParameterWatch;
 import cuzk4j.engine.runtime.Failures;
 import cuzk4j.engine.runtime.LockedScheduler;
@@ -65,11 +66,11 @@ final class Maintenance {
     void begin() {
         EngineConfig config = settings.get();
         try {
-            CompletableFuture<Void> unwatched = all(config.preload().stream()
-                    .filter(circuit -> !config.warmUp() || !watch.covers(circuit))
+            CompletableFuture<Void> unwatched = all(config.get(Setting.PRELOAD).stream()
+                    .filter(circuit -> !config.get(Setting.WARM_UP) || !watch.covers(circuit))
                     .map(this::preload)
                     .toList());
-            all(config.warmUp() ? List.of(unwatched, followFiles()) : List.of(unwatched))
+            all(config.get(Setting.WARM_UP) ? List.of(unwatched, followFiles()) : List.of(unwatched))
                     .join();
         } finally {
             warm = true;
@@ -83,7 +84,7 @@ final class Maintenance {
         followFiles();
         for (CircuitId circuit : backoff.due(locked.ask(Scheduler::needingSample), SCAN_PERIOD)) {
             CompletableFuture<?> loaded =
-                    urgent(circuit) || settings.get().preload().contains(circuit)
+                    urgent(circuit) || settings.get().get(Setting.PRELOAD).contains(circuit)
                             ? locked.preload(circuit)
                             : CompletableFuture.completedFuture(null);
             logged(
@@ -100,7 +101,7 @@ final class Maintenance {
     void reloaded(List<CircuitId> preloadedBefore) {
         watch.resetFaults();
         locked.ask(Scheduler::needingSample).forEach(backoff::reset);
-        for (CircuitId circuit : settings.get().preload()) {
+        for (CircuitId circuit : settings.get().get(Setting.PRELOAD)) {
             if (!preloadedBefore.contains(circuit)) {
                 preload(circuit);
             }
@@ -113,7 +114,7 @@ final class Maintenance {
         Stream.concat(changes.outdated().stream(), changes.arrived().stream()).forEach(backoff::reset);
         List<CompletableFuture<Void>> loads = new ArrayList<>();
         changes.arrived().stream().filter(Maintenance::urgent).forEach(circuit -> loads.add(warm(circuit)));
-        settings.get().preload().stream()
+        settings.get().get(Setting.PRELOAD).stream()
                 .filter(circuit -> changes.arrived().contains(circuit) && !urgent(circuit))
                 .forEach(circuit -> loads.add(preload(circuit)));
         return all(loads);

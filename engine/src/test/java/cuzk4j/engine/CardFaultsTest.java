@@ -15,6 +15,7 @@ import cuzk4j.engine.fake.FakeCard.Work;
 import cuzk4j.engine.model.CardSpec;
 import cuzk4j.engine.model.EngineException;
 import cuzk4j.engine.model.Failure.Cause;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.engine.model.Ticket;
 import cuzk4j.filecoin.model.ProofRequest;
@@ -86,7 +87,7 @@ class CardFaultsTest {
         CardSpec tooSmall = new CardSpec(_ -> {
             throw new InsufficientMemoryException(3000, 2000);
         });
-        try (Rig rig = new Rig(config().preload(List.of(WINDOW)), seeded(), List.of(tooSmall))) {
+        try (Rig rig = new Rig(config().with(Setting.PRELOAD, List.of(WINDOW)), seeded(), List.of(tooSmall))) {
             Ticket early = rig.prove("early", sample(WINDOW, 1));
             assertThatThrownBy(() -> get(rig.engine.start()))
                     .hasCauseInstanceOf(EngineException.class)
@@ -99,7 +100,8 @@ class CardFaultsTest {
     void aCardThatStopsAnsweringIsTakenOut() {
         Rig.started(config(), seeded(), new FakeCard(2)).close(); // Loading classes must not count as a stall.
         card.hold(Lane.BULK);
-        try (Rig rig = Rig.started(config().stallTimeout(Duration.ofSeconds(2)), seeded(), card, spare)) {
+        try (Rig rig =
+                Rig.started(config().with(Setting.STALL_TIMEOUT, Duration.ofSeconds(2)), seeded(), card, spare)) {
             ProofRequest request = sample(WINDOW, 1);
             Ticket ticket = rig.prove("window", request);
             until(() -> card.count(Work.SUMS) == 1);
@@ -114,7 +116,7 @@ class CardFaultsTest {
 
     @Test
     void winningPostLeavesASilentCardLongBeforeItIsTakenOut() {
-        try (Rig rig = Rig.started(config().preload(List.of(WINNING)), seeded(), card, spare)) {
+        try (Rig rig = Rig.started(config().with(Setting.PRELOAD, List.of(WINNING)), seeded(), card, spare)) {
             card.freeze();
             try {
                 rig.proveSample(WINNING, 1);
@@ -152,7 +154,7 @@ class CardFaultsTest {
     void aBrokenRowThatTheHostDoesNotConfirmIsTheCardsFault() {
         card.failPass(new DeviceException("a launch failed", false));
         card.failQuotients(new UnsatisfiedException(7));
-        try (Rig rig = Rig.started(config().warmUp(false), seeded(), card)) {
+        try (Rig rig = Rig.started(config().with(Setting.WARM_UP, false), seeded(), card)) {
             assertThat(rig.proveSample(WINDOW, 1).retries()).isEqualTo(2);
             assertThat(rig.firstCard().faults()).isEqualTo(2);
 
@@ -168,7 +170,7 @@ class CardFaultsTest {
     @Test
     void aBrokenRowThatTheHostConfirmsIsNotTheCardsFault() {
         card.spoilWitnesses();
-        try (Rig rig = Rig.started(config().warmUp(false), seeded(), card)) {
+        try (Rig rig = Rig.started(config().with(Setting.WARM_UP, false), seeded(), card)) {
             assertThat(failure(rig.prove("window", sample(WINDOW, 1))).message())
                     .contains("the input is at fault", "failed 2 times", "does not satisfy constraint");
             assertThat(rig.firstCard().faults()).isZero();
@@ -193,7 +195,7 @@ class CardFaultsTest {
     @Test
     void aCardThatWasTakenOutComesBackOnlyWhenItPassesItsTest() {
         card.answerWrongly();
-        try (Rig rig = Rig.started(config().preload(List.of(WINNING)), seeded(), card, spare)) {
+        try (Rig rig = Rig.started(config().with(Setting.PRELOAD, List.of(WINNING)), seeded(), card, spare)) {
             until(() -> rig.engine
                     .enable(0)
                     .handle((_, thrown) -> String.valueOf(thrown).contains("known-answer test"))
@@ -213,7 +215,7 @@ class CardFaultsTest {
     @Test
     void aNeighbourMakesWorkWaitAtTheStartAndLater() {
         card.crowd(true);
-        try (Rig rig = Rig.started(config().preload(List.of(WINNING)), seeded(), card)) {
+        try (Rig rig = Rig.started(config().with(Setting.PRELOAD, List.of(WINNING)), seeded(), card)) {
             assertThat(rig.firstCard().shortage()).contains("other processes");
             assertThat(rig.engine.health().canServe()).isFalse();
             card.crowd(false);

@@ -18,6 +18,7 @@ import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Failure.Cause;
 import cuzk4j.engine.model.Health;
 import cuzk4j.engine.model.Pause;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.engine.model.Ticket;
 import cuzk4j.filecoin.model.CircuitId;
@@ -33,6 +34,7 @@ import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -57,7 +59,7 @@ class ParameterFilesTest {
         FakeParameters.write(directory, WINNING);
         FakeParameters.write(directory, WINDOW);
         Files.writeString(directory.resolve(POREP.fileStem() + ".params"), "<html>502 Bad Gateway</html>");
-        try (Rig rig = Rig.started(config().preload(List.of(WINDOW, SNAP)), testFiles(), card)) {
+        try (Rig rig = Rig.started(config().with(Setting.PRELOAD, List.of(WINDOW, SNAP)), testFiles(), card)) {
             Snapshot snapshot = rig.engine.snapshot();
             assertThat(snapshot.phase()).isEqualTo(Snapshot.Phase.SERVING);
             assertThat(rig.loaded()).containsExactlyInAnyOrder(WINNING, WINDOW);
@@ -138,7 +140,7 @@ class ParameterFilesTest {
             assertThat(rig.engine.snapshot().unavailable().get(WINNING)).contains("point 7");
             assertThat(rig.engine.health().canServe()).isFalse();
 
-            rig.engine.reconfigure(config().build());
+            rig.engine.reconfigure(config());
             until(() -> card.count(Work.QUOTIENT) == 1 && rig.engine.health().canServe());
             assertThat(rig.results).isEmpty();
         }
@@ -150,7 +152,7 @@ class ParameterFilesTest {
         Path file = store.locate(WINDOW).orElseThrow();
         FakeParameters.damage(directory, WINDOW);
         for (int start = 0; start < 2; start++) {
-            try (Rig rig = Rig.started(config().digestCache(cache), store, card)) {
+            try (Rig rig = Rig.started(config().with(Setting.DIGEST_CACHE, Optional.of(cache)), store, card)) {
                 until(() -> rig.engine.snapshot().unavailable().containsKey(WINDOW));
                 assertThat(rig.engine.snapshot().unavailable().get(WINDOW)).contains("digest");
                 if (start == 1) {
@@ -168,7 +170,7 @@ class ParameterFilesTest {
     @Test
     void aStreamedFileThatIsReplacedIsOpenedAgainAndOneThatIsCutIsBlamed(@TempDir Path staging) throws IOException {
         Path file = FakeParameters.write(directory, WINDOW);
-        try (Rig rig = Rig.started(config().warmUp(false), testFiles(), card.streamingFiles(Rig.GIB))) {
+        try (Rig rig = Rig.started(config().with(Setting.WARM_UP, false), testFiles(), card.streamingFiles(Rig.GIB))) {
             rig.proveSample(WINDOW, 1);
             assertThat(rig.key(WINDOW).orElseThrow().footprint()).isEqualTo(new Footprint(0, 0, Rig.GIB));
             Files.move(FakeParameters.write(staging, WINDOW), file, StandardCopyOption.REPLACE_EXISTING);
@@ -193,7 +195,7 @@ class ParameterFilesTest {
             rig.proveSample(WINNING, 1);
             assertThat(window.result()).isNotDone();
 
-            rig.engine.reconfigure(config().stallTimeout(Duration.ofSeconds(2)).build());
+            rig.engine.reconfigure(config().with(Setting.STALL_TIMEOUT, Duration.ofSeconds(2)));
             assertThat(failure(window).message())
                     .contains("the parameter file is at fault", "the disk has delivered nothing", WINDOW.fileStem());
             assertThat(rig.firstCard().faults()).isZero();
@@ -204,7 +206,7 @@ class ParameterFilesTest {
     void aLoadThatHangsTimesOutWhileAnotherTaskGoesOn() {
         FakeParameters.write(directory, WINDOW);
         FakeParameters.write(directory, POREP);
-        try (Rig rig = Rig.started(config().preload(List.of(POREP)), testFiles(), card)) {
+        try (Rig rig = Rig.started(config().with(Setting.PRELOAD, List.of(POREP)), testFiles(), card)) {
             card.stallLoads();
             Ticket window = rig.prove("window", sample(WINDOW, 1));
             until(() -> card.count(Work.LOAD) == 2);
@@ -212,7 +214,7 @@ class ParameterFilesTest {
             Ticket porep = rig.prove("porep", sample(POREP, 1));
             until(() -> rig.firstCard().current() != null);
 
-            rig.engine.reconfigure(config().stallTimeout(Duration.ofSeconds(2)).build());
+            rig.engine.reconfigure(config().with(Setting.STALL_TIMEOUT, Duration.ofSeconds(2)));
             assertThat(failure(window).message()).contains("the disk has delivered nothing", WINDOW.fileStem());
             assertThat(porep.result()).isNotDone();
         }
@@ -237,10 +239,10 @@ class ParameterFilesTest {
     @Test
     void aPreloadPinsBasesUntilAReloadForbidsIt() {
         FakeParameters.write(directory, WINDOW);
-        EngineConfig.Builder config = config().preload(List.of(WINDOW));
+        EngineConfig config = config().with(Setting.PRELOAD, List.of(WINDOW));
         try (Rig rig = Rig.started(config, testFiles(), card.streamingFiles(Rig.GIB))) {
             assertThat(rig.engine.snapshot().memory().parameterBytes()).isEqualTo(Rig.GIB);
-            rig.engine.reconfigure(config.pinBases(false).build());
+            rig.engine.reconfigure(config.with(Setting.PIN_BASES, false));
             until(() -> rig.engine.snapshot().memory().parameterBytes() == 0);
             assertThat(card.count(Work.LOAD)).isOne();
         }

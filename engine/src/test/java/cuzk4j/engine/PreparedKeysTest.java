@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import cuzk4j.engine.fake.FakeCard;
 import cuzk4j.engine.fake.FakeParameters;
 import cuzk4j.engine.model.EngineConfig;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.groth16.ParameterException;
@@ -19,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -31,7 +33,7 @@ class PreparedKeysTest {
 
     private final FakeCard card = new FakeCard(0);
 
-    private Rig started(EngineConfig.Builder config) {
+    private Rig started(EngineConfig config) {
         return Rig.started(config, ParameterStore.testFiles(List.of(directory)), card);
     }
 
@@ -54,14 +56,15 @@ class PreparedKeysTest {
 
     @Test
     void oneThatAppearsIsTakenUntilAReloadForbidsIt(@TempDir Path elsewhere) {
-        EngineConfig.Builder config = config().preload(List.of(WINDOW)).preparedDirectory(elsewhere);
+        EngineConfig config = config().with(Setting.PRELOAD, List.of(WINDOW))
+                .with(Setting.PREPARED_DIRECTORY, Optional.of(elsewhere));
         try (Rig rig = started(config)) {
             assertThat(holds(rig, WINDOW, false)).isTrue();
             FakeParameters.writePrepared(elsewhere, WINDOW, false);
             until(() -> holds(rig, WINDOW, true));
             assertThat(rig.proveSample(WINDOW, 1).retries()).isZero();
 
-            rig.engine.reconfigure(config.usePrepared(false).build());
+            rig.engine.reconfigure(config.with(Setting.USE_PREPARED, false));
             until(() -> holds(rig, WINDOW, false));
         }
     }
@@ -70,7 +73,7 @@ class PreparedKeysTest {
     void aCutOneIsPassedOverUntilItIsReplaced() throws IOException {
         Path path = FakeParameters.writePrepared(directory, WINDOW, false);
         Files.write(path, Arrays.copyOf(Files.readAllBytes(path), 100_000));
-        try (Rig rig = started(config().preload(List.of(WINDOW)))) {
+        try (Rig rig = started(config().with(Setting.PRELOAD, List.of(WINDOW)))) {
             assertProvesPlainly(rig, "100000");
 
             FakeParameters.writePrepared(directory, WINDOW, false);
@@ -84,7 +87,7 @@ class PreparedKeysTest {
         Files.move(
                 FakeParameters.writePrepared(directory, CircuitId.parse("wpost-8m"), false),
                 directory.resolve(WINDOW.fileStem() + ".prepared"));
-        try (Rig rig = started(config().warmUp(false))) {
+        try (Rig rig = started(config().with(Setting.WARM_UP, false))) {
             assertProvesPlainly(rig, "for another circuit");
         }
     }
@@ -95,7 +98,7 @@ class PreparedKeysTest {
         try (Rig rig = started(config())) {
             assertThat(rig.proveSample(WINDOW, 2).retries()).isEqualTo(3);
             assertThat(rig.engine.snapshot().passedOver()).isEmpty();
-            rig.engine.reconfigure(config().build()); // Brings its trial forward.
+            rig.engine.reconfigure(config()); // Brings its trial forward.
             until(() -> !rig.engine.snapshot().passedOver().isEmpty());
             assertProvesPlainly(rig, "does not verify");
         }
@@ -108,7 +111,7 @@ class PreparedKeysTest {
         try (Rig rig = started(config())) {
             rig.proveSample(WINDOW, 1);
             assertThat(holds(rig, WINDOW, false)).isTrue();
-            rig.engine.reconfigure(config().build());
+            rig.engine.reconfigure(config());
             until(() -> holds(rig, WINDOW, true));
             assertThat(rig.engine.snapshot().passedOver()).isEmpty();
         }
@@ -154,12 +157,12 @@ class PreparedKeysTest {
     void aSeedGivesThePreparedFormForSealingAndTheSameProofAsThePlainOne() {
         ParameterStore store = ParameterStore.seeded(directory, 1);
         byte[] proof;
-        try (Rig rig = Rig.started(config().unblinded(true), store, card)) {
+        try (Rig rig = Rig.started(config().with(Setting.UNBLINDED, true), store, card)) {
             proof = rig.proveSample(POREP, 1).proof();
             rig.proveSample(WINNING, 1);
             assertThat(holds(rig, POREP, true) && holds(rig, WINNING, false)).isTrue();
         }
-        try (Rig rig = Rig.started(config().unblinded(true), store.plain(), card)) {
+        try (Rig rig = Rig.started(config().with(Setting.UNBLINDED, true), store.plain(), card)) {
             assertThat(rig.proveSample(POREP, 1).proof()).isEqualTo(proof);
             assertThat(holds(rig, POREP, false)).isTrue();
         }

@@ -19,6 +19,7 @@ import cuzk4j.engine.model.EngineListener;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Failure.Cause;
 import cuzk4j.engine.model.JobResult;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.engine.model.Span;
 import cuzk4j.engine.model.Span.Stage;
@@ -79,7 +80,7 @@ class ProvingTest {
     }
 
     private byte[] proofFromNewEngine(boolean unblinded) {
-        try (Rig rig = Rig.started(config().unblinded(unblinded), seeded(), new FakeCard(0))) {
+        try (Rig rig = Rig.started(config().with(Setting.UNBLINDED, unblinded), seeded(), new FakeCard(0))) {
             return rig.proveSample(WINDOW, 1).proof();
         }
     }
@@ -151,7 +152,8 @@ class ProvingTest {
 
     @Test
     void aSeededLoadKeepsPassesOutOfItsLaneButNotWinningPost() {
-        try (Rig rig = Rig.started(config().warmUp(false).preload(List.of(WINDOW)), seeded(), card)) {
+        try (Rig rig = Rig.started(
+                config().with(Setting.WARM_UP, false).with(Setting.PRELOAD, List.of(WINDOW)), seeded(), card)) {
             card.holdLoads();
             List<ProofRequest> requests = List.of(sample(POREP, 1), sample(WINDOW, 1));
             Ticket porep = rig.prove("porep", requests.getFirst());
@@ -173,7 +175,8 @@ class ProvingTest {
         FakeParameters.write(directory, POREP);
         FakeParameters.write(directory, WINDOW);
         ParameterStore store = ParameterStore.testFiles(List.of(directory));
-        try (Rig rig = Rig.started(config().warmUp(false).preload(List.of(WINDOW)), store, card)) {
+        try (Rig rig = Rig.started(
+                config().with(Setting.WARM_UP, false).with(Setting.PRELOAD, List.of(WINDOW)), store, card)) {
             card.holdLoads();
             ProofRequest request = sample(POREP, 1);
             Ticket porep = rig.prove("porep", request);

@@ -9,6 +9,7 @@ import cuzk4j.engine.model.EngineListener;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Priority;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.engine.model.Span;
 import cuzk4j.engine.model.Ticket;
@@ -52,21 +53,21 @@ final class Rig implements EngineListener, AutoCloseable {
     private final ParameterStore store;
 
     /** The engine is not yet started. */
-    Rig(EngineConfig.Builder config, ParameterStore store, List<CardSpec> cards) {
+    Rig(EngineConfig config, ParameterStore store, List<CardSpec> cards) {
         this.store = store;
-        engine = new Engine(config.build(), cards, store);
+        engine = new Engine(config, cards, store);
         engine.addListener(this);
     }
 
-    static Rig started(EngineConfig.Builder config, ParameterStore store, FakeCard... cards) {
+    static Rig started(EngineConfig config, ParameterStore store, FakeCard... cards) {
         Rig rig =
                 new Rig(config, store, Arrays.stream(cards).map(FakeCard::spec).toList());
         get(rig.engine.start());
         return rig;
     }
 
-    static EngineConfig.Builder config() {
-        return EngineConfig.builder(16 * GIB, 2).digestCache(null);
+    static EngineConfig config() {
+        return new EngineConfig(16 * GIB, 2).with(Setting.DIGEST_CACHE, Optional.empty());
     }
 
     static ProofRequest sample(CircuitId circuit, long seed) {

@@ -22,6 +22,7 @@ import cuzk.v1.SubmitProofRequest;
 import cuzk4j.client.ProofOutcome;
 import cuzk4j.engine.Engine;
 import cuzk4j.engine.fake.FakeCard;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.groth16.backend.DeviceException;
 import cuzk4j.groth16.backend.Lane;
@@ -160,7 +161,7 @@ class ControlTest {
                 failing,
                 config,
                 () -> new Engine(
-                        config.engineBuilder().warmUp(false).build(),
+                        config.engine().with(Setting.WARM_UP, false),
                         List.of(failing.spec(), sound.spec()),
                         ParameterStore.seeded(directory, 1)))) {
             daemon.daemon.awaitReady();

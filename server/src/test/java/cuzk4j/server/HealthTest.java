@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import cuzk4j.engine.Engine;
 import cuzk4j.engine.fake.FakeCard;
 import cuzk4j.engine.fake.FakeParameters;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.server.config.Config;
@@ -77,7 +78,7 @@ class HealthTest {
                 card,
                 config,
                 () -> new Engine(
-                        config.engineBuilder().warmUp(false).build(),
+                        config.engine().with(Setting.WARM_UP, false),
                         List.of(card.spec()),
                         ParameterStore.testFiles(List.of(directory))))) {
             assertThat(daemon.client.prove(window(1)).getErrorMessage()).isEmpty();

@@ -18,6 +18,7 @@ import cuzk4j.client.OlderDaemonException;
 import cuzk4j.client.ProofOutcome;
 import cuzk4j.engine.Engine;
 import cuzk4j.engine.fake.FakeCard;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.groth16.backend.Lane;
@@ -71,7 +72,7 @@ class OutcomeTest {
                 card,
                 config,
                 () -> new Engine(
-                        config.engineBuilder().warmUp(false).build(),
+                        config.engine().with(Setting.WARM_UP, false),
                         List.of(card.spec(Set.of(ProofKind.SNAP))),
                         ParameterStore.seeded(directory, 1)))) {
             daemon.daemon.awaitReady();

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import cuzk.control.v1.ConfigReport;
 import cuzk.control.v1.ReloadResponse;
 import cuzk4j.engine.fake.FakeCard;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.groth16.backend.Lane;
 import cuzk4j.server.config.Config;
 import io.grpc.Status.Code;
@@ -86,7 +87,8 @@ class ReloadTest {
             Files.delete(file());
             assertRefused(daemon.client::reload, Code.FAILED_PRECONDITION, "does not exist");
 
-            assertThat(daemon.daemon.engine().config().maxBatchSize()).isEqualTo(3);
+            assertThat(daemon.daemon.engine().config().get(Setting.MAX_BATCH_SIZE))
+                    .isEqualTo(3);
             assertThat(daemon.client.daemonStatus().getConfig().getReloadProblem())
                     .contains("does not exist");
         }

@@ -8,6 +8,7 @@ import cuzk.v1.SubmitProofRequest;
 import cuzk4j.client.DaemonClient;
 import cuzk4j.engine.Engine;
 import cuzk4j.engine.fake.FakeCard;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.server.config.Config;
 import io.grpc.health.v1.HealthCheckRequest;
@@ -70,7 +71,7 @@ final class TestDaemon implements AutoCloseable {
 
     static Engine engine(Config config, FakeCard card, Path directory) {
         return new Engine(
-                config.engineBuilder().warmUp(false).build(),
+                config.engine().with(Setting.WARM_UP, false),
                 List.of(card.spec()),
                 ParameterStore.seeded(directory, 1));
     }

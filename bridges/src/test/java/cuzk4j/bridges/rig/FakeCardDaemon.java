@@ -2,6 +2,7 @@ package cuzk4j.bridges.rig;
 
 import cuzk4j.engine.Engine;
 import cuzk4j.engine.fake.FakeCard;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.groth16.backend.Lane;
 import cuzk4j.server.Daemon;
@@ -42,7 +43,7 @@ public final class FakeCardDaemon {
         System.exit(Daemon.serve(
                 config,
                 () -> new Engine(
-                        config.engineBuilder().warmUp(false).build(),
+                        config.engine().with(Setting.WARM_UP, false),
                         List.of(card.spec()),
                         ParameterStore.seeded(directory, 1))));
     }

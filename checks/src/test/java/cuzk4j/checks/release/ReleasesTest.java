@@ -7,6 +7,7 @@ import cuzk.v1.ProofKind;
 import cuzk4j.bridges.lotus.StrictMiner;
 import cuzk4j.bridges.rig.ScriptedDaemon;
 import cuzk4j.bridges.rig.SealedSectors;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.server.config.Config;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -74,7 +75,9 @@ class ReleasesTest {
         assertThat(config.notes()).filteredOn(Config.Note::warning).isEmpty();
         assertThat(config.paramCache()).contains(Path.of("/var/tmp/filecoin-proof-parameters"));
         assertThat(config.transport().keepalive()).isEqualTo(Duration.ofSeconds(30));
-        assertThat(config.engine().preload()).map(Object::toString).containsExactly("porep-32g", "wpost-32g");
+        assertThat(config.engine().get(Setting.PRELOAD))
+                .map(Object::toString)
+                .containsExactly("porep-32g", "wpost-32g");
         assertThat(config.monitor().traceFile()).isEqualTo(Path.of("/var/lib/cuzk4j/trace.json"));
     }
 

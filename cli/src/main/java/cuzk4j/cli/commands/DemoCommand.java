@@ -15,6 +15,7 @@ import cuzk4j.command.terminal.Progress;
 import cuzk4j.command.terminal.Subcommand;
 import cuzk4j.command.terminal.Table;
 import cuzk4j.command.terminal.Units;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.filecoin.model.SectorSize;
@@ -127,7 +128,7 @@ public final class DemoCommand extends Subcommand {
         if (cache.isEmpty()) {
             return seeded;
         }
-        boolean prepared = config.engine().usePrepared() && seeded.seedsPrepared(id);
+        boolean prepared = config.engine().get(Setting.USE_PREPARED) && seeded.seedsPrepared(id);
         return DemoFiles.keep(id, prepared, cache.get(), err()).orElse(seeded);
     }
 }

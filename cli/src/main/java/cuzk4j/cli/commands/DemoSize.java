@@ -2,6 +2,7 @@ package cuzk4j.cli.commands;
 
 import cuzk4j.command.terminal.Units;
 import cuzk4j.engine.model.EngineConfig;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.filecoin.model.SectorSize;
@@ -30,7 +31,7 @@ final class DemoSize {
     /** Says why each larger one is passed over. The demo takes no memory that sealing is using. */
     static Optional<CircuitId> largest(Backend card, EngineConfig config, long availableBytes, PrintWriter err) {
         long room = Math.min(config.workingBytes(), availableBytes - config.reservedBytes());
-        SeededSrs source = new SeededSrs(Trapdoor.fromSeed(0), config.usePrepared());
+        SeededSrs source = new SeededSrs(Trapdoor.fromSeed(0), config.get(Setting.USE_PREPARED));
         for (SectorSize size : SIZES) {
             CircuitId id = new CircuitId(ProofKind.POREP, size);
             try {

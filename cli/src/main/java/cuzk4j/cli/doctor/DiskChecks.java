@@ -3,6 +3,7 @@ package cuzk4j.cli.doctor;
 import cuzk4j.cli.doctor.PlanChecks.Placed;
 import cuzk4j.command.terminal.Units;
 import cuzk4j.engine.model.EngineConfig;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.filecoin.params.ParameterStore;
@@ -96,8 +97,8 @@ final class DiskChecks {
         if (!hasDeadline(placed)) {
             return;
         }
-        boolean capped = config.maxReadRate() > 0 && config.maxReadRate() < diskSpeed;
-        double seconds = bytes / (capped ? config.maxReadRate() : diskSpeed);
+        boolean capped = config.get(Setting.MAX_READ_RATE) > 0 && config.get(Setting.MAX_READ_RATE) < diskSpeed;
+        double seconds = bytes / (capped ? config.get(Setting.MAX_READ_RATE) : diskSpeed);
         String cost = "each partition waits %s for the disk".formatted(Units.span(seconds));
         if (partitions * seconds <= LONGEST_READING.toSeconds()) {
             findings.ok(
@@ -116,6 +117,6 @@ final class DiskChecks {
                 diskSpeed >= neededMib << 20
                         ? "raise srs.max_read_rate to \"" + neededMib + "MiB\" or more"
                         : "move the file to a disk that reads " + neededMib + " MiB/s or more"
-                                + (config.maxReadRate() > 0 ? ", and remove srs.max_read_rate" : ""));
+                                + (config.get(Setting.MAX_READ_RATE) > 0 ? ", and remove srs.max_read_rate" : ""));
     }
 }

@@ -13,6 +13,7 @@ import cuzk4j.command.terminal.CommandFailure;
 import cuzk4j.command.terminal.Subcommand;
 import cuzk4j.command.terminal.Units;
 import cuzk4j.engine.model.KindPolicy;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.SampleOptions;
 import cuzk4j.filecoin.model.SectorSize;
@@ -144,7 +145,7 @@ public final class DoctorCommand extends Subcommand {
         boolean chosen = typed.hasMatchedOption("--size") || typed.hasMatchedOption("--kinds");
         return Stream.concat(
                         sizes.stream().flatMap(size -> kinds.circuits(size).stream()),
-                        chosen ? Stream.empty() : config.engine().preload().stream())
+                        chosen ? Stream.empty() : config.engine().get(Setting.PRELOAD).stream())
                 .distinct()
                 .toList();
     }
@@ -240,8 +241,9 @@ public final class DoctorCommand extends Subcommand {
     /** The sample is a new one each time, since a daemon would answer an old one from its kept results. */
     private String prove(Session session, ParameterStore store, CircuitId id) {
         int number = ThreadLocalRandom.current().nextInt(1 << 20);
-        SubmitProofRequest sample =
-                showing("making a sample of " + id, () -> SampleRequests.numbered(id, id.sectors(), number, SampleOptions.FULL));
+        SubmitProofRequest sample = showing(
+                "making a sample of " + id,
+                () -> SampleRequests.numbered(id, id.sectors(), number, SampleOptions.FULL));
         session.preload(id);
         AwaitProofResponse answer = session.prove(sample);
         fail(ProofCheck.fault(sample, answer, new Verifier(store.verifyingKey(id))));

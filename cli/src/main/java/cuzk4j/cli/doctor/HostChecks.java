@@ -4,6 +4,7 @@ import cuzk4j.command.terminal.CommandFailure;
 import cuzk4j.command.terminal.Units;
 import cuzk4j.engine.host.HostLimits;
 import cuzk4j.engine.model.EngineConfig;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.math.curve.G1;
 import cuzk4j.math.ffi.Processor;
 import cuzk4j.server.config.Config;
@@ -37,7 +38,9 @@ final class HostChecks {
         long hostBytes = config.host().memoryBytes();
         String budget = "a budget of %s (%s), %s of it for witnesses and parameters"
                 .formatted(
-                        Units.bytes(engine.memoryBudget()), engine.budgetSource(), Units.bytes(engine.workingBytes()));
+                        Units.bytes(engine.memoryBudget()),
+                        engine.get(Setting.BUDGET_SOURCE),
+                        Units.bytes(engine.workingBytes()));
         if (engine.memoryBudget() > hostBytes) {
             findings.fault(
                     "memory",

@@ -7,6 +7,7 @@ import cuzk4j.cli.doctor.Findings.Fault;
 import cuzk4j.command.terminal.CommandFailure;
 import cuzk4j.command.terminal.Progress;
 import cuzk4j.command.terminal.Units;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.groth16.ParameterException;
@@ -37,8 +38,10 @@ final class ParameterChecks {
             boolean digests,
             Findings findings,
             PrintWriter err) {
-        Path preparedDirectory = config.engine().preparedDirectory();
-        this.store = preparedDirectory == null ? store : store.withPreparedDirectory(preparedDirectory);
+        this.store = config.engine()
+                .get(Setting.PREPARED_DIRECTORY)
+                .map(store::withPreparedDirectory)
+                .orElse(store);
         this.config = config;
         this.deployment = deployment;
         this.digests = digests;
@@ -68,7 +71,7 @@ final class ParameterChecks {
 
     /** For a circuit with usable parameters, returns whether its key would be a prepared one. */
     boolean prepared(CircuitId id) {
-        if (!config.engine().usePrepared()) {
+        if (!config.engine().get(Setting.USE_PREPARED)) {
             return false;
         }
         if (store.isSeeded()) {

@@ -2,6 +2,7 @@ package cuzk4j.cli.doctor;
 
 import cuzk4j.cli.doctor.PlanChecks.Placed;
 import cuzk4j.command.terminal.Units;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.groth16.params.ParameterFile;
 import cuzk4j.server.config.Config;
@@ -26,7 +27,7 @@ record Planning(Config config, PlanChecks plans, DiskChecks disks, Findings find
         } else if (plan.stream().anyMatch(DiskChecks::hasDeadline)) {
             findings.note("disk", "--disk-speed tells whether a WindowPoSt from it would be in time");
         }
-        if (config.engine().usePrepared()) {
+        if (config.engine().get(Setting.USE_PREPARED)) {
             plan.forEach(placed -> PreparedChecks.wouldPay(placed.id(), "", findings));
         }
     }

@@ -5,6 +5,7 @@ import cuzk4j.command.terminal.FailureText;
 import cuzk4j.command.terminal.Progress;
 import cuzk4j.command.terminal.Units;
 import cuzk4j.engine.model.EngineConfig;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.engine.scheduler.PlacementPolicy;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.SampleOptions;
@@ -98,12 +99,12 @@ final class SpeedChecks {
         try (Progress _ = Progress.start(err, "timing " + id + " on " + card.subject())) {
             backend.place(new PlacementHints(
                     PlacementPolicy.forecast(config, List.of(id), 1).usage(), 0));
-            return trials.computeIfAbsent(id, SectorTrial::new).run(backend, config.usePrepared());
+            return trials.computeIfAbsent(id, SectorTrial::new).run(backend, config.get(Setting.USE_PREPARED));
         }
     }
 
     private void report(Tested card, CircuitId id, SectorTrial.Times times, double busRate) {
-        boolean prepared = config.usePrepared();
+        boolean prepared = config.get(Setting.USE_PREPARED);
         Footprint placement = card.forecast().alone(id, prepared);
         Function<PassTime, SectorTime> sector = quotient -> new SectorTime(
                 quotient,
@@ -123,7 +124,7 @@ final class SpeedChecks {
     }
 
     private OptionalDouble diskRate(CircuitId id) {
-        long limit = config.maxReadRate() > 0 ? config.maxReadRate() : Long.MAX_VALUE;
+        long limit = config.get(Setting.MAX_READ_RATE) > 0 ? config.get(Setting.MAX_READ_RATE) : Long.MAX_VALUE;
         return diskSpeed.apply(id).stream().map(speed -> Math.min(speed, limit)).findAny();
     }
 }

@@ -9,6 +9,7 @@ import cuzk4j.command.terminal.Progress;
 import cuzk4j.command.terminal.Subcommand;
 import cuzk4j.command.terminal.Units;
 import cuzk4j.cuda.prepare.CudaArithmetic;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.groth16.KeyFormat;
@@ -74,7 +75,7 @@ public final class PrepareCommand extends Subcommand {
         require(!checkOnly || (!restart && work == null), "--check writes nothing, so it takes no --restart or --work");
         Config config = configOptions.load();
         ParameterStore found = parameters.store(config);
-        Path folder = config.engine().preparedDirectory();
+        Path folder = config.engine().get(Setting.PREPARED_DIRECTORY).orElse(null);
         ParameterStore store = folder == null ? found : found.withPreparedDirectory(folder);
         // A missing file of the last circuit should not show only after the first has taken its minutes.
         ids.forEach(id -> store.problem(id).ifPresent(problem -> {

@@ -29,7 +29,7 @@ class DemoSizeTest {
         StringWriter said = new StringWriter();
         assertThat(DemoSize.largest(
                         planner(card * GIB),
-                        EngineConfig.builder(budget * GIB, 1).build(),
+                        new EngineConfig(budget * GIB, 1),
                         available * GIB,
                         new PrintWriter(said, true)))
                 .hasValueSatisfying(chosen -> assertThat(chosen).hasToString(id));

@@ -51,7 +51,7 @@ public enum BackendKind {
     public List<CardSpec> cards(Config config) {
         Processor.require();
         if (this == CPU) {
-            return List.of(new CardSpec(CpuBackend::new));
+            return List.of(new CardSpec(CpuBackend::new, config.kindsOfAllCards()));
         }
         List<Integer> present = Cuda.devices().stream().map(CudaDevice::ordinal).toList();
         if (present.isEmpty()) {

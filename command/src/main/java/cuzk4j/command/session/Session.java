@@ -15,8 +15,9 @@ import cuzk4j.command.terminal.Units;
 import cuzk4j.engine.Engine;
 import cuzk4j.engine.model.CardSpec;
 import cuzk4j.engine.model.EngineConfig;
-import cuzk4j.engine.model.Snapshot;
 import cuzk4j.engine.model.KindPolicy;
+import cuzk4j.engine.model.Setting;
+import cuzk4j.engine.model.Snapshot;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.server.Daemon;
@@ -67,11 +68,10 @@ public final class Session implements AutoCloseable {
             Config config, BackendKind backend, ParameterStore store, boolean unblinded, PrintWriter err)
             throws IOException {
         List<CardSpec> cards = backend.cards(config);
-        EngineConfig engine = config.engineBuilder()
-                .warmUp(false)
-                .unblinded(unblinded)
-                .drainTimeout(Duration.ZERO)
-                .build();
+        EngineConfig engine = config.engine()
+                .with(Setting.WARM_UP, false)
+                .with(Setting.UNBLINDED, unblinded)
+                .with(Setting.DRAIN_TIMEOUT, Duration.ZERO);
         Daemon daemon = Daemon.start(config, () -> new Engine(engine, cards, store));
         try (Progress _ = Progress.start(err, "starting the back end")) {
             daemon.awaitReady();

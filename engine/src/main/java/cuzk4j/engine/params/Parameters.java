@@ -1,6 +1,7 @@
 package cuzk4j.engine.params;
 
 import cuzk4j.engine.model.EngineConfig;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.engine.scheduler.Event;
 import cuzk4j.engine.scheduler.Event.Verdict;
 import cuzk4j.filecoin.model.CircuitId;
@@ -17,7 +18,6 @@ import cuzk4j.support.IoText;
 import cuzk4j.support.ReadThrottle;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -82,8 +82,8 @@ public final class Parameters {
         this.base = store;
         this.config = config;
         this.log = log;
-        this.cache = new DigestCache(config.get().digestCache());
-        this.throttle = new ReadThrottle(() -> config.get().maxReadRate());
+        this.cache = new DigestCache(config.get().get(Setting.DIGEST_CACHE).orElse(null));
+        this.throttle = new ReadThrottle(() -> config.get().get(Setting.MAX_READ_RATE));
     }
 
     /** Holds all reading of parameter files, by any card or for a digest, to {@code srs.max_read_rate}. */
@@ -94,9 +94,10 @@ public final class Parameters {
     /** The store under the settings in force. */
     ParameterStore store() {
         EngineConfig now = config.get();
-        Path directory = now.preparedDirectory();
-        ParameterStore store = directory == null ? base : base.withPreparedDirectory(directory);
-        return now.usePrepared() ? store : store.plain();
+        ParameterStore store = now.get(Setting.PREPARED_DIRECTORY)
+                .map(base::withPreparedDirectory)
+                .orElse(base);
+        return now.get(Setting.USE_PREPARED) ? store : store.plain();
     }
 
     DigestCache cache() {
@@ -194,7 +195,7 @@ public final class Parameters {
     }
 
     private <T> T withinStallTimeout(CircuitId circuit, Supplier<T> read, Consumer<T> discard) {
-        return TimedRead.run(circuit.fileStem() + ".params", config.get().stallTimeout(), read, discard);
+        return TimedRead.run(circuit.fileStem() + ".params", config.get().get(Setting.STALL_TIMEOUT), read, discard);
     }
 
     /** Has loads get the plain key until {@link #resumePrepared}. Reads no file. */

@@ -1,6 +1,7 @@
 package cuzk4j.engine.scheduler;
 
 import cuzk4j.engine.model.EngineConfig;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.engine.model.Span.Stage;
 import java.util.List;
 import java.util.Optional;
@@ -26,7 +27,7 @@ final class Batching {
         if (job.policy.deadline()) {
             return 1;
         }
-        return Math.max(config.maxBatchSize(), key.readsFile() ? key.maxGroup / job.partitions.size() : 1);
+        return Math.max(config.get(Setting.MAX_BATCH_SIZE), key.readsFile() ? key.maxGroup / job.partitions.size() : 1);
     }
 
     /** Empty if none of the job's remaining witnesses is ready. */
@@ -65,7 +66,7 @@ final class Batching {
     /** A successor's quotient, for as long as the job may be kept waiting. */
     private Optional<Choice> holdBack(Job job, List<Job> batch, Key key) {
         long since = job.heldBackAt == Job.NEVER ? context.now : job.heldBackAt;
-        if (context.elapsed(context.config.maxBatchWait(), since)) {
+        if (context.elapsed(context.config.get(Setting.MAX_BATCH_WAIT), since)) {
             return Optional.empty();
         }
         job.heldBackAt = since;

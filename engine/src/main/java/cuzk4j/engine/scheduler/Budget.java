@@ -2,6 +2,7 @@ package cuzk4j.engine.scheduler;
 
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Rank;
+import cuzk4j.engine.model.Setting;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -87,7 +88,7 @@ final class Budget {
                 .filter(circuit -> circuit.policy.deadline()
                         && !circuit.policy.urgent()
                         && !circuit.preloaded
-                        && context.elapsed(context.config.evictionMinIdle(), circuit.lastUsed()))
+                        && context.elapsed(context.config.get(Setting.EVICTION_MIN_IDLE), circuit.lastUsed()))
                 .toList();
         long gain =
                 spare.stream().mapToLong(buffer -> buffer.circuit.witnessBytes).sum()

@@ -4,6 +4,7 @@ import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Failure.Cause;
 import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.KindPolicy;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.engine.model.Ticket;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -128,7 +129,7 @@ final class Callers {
         for (Name name : List.copyOf(namesById.values())) {
             if (!name.detached
                     && name.tickets.isEmpty()
-                    && context.elapsed(context.config.cancelGrace(), name.lastLeftAt)) {
+                    && context.elapsed(context.config.get(Setting.CANCEL_GRACE), name.lastLeftAt)) {
                 cancel(name, "cancelled: its last caller left and did not come back");
             }
         }
@@ -161,7 +162,7 @@ final class Callers {
     }
 
     private long bound(Submission submission) {
-        return (KindPolicy.of(submission.kind()).deadline() ? 2L : 1L) * context.config.maxQueuedJobs();
+        return (KindPolicy.of(submission.kind()).deadline() ? 2L : 1L) * context.config.get(Setting.MAX_QUEUED_JOBS);
     }
 
     private Admission admit(String id, Job job, Submission submission, OptionalLong newJob) {

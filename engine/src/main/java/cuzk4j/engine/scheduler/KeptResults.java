@@ -1,6 +1,7 @@
 package cuzk4j.engine.scheduler;
 
 import cuzk4j.engine.model.JobResult;
+import cuzk4j.engine.model.Setting;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -29,7 +30,7 @@ final class KeptResults {
             proofs.put(digest, result);
         }
         digestsById.putLast(result.jobId(), digest);
-        if (digestsById.size() > REMEMBERED_IDS + context.config.maxKeptResults()) {
+        if (digestsById.size() > REMEMBERED_IDS + context.config.get(Setting.MAX_KEPT_RESULTS)) {
             digestsById.pollFirstEntry();
         }
         expire();
@@ -50,8 +51,8 @@ final class KeptResults {
     void expire() {
         while (!byId.isEmpty()) {
             Kept oldest = byId.firstEntry().getValue();
-            if (byId.size() <= context.config.maxKeptResults()
-                    && !context.elapsed(context.config.resultLifetime(), oldest.at)) {
+            if (byId.size() <= context.config.get(Setting.MAX_KEPT_RESULTS)
+                    && !context.elapsed(context.config.get(Setting.RESULT_LIFETIME), oldest.at)) {
                 return;
             }
             byId.pollFirstEntry();

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Failure.Cause;
 import cuzk4j.engine.model.KindPolicy;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.engine.model.Snapshot.Phase;
 import cuzk4j.filecoin.model.ProofKind;
 import java.util.HashSet;
@@ -96,7 +97,8 @@ final class Lifecycle {
             phase = Phase.SERVING;
             context.emit(new Command.Ready());
         }
-        boolean late = phase == Phase.DRAINING && context.elapsed(context.config.drainTimeout(), drainedFrom);
+        boolean late =
+                phase == Phase.DRAINING && context.elapsed(context.config.get(Setting.DRAIN_TIMEOUT), drainedFrom);
         if (late) {
             queue.entries().stream()
                     .filter(entry -> !entry.policy.deadline())

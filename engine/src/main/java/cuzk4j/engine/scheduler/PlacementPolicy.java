@@ -2,6 +2,7 @@ package cuzk4j.engine.scheduler;
 
 import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.KindPolicy;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.groth16.backend.Backend;
@@ -61,10 +62,10 @@ public final class PlacementPolicy {
         Map<CircuitId, Usage> usage = new HashMap<>();
         long spare = config.workingBytes() - cards * Backend.STAGING_BYTES - postReserve(ids);
         for (CircuitId id : ids) {
-            usage.put(id, usage(id, true, config.preload().contains(id)));
+            usage.put(id, usage(id, true, config.get(Setting.PRELOAD).contains(id)));
             spare -= poolBytes(id, Witness.bytes(id.circuit()), cards);
         }
-        return new Hints(usage, config.pinBases() ? Math.max(0, spare) : 0).compile();
+        return new Hints(usage, config.get(Setting.PIN_BASES) ? Math.max(0, spare) : 0).compile();
     }
 
     /** Tells each card what has changed. */
@@ -79,7 +80,7 @@ public final class PlacementPolicy {
                 wanted += circuit.movableBytes();
             }
         }
-        allowance = context.config.pinBases() ? Math.clamp(spare(active), 0, wanted) : 0;
+        allowance = context.config.get(Setting.PIN_BASES) ? Math.clamp(spare(active), 0, wanted) : 0;
         Hints hints = new Hints(usage, allowance);
         for (ScheduledCard card : cards) {
             if (card.tested && !card.disabled() && !hints.equals(card.hints)) {
@@ -112,7 +113,8 @@ public final class PlacementPolicy {
     }
 
     private boolean busy(CircuitState circuit) {
-        return queue.hasWorkFor(circuit) || !context.elapsed(context.config.evictionMinIdle(), circuit.lastUsed());
+        return queue.hasWorkFor(circuit)
+                || !context.elapsed(context.config.get(Setting.EVICTION_MIN_IDLE), circuit.lastUsed());
     }
 
     private long spare(List<CircuitState> active) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Rank;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.engine.scheduler.Key.Obstacle;
 import java.time.Duration;
 import java.util.List;
@@ -69,7 +70,7 @@ final class Residency {
 
     /** Logs the moves of bases, and gives back the memory of cards that have long been idle. */
     void tick() {
-        Duration idle = context.config.releaseCardAfter();
+        Duration idle = context.config.get(Setting.RELEASE_CARD_AFTER);
         boolean release = idle.isPositive() && !queue.hasBulkWork();
         for (Key key : circuits.keys()) {
             if (key.state() != Key.State.READY) {

@@ -1,6 +1,7 @@
 package cuzk4j.engine.scheduler;
 
 import cuzk4j.engine.model.Health;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.engine.model.Snapshot.CardState;
 import cuzk4j.filecoin.model.CircuitId;
@@ -67,7 +68,7 @@ record StatusReport(Context context, WorkQueue queue, Circuits circuits, List<Sc
     private Snapshot.Memory memory() {
         return new Snapshot.Memory(
                 context.config.memoryBudget(),
-                context.config.budgetSource(),
+                context.config.get(Setting.BUDGET_SOURCE),
                 context.config.reservedBytes(),
                 queue.jobs().stream().mapToLong(job -> job.queuedBytes).sum(),
                 circuits.all().stream().mapToLong(CircuitState::poolBytes).sum(),

@@ -2,6 +2,7 @@ package cuzk4j.engine.scheduler;
 
 import static java.util.Objects.requireNonNull;
 
+import cuzk4j.engine.model.Setting;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -48,7 +49,7 @@ final class Witnesses {
         for (CircuitState circuit : circuits.all()) {
             if (!circuit.preloaded
                     && !queue.hasWorkFor(circuit)
-                    && context.elapsed(context.config.evictionMinIdle(), circuit.lastUsed())) {
+                    && context.elapsed(context.config.get(Setting.EVICTION_MIN_IDLE), circuit.lastUsed())) {
                 circuit.spareBuffers().toList().forEach(budget::free);
             }
         }

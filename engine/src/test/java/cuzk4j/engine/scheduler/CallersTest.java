@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.Failure.Cause;
 import cuzk4j.engine.model.Priority;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.engine.scheduler.Submission.Origin;
 import cuzk4j.engine.scheduler.World.Call;
@@ -16,6 +17,7 @@ import cuzk4j.filecoin.model.ProofKind;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -40,7 +42,7 @@ class CallersTest {
 
     @Test
     void theSameIdWithOtherContentIsAnotherJobEvenAfterTheFirstResultIsGone() {
-        World world = new World(config(64).resultLifetime(Duration.ofMinutes(1)), 1);
+        World world = new World(config(64).with(Setting.RESULT_LIFETIME, Duration.ofMinutes(1)), 1);
         Call first = send(world, "id", "x");
         Call second = send(world, "id", "y");
         world.settle();
@@ -82,7 +84,7 @@ class CallersTest {
 
     @Test
     void aJobOutlivesItsLastCallerByTheGraceTime() {
-        World world = new World(config(64).cancelGrace(Duration.ofSeconds(10)), 1);
+        World world = new World(config(64).with(Setting.CANCEL_GRACE, Duration.ofSeconds(10)), 1);
         world.leave(send(world, "gone", "x"));
         world.leave(send(world, "back", "y"));
         world.leave(world.submit("detached", "z", POREP, Priority.NORMAL, Origin.DETACHED));
@@ -99,7 +101,10 @@ class CallersTest {
     @Test
     void eightNodesWithTenFullSizeCallsAllGetThrough() {
         for (ProofKind kind : List.of(POREP, WINDOW_POST)) {
-            World world = new World(config(16).queueBytes(kind == POREP ? 2 * Physics.GIB : Physics.GIB / 4), 1);
+            World world = new World(
+                    config(16)
+                            .with(Setting.QUEUE_BYTES, Optional.of(kind == POREP ? 2 * Physics.GIB : Physics.GIB / 4)),
+                    1);
             List<Call> calls = world.proveMany(kind, 80);
             world.runUntil(() -> {
                 Snapshot.Memory memory = world.snapshot().memory();
@@ -112,8 +117,9 @@ class CallersTest {
 
     @Test
     void atEitherBoundSealingIsRefusedAndPostIsLetIn() {
-        for (EngineConfig.Builder config :
-                List.of(config(64).maxQueuedJobs(5), config(64).queueBytes(Physics.GIB / 4))) {
+        for (EngineConfig config : List.of(
+                config(64).with(Setting.MAX_QUEUED_JOBS, 5),
+                config(64).with(Setting.QUEUE_BYTES, Optional.of(Physics.GIB / 4)))) {
             World world = new World(config, 1);
             List<Call> sealing = world.proveMany(POREP, 20);
             world.runFor(Duration.ofSeconds(5));
@@ -128,7 +134,7 @@ class CallersTest {
 
     @Test
     void onlyTheNewestResultsAreKept() {
-        World world = new World(config(64).maxKeptResults(2), 1);
+        World world = new World(config(64).with(Setting.MAX_KEPT_RESULTS, 2), 1);
         world.proveMany(WINNING_POST, 3);
         world.settle();
 

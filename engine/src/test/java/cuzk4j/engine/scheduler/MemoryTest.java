@@ -11,6 +11,7 @@ import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.Evicted;
 import cuzk4j.engine.model.Failure.Cause;
 import cuzk4j.engine.model.Priority;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.engine.model.Span.Stage;
 import cuzk4j.engine.scheduler.World.Call;
 import cuzk4j.filecoin.model.ProofKind;
@@ -30,7 +31,7 @@ class MemoryTest {
         return world;
     }
 
-    private static World onSeeds(EngineConfig.Builder config, int cards, long gibibytesEach) {
+    private static World onSeeds(EngineConfig config, int cards, long gibibytesEach) {
         World world = new World(config, cards);
         world.physics.fromFiles = false;
         world.cards.forEach(card -> card.capacity = gibibytesEach * Physics.GIB);
@@ -166,7 +167,7 @@ class MemoryTest {
 
     @Test
     void anIdleCardGivesBackAllButWinningPost() {
-        World world = new World(config(64).releaseCardAfter(Duration.ofMinutes(1)), 1);
+        World world = new World(config(64).with(Setting.RELEASE_CARD_AFTER, Duration.ofMinutes(1)), 1);
         world.preload(WINNING_POST);
         world.preload(POREP);
         world.settle();

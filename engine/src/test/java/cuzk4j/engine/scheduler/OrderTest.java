@@ -13,6 +13,7 @@ import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Priority;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.engine.model.Span.Stage;
 import cuzk4j.engine.scheduler.Submission.Origin;
 import cuzk4j.engine.scheduler.World.Call;
@@ -27,7 +28,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Who gets the card when, in simulated time. */
 class OrderTest {
-    private static World warm(EngineConfig.Builder config, int cards) {
+    private static World warm(EngineConfig config, int cards) {
         World world = new World(config, cards);
         List.of(WINNING_POST, POREP, WINDOW_POST).forEach(world::preload);
         world.settle();
@@ -155,7 +156,8 @@ class OrderTest {
             Physics physics = new Physics(seed);
             physics.jitter = true;
             physics.fromFiles = true;
-            World world = new World(config(200).maxBatchSize(1 + seed % 3).build(), physics, List.of(World.ALL_KINDS));
+            World world = new World(
+                    config(200).with(Setting.MAX_BATCH_SIZE, 1 + seed % 3), physics, List.of(World.ALL_KINDS));
             List.of(POREP, SNAP, WINDOW_POST).forEach(world::preload);
             world.settle();
             List<Call> calls = new ArrayList<>();
@@ -183,7 +185,7 @@ class OrderTest {
 
     @Test
     void queuedSectorsShareFullPassesButALoneOneDoesNotWait() {
-        World world = warm(config(64).maxBatchSize(4), 1);
+        World world = warm(config(64).with(Setting.MAX_BATCH_SIZE, 4), 1);
         Call alone = world.prove(POREP, "alone");
         world.settle();
         assertThat(requireNonNull(alone.result).timings().total()).isLessThan(Duration.ofSeconds(8));
@@ -195,7 +197,7 @@ class OrderTest {
 
     @Test
     void aCardServesOnlyItsKinds() {
-        World world = new World(config(200).build(), new Physics(0), List.of(Set.of(POREP), Set.of(WINNING_POST)));
+        World world = new World(config(200), new Physics(0), List.of(Set.of(POREP), Set.of(WINNING_POST)));
         List<Call> served = List.of(world.prove(POREP, "porep"), world.prove(WINNING_POST, "winning"));
         Call snap = world.prove(SNAP, "snap");
         world.settle();

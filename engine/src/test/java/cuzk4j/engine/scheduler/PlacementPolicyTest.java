@@ -7,6 +7,7 @@ import static cuzk4j.filecoin.model.ProofKind.WINDOW_POST;
 import static cuzk4j.filecoin.model.ProofKind.WINNING_POST;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import cuzk4j.engine.model.Setting;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.engine.model.Snapshot.Wait;
 import cuzk4j.engine.model.Span.Stage;
@@ -45,7 +46,7 @@ class PlacementPolicyTest {
     @ParameterizedTest
     @CsvSource({"12, 24", "12, 11", "27, 24", "59, 24", "59, 16", "200, 24"})
     void allKindsProveAndWindowPostCostsPorepNothing(int budget, int cardGibibytes) {
-        World world = World.withCard(config(budget).transportBytes(5 * Physics.GIB / 2), cardGibibytes);
+        World world = World.withCard(config(budget).with(Setting.TRANSPORT_BYTES, 5 * Physics.GIB / 2), cardGibibytes);
         world.preload(WINNING_POST);
         List<Call> calls = new ArrayList<>(world.proveMany(POREP, 6));
         world.runUntil(calls.getFirst()::done);
@@ -89,7 +90,7 @@ class PlacementPolicyTest {
     @Test
     void sectorsShareAPassOnlyWhereItReadsTheFile() {
         for (boolean pin : new boolean[] {true, false}) {
-            World world = World.withCard(config(64).pinBases(pin), 24);
+            World world = World.withCard(config(64).with(Setting.PIN_BASES, pin), 24);
             world.preload(POREP);
             world.settle();
             world.proveMany(POREP, 12);

@@ -7,10 +7,12 @@ import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.engine.model.Priority;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.filecoin.model.ProofKind;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -70,16 +72,17 @@ final class RandomDay {
                         !calm
                                 ? List.of(6, 16, 38, 48, 64, 200)
                                 : fromFiles ? List.of(8, 12, 28, 200) : List.of(50, 54, 64, 200)))
-                .pinBases(random.nextInt(5) > 0)
-                .queueBytes(calm ? 2 * Physics.GIB : pick(List.of(100 * Physics.MIB, 2 * Physics.GIB)))
-                .maxQueuedJobs(calm ? 100 : pick(List.of(6, 100, 100)))
-                .maxBatchSize(pick(List.of(1, 1, 2, 4)))
-                .maxBatchWait(Duration.ofSeconds(pick(List.of(0, 1, 10))))
-                .evictionMinIdle(Duration.ofSeconds(pick(List.of(0, 300))))
-                .releaseCardAfter(Duration.ofSeconds(pick(List.of(0, 0, 3))))
-                .cancelGrace(Duration.ofSeconds(pick(List.of(0, 20))))
-                .maxKeptResults(pick(List.of(2, 100)))
-                .build();
+                .with(Setting.PIN_BASES, random.nextInt(5) > 0)
+                .with(
+                        Setting.QUEUE_BYTES,
+                        Optional.of(calm ? 2 * Physics.GIB : pick(List.of(100 * Physics.MIB, 2 * Physics.GIB))))
+                .with(Setting.MAX_QUEUED_JOBS, calm ? 100 : pick(List.of(6, 100, 100)))
+                .with(Setting.MAX_BATCH_SIZE, pick(List.of(1, 1, 2, 4)))
+                .with(Setting.MAX_BATCH_WAIT, Duration.ofSeconds(pick(List.of(0, 1, 10))))
+                .with(Setting.EVICTION_MIN_IDLE, Duration.ofSeconds(pick(List.of(0, 300))))
+                .with(Setting.RELEASE_CARD_AFTER, Duration.ofSeconds(pick(List.of(0, 0, 3))))
+                .with(Setting.CANCEL_GRACE, Duration.ofSeconds(pick(List.of(0, 20))))
+                .with(Setting.MAX_KEPT_RESULTS, pick(List.of(2, 100)));
     }
 
     private List<Set<ProofKind>> cardKinds() {

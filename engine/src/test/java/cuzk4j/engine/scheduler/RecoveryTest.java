@@ -11,6 +11,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Failure.Cause;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.engine.scheduler.World.Call;
 import java.time.Duration;
@@ -53,7 +54,7 @@ class RecoveryTest {
 
     @Test
     void losingTheOnlyCardOfOneKindIsFatal() {
-        World world = new World(config(64).build(), new Physics(0), List.of(Set.of(POREP), Set.of(WINNING_POST)));
+        World world = new World(config(64), new Physics(0), List.of(Set.of(POREP), Set.of(WINNING_POST)));
         Call porep = world.prove(POREP, "porep");
         world.post(new Event.CardLost(1, "it fell off the bus"));
 
@@ -198,7 +199,7 @@ class RecoveryTest {
 
     @Test
     void theDrainTimeoutEndsSealingButNotPost() {
-        World world = new World(config(200).drainTimeout(Duration.ofSeconds(2)), 1);
+        World world = new World(config(200).with(Setting.DRAIN_TIMEOUT, Duration.ofSeconds(2)), 1);
         Call porep = world.prove(POREP, "porep");
         world.runUntil(() -> !world.cards.getFirst().begun.isEmpty());
         Call window = world.prove(WINDOW_POST, "window");

@@ -11,6 +11,7 @@ import cuzk4j.engine.model.Failure.Cause;
 import cuzk4j.engine.model.Health;
 import cuzk4j.engine.model.Pause;
 import cuzk4j.engine.model.Priority;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.engine.model.Snapshot.Wait;
 import cuzk4j.engine.model.Span.Stage;
@@ -18,11 +19,12 @@ import cuzk4j.engine.scheduler.World.Call;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 /** What an operator sees and does, in simulated time. */
 class SteeringTest {
-    private final World world = World.withCard(config(200).queueBytes(Physics.GIB / 4), 70);
+    private final World world = World.withCard(config(200).with(Setting.QUEUE_BYTES, Optional.of(Physics.GIB / 4)), 70);
     private final SimulatedCard card = world.cards.getFirst();
 
     private void runUntilDone(int requests) {

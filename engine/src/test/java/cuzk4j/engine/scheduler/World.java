@@ -12,6 +12,7 @@ import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.JobLabel;
 import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Priority;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
@@ -100,12 +101,12 @@ final class World {
     }
 
     /** Without faults or jitter. */
-    World(EngineConfig.Builder config, int cards) {
-        this(config.build(), new Physics(0), Collections.nCopies(cards, ALL_KINDS));
+    World(EngineConfig config, int cards) {
+        this(config, new Physics(0), Collections.nCopies(cards, ALL_KINDS));
     }
 
     /** Without faults or jitter, and with one card of this size . */
-    static World withCard(EngineConfig.Builder config, long cardGibibytes) {
+    static World withCard(EngineConfig config, long cardGibibytes) {
         World world = new World(config, 1);
 
         world.cards.getFirst().capacity = cardGibibytes * Physics.GIB;
@@ -113,8 +114,9 @@ final class World {
     }
 
     /** 1 GiB of it is for the runtime. */
-    static EngineConfig.Builder config(long gibibytes) {
-        return EngineConfig.builder(gibibytes * Physics.GIB, 4, Physics.GIB).queueBytes(2 * Physics.GIB);
+    static EngineConfig config(long gibibytes) {
+        return new EngineConfig(gibibytes * Physics.GIB, 4, Physics.GIB, Map.of())
+                .with(Setting.QUEUE_BYTES, Optional.of(2 * Physics.GIB));
     }
 
     static String digest(String content) {

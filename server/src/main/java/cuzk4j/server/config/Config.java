@@ -1,8 +1,11 @@
 package cuzk4j.server.config;
 
+import static java.util.stream.Collectors.toSet;
+
 import cuzk4j.engine.host.HostLimits;
 import cuzk4j.engine.model.CardSpec;
 import cuzk4j.engine.model.EngineConfig;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.groth16.backend.Backend;
 import cuzk4j.math.Workers;
@@ -85,7 +88,7 @@ public final class Config {
                     || ConfigKeys.needless().containsKey(key)) {
                 continue;
             }
-            if (ConfigKeys.LIVE.contains(key) || (staysTls && ConfigKeys.TLS.contains(key))) {
+            if (key.live() || (staysTls && ConfigKeys.TLS.contains(key))) {
                 applied.add(key);
             } else {
                 needsRestart.add(key.name());
@@ -166,34 +169,23 @@ public final class Config {
                 .toList();
     }
 
-    public EngineConfig engine() {
-        return engineBuilder().build();
+    /** What the configured cards may serve between them, for a back end that stands in for them all. Card 0 is taken to exist. */
+    public Set<ProofKind> kindsOfAllCards() {
+        Map<Integer, Set<ProofKind>> kinds = settings.get(ConfigKeys.KINDS).orElse(Map.of());
+        Stream<Integer> cards =
+                devices().isEmpty() ? Stream.concat(Stream.of(0), kinds.keySet().stream()) : devices().stream();
+        return cards.flatMap(card -> kinds.getOrDefault(card, Set.of(ProofKind.values())).stream())
+                .collect(toSet());
     }
 
-    /** For the switches that no file may set. */
-    public EngineConfig.Builder engineBuilder() {
-        EngineConfig.Builder engine = EngineConfig.builder(
+    public EngineConfig engine() {
+        EngineConfig defaults = new EngineConfig(
                         memoryBudget(),
                         host.threads(settings.get(ConfigKeys.THREADS).orElse(0)))
-                .budgetSource(budgetOrigin())
-                .transportBytes(transport().heldBytes() + monitor().keptRequestBytes());
-        settings.get(ConfigKeys.QUEUE_BUDGET).ifPresent(engine::queueBytes);
-        settings.get(ConfigKeys.EVICTION_MIN_IDLE).ifPresent(engine::evictionMinIdle);
-        settings.get(ConfigKeys.PRELOAD).ifPresent(engine::preload);
-        settings.get(ConfigKeys.PIN_BASES).ifPresent(engine::pinBases);
-        settings.get(ConfigKeys.USE_PREPARED).ifPresent(engine::usePrepared);
-        settings.get(ConfigKeys.PREPARED_DIR).ifPresent(engine::preparedDirectory);
-        settings.get(ConfigKeys.MAX_READ_RATE).ifPresent(engine::maxReadRate);
-        settings.get(ConfigKeys.RELEASE_AFTER).ifPresent(engine::releaseCardAfter);
-        settings.get(ConfigKeys.STALL_TIMEOUT).ifPresent(engine::stallTimeout);
-        settings.get(ConfigKeys.MAX_BATCH_SIZE).map(size -> Math.max(size, 1)).ifPresent(engine::maxBatchSize);
-        settings.get(ConfigKeys.MAX_BATCH_WAIT_MS).map(Duration::ofMillis).ifPresent(engine::maxBatchWait);
-        settings.get(ConfigKeys.MAX_QUEUED_JOBS).ifPresent(engine::maxQueuedJobs);
-        settings.get(ConfigKeys.CANCEL_GRACE).ifPresent(engine::cancelGrace);
-        settings.get(ConfigKeys.RESULT_LIFETIME).ifPresent(engine::resultLifetime);
-        settings.get(ConfigKeys.MAX_KEPT_RESULTS).ifPresent(engine::maxKeptResults);
-        settings.get(ConfigKeys.DRAIN_TIMEOUT).ifPresent(engine::drainTimeout);
-        return engine;
+                .with(Setting.BUDGET_SOURCE, budgetOrigin())
+                .with(Setting.TRANSPORT_BYTES, transport().heldBytes() + monitor().keptRequestBytes())
+                .with(Setting.QUEUE_BYTES, settings.get(ConfigKeys.QUEUE_BUDGET));
+        return ConfigKeys.applyTo(defaults, settings);
     }
 
     public TransportConfig transport() {
@@ -255,7 +247,8 @@ public final class Config {
 
     private void checkBudget() {
         try {
-            if (engine().memoryBudget() > host.memoryBytes()) {
+            engine().requireWorkingMemory();
+            if (memoryBudget() > host.memoryBytes()) {
                 settings.warn("memory.total_budget is %d bytes, but this process can get only %d"
                         .formatted(memoryBudget(), host.memoryBytes()));
             }

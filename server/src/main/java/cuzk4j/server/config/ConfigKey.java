@@ -11,8 +11,9 @@ import org.tomlj.TomlTable;
  * A configuration key, with the readers for each type of value.
  *
  * @param reader turns a TOML value into the setting, or throws an {@link IllegalArgumentException} that says why not
+ * @param live whether a reload applies it
  */
-record ConfigKey<T>(String name, Function<Object, T> reader) {
+record ConfigKey<T>(String name, Function<Object, T> reader, boolean live) {
     static String text(Object value) {
         if (value instanceof String text) {
             return text;

@@ -1,17 +1,22 @@
 package cuzk4j.server.config;
 
+import cuzk4j.engine.model.EngineConfig;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.protocol.Address;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.tomlj.TomlTable;
 
@@ -19,49 +24,62 @@ import org.tomlj.TomlTable;
 final class ConfigKeys {
     private static final Map<String, ConfigKey<?>> BY_NAME = new LinkedHashMap<>();
     private static final Map<ConfigKey<?>, String> NEEDLESS = new HashMap<>();
+    private static final List<BiFunction<EngineConfig, Settings, EngineConfig>> ENGINE_KEYS = new ArrayList<>();
 
     static final ConfigKey<Address> LISTEN = key("daemon.listen", value -> Address.parse(ConfigKey.text(value)));
     static final ConfigKey<Address.Tcp> STATUS_LISTEN = key("daemon.status_listen", ConfigKeys::tcpAddress);
-    static final ConfigKey<List<Subnet>> ALLOW = listKey("daemon.allow", Subnet::parse);
+    static final ConfigKey<List<Subnet>> ALLOW = liveKey("daemon.allow", listOf(Subnet::parse));
     static final ConfigKey<Path> TLS_CERTIFICATE = key("daemon.tls_certificate", ConfigKey::path);
     static final ConfigKey<Path> TLS_KEY = key("daemon.tls_key", ConfigKey::path);
     static final ConfigKey<Path> TLS_CLIENT_CA = key("daemon.tls_client_ca", ConfigKey::path);
     static final ConfigKey<Duration> KEEPALIVE = key("daemon.keepalive", ConfigKeys::positiveDuration);
     static final ConfigKey<Long> RECEIVE_BUFFER = key("daemon.receive_buffer", ConfigKey::size);
     static final ConfigKey<Integer> MAX_WAITING_UPLOADS = key("daemon.max_waiting_uploads", ConfigKey::count);
-    static final ConfigKey<Duration> DRAIN_TIMEOUT = key("daemon.drain_timeout", ConfigKey::duration);
+    static final ConfigKey<?> DRAIN_TIMEOUT =
+            engineKey("daemon.drain_timeout", ConfigKey::duration, Setting.DRAIN_TIMEOUT);
 
     static final ConfigKey<Path> PARAM_CACHE = key("srs.param_cache", ConfigKey::path);
-    static final ConfigKey<List<CircuitId>> PRELOAD = listKey("srs.preload", CircuitId::parse);
-    static final ConfigKey<Boolean> PIN_BASES = key("srs.pin_bases", ConfigKey::flag);
-    static final ConfigKey<Boolean> USE_PREPARED = key("srs.use_prepared", ConfigKey::flag);
-    static final ConfigKey<Path> PREPARED_DIR = key("srs.prepared_dir", ConfigKey::path);
-    static final ConfigKey<Long> MAX_READ_RATE = key("srs.max_read_rate", ConfigKey::rate);
+    static final ConfigKey<?> PRELOAD = engineKey("srs.preload", listOf(CircuitId::parse), Setting.PRELOAD);
+    static final ConfigKey<?> PIN_BASES = engineKey("srs.pin_bases", ConfigKey::flag, Setting.PIN_BASES);
+    static final ConfigKey<?> USE_PREPARED = engineKey("srs.use_prepared", ConfigKey::flag, Setting.USE_PREPARED);
+    static final ConfigKey<?> PREPARED_DIR =
+            engineKey("srs.prepared_dir", value -> Optional.of(ConfigKey.path(value)), Setting.PREPARED_DIRECTORY);
+    static final ConfigKey<?> MAX_READ_RATE = engineKey("srs.max_read_rate", ConfigKey::rate, Setting.MAX_READ_RATE);
 
     static final ConfigKey<OptionalLong> TOTAL_BUDGET = key("memory.total_budget", ConfigKeys::sizeOrAuto);
     static final ConfigKey<Long> SAFETY_MARGIN = key("memory.safety_margin", ConfigKey::size);
     static final ConfigKey<Long> QUEUE_BUDGET = key("memory.queue_budget", ConfigKey::size);
-    static final ConfigKey<Duration> EVICTION_MIN_IDLE = key("memory.eviction_min_idle", ConfigKey::duration);
+    static final ConfigKey<?> EVICTION_MIN_IDLE =
+            engineKey("memory.eviction_min_idle", ConfigKey::duration, Setting.EVICTION_MIN_IDLE);
 
     static final ConfigKey<List<Integer>> DEVICES =
             key("gpus.devices", value -> ConfigKey.list(value, ConfigKey::count));
     static final ConfigKey<Map<Integer, Set<ProofKind>>> KINDS = key("gpus.kinds", ConfigKeys::kindsByCard);
     static final ConfigKey<Long> MEMORY_CAP = key("gpus.memory_cap", ConfigKey::size);
     static final ConfigKey<Long> HEADROOM = key("gpus.headroom", ConfigKey::size);
-    static final ConfigKey<Duration> RELEASE_AFTER = key("gpus.release_after", ConfigKey::duration);
-    static final ConfigKey<Duration> STALL_TIMEOUT = key("gpus.stall_timeout", ConfigKeys::positiveDuration);
+    static final ConfigKey<?> RELEASE_AFTER =
+            engineKey("gpus.release_after", ConfigKey::duration, Setting.RELEASE_CARD_AFTER);
+    static final ConfigKey<?> STALL_TIMEOUT =
+            engineKey("gpus.stall_timeout", ConfigKeys::positiveDuration, Setting.STALL_TIMEOUT);
 
-    static final ConfigKey<Integer> MAX_BATCH_SIZE = key("scheduler.max_batch_size", ConfigKey::count);
-    static final ConfigKey<Integer> MAX_BATCH_WAIT_MS = key("scheduler.max_batch_wait_ms", ConfigKey::count);
-    static final ConfigKey<Integer> MAX_QUEUED_JOBS = key("scheduler.max_queued_jobs", ConfigKeys::positiveCount);
-    static final ConfigKey<Duration> CANCEL_GRACE = key("scheduler.cancel_grace", ConfigKey::duration);
-    static final ConfigKey<Duration> RESULT_LIFETIME = key("scheduler.result_lifetime", ConfigKey::duration);
-    static final ConfigKey<Integer> MAX_KEPT_RESULTS = key("scheduler.max_kept_results", ConfigKey::count);
+    static final ConfigKey<?> MAX_BATCH_SIZE =
+            engineKey("scheduler.max_batch_size", value -> Math.max(1, ConfigKey.count(value)), Setting.MAX_BATCH_SIZE);
+    static final ConfigKey<?> MAX_BATCH_WAIT_MS = engineKey(
+            "scheduler.max_batch_wait_ms", value -> Duration.ofMillis(ConfigKey.count(value)), Setting.MAX_BATCH_WAIT);
+    static final ConfigKey<?> MAX_QUEUED_JOBS =
+            engineKey("scheduler.max_queued_jobs", ConfigKeys::positiveCount, Setting.MAX_QUEUED_JOBS);
+    static final ConfigKey<?> CANCEL_GRACE =
+            engineKey("scheduler.cancel_grace", ConfigKey::duration, Setting.CANCEL_GRACE);
+    static final ConfigKey<?> RESULT_LIFETIME =
+            engineKey("scheduler.result_lifetime", ConfigKey::duration, Setting.RESULT_LIFETIME);
+    static final ConfigKey<?> MAX_KEPT_RESULTS =
+            engineKey("scheduler.max_kept_results", ConfigKey::count, Setting.MAX_KEPT_RESULTS);
 
     static final ConfigKey<Integer> THREADS = key("synthesis.threads", ConfigKey::count);
 
-    static final ConfigKey<LogFilter> LOG_LEVEL = key("logging.level", value -> LogFilter.parse(ConfigKey.text(value)));
-    static final ConfigKey<Boolean> LOG_JSON = key("logging.format", ConfigKeys::isJson);
+    static final ConfigKey<LogFilter> LOG_LEVEL =
+            liveKey("logging.level", value -> LogFilter.parse(ConfigKey.text(value)));
+    static final ConfigKey<Boolean> LOG_JSON = liveKey("logging.format", ConfigKeys::isJson);
     static final ConfigKey<Boolean> TIMELINE = key("logging.timeline", ConfigKey::flag);
     static final ConfigKey<Path> TRACE_FILE = key("logging.trace_file", ConfigKey::path);
     static final ConfigKey<Path> FAILED_REQUESTS = key("logging.failed_requests", ConfigKey::path);
@@ -79,28 +97,7 @@ final class ConfigKeys {
             FAILED_REQUESTS,
             LOG_JSON);
 
-    /** Keys that a reload applies. */
-    static final Set<ConfigKey<?>> LIVE = Set.of(
-            ALLOW,
-            DRAIN_TIMEOUT,
-            PRELOAD,
-            PIN_BASES,
-            USE_PREPARED,
-            PREPARED_DIR,
-            MAX_READ_RATE,
-            EVICTION_MIN_IDLE,
-            RELEASE_AFTER,
-            STALL_TIMEOUT,
-            MAX_BATCH_SIZE,
-            MAX_BATCH_WAIT_MS,
-            MAX_QUEUED_JOBS,
-            CANCEL_GRACE,
-            RESULT_LIFETIME,
-            MAX_KEPT_RESULTS,
-            LOG_LEVEL,
-            LOG_JSON);
-
-    /** A reload applies these too, unless it would turn TLS on or off. */
+    /** A reload applies these, unless it would turn TLS on or off. */
     static final List<ConfigKey<Path>> TLS = List.of(TLS_CERTIFICATE, TLS_KEY, TLS_CLIENT_CA);
 
     static {
@@ -134,14 +131,39 @@ final class ConfigKeys {
         return Collections.unmodifiableMap(NEEDLESS);
     }
 
+    /** Gives the engine every setting that a key has set. */
+    static EngineConfig applyTo(EngineConfig defaults, Settings settings) {
+        EngineConfig config = defaults;
+        for (BiFunction<EngineConfig, Settings, EngineConfig> key : ENGINE_KEYS) {
+            config = key.apply(config, settings);
+        }
+        return config;
+    }
+
+    /** A key that only a restart applies. */
     private static <T> ConfigKey<T> key(String name, Function<Object, T> reader) {
-        ConfigKey<T> key = new ConfigKey<>(name, reader);
-        BY_NAME.put(name, key);
+        return register(new ConfigKey<>(name, reader, false));
+    }
+
+    private static <T> ConfigKey<T> liveKey(String name, Function<Object, T> reader) {
+        return register(new ConfigKey<>(name, reader, true));
+    }
+
+    /** A live key for one of the engine's settings, which has the default. */
+    private static <T> ConfigKey<T> engineKey(String name, Function<Object, T> reader, Setting<T> setting) {
+        ConfigKey<T> key = liveKey(name, reader);
+        ENGINE_KEYS.add((config, settings) ->
+                settings.get(key).map(value -> config.with(setting, value)).orElse(config));
         return key;
     }
 
-    private static <T> ConfigKey<List<T>> listKey(String name, Function<String, T> parser) {
-        return key(name, value -> ConfigKey.list(value, item -> parser.apply(ConfigKey.text(item))));
+    private static <T> ConfigKey<T> register(ConfigKey<T> key) {
+        BY_NAME.put(key.name(), key);
+        return key;
+    }
+
+    private static <T> Function<Object, List<T>> listOf(Function<String, T> parser) {
+        return value -> ConfigKey.list(value, item -> parser.apply(ConfigKey.text(item)));
     }
 
     private static <T> void needless(String name, Function<Object, T> reader, String reason) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import cuzk4j.engine.host.HostLimits;
 import cuzk4j.engine.model.CardSpec;
 import cuzk4j.engine.model.EngineConfig;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.groth16.cpu.CpuBackend;
@@ -91,11 +92,11 @@ class ConfigTest {
         assertThat(config.logFilter()).isEqualTo(LogFilter.parse("debug"));
         EngineConfig engine = config.engine();
         assertThat(engine.memoryBudget()).isEqualTo(1024 * GIB);
-        assertThat(engine.evictionMinIdle()).isEqualTo(Duration.ofHours(1));
-        assertThat(engine.maxBatchSize()).isEqualTo(3);
-        assertThat(engine.maxBatchWait()).isEqualTo(Duration.ofMillis(2500));
+        assertThat(engine.get(Setting.EVICTION_MIN_IDLE)).isEqualTo(Duration.ofHours(1));
+        assertThat(engine.get(Setting.MAX_BATCH_SIZE)).isEqualTo(3);
+        assertThat(engine.get(Setting.MAX_BATCH_WAIT)).isEqualTo(Duration.ofMillis(2500));
         assertThat(engine.threads()).isEqualTo(12);
-        assertThat(engine.preload()).map(CircuitId::toString).containsExactly("porep-32g", "wpost-64g");
+        assertThat(engine.get(Setting.PRELOAD)).map(CircuitId::toString).containsExactly("porep-32g", "wpost-64g");
         assertThat(config.notes()).hasSize(12).noneMatch(Config.Note::warning);
         assertThat(config.notes().getFirst().text()).contains("cuzk.toml:8: memory.pinned_budget is not needed: ");
     }
@@ -184,8 +185,8 @@ class ConfigTest {
         assertThat(config.listen()).hasToString("unix:///tmp/a.sock");
         assertThat(config.monitor().statusListen()).isNull();
         assertThat(config.paramCache()).contains(Path.of("2024"));
-        assertThat(config.engine().preload()).containsExactly(CircuitId.parse("snap-2k"));
-        assertThat(config.engine().maxBatchSize()).isEqualTo(5);
+        assertThat(config.engine().get(Setting.PRELOAD)).containsExactly(CircuitId.parse("snap-2k"));
+        assertThat(config.engine().get(Setting.MAX_BATCH_SIZE)).isEqualTo(5);
         assertThat(config.cardCapBytes()).isEqualTo(16 * GIB);
         assertThatThrownBy(() -> read("", Map.of("gpus.cap", "1GiB")))
                 .hasMessageStartingWith("command line: unknown key gpus.cap; did you mean ");
@@ -211,10 +212,10 @@ class ConfigTest {
                 max_read_rate = "600 MB/s"
                 """).engine();
 
-        assertThat(engine.pinBases()).isFalse();
-        assertThat(engine.usePrepared()).isFalse();
-        assertThat(engine.preparedDirectory()).isEqualTo(Path.of("/fast"));
-        assertThat(engine.maxReadRate()).isEqualTo(600_000_000);
+        assertThat(engine.get(Setting.PIN_BASES)).isFalse();
+        assertThat(engine.get(Setting.USE_PREPARED)).isFalse();
+        assertThat(engine.get(Setting.PREPARED_DIRECTORY)).contains(Path.of("/fast"));
+        assertThat(engine.get(Setting.MAX_READ_RATE)).isEqualTo(600_000_000);
     }
 
     @ParameterizedTest
@@ -222,7 +223,9 @@ class ConfigTest {
     void aListWhoseQuotesTheShellTookIsRead(String list) throws IOException {
         Config config = read("", Map.of("srs.preload", list, "gpus.devices", "1", "daemon.allow", "10.0.0.0/8,::1"));
 
-        assertThat(config.engine().preload()).map(CircuitId::toString).containsExactly("porep-32g", "wpost-32g");
+        assertThat(config.engine().get(Setting.PRELOAD))
+                .map(CircuitId::toString)
+                .containsExactly("porep-32g", "wpost-32g");
         assertThat(config.devices()).containsExactly(1);
         assertThat(config.transport().allowed()).hasSize(2);
     }
@@ -248,7 +251,7 @@ class ConfigTest {
         Config config = read("", Map.of("memory.total_budget", budgetMib + "MiB"));
 
         assertThat(config.engine().reservedBytes()
-                        - config.engineBuilder().transportBytes(0).build().reservedBytes())
+                        - config.engine().with(Setting.TRANSPORT_BYTES, 0L).reservedBytes())
                 .isEqualTo(transportMib << 20);
     }
 
@@ -288,7 +291,7 @@ class ConfigTest {
                 .map(MatchResult::group)
                 .toList();
 
-        assertThat(Stream.concat(ConfigKeys.LIVE.stream(), ConfigKeys.TLS.stream())
+        assertThat(Stream.concat(ConfigKeys.byName().values().stream().filter(ConfigKey::live), ConfigKeys.TLS.stream())
                         .map(ConfigKey::name))
                 .containsExactlyInAnyOrderElementsOf(marked);
     }
