@@ -40,6 +40,12 @@ groups:
         annotations:
           summary: "A {{ $labels.proof_kind }} failed on {{ $labels.instance }}; the cause is: {{ $labels.cause }}."
 
+      - alert: CuzkPostLost
+        expr: increase(cuzk_requests_total{proof_kind=~"window_post|winning_post", outcome=~"refused|cancelled"}[30m]) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: "A {{ $labels.proof_kind }} was {{ $labels.outcome }} on {{ $labels.instance }}."
+
       - alert: CuzkDamagedSectors
         expr: increase(cuzk_damaged_sectors_total[1h]) > 0
         labels: { severity: critical }
@@ -84,7 +90,7 @@ groups:
         expr: increase(cuzk_requests_total{outcome="refused"}[30m]) > 0
         labels: { severity: warning }
         annotations:
-          summary: "{{ $labels.instance }} refused a {{ $labels.proof_kind }}, for a full queue or a stop."
+          summary: "{{ $labels.instance }} refused a {{ $labels.proof_kind }}. cuzk4j jobs has the reason."
 
       - alert: CuzkLinesLost
         expr: increase(cuzk_lost_lines_total[30m]) > 0

@@ -4,11 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import cuzk.control.v1.ControlGrpc;
+import cuzk.control.v1.DaemonStatus;
+import cuzk.control.v1.GetDaemonStatusRequest;
+import cuzk.control.v1.JobList;
+import cuzk.control.v1.ListJobsRequest;
 import cuzk.v1.AwaitProofResponse;
-import cuzk.v1.GPUStatus;
-import cuzk.v1.GetStatusRequest;
-import cuzk.v1.GetStatusResponse;
-import cuzk.v1.ProvingEngineGrpc;
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.client.DaemonClient;
 import cuzk4j.engine.Engine;
@@ -87,7 +88,7 @@ class SteeringTest {
         assertThat(submit("wpost-2k", "post").join().getStatus()).isEqualTo(AwaitProofResponse.Status.COMPLETED);
         await(now -> now.jobs().stream().anyMatch(job -> job.waitingFor() == Snapshot.Wait.PAUSE));
 
-        assertThat(run("status").succeeded()).contains("PAUSED", "cuzk4j resume");
+        assertThat(run("status").succeeded()).contains("Sealing is paused", "cuzk4j resume");
         assertThat(json("status").get("paused").booleanValue()).isTrue();
         assertThat(run("jobs").succeeded())
                 .containsPattern("snap-1000-1 +snap-update +f01000 +1 +waiting .*paus")
@@ -185,19 +186,25 @@ class SteeringTest {
         run("reload").failed(1, "cuzk.toml:4", "The daemon was not called");
         Cli.run("reload", "--addr", daemon.address()).failed(1, "cuzk.toml:4");
         assertThat(daemon.engine().config().get(Setting.MAX_BATCH_SIZE)).isEqualTo(3);
-        assertThat(Cli.run("status", "--addr", daemon.address()).succeeded()).contains("RELOAD FAILED");
+        assertThat(Cli.run("status", "--addr", daemon.address()).succeeded())
+                .contains("The last reload changed nothing");
     }
 
     @Test
-    void aDaemonWithOnlyCuzksServiceIsCalledOlder() throws IOException {
+    void aDaemonThatLacksACallOrAPartOfItsAnswerIsCalledOlder() throws IOException {
         Server older = NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0))
-                .addService(new ProvingEngineGrpc.ProvingEngineImplBase() {
+                .addService(new ControlGrpc.ControlImplBase() {
                     @Override
-                    public void getStatus(GetStatusRequest request, StreamObserver<GetStatusResponse> answer) {
-                        answer.onNext(GetStatusResponse.newBuilder()
-                                .setTotalProofsCompleted(12)
-                                .addGpus(GPUStatus.newBuilder().setName("RTX 3090"))
+                    public void getDaemonStatus(GetDaemonStatusRequest request, StreamObserver<DaemonStatus> answer) {
+                        answer.onNext(DaemonStatus.newBuilder()
+                                .setPhase(DaemonStatus.Phase.SERVING)
                                 .build());
+                        answer.onCompleted();
+                    }
+
+                    @Override
+                    public void listJobs(ListJobsRequest request, StreamObserver<JobList> answer) {
+                        answer.onNext(JobList.getDefaultInstance());
                         answer.onCompleted();
                     }
                 })
@@ -205,8 +212,8 @@ class SteeringTest {
                 .start();
         try {
             String address = "127.0.0.1:" + older.getPort();
-            assertThat(Cli.run("status", "--addr", address).succeeded()).contains("older", "12 completed", "RTX 3090");
-            Cli.run("status", "--json", "--addr", address).failed(1, "older");
+            Cli.run("status", "--addr", address).failed(1, "older");
+            Cli.run("jobs", "--sector", 1, "--addr", address).failed(1, "older");
             Cli.run("pause", "--addr", address).failed(1, "older");
         } finally {
             older.shutdownNow();

@@ -195,6 +195,15 @@ public final class DaemonClient implements AutoCloseable {
         return query(stub -> stub.listJobs(ListJobsRequest.getDefaultInstance()));
     }
 
+    /** A daemon that would ignore the request's fields is refused. */
+    public JobList jobs(ListJobsRequest request) {
+        JobList list = query(stub -> stub.listJobs(request));
+        if (!list.hasEnded()) {
+            throw new OlderDaemonException(address, null);
+        }
+        return list;
+    }
+
     /** Cancels the unfinished jobs with this job id or request id, for all their callers, and returns their ids. */
     public List<String> cancelJobs(String id) {
         return query(stub ->

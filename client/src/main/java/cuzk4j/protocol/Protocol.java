@@ -1,8 +1,10 @@
 package cuzk4j.protocol;
 
 import com.google.common.base.Enums;
+import cuzk.control.v1.DaemonStatus;
 import cuzk.control.v1.FailureCause;
 import io.grpc.Metadata;
+import java.util.Locale;
 import java.util.Optional;
 
 /** The parts of the protocol that the {@code .proto} files cannot state. */
@@ -17,6 +19,11 @@ public final class Protocol {
     private static final Metadata.Key<String> CAUSE = Metadata.Key.of("cuzk4j-cause", Metadata.ASCII_STRING_MARSHALLER);
 
     private Protocol() {}
+
+    /** As {@code /health} spells it. */
+    public static String word(DaemonStatus.Health health) {
+        return health.name().replace("HEALTH_", "").toLowerCase(Locale.ROOT);
+    }
 
     public static Metadata trailers(FailureCause cause) {
         Metadata trailers = new Metadata();

@@ -1,16 +1,23 @@
 package cuzk4j.engine;
 
 import cuzk4j.engine.card.CardRunner;
+import cuzk4j.engine.history.JobHistory;
+import cuzk4j.engine.history.MemoryHistory;
 import cuzk4j.engine.host.Repeater;
 import cuzk4j.engine.host.Threads;
 import cuzk4j.engine.host.WorkerPool;
 import cuzk4j.engine.model.CardSpec;
 import cuzk4j.engine.model.EngineConfig;
+import cuzk4j.engine.model.EngineException;
 import cuzk4j.engine.model.EngineListener;
 import cuzk4j.engine.model.Evicted;
+import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Health;
+import cuzk4j.engine.model.JobLabel;
+import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Preloaded;
 import cuzk4j.engine.model.Priority;
+import cuzk4j.engine.model.Problem;
 import cuzk4j.engine.model.Setting;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.engine.model.Ticket;
@@ -24,22 +31,29 @@ import cuzk4j.engine.runtime.Registry;
 import cuzk4j.engine.runtime.Replies;
 import cuzk4j.engine.runtime.Services;
 import cuzk4j.engine.runtime.Timeline;
+import cuzk4j.engine.scheduler.Availability;
 import cuzk4j.engine.scheduler.Command;
 import cuzk4j.engine.scheduler.Event;
 import cuzk4j.engine.scheduler.Readings;
 import cuzk4j.engine.scheduler.Scheduler;
 import cuzk4j.engine.scheduler.Submission.Origin;
 import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.filecoin.model.ProofRequest;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.groth16.backend.BackendInfo;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -53,6 +67,9 @@ public final class Engine implements AutoCloseable {
     private final ExecutorService background = Threads.onDemand("background");
     private final Repeater timer =
             new Repeater(2, e -> listeners.log(() -> LOG.error("a repeating task failed, and is tried again", e)));
+    private final JobHistory history = new MemoryHistory();
+    private final List<Supplier<List<Problem>>> problemSources = new CopyOnWriteArrayList<>();
+    private final boolean seeded;
     private final WorkerPool pool;
     private final Replies replies;
     private final LockedScheduler locked;
@@ -65,13 +82,14 @@ public final class Engine implements AutoCloseable {
     /** Makes an engine that holds what is submitted until {@link #start}. */
     public Engine(EngineConfig config, List<CardSpec> specs, ParameterStore store) {
         this.config = config;
+        seeded = store.isSeeded();
         Clock clock = new Clock();
         Registry registry = new Registry();
         Parameters parameters = new Parameters(store, this::config, listeners::log);
         Scheduler scheduler =
                 new Scheduler(config, specs.stream().map(CardSpec::kinds).toList());
         pool = new WorkerPool(config.threads());
-        replies = new Replies(listeners, registry);
+        replies = new Replies(listeners, registry, history);
         locked = new LockedScheduler(scheduler, clock, registry, replies, this::route);
         Services services = new Services(
                 locked::post, pool, background, registry, parameters, new Timeline(clock, listeners), listeners);
@@ -98,6 +116,11 @@ public final class Engine implements AutoCloseable {
     /** Adds a listener that may block, as one that writes may. It has its own thread, and loses what it falls far behind on. */
     public void addSink(EngineListener listener) {
         listeners.addSink(listener);
+    }
+
+    /** Adds what the engine cannot see for itself to its problems and its health. The source must not block. */
+    public void addProblems(Supplier<List<Problem>> source) {
+        problemSources.add(source);
     }
 
     /** The settings in force. */
@@ -139,6 +162,13 @@ public final class Engine implements AutoCloseable {
     /** As {@link #prove}, but the job runs on with nobody waiting. */
     public Ticket submit(String requestId, Priority priority, ProofRequest request) {
         return locked.submit(requestId, priority, request, Origin.DETACHED);
+    }
+
+    /** Records a request that ended before it could be submitted, as when its upload is refused. */
+    public void notAccepted(String requestId, ProofKind kind, Failure failure) {
+        JobLabel label = new JobLabel(requestId, 0, OptionalLong.empty(), OptionalInt.empty());
+        JobResult result = JobResult.notAccepted(requestId.isEmpty() ? "upload" : requestId, label, kind, failure);
+        locked.post(new Event.NotAccepted(result));
     }
 
     /** Waits for a job by its id; empty if the id is unknown or its result is no longer kept. */
@@ -196,9 +226,19 @@ public final class Engine implements AutoCloseable {
         return locked.evict(circuit);
     }
 
-    /** Cheap, and asks no card. */
+    public JobHistory history() {
+        return history;
+    }
+
+    /** The part of the {@link #snapshot} that a health check needs. */
     public Health health() {
-        return locked.ask(scheduler -> scheduler.health(watch.availability()));
+        Readings readings = readings(Map.of(), Map.of());
+        return locked.ask(scheduler -> scheduler.health(readings));
+    }
+
+    /** Log lines and spans that were dropped because the log or a sink was blocked. */
+    public long lostNotices() {
+        return listeners.lost();
     }
 
     public Snapshot snapshot() {
@@ -209,8 +249,8 @@ public final class Engine implements AutoCloseable {
             cards.get(card).info().ifPresent(info -> devices.put(card, info));
             cards.get(card).addLoadProgress(loadProgress);
         }
-        return locked.ask(scheduler ->
-                scheduler.snapshot(new Readings(devices, loadProgress, watch.availability(), listeners.lost())));
+        Readings readings = readings(devices, loadProgress);
+        return locked.ask(scheduler -> scheduler.snapshot(readings));
     }
 
     /**
@@ -240,6 +280,20 @@ public final class Engine implements AutoCloseable {
         return CircuitId.all().stream()
                 .filter(circuit -> specs.stream().anyMatch(spec -> spec.kinds().contains(circuit.kind())))
                 .toList();
+    }
+
+    private Readings readings(Map<Integer, BackendInfo> devices, Map<Long, Double> loadProgress) {
+        Availability files = watch.availability();
+        List<Problem> problems = new ArrayList<>();
+        if (files.hostProblem() != null) {
+            problems.add(new Problem(
+                    Problem.Severity.BLOCKING,
+                    "No file descriptors are left",
+                    files.hostProblem(),
+                    "See what /proc/PID/fd holds. Close those connections, or raise the limit (LimitNOFILE)."));
+        }
+        problemSources.forEach(source -> problems.addAll(source.get()));
+        return new Readings(devices, loadProgress, files, seeded, problems);
     }
 
     private void route(Command command) {

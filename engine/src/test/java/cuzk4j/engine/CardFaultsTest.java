@@ -217,7 +217,7 @@ class CardFaultsTest {
         card.crowd(true);
         try (Rig rig = Rig.started(config().with(Setting.PRELOAD, List.of(WINNING)), seeded(), card)) {
             assertThat(rig.firstCard().shortage()).contains("other processes");
-            assertThat(rig.engine.health().canServe()).isFalse();
+            assertThat(rig.engine.health().state().proves()).isFalse();
             card.crowd(false);
             rig.proveSample(WINNING, 1);
 

@@ -17,7 +17,6 @@ import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Failure.Cause;
 import cuzk4j.engine.model.Health;
-import cuzk4j.engine.model.Pause;
 import cuzk4j.engine.model.Setting;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.engine.model.Ticket;
@@ -126,9 +125,9 @@ class ParameterFilesTest {
     @Test
     void withNoUsableFileTheEngineStartsButSaysThatItCannotServe() {
         try (Rig rig = Rig.started(config(), testFiles(), card)) {
-            assertThat(rig.engine.health()).isEqualTo(new Health(Snapshot.Phase.SERVING, Pause.NONE, false));
+            assertThat(rig.engine.health().state()).isEqualTo(Health.State.UNAVAILABLE);
             FakeParameters.write(directory, WINDOW);
-            until(() -> rig.engine.health().canServe());
+            until(() -> rig.engine.health().state().proves());
         }
     }
 
@@ -138,10 +137,11 @@ class ParameterFilesTest {
         card.failLoad(new ParameterException("point 7 of H is not on the curve"));
         try (Rig rig = Rig.started(config(), testFiles(), card)) {
             assertThat(rig.engine.snapshot().unavailable().get(WINNING)).contains("point 7");
-            assertThat(rig.engine.health().canServe()).isFalse();
+            assertThat(rig.engine.health().state().proves()).isFalse();
 
             rig.engine.reconfigure(config());
-            until(() -> card.count(Work.QUOTIENT) == 1 && rig.engine.health().canServe());
+            until(() -> card.count(Work.QUOTIENT) == 1
+                    && rig.engine.health().state().proves());
             assertThat(rig.results).isEmpty();
         }
     }

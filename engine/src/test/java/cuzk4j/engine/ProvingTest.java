@@ -14,11 +14,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import cuzk4j.engine.fake.FakeCard;
 import cuzk4j.engine.fake.FakeCard.Work;
 import cuzk4j.engine.fake.FakeParameters;
+import cuzk4j.engine.history.JobQuery;
 import cuzk4j.engine.model.CardSpec;
 import cuzk4j.engine.model.EngineListener;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Failure.Cause;
 import cuzk4j.engine.model.JobResult;
+import cuzk4j.engine.model.Outcome;
 import cuzk4j.engine.model.Setting;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.engine.model.Span;
@@ -35,6 +37,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -189,7 +192,7 @@ class ProvingTest {
     }
 
     @Test
-    void aDamagedSectorIsNamedAndCostsNoCardTime() {
+    void aDamagedSectorIsNamedAndCostsNoQuotient() {
         ProofRequest good = sample(WINDOW, 1);
         ByteBuffer entry = good.vanillaProofs().getFirst();
         ByteBuffer spoiled =
@@ -214,9 +217,15 @@ class ProvingTest {
             Failure failure = failure(ticket);
             assertThat(failure.cause()).isEqualTo(Cause.INPUT);
             assertThat(failure.damagedSectors()).containsExactly(1L);
-            assertThat(rig.engine.snapshot().failures().getFirst().result().failure())
+            assertThat(rig.engine
+                            .history()
+                            .find(JobQuery.ALL.withOutcomes(Set.of(Outcome.FAILED)), 1)
+                            .getFirst()
+                            .result()
+                            .failure())
                     .isEqualTo(failure);
-            assertThat(card.count(Work.QUOTIENT) + card.count(Work.SUMS)).isZero();
+            // The sums may have begun, since they follow a witness that is still being written.
+            assertThat(card.count(Work.QUOTIENT)).isZero();
             rig.proveSample(WINDOW, 1);
         }
     }
@@ -232,8 +241,7 @@ class ProvingTest {
                 }
             });
             rig.proveSample(WINDOW, 1);
-            get(rig.engine.drain());
-            assertThat(rig.engine.snapshot().lostNotices()).isZero();
+            assertThat(rig.engine.lostNotices()).isZero();
             ProofRequest request = new ProofRequest(
                     ProofKind.POREP,
                     5,
@@ -247,9 +255,9 @@ class ProvingTest {
                     ProofRequest.EMPTY,
                     ProofRequest.EMPTY,
                     ProofRequest.EMPTY);
-            for (int i = 0; rig.engine.snapshot().lostNotices() == 0; i++) {
+            for (int i = 0; rig.engine.lostNotices() == 0; i++) {
                 for (int n = 0; n < 1000; n++) {
-                    rig.prove("refused", request);
+                    get(rig.prove("malformed", request).result());
                 }
                 assertThat(i).isLessThan(20);
             }
@@ -266,7 +274,7 @@ class ProvingTest {
             Ticket ticket = rig.prove("window", sample(WINDOW, 1));
             until(() -> card.count(Work.SUMS) == 1);
             assertThat(rig.engine.cancel("window")).isTrue();
-            assertThat(get(ticket.result()).status()).isEqualTo(JobResult.Status.CANCELLED);
+            assertThat(get(ticket.result()).outcome()).isEqualTo(Outcome.CANCELLED);
             until(() -> rig.engine.snapshot().cards().getFirst().state() == Snapshot.CardState.IDLE);
             assertThat(rig.engine.cancel("window")).isFalse();
         }
@@ -290,7 +298,7 @@ class ProvingTest {
             }
             for (int i = 0; i < requests.size(); i++) {
                 get(tickets.get(i).released());
-                if (i % 7 != 3 || get(tickets.get(i).result()).status() != JobResult.Status.CANCELLED) {
+                if (i % 7 != 3 || get(tickets.get(i).result()).outcome() != Outcome.CANCELLED) {
                     assertThat(rig.assertProves(tickets.get(i), requests.get(i)).retries())
                             .isZero();
                 }

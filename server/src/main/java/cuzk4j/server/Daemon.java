@@ -17,7 +17,6 @@ import cuzk4j.server.socket.ListeningSocket;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -59,9 +58,9 @@ public final class Daemon implements AutoCloseable {
         this.monitor = monitor;
         this.server = server;
         proving = new ProvingService(engine, monitor::metrics, monitor.failedRequests());
-        health = new HealthService(engine::health, server::socketProblem);
         reloader = new Reloader(config, monitor::reopen, this::apply);
-        monitor.follow(server::socketProblem, reloader::report);
+        engine.addProblems(new ServerProblems(server, reloader, monitor::lostLogLines));
+        health = new HealthService(engine::health);
         engine.addListener(new EngineListener() {
             @Override
             public void fatal(String reason) {
@@ -69,11 +68,13 @@ public final class Daemon implements AutoCloseable {
             }
         });
         ready = engine.start().thenRun(health::refresh);
-        server.serve(List.of(
-                proving,
-                health,
-                new ControlService(engine, server.uploads(), reloader, health),
-                new TraceService(monitor)));
+        server.serve(
+                engine::notAccepted,
+                List.of(
+                        proving,
+                        health,
+                        new ControlService(engine, server.uploads(), reloader, health, monitor::lostLogLines),
+                        new TraceService(monitor)));
         checks = Thread.ofPlatform().name("daemon-checks").daemon().start(this::checkUntilInterrupted);
     }
 
@@ -120,9 +121,8 @@ public final class Daemon implements AutoCloseable {
         return socket.address();
     }
 
-    /** Where the status page is served, if it is. */
-    Optional<Address> statusAddress() {
-        return monitor.address();
+    public Monitor monitor() {
+        return monitor;
     }
 
     public Engine engine() {

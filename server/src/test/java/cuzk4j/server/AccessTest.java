@@ -129,7 +129,7 @@ class AccessTest {
     void theStatusPortIsNamedForWhatItIs() throws IOException {
         try (TestDaemon daemon = TestDaemon.ready(directory);
                 DaemonClient client = DaemonClient.connect(
-                        daemon.daemon.statusAddress().orElseThrow().toString())) {
+                        daemon.daemon.monitor().address().orElseThrow().toString())) {
             assertThatThrownBy(client::daemonStatus).hasMessageContainingAll("daemon.status_listen", "daemon.listen");
         }
     }

@@ -35,7 +35,7 @@ class BalancerTest {
         Ports(TestDaemon daemon) {
             this(
                     daemon.daemon.address().toString(),
-                    ((Address.Tcp) daemon.daemon.statusAddress().orElseThrow()).port());
+                    ((Address.Tcp) daemon.daemon.monitor().address().orElseThrow()).port());
         }
     }
 

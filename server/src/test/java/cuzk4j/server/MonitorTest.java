@@ -246,8 +246,8 @@ class MonitorTest {
                         directory,
                         Map.of(
                                 "daemon.status_listen",
-                                first.daemon.statusAddress().orElseThrow().toString()))) {
-            assertThat(second.daemon.statusAddress()).isEmpty();
+                                first.daemon.monitor().address().orElseThrow().toString()))) {
+            assertThat(second.daemon.monitor().address()).isEmpty();
             second.assertProves(window(1));
         }
     }

@@ -63,9 +63,9 @@ class StatusPageTest {
             browser.open(daemon.url("/"), width, height);
             browser.awaitText("#jobs", "Waits for the pause to end");
 
-            assertThat(browser.text("#health")).isEqualTo("paused, 2 problems");
+            assertThat(browser.text("#health")).isEqualTo("paused, 3 problems");
             assertThat(browser.eval("document.body.dataset.level").asText()).isEqualTo("critical");
-            assertThat(browser.text("#problems")).contains(MARKUP, reason, "cuzk4j resume");
+            assertThat(browser.text("#problems")).contains(MARKUP, reason, "cuzk4j resume", "was refused");
             assertThat(browser.text("#jobs"))
                     .containsSubsequence(
                             "waiting", "4242", "refused", "cancelled", "failed", reason, "completed", "oldest");

@@ -124,7 +124,7 @@ final class TestDaemon implements AutoCloseable {
     }
 
     URI url(String path) {
-        return URI.create("http://" + daemon.statusAddress().orElseThrow() + path);
+        return URI.create("http://" + daemon.monitor().address().orElseThrow() + path);
     }
 
     HttpResponse<String> http(String path) throws IOException, InterruptedException {

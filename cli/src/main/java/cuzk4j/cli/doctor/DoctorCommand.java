@@ -165,14 +165,20 @@ public final class DoctorCommand extends Subcommand {
         ParameterChecks parameters = new ParameterChecks(store, config, deployment, digests, findings, err());
         List<CircuitId> provable;
         if (daemon.isRemote()) {
-            boolean healthy;
+            List<CircuitId> ready;
             try (Session session = daemon.open(Map.of())) {
-                healthy = new DaemonChecks(circuits, findings).run(session.client());
+                ready = new DaemonChecks(circuits, findings).run(session.client());
             }
             provable = circuits.stream()
                     .filter(id -> computes && (digests ? parameters.plain(id) : !prove || parameters.verifyingKey(id)))
-                    .filter(_ -> healthy)
+                    .filter(ready::contains)
                     .toList();
+            if (prove && ready.size() < circuits.size()) {
+                findings.fault(
+                        "proof",
+                        "the daemon cannot prove every circuit that was asked for",
+                        "see above, or choose others with --size and --kinds");
+            }
         } else {
             HostChecks.run(config, deployment, findings);
             // A trial with test parameters and no address of its own says nothing about Curio's socket.

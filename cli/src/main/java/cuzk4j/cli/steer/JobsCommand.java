@@ -20,7 +20,9 @@ public final class JobsCommand extends SteeringCommand {
     @Mixin
     private SectorOptions chosen;
 
-    @Option(names = "--all", description = "Every recent job that the daemon remembers, and not only the last 20.")
+    @Option(
+            names = "--all",
+            description = "The last 1,000 jobs that ended and older failures, and not only the last 20.")
     private boolean all;
 
     @Option(names = "--json", description = "Print all of them as JSON.")
@@ -28,24 +30,25 @@ public final class JobsCommand extends SteeringCommand {
 
     @Override
     void run(DaemonClient daemon, Address address) throws IOException {
-        JobList jobs = daemon.jobs();
-        List<JobReport> unfinished =
-                jobs.getUnfinishedList().stream().filter(chosen::matches).toList();
-        List<JobReport> recent =
-                jobs.getRecentList().stream().filter(chosen::matches).toList();
+        JobList jobs = daemon.jobs(chosen.toRequest()
+                .setLimit(all || json ? Integer.MAX_VALUE : RECENT_SHOWN)
+                .build());
         if (json) {
-            printJson(JobList.newBuilder()
-                    .addAllUnfinished(unfinished)
-                    .addAllRecent(recent)
-                    .build());
+            printJson(jobs);
             return;
         }
-        int shown = all ? recent.size() : Math.min(RECENT_SHOWN, recent.size());
-        out().print(JobTable.of(
-                Stream.concat(unfinished.stream(), recent.stream().limit(shown)).toList()));
-        if (shown < recent.size()) {
-            out().flush();
-            err().println("and " + (recent.size() - shown) + " older ones, which --all shows");
+        List<JobReport> recent = jobs.getRecentList().stream()
+                .limit(all ? Integer.MAX_VALUE : RECENT_SHOWN)
+                .toList();
+        out().print(JobTable.of(Stream.concat(jobs.getUnfinishedList().stream(), recent.stream())
+                .toList()));
+        out().flush();
+        long older = jobs.getEnded() - recent.size();
+        if (older > 0) {
+            err().println("and " + older + " older ones, which " + (all ? "--sector finds" : "--all shows"));
+        }
+        if (jobs.getUploadsWaiting() > 0) {
+            err().println("calls that wait to send their request, and are not listed yet: " + jobs.getUploadsWaiting());
         }
     }
 }

@@ -1,7 +1,8 @@
 package cuzk4j.cli.steer;
 
-import cuzk.control.v1.JobReport;
+import cuzk.control.v1.ListJobsRequest;
 import cuzk4j.command.options.Converters;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -23,8 +24,10 @@ final class SectorOptions {
     @Nullable
     Long sector;
 
-    boolean matches(JobReport job) {
-        return (miner == null || job.getMinerId() == miner)
-                && (sector == null || (job.hasSectorNumber() && job.getSectorNumber() == sector));
+    ListJobsRequest.Builder toRequest() {
+        ListJobsRequest.Builder request = ListJobsRequest.newBuilder();
+        Optional.ofNullable(miner).ifPresent(request::setMinerId);
+        Optional.ofNullable(sector).ifPresent(request::setSectorNumber);
+        return request;
     }
 }

@@ -1,7 +1,6 @@
 package cuzk4j.cli.steer;
 
 import cuzk4j.client.DaemonClient;
-import cuzk4j.client.OlderDaemonException;
 import cuzk4j.protocol.Address;
 import java.io.IOException;
 import picocli.CommandLine.Command;
@@ -23,15 +22,7 @@ public final class StatusCommand extends SteeringCommand {
         } else if (json) {
             printJson(daemon.daemonStatus());
         } else {
-            out().print(text(daemon, address));
-        }
-    }
-
-    private static String text(DaemonClient daemon, Address address) {
-        try {
-            return StatusText.of(address, daemon.daemonStatus());
-        } catch (OlderDaemonException _) {
-            return OlderStatusText.of(address, daemon.status());
+            out().print(StatusText.of(address, daemon.account()));
         }
     }
 }

@@ -1,5 +1,6 @@
 package cuzk4j.cli.steer;
 
+import cuzk.control.v1.Capability;
 import cuzk.control.v1.CardReport;
 import cuzk.control.v1.CircuitReport;
 import cuzk.control.v1.ConfigReport;
@@ -7,9 +8,12 @@ import cuzk.control.v1.DaemonStatus;
 import cuzk.control.v1.KeyPlacement;
 import cuzk.control.v1.KindReport;
 import cuzk.control.v1.MemoryReport;
+import cuzk.control.v1.ProblemReport;
 import cuzk4j.command.terminal.Table;
 import cuzk4j.command.terminal.Units;
 import cuzk4j.protocol.Address;
+import cuzk4j.protocol.Protocol;
+import java.util.List;
 import java.util.Locale;
 import java.util.function.ToLongFunction;
 
@@ -32,9 +36,16 @@ final class StatusText {
     private Table summary(Address address) {
         MemoryReport memory = status.getMemory();
         Table table = new Table()
-                .row("daemon", "%s, %s, up %s".formatted(address, state(), Units.clock(status.getUptimeSeconds())))
+                .row(
+                        "daemon",
+                        "%s, %s, up %s"
+                                .formatted(
+                                        address,
+                                        Protocol.word(status.getHealth()),
+                                        Units.clock(status.getUptimeSeconds())))
                 .row("version", status.getVersion() + " (commit " + status.getCommit() + ")");
-        addTroubles(table);
+        addProblems(table);
+        table.row("can prove", provable());
         addConfig(table, status.getConfig());
         table.row(
                         "jobs",
@@ -67,60 +78,29 @@ final class StatusText {
         return table;
     }
 
-    private String state() {
-        if (status.getPhase() != DaemonStatus.Phase.SERVING) {
-            return status.getPhase().name().toLowerCase(Locale.ROOT);
+    private void addProblems(Table table) {
+        for (ProblemReport problem : status.getProblemsList()) {
+            table.row(problem.getCritical() ? "CRITICAL" : "WARNING", problem.getTitle());
+            problem.getReason().lines().forEach(line -> table.row("", line));
+            table.row("", problem.getRemedy());
         }
-        return status.getPaused() ? "paused" : status.getProblem().isEmpty() ? "serving" : "not serving";
     }
 
-    private void addTroubles(Table table) {
-        if (status.getPaused()) {
-            table.row(
-                    "PAUSED",
-                    "sealing waits%s, and PoSt goes on; cuzk4j resume ends this"
-                            .formatted(status.getCardsReleased() ? " with the cards' memory given back" : ""));
-        }
-        if (!status.getProblem().isEmpty()) {
-            table.row("HEALTH", status.getProblem());
-        }
-        for (CardReport card : status.getCardsList()) {
-            if (card.getState() == CardReport.State.OUT) {
-                table.row(
-                        "CARD " + card.getIndex(),
-                        "taken out: %s; cuzk4j enable %d tests it again".formatted(card.getProblem(), card.getIndex()));
-            }
-            if (!card.getWaitingForMemory().isEmpty()) {
-                table.row("CARD " + card.getIndex(), card.getWaitingForMemory());
-            }
-        }
-        for (CircuitReport circuit : status.getCircuitsList()) {
-            if (!circuit.getUnavailable().isEmpty()) {
-                table.row("cannot serve", circuit.getId() + ": " + circuit.getUnavailable());
-            }
-            if (!circuit.getPreparedProblem().isEmpty()) {
-                table.row(
-                        "passed over", "the prepared key of " + circuit.getId() + ": " + circuit.getPreparedProblem());
-            }
-        }
-        if (status.getLogLinesLost() > 0) {
-            table.row("LOG", status.getLogLinesLost() + " lines were lost, since nobody read standard error");
-        }
+    private String provable() {
+        List<String> ready = status.getCapabilitiesList().stream()
+                .filter(Capability::getReady)
+                .map(Capability::getCircuit)
+                .toList();
+        return ready.isEmpty() ? "nothing" : String.join(", ", ready);
     }
 
     private static void addConfig(Table table, ConfigReport config) {
-        if (config.getMissing()) {
-            table.row("CONFIG", config.getPath() + " does not exist, so the defaults are used");
-        } else {
+        if (!config.getMissing()) {
             table.row("config", config.getPath().isEmpty() ? "no file, so the defaults" : config.getPath());
         }
         config.getWarningsList().stream()
                 .filter(warning -> !(config.getMissing() && warning.startsWith(config.getPath())))
                 .forEach(warning -> table.row("config", warning));
-        config.getReloadProblem().lines().forEach(line -> table.row("RELOAD FAILED", line));
-        if (config.getNeedsRestartCount() > 0) {
-            table.row("needs a restart", String.join(", ", config.getNeedsRestartList()));
-        }
     }
 
     private long total(ToLongFunction<KindReport> count) {

@@ -159,7 +159,7 @@ public final class Session implements AutoCloseable {
         List<Snapshot.PartitionStatus> partitions =
                 now.jobs().stream().flatMap(job -> job.partitions().stream()).toList();
         long proved = partitions.stream()
-                .filter(partition -> !partition.card().isZero())
+                .filter(partition -> partition.cardNanos() > 0)
                 .count();
         return partitions.size() > 1 ? "%d of %d partitions".formatted(proved, partitions.size()) : "";
     }

@@ -10,9 +10,6 @@ public interface EngineListener {
     /** Called once for each accepted job, however many callers joined it. */
     default void jobEnded(JobResult result) {}
 
-    /** A request was turned away at once, and never became a job. */
-    default void jobRefused(JobResult result) {}
-
     /** The engine can no longer serve and has answered every waiter. The process should exit with a failure. */
     default void fatal(String reason) {}
 }

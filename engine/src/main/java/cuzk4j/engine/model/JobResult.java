@@ -1,8 +1,11 @@
 package cuzk4j.engine.model;
 
+import static java.time.Duration.ZERO;
+
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,16 +21,13 @@ public record JobResult(
         JobLabel subject,
         ProofKind kind,
         @Nullable CircuitId circuit,
+        Outcome outcome,
         byte[] proof,
         @Nullable Failure failure,
         int retries,
-        Timings timings) {
-
-    public enum Status {
-        COMPLETED,
-        FAILED,
-        CANCELLED
-    }
+        Timings timings,
+        List<Snapshot.PartitionStatus> partitions) {
+    private static final byte[] NO_PROOF = {};
 
     /**
      * Where the time went. The stages overlap, so they do not add up to the total.
@@ -46,17 +46,27 @@ public record JobResult(
             Duration witness,
             Duration card,
             Duration verify,
-            Duration total) {}
+            Duration total) {
+        public static final Timings NONE = new Timings(ZERO, ZERO, ZERO, ZERO, ZERO, ZERO, ZERO);
+    }
 
-    public Status status() {
-        if (failure == null) {
-            return Status.COMPLETED;
-        }
-        return failure.cause() == Failure.Cause.CANCELLED ? Status.CANCELLED : Status.FAILED;
+    /** The end of a request that never became a job. */
+    public static JobResult notAccepted(String id, JobLabel label, ProofKind kind, Failure failure) {
+        Outcome outcome = failure.cause() == Failure.Cause.CANCELLED ? Outcome.CANCELLED : Outcome.REFUSED;
+        return new JobResult(id, label, kind, null, outcome, NO_PROOF, failure, 0, Timings.NONE, List.of());
     }
 
     /** The same result for a caller who knows the job by another id. */
     public JobResult named(String otherId) {
-        return new JobResult(otherId, subject, kind, circuit, proof, failure, retries, timings);
+        return new JobResult(otherId, subject, kind, circuit, outcome, proof, failure, retries, timings, partitions);
+    }
+
+    public JobResult withoutProof() {
+        return new JobResult(jobId, subject, kind, circuit, outcome, NO_PROOF, failure, retries, timings, partitions);
+    }
+
+    /** The sectors whose vanilla proofs were wrong. */
+    public List<Long> damagedSectors() {
+        return failure == null ? List.of() : failure.damagedSectors();
     }
 }

@@ -2,6 +2,7 @@ package cuzk4j.engine.model;
 
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.groth16.KeyFormat;
 import cuzk4j.groth16.backend.BackendInfo;
 import cuzk4j.groth16.backend.Footprint;
 import java.time.Duration;
@@ -11,38 +12,29 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The engine's whole state at one instant.
+ * The engine's whole state at one instant. Health checks, metrics, the page and the commands only print it.
  *
+ * @param problems all that is wrong, the worst first
  * @param kinds one entry for each proof kind
  * @param jobs the unfinished jobs, in the order in which they are served
- * @param recent the last jobs that ended or were refused, newest first
- * @param failures the last jobs that failed, newest first; successes never push these out
  * @param unavailable the circuits that cannot be served, each with the reason
  * @param passedOver the circuits whose prepared key is not used because something is wrong with it, each with the reason
- * @param canServe as in {@link Health}
  * @param sectorsPerDay the sealing jobs completed in the last 24 hours, scaled up to a day if the uptime is shorter
- * @param lostNotices log lines and spans that were dropped because the log or a sink was blocked
  */
 public record Snapshot(
         Phase phase,
+        Health health,
+        List<Problem> problems,
         Duration uptime,
         Memory memory,
         List<CardStatus> cards,
         List<KeyStatus> keys,
         Map<ProofKind, Counts> kinds,
         List<JobStatus> jobs,
-        List<Ended> recent,
-        List<Ended> failures,
         Map<CircuitId, String> unavailable,
         Map<CircuitId, String> passedOver,
         Pause pause,
-        boolean canServe,
-        double sectorsPerDay,
-        long lostNotices) {
-
-    public Health health() {
-        return new Health(phase, pause, canServe);
-    }
+        double sectorsPerDay) {
 
     public enum Phase {
         STARTING,
@@ -111,7 +103,6 @@ public record Snapshot(
     /**
      * One circuit's parameters on one card. Cards share the host bytes of a circuit.
      *
-     * @param prepared whether it is the prepared form of the key, and not the plain one
      * @param progress of the load, from 0 to 1
      * @param jobs the unfinished jobs that have begun to use this circuit
      */
@@ -119,17 +110,21 @@ public record Snapshot(
             CircuitId circuit,
             int card,
             boolean loaded,
-            boolean prepared,
+            KeyFormat format,
             double progress,
             Footprint footprint,
             int jobs,
             Duration idle,
-            boolean evictable) {}
+            boolean evictable) {
+        public boolean prepared() {
+            return format != KeyFormat.PLAIN;
+        }
+    }
 
     /**
      * Jobs of one kind. A job is pending until its first witness is begun.
      *
-     * @param refused requests turned away at the queue's bound or by a shutdown; they are in no other count
+     * @param refused see {@link Outcome#REFUSED}; they are in no other count
      * @param joined requests answered by a running job or a kept result
      * @param retries partitions made again
      */
@@ -187,8 +182,6 @@ public record Snapshot(
         DONE
     }
 
-    /** The durations cover finished work only. */
-    public record PartitionStatus(int index, PartitionState state, Duration witness, Duration card) {}
-
-    public record Ended(JobResult result, List<PartitionStatus> partitions, Duration ago) {}
+    /** The times cover finished work only. */
+    public record PartitionStatus(int index, PartitionState state, long witnessNanos, long cardNanos) {}
 }

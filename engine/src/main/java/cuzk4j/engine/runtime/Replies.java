@@ -2,10 +2,12 @@ package cuzk4j.engine.runtime;
 
 import static java.util.Objects.requireNonNull;
 
+import cuzk4j.engine.history.JobHistory;
 import cuzk4j.engine.model.EngineException;
 import cuzk4j.engine.model.Evicted;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.JobResult;
+import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.engine.model.Preloaded;
 import cuzk4j.engine.scheduler.Command;
 import java.util.HashMap;
@@ -27,12 +29,14 @@ public final class Replies {
 
     private final Listeners listeners;
     private final Registry registry;
+    private final JobHistory history;
     private final Map<Long, CompletableFuture<JobResult>> tickets = new HashMap<>();
     private final Map<Long, CompletableFuture<Preloaded>> preloads = new HashMap<>();
     private final Map<Long, CompletableFuture<Evicted>> evictions = new HashMap<>();
     private final Map<Long, CompletableFuture<Void>> orders = new HashMap<>();
 
-    public Replies(Listeners listeners, Registry registry) {
+    public Replies(Listeners listeners, Registry registry, JobHistory history) {
+        this.history = history;
         this.listeners = listeners;
         this.registry = registry;
     }
@@ -61,7 +65,7 @@ public final class Replies {
         switch (notice) {
             case Command.Answer answer -> complete(tickets.remove(answer.ticket()), answer.result());
             case Command.JobEnded ended -> jobEnded(registry.removeJob(ended.job()), ended.result());
-            case Command.Refused refused -> listeners.tell(listener -> listener.jobRefused(refused.result()));
+            case Command.Refused refused -> record(refused.result());
             case Command.PreloadDone done -> complete(preloads.remove(done.request()), done.answer());
             case Command.EvictionDone done -> complete(evictions.remove(done.request()), done.answer());
             case Command.Done done -> {
@@ -97,24 +101,28 @@ public final class Replies {
             listeners.reply(() -> job.released.complete(null));
         }
         if (!job.warmUp) {
-            listeners.log(() -> log(result));
+            record(result);
             listeners.tell(listener -> listener.jobEnded(result));
         }
     }
 
+    private void record(JobResult result) {
+        history.add(result);
+        listeners.log(() -> log(result));
+    }
+
     private static void log(JobResult result) {
-        Failure failure = result.failure();
-        Object what = result.circuit() == null ? result.kind().id() : result.circuit();
-        if (failure == null) {
-            LOG.info(
-                    "job {} ({}) completed in {} ms",
-                    result.jobId(),
-                    what,
-                    result.timings().total().toMillis());
-        } else if (failure.cause() == Failure.Cause.CANCELLED) {
-            LOG.info("job {} ({}) was {}", result.jobId(), what, failure.message());
-        } else {
-            LOG.warn("job {} ({}) failed: {}", result.jobId(), what, failure.message());
+        String job = "job %s (%s)"
+                .formatted(
+                        result.jobId(), result.circuit() == null ? result.kind().id() : result.circuit());
+        String reason = result.failure() == null ? "" : result.failure().message();
+        switch (result.outcome()) {
+            case COMPLETED ->
+                LOG.info("{} completed in {} ms", job, result.timings().total().toMillis());
+            case FAILED -> LOG.warn("{} failed: {}", job, reason);
+            case REFUSED -> LOG.warn("{} was refused: {}", job, reason);
+            case CANCELLED ->
+                (KindPolicy.of(result.kind()).deadline() ? LOG.atWarn() : LOG.atInfo()).log("{} was {}", job, reason);
         }
     }
 

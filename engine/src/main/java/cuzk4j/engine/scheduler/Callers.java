@@ -184,9 +184,10 @@ final class Callers {
     }
 
     private Admission refuse(String id, Submission submission, Failure failure) {
-        Job job = new Job(0, id, submission, context.now);
-        JobResult result = job.result(failure, context.now);
-        history.refused(job, result);
+        JobResult result = JobResult.notAccepted(id, submission.subject(), submission.kind(), failure);
+        if (submission.origin() != Submission.Origin.WARM_UP) {
+            history.notAccepted(submission.digest(), result);
+        }
         kept.keep(submission.digest(), result);
         return answerAtOnce(result);
     }

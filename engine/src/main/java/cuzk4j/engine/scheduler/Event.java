@@ -2,6 +2,7 @@ package cuzk4j.engine.scheduler;
 
 import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.Failure;
+import cuzk4j.engine.model.JobResult;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.groth16.KeyFormat;
 import cuzk4j.groth16.backend.Footprint;
@@ -18,6 +19,9 @@ public sealed interface Event {
 
     /** The caller with this ticket no longer waits. */
     record Left(long ticket) implements Event {}
+
+    /** A request ended before it could be submitted. */
+    record NotAccepted(JobResult result) implements Event {}
 
     /** The engine has warmed and preloaded all that it should. */
     record Warmed() implements Event {}

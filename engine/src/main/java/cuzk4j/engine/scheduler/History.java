@@ -1,19 +1,16 @@
 package cuzk4j.engine.scheduler;
 
-import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.JobResult;
-import cuzk4j.engine.model.Snapshot;
+import cuzk4j.engine.model.Outcome;
 import cuzk4j.filecoin.model.ProofKind;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.EnumMap;
-import java.util.List;
 import java.util.Map;
 
-/** Counts since the start, and the last jobs that ended. */
+/** Counts the outcomes since the start, and keeps the failures that still need attention. */
 final class History {
-    private static final int LISTED = 256;
     private static final Duration DAY = Duration.ofDays(1);
 
     /** Running totals for one kind. */
@@ -29,18 +26,17 @@ final class History {
         long cardNanos;
     }
 
-    private record Entry(JobResult result, List<Snapshot.PartitionStatus> partitions, long at) {}
+    final RecentFailures failures;
 
     private final Context context;
     private final Map<ProofKind, Totals> totals = new EnumMap<>(ProofKind.class);
-    private final Deque<Entry> recent = new ArrayDeque<>();
-    private final Deque<Entry> failures = new ArrayDeque<>();
 
     /** When each of the last day's sealing jobs completed. */
     private final Deque<Long> sealed = new ArrayDeque<>();
 
     History(Context context) {
         this.context = context;
+        failures = new RecentFailures(context);
     }
 
     Totals of(ProofKind kind) {
@@ -51,12 +47,8 @@ final class History {
         if (!job.counted()) {
             return;
         }
-        Entry entry = new Entry(result, JobReport.partitions(job), context.now);
-        list(recent, entry);
-        Totals kind = of(job.kind);
-        Failure failure = result.failure();
-        if (failure == null) {
-            kind.completed++;
+        Totals kind = count(job.submission.digest(), result);
+        if (result.outcome() == Outcome.COMPLETED) {
             long nanos = result.timings().card().toNanos();
             kind.cardNanos = kind.cardNanos == 0 ? nanos : (kind.cardNanos + nanos) / 2;
             if (!job.policy.deadline()) {
@@ -65,25 +57,13 @@ final class History {
                     sealed.removeFirst();
                 }
             }
-            return;
-        }
-        switch (failure.cause()) {
-            case CANCELLED -> kind.cancelled++;
-            case OVERLOADED, SHUTDOWN -> kind.refused++;
-            default -> {
-                kind.failed++;
-                list(failures, entry);
-            }
         }
     }
 
-    /** A request that never entered the queue. */
-    void refused(Job job, JobResult result) {
-        of(job.kind).refused++;
-        if (job.counted()) {
-            list(recent, new Entry(result, List.of(), context.now));
-            context.emit(new Command.Refused(result));
-        }
+    /** A request that never entered the queue. Its digest is empty if it was not received whole. */
+    void notAccepted(String digest, JobResult result) {
+        count(digest, result);
+        context.emit(new Command.Refused(result));
     }
 
     double sectorsPerDay() {
@@ -91,24 +71,15 @@ final class History {
         return count * Math.max(1, (double) DAY.toNanos() / Math.max(1, context.now));
     }
 
-    List<Snapshot.Ended> recent() {
-        return report(recent);
-    }
-
-    List<Snapshot.Ended> failures() {
-        return report(failures);
-    }
-
-    private static void list(Deque<Entry> entries, Entry entry) {
-        entries.addFirst(entry);
-        if (entries.size() > LISTED) {
-            entries.removeLast();
+    private Totals count(String digest, JobResult result) {
+        Totals kind = of(result.kind());
+        switch (result.outcome()) {
+            case COMPLETED -> kind.completed++;
+            case FAILED -> kind.failed++;
+            case CANCELLED -> kind.cancelled++;
+            case REFUSED -> kind.refused++;
         }
-    }
-
-    private List<Snapshot.Ended> report(Deque<Entry> entries) {
-        return entries.stream()
-                .map(entry -> new Snapshot.Ended(entry.result, entry.partitions, context.since(entry.at)))
-                .toList();
+        failures.record(digest, result);
+        return kind;
     }
 }

@@ -2,6 +2,7 @@ package cuzk4j.engine.scheduler;
 
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.JobResult;
+import cuzk4j.engine.model.Outcome;
 import cuzk4j.engine.model.Rank;
 import cuzk4j.engine.model.Span;
 import java.io.ByteArrayOutputStream;
@@ -110,10 +111,12 @@ final class Job extends QueueEntry {
                 submission.subject(),
                 kind,
                 circuit == null ? null : circuit.id,
+                Outcome.of(failure),
                 proof.toByteArray(),
                 failure,
                 retries,
-                timings(now));
+                timings(now),
+                JobReport.partitions(this));
     }
 
     private JobResult.Timings timings(long now) {

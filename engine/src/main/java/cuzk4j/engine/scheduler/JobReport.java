@@ -76,10 +76,7 @@ record JobReport(Context context, Circuits circuits, List<ScheduledCard> cards, 
     static List<Snapshot.PartitionStatus> partitions(Job job) {
         return job.partitions.stream()
                 .map(partition -> new Snapshot.PartitionStatus(
-                        partition.index,
-                        state(partition),
-                        Duration.ofNanos(partition.witnessNanos),
-                        Duration.ofNanos(partition.cardNanos)))
+                        partition.index, state(partition), partition.witnessNanos, partition.cardNanos))
                 .toList();
     }
 

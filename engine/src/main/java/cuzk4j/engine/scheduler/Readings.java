@@ -1,6 +1,8 @@
 package cuzk4j.engine.scheduler;
 
+import cuzk4j.engine.model.Problem;
 import cuzk4j.groth16.backend.BackendInfo;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -8,6 +10,12 @@ import java.util.Map;
  *
  * @param devices by card, for those that are open
  * @param loadProgress by key
+ * @param seeded whether the parameters come from a seed, and not from files
+ * @param problems those of the host and of the server
  */
 public record Readings(
-        Map<Integer, BackendInfo> devices, Map<Long, Double> loadProgress, Availability files, long lostNotices) {}
+        Map<Integer, BackendInfo> devices,
+        Map<Long, Double> loadProgress,
+        Availability files,
+        boolean seeded,
+        List<Problem> problems) {}

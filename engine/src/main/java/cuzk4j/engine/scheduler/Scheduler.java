@@ -3,6 +3,7 @@ package cuzk4j.engine.scheduler;
 import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Health;
+import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Priority;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.filecoin.model.CircuitId;
@@ -22,6 +23,7 @@ public final class Scheduler {
     private final Context context;
     private final List<ScheduledCard> cards;
     final Circuits circuits = new Circuits();
+    private final History history;
     private final WorkQueue queue;
     private final Callers callers;
     private final Intake intake;
@@ -43,7 +45,7 @@ public final class Scheduler {
         cards = IntStream.range(0, kinds.size())
                 .mapToObj(index -> new ScheduledCard(index, kinds.get(index)))
                 .toList();
-        History history = new History(context);
+        history = new History(context);
         queue = new WorkQueue(context, history);
         callers = new Callers(context, queue, history);
         intake = new Intake(context, queue, circuits);
@@ -124,8 +126,8 @@ public final class Scheduler {
                 .toList();
     }
 
-    public Health health(Availability files) {
-        return report.health(lifecycle.phase(), files);
+    public Health health(Readings readings) {
+        return report.health(lifecycle.phase(), readings);
     }
 
     public Snapshot snapshot(Readings readings) {
@@ -139,6 +141,7 @@ public final class Scheduler {
                 residency.tick();
                 witnesses.shrinkIdle();
             }
+            case Event.NotAccepted(JobResult result) -> history.notAccepted("", result);
             case Event.Left left -> callers.left(left.ticket());
             case Event.Warmed _ -> lifecycle.warmed();
             case Event.Drain _ -> lifecycle.drain();

@@ -13,56 +13,60 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /** Describes the scheduler's state, and changes nothing. */
 record StatusReport(Context context, WorkQueue queue, Circuits circuits, List<ScheduledCard> cards, History history) {
     Snapshot snapshot(Snapshot.Phase phase, Readings readings) {
         List<Job> jobs = queue.jobs().stream().filter(Job::counted).toList();
+        Health health = health(phase, readings);
+        List<Snapshot.CardStatus> cardStatus =
+                cards.stream().map(card -> card(card, readings)).toList();
+        List<Snapshot.JobStatus> jobStatus = new JobReport(context, circuits, cards, history).describe(jobs);
+        Map<CircuitId, CircuitFault> faults = faults(readings.files());
         return new Snapshot(
                 phase,
+                health,
+                new Problems(readings.problems())
+                        .ofHealth(health, context.pause)
+                        .ofCards(cardStatus)
+                        .ofCircuits(faults, readings.files().passedOver())
+                        .ofJobs(jobStatus, history.failures)
+                        .worstFirst(),
                 context.since(0),
                 memory(),
-                cards.stream().map(card -> card(card, readings)).toList(),
+                cardStatus,
                 circuits.keys().stream()
                         .filter(key -> key.onCard() && !key.onTrial())
                         .map(key -> key(key, jobs, readings))
                         .toList(),
                 counts(jobs),
-                new JobReport(context, circuits, cards, history).describe(jobs),
-                history.recent(),
-                history.failures(),
-                unavailable(readings.files()),
+                jobStatus,
+                unavailable(faults),
                 readings.files().passedOver(),
                 context.pause,
-                health(phase, readings.files()).canServe(),
-                history.sectorsPerDay(),
-                readings.lostNotices());
+                history.sectorsPerDay());
     }
 
-    Health health(Snapshot.Phase phase, Availability files) {
-        List<CircuitId> known = Stream.concat(
-                        files.watched().stream(),
-                        circuits.all().stream().filter(CircuitState::onCard).map(circuit -> circuit.id))
-                .toList();
-        boolean parameters =
-                files.watched().isEmpty() || !unavailable(files).keySet().containsAll(known);
-        boolean card = cards.stream().anyMatch(each -> each.tested && !each.disabled());
-        return new Health(
-                phase,
-                context.pause,
-                parameters && card && files.hostProblem() == null && phase != Snapshot.Phase.STOPPED);
+    Health health(Snapshot.Phase phase, Readings readings) {
+        return new HealthReport(context, circuits, cards, phase, readings, unavailable(faults(readings.files())))
+                .health();
     }
 
-    private Map<CircuitId, String> unavailable(Availability files) {
-        Map<CircuitId, String> problems = new LinkedHashMap<>();
+    private Map<CircuitId, CircuitFault> faults(Availability files) {
+        Map<CircuitId, CircuitFault> faults = new LinkedHashMap<>();
         files.watched().forEach(circuits::of);
-        for (CircuitState circuit : circuits.all()) {
-            circuit.fault(files)
-                    .filter(fault -> !fault.serving())
-                    .ifPresent(fault -> problems.put(circuit.id, fault.failure().message()));
-        }
-        return Collections.unmodifiableMap(problems);
+        circuits.all().forEach(circuit -> circuit.fault(files).ifPresent(fault -> faults.put(circuit.id, fault)));
+        return faults;
+    }
+
+    private static Map<CircuitId, String> unavailable(Map<CircuitId, CircuitFault> faults) {
+        Map<CircuitId, String> reasons = new LinkedHashMap<>();
+        faults.forEach((circuit, fault) -> {
+            if (!fault.serving()) {
+                reasons.put(circuit, fault.failure().message());
+            }
+        });
+        return Collections.unmodifiableMap(reasons);
     }
 
     private Snapshot.Memory memory() {
@@ -118,7 +122,7 @@ record StatusReport(Context context, WorkQueue queue, Circuits circuits, List<Sc
                 key.circuit.id,
                 key.card.index,
                 loaded,
-                key.format.prepared(),
+                key.format,
                 loaded ? 1 : readings.loadProgress().getOrDefault(key.id, 0.0),
                 key.placed,
                 (int) jobs.stream()

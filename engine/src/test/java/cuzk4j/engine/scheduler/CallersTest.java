@@ -94,7 +94,7 @@ class CallersTest {
         world.settle();
 
         assertThat(world.ended)
-                .map(result -> result.jobId() + " " + result.status())
+                .map(result -> result.jobId() + " " + result.outcome())
                 .containsExactly("gone CANCELLED", "back COMPLETED", "detached COMPLETED");
     }
 

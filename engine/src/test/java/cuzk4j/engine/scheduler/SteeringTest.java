@@ -8,7 +8,6 @@ import static cuzk4j.filecoin.model.ProofKind.WINNING_POST;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import cuzk4j.engine.model.Failure.Cause;
-import cuzk4j.engine.model.Health;
 import cuzk4j.engine.model.Pause;
 import cuzk4j.engine.model.Priority;
 import cuzk4j.engine.model.Setting;
@@ -72,7 +71,7 @@ class SteeringTest {
         assertThat(window.completed()).isTrue();
         assertThat(world.loaded()).containsExactly(Physics.circuit(WINNING_POST));
         assertThat(card.trims).isEqualTo(2);
-        assertThat(world.snapshot().health()).isEqualTo(new Health(Snapshot.Phase.STARTING, Pause.RELEASED, true));
+        assertThat(world.snapshot().pause()).isEqualTo(Pause.RELEASED);
 
         assertThat(world.resume()).isTrue();
         world.settle();

@@ -242,7 +242,7 @@ final class World {
     }
 
     Snapshot snapshot() {
-        return scheduler.snapshot(new Readings(Map.of(), Map.of(), Availability.UNKNOWN, 0));
+        return scheduler.snapshot(new Readings(Map.of(), Map.of(), Availability.UNKNOWN, true, List.of()));
     }
 
     List<CircuitId> loaded() {

@@ -183,7 +183,9 @@ public final class Config {
                         memoryBudget(),
                         host.threads(settings.get(ConfigKeys.THREADS).orElse(0)))
                 .with(Setting.BUDGET_SOURCE, budgetOrigin())
-                .with(Setting.TRANSPORT_BYTES, transport().heldBytes() + monitor().keptRequestBytes())
+                .with(
+                        Setting.TRANSPORT_BYTES,
+                        transport().heldBytes() + monitor().keptRequestBytes())
                 .with(Setting.QUEUE_BYTES, settings.get(ConfigKeys.QUEUE_BUDGET));
         return ConfigKeys.applyTo(defaults, settings);
     }

@@ -3,8 +3,8 @@ package cuzk4j.server.monitor;
 import static cuzk4j.server.log.Futures.afterwards;
 
 import cuzk.v1.SubmitProofRequest;
-import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.KindPolicy;
+import cuzk4j.engine.model.Outcome;
 import cuzk4j.engine.model.Ticket;
 import cuzk4j.server.config.MonitorConfig;
 import cuzk4j.server.wire.Messages;
@@ -12,7 +12,6 @@ import cuzk4j.support.IoText;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -31,8 +30,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class FailedRequests implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(FailedRequests.class);
-    private static final Set<Failure.Cause> NOT_TRIED =
-            Set.of(Failure.Cause.CANCELLED, Failure.Cause.OVERLOADED, Failure.Cause.SHUTDOWN);
 
     /** How long a request's receive buffer, or a stop, waits for the disk. */
     private static final Duration WRITE_TIMEOUT = Duration.ofSeconds(5);
@@ -138,10 +135,8 @@ public final class FailedRequests implements AutoCloseable {
     }
 
     private static boolean hasFailed(Ticket ticket) {
-        Failure failure = ticket.result().state() == Future.State.SUCCESS
-                ? ticket.result().join().failure()
-                : null;
-        return failure != null && !NOT_TRIED.contains(failure.cause());
+        return ticket.result().state() == Future.State.SUCCESS
+                && ticket.result().join().outcome() == Outcome.FAILED;
     }
 
     private static void save(RequestFolder.Draft draft, Ticket ticket) throws IOException {

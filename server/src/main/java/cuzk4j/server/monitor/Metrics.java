@@ -3,12 +3,17 @@ package cuzk4j.server.monitor;
 import cuzk4j.engine.model.EngineListener;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.JobResult;
+import cuzk4j.engine.model.Outcome;
 import cuzk4j.engine.model.Span;
 import cuzk4j.filecoin.model.ProofKind;
 import io.prometheus.metrics.core.metrics.Counter;
 import io.prometheus.metrics.core.metrics.Histogram;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 
 /** The metrics that count events. No label holds a caller's text, so the number of series is fixed. */
 final class Metrics implements EngineListener {
@@ -42,7 +47,13 @@ final class Metrics implements EngineListener {
     }
 
     String scrape() {
-        return PrometheusTextFormatWriter.create().toDebugString(registry.scrape());
+        ByteArrayOutputStream text = new ByteArrayOutputStream();
+        try {
+            PrometheusTextFormatWriter.create().write(text, registry.scrape());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return text.toString(StandardCharsets.UTF_8);
     }
 
     @Override
@@ -57,7 +68,7 @@ final class Metrics implements EngineListener {
         if (failure == null) {
             durations.labelValues(kind).observe(Names.seconds(result.timings().total()));
             queueWaits.labelValues(kind).observe(Names.seconds(result.timings().queueWait()));
-        } else if (result.status() == JobResult.Status.FAILED) {
+        } else if (result.outcome() == Outcome.FAILED) {
             failures.labelValues(kind, Names.of(failure.cause())).inc();
             damagedSectors.inc(failure.damagedSectors().size());
         }

@@ -1,16 +1,15 @@
 package cuzk4j.server.monitor;
 
-import cuzk.control.v1.ConfigReport;
 import cuzk.trace.v1.GetTraceRequest;
 import cuzk.trace.v1.Trace;
 import cuzk4j.engine.Engine;
 import cuzk4j.protocol.Address;
 import cuzk4j.server.config.Config;
 import cuzk4j.server.config.MonitorConfig;
+import cuzk4j.server.log.StandardError;
 import cuzk4j.server.upload.UploadStats;
 import java.io.IOException;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,7 +21,6 @@ import org.slf4j.LoggerFactory;
 public final class Monitor implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Monitor.class);
 
-    private final ServerState server = new ServerState();
     private final RecentSpans spans = new RecentSpans();
     private final Engine engine;
     private final Metrics metrics;
@@ -35,8 +33,8 @@ public final class Monitor implements AutoCloseable {
         MonitorConfig settings = config.monitor();
         TraceFile file = settings.traceFile() == null ? null : new TraceFile(settings.traceFile(), TraceFile.MAX_BYTES);
         trace = file;
-        metrics = new Metrics(
-                new StateMetrics(engine::snapshot, uploads, server, () -> file == null ? 0 : file.lostEvents()));
+        metrics = new Metrics(new StateMetrics(
+                engine::snapshot, uploads, this::lostLogLines, () -> file == null ? 0 : file.lostEvents()));
         engine.addListener(metrics);
         engine.addListener(spans);
         if (file != null) {
@@ -46,7 +44,9 @@ public final class Monitor implements AutoCloseable {
             engine.addSink(new TimelineLines(System.err));
         }
         failedRequests = new FailedRequests(settings);
-        http = openHttp(settings.statusListen(), new StatusJson(config.engine().threads(), uploads, server));
+        http = openHttp(
+                settings.statusListen(),
+                new StatusJson(config.engine().threads(), uploads, engine.history(), this::lostLogLines));
     }
 
     private @Nullable StatusServer openHttp(Address.@Nullable Tcp address, StatusJson status) {
@@ -54,7 +54,7 @@ public final class Monitor implements AutoCloseable {
             return null;
         }
         try {
-            StatusServer opened = new StatusServer(address, engine, server, status, spans, metrics);
+            StatusServer opened = new StatusServer(address, engine, status, spans, metrics);
             LOG.info("the status page is at http://{}/", opened.address());
             return opened;
         } catch (IOException e) {
@@ -63,13 +63,9 @@ public final class Monitor implements AutoCloseable {
         }
     }
 
-    /**
-     * Adds what the engine does not know to the health and the page. Neither supplier may block.
-     *
-     * @param socketProblem why new callers cannot connect, if they cannot
-     */
-    public void follow(Supplier<Optional<String>> socketProblem, Supplier<ConfigReport> config) {
-        server.follow(socketProblem, config);
+    /** Lines that a blocked log did not take, since the start. */
+    public long lostLogLines() {
+        return engine.lostNotices() + StandardError.lostLines();
     }
 
     /** Begins a new trace if its file was moved away, as log rotation does. It does not wait for the disk. */

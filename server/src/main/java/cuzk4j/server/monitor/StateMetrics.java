@@ -1,11 +1,12 @@
 package cuzk4j.server.monitor;
 
+import cuzk4j.engine.model.Health;
+import cuzk4j.engine.model.Problem;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.groth16.backend.BackendInfo;
 import cuzk4j.groth16.backend.Footprint;
 import cuzk4j.server.config.Release;
-import cuzk4j.server.log.StandardError;
 import cuzk4j.server.upload.UploadStats;
 import io.prometheus.metrics.model.registry.MultiCollector;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
@@ -18,13 +19,17 @@ import java.util.function.ToLongFunction;
 final class StateMetrics implements MultiCollector {
     private final Supplier<Snapshot> snapshots;
     private final UploadStats uploads;
-    private final ServerState server;
+    private final LongSupplier lostLogLines;
     private final LongSupplier lostTraceEvents;
 
-    StateMetrics(Supplier<Snapshot> snapshots, UploadStats uploads, ServerState server, LongSupplier lostTraceEvents) {
+    StateMetrics(
+            Supplier<Snapshot> snapshots,
+            UploadStats uploads,
+            LongSupplier lostLogLines,
+            LongSupplier lostTraceEvents) {
         this.snapshots = snapshots;
         this.uploads = uploads;
-        this.server = server;
+        this.lostLogLines = lostLogLines;
         this.lostTraceEvents = lostTraceEvents;
     }
 
@@ -35,14 +40,12 @@ final class StateMetrics implements MultiCollector {
         asCuzk(sheet, now);
         sheet.gauge("cuzk_build_info", "The release.", 1, "version", Release.version(), "commit", Release.commit());
         sheet.gauge(
-                "cuzk_ready",
-                "1 while /health says 200.",
-                server.condition(now.health()).proves() ? 1 : 0);
+                "cuzk_ready", "1 while /health says 200.", now.health().state().proves() ? 1 : 0);
         sheet.gauge(
                 "cuzk_sealing_paused",
                 "1 while an operator holds sealing back.",
                 now.pause().holdsSealing() ? 1 : 0);
-        Map.of("log", lostLogLines(now), "trace", lostTraceEvents.getAsLong())
+        Map.of("log", lostLogLines.getAsLong(), "trace", lostTraceEvents.getAsLong())
                 .forEach((sink, lines) -> sheet.counter(
                         "cuzk_lost_lines_total",
                         "Lines that a blocked sink did not take.",
@@ -52,6 +55,20 @@ final class StateMetrics implements MultiCollector {
         sheet.gauge("cuzk_uploads_waiting", "Calls that wait for their turn to send a request.", uploads.waiting());
         sheet.gauge(
                 "cuzk_receiving_bytes", "Large requests being received or decoded.", (double) uploads.receivingBytes());
+        for (Health.Capability each : now.health().capabilities()) {
+            if (each.configured()) {
+                sheet.gauge(
+                        "cuzk_circuit_ready",
+                        "1 while the circuit's health check passes.",
+                        each.ready() ? 1 : 0,
+                        "circuit",
+                        each.circuit().toString());
+            }
+        }
+        long critical = now.problems().stream().filter(Problem::critical).count();
+        Map.of("critical", critical, "warning", now.problems().size() - critical)
+                .forEach((severity, count) -> sheet.gauge(
+                        "cuzk_problems", "The problems that the status lists.", (double) count, "severity", severity));
         now.kinds().forEach((kind, counts) -> jobs(sheet, now, kind, counts));
         memory(sheet, now.memory());
         now.cards().forEach(card -> card(sheet, card));
@@ -73,10 +90,6 @@ final class StateMetrics implements MultiCollector {
                         "circuit",
                         circuit.toString()));
         return sheet.build();
-    }
-
-    static long lostLogLines(Snapshot now) {
-        return now.lostNotices() + StandardError.lostLines();
     }
 
     static long total(Snapshot now, ToLongFunction<Snapshot.Counts> count) {

@@ -3,8 +3,12 @@ package cuzk4j.server.monitor;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import cuzk4j.engine.history.JobHistory;
+import cuzk4j.engine.history.JobQuery;
 import cuzk4j.engine.model.Failure;
+import cuzk4j.engine.model.Health;
 import cuzk4j.engine.model.JobResult;
+import cuzk4j.engine.model.Problem;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.engine.model.Snapshot.PartitionState;
 import cuzk4j.engine.model.Snapshot.PartitionStatus;
@@ -12,10 +16,12 @@ import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.groth16.backend.BackendInfo;
 import cuzk4j.server.config.Release;
 import cuzk4j.server.upload.UploadStats;
+import cuzk4j.server.wire.JobReports;
 import cuzk4j.server.wire.LoadedCircuit;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The JSON of {@code /status}: every key that cuzk has, with its meaning, and ours beside them. */
@@ -25,12 +31,14 @@ final class StatusJson {
 
     private final int threads;
     private final UploadStats uploads;
-    private final ServerState server;
+    private final JobHistory history;
+    private final LongSupplier lostLogLines;
 
-    StatusJson(int threads, UploadStats uploads, ServerState server) {
+    StatusJson(int threads, UploadStats uploads, JobHistory history, LongSupplier lostLogLines) {
         this.threads = threads;
         this.uploads = uploads;
-        this.server = server;
+        this.history = history;
+        this.lostLogLines = lostLogLines;
     }
 
     ObjectNode of(Snapshot now) {
@@ -38,17 +46,26 @@ final class StatusJson {
         root.put("uptime_secs", Names.seconds(now.uptime())).put("phase", Names.of(now.phase()));
         root.put("version", Release.version())
                 .put("commit", Release.commit())
-                .put("health", Names.of(server.condition(now.health())))
+                .put("health", Names.of(now.health().state()))
                 .put("pause", Names.of(now.pause()))
                 .put("sectors_per_day", now.sectorsPerDay())
-                .put("lost_log_lines", StateMetrics.lostLogLines(now));
+                .put("lost_log_lines", lostLogLines.getAsLong());
         ArrayNode problems = root.putArray("problems");
-        for (Problem problem : Problem.of(now, server.problems())) {
+        for (Problem problem : now.problems()) {
             problems.addObject()
                     .put("critical", problem.critical())
                     .put("title", problem.title())
                     .put("reason", problem.reason())
                     .put("remedy", problem.remedy());
+        }
+        ArrayNode capabilities = root.putArray("capabilities");
+        for (Health.Capability each : now.health().capabilities()) {
+            capabilities
+                    .addObject()
+                    .put("circuit", each.circuit().toString())
+                    .put("configured", each.configured())
+                    .put("ready", each.ready())
+                    .put("reason", each.reason());
         }
         memory(root.putObject("memory"), now.memory());
         root.putObject("synthesis").put("max_concurrent", threads).put("active", count(now, PartitionState.WITNESS));
@@ -66,7 +83,7 @@ final class StatusJson {
         root.putObject("uploads").put("waiting", uploads.waiting()).put("receiving_bytes", uploads.receivingBytes());
         queues(root.putArray("queues"), now);
         ArrayNode failures = root.putArray("failures");
-        now.failures().forEach(ended -> failure(failures.addObject(), ended));
+        JobReports.failures(history).forEach(ended -> failure(failures.addObject(), ended));
         ObjectNode unavailable = root.putObject("unavailable");
         now.unavailable().forEach((circuit, reason) -> unavailable.put(circuit.toString(), reason));
         ObjectNode passedOver = root.putObject("prepared_passed_over");
@@ -92,12 +109,12 @@ final class StatusJson {
                 .put("parameter_bytes", memory.parameterBytes());
     }
 
-    private static void pipelines(ArrayNode out, Snapshot now) {
+    private void pipelines(ArrayNode out, Snapshot now) {
         for (Snapshot.JobStatus job : now.jobs()) {
             pipeline(out.addObject(), job.jobId(), job.kind(), job.age(), job.partitions(), false)
                     .put("state", job.running() ? "running" : "pending");
         }
-        for (Snapshot.Ended ended : now.recent()) {
+        for (JobHistory.Entry ended : history.find(JobQuery.ALL, JobReports.LISTED)) {
             if (ended.ago().compareTo(LINGER) <= 0) {
                 JobResult result = ended.result();
                 Duration age = ended.ago().plus(result.timings().total());
@@ -106,9 +123,9 @@ final class StatusJson {
                                 result.jobId(),
                                 result.kind(),
                                 age,
-                                ended.partitions(),
+                                result.partitions(),
                                 result.failure() != null)
-                        .put("state", Names.of(result.status()));
+                        .put("state", Names.of(result.outcome()));
             }
         }
     }
@@ -131,8 +148,8 @@ final class StatusJson {
                     .put(
                             "state",
                             failed && partition.state() != PartitionState.DONE ? "failed" : asCuzk(partition.state()))
-                    .put("synth_ms", millisIfAny(partition.witness()))
-                    .put("gpu_ms", millisIfAny(partition.card()));
+                    .put("synth_ms", millisIfAny(partition.witnessNanos()))
+                    .put("gpu_ms", millisIfAny(partition.cardNanos()));
         }
         return out;
     }
@@ -147,8 +164,8 @@ final class StatusJson {
         };
     }
 
-    private static @Nullable Long millisIfAny(Duration duration) {
-        return duration.isZero() ? null : duration.toMillis();
+    private static @Nullable Long millisIfAny(long nanos) {
+        return nanos == 0 ? null : nanos / 1_000_000;
     }
 
     private static void worker(ObjectNode out, Snapshot.CardStatus card) {
@@ -236,7 +253,7 @@ final class StatusJson {
                         .put("retries", counts.retries()));
     }
 
-    private static void failure(ObjectNode out, Snapshot.Ended ended) {
+    private static void failure(ObjectNode out, JobHistory.Entry ended) {
         Failure failure = Objects.requireNonNull(ended.result().failure());
         out.put("job_id", ended.result().jobId())
                 .put("proof_kind", ended.result().kind().cuzkName())

@@ -5,7 +5,6 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.primitives.Ints;
 import cuzk4j.engine.Engine;
-import cuzk4j.engine.model.Health;
 import cuzk4j.protocol.Address;
 import cuzk4j.server.monitor.HttpPort.Reply;
 import io.netty.handler.codec.http.QueryStringDecoder;
@@ -32,13 +31,13 @@ final class StatusServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(StatusServer.class);
     private static final Duration CONNECTION_LIFETIME = Duration.ofSeconds(20);
     private static final int DEFAULT_JOBS = 100;
+    private static final String HEALTH = "/health/";
+    private static final Reply NOT_FOUND = Reply.text(404, "not found; try /, /status, /jobs, /metrics or /health");
 
     private final Engine engine;
-    private final ServerState server;
     private final StatusJson status;
     private final RecentSpans spans;
     private final Metrics metrics;
-    private final JobHistory history = new JobHistory();
 
     /** Health checks have their own thread, so that no number of open pages makes a balancer give up on us. */
     private final ExecutorService checks = oneThread("http-health");
@@ -47,22 +46,14 @@ final class StatusServer implements AutoCloseable {
     private final HttpPort port;
     private final Address.Tcp address;
 
-    StatusServer(
-            Address.Tcp address,
-            Engine engine,
-            ServerState server,
-            StatusJson status,
-            RecentSpans spans,
-            Metrics metrics)
+    StatusServer(Address.Tcp address, Engine engine, StatusJson status, RecentSpans spans, Metrics metrics)
             throws IOException {
         this.engine = engine;
-        this.server = server;
         this.status = status;
         this.spans = spans;
         this.metrics = metrics;
         port = new HttpPort(address.resolve(), CONNECTION_LIFETIME, this::route);
         this.address = new Address.Tcp(address.host(), port.port());
-        engine.addListener(history);
     }
 
     private static ExecutorService oneThread(String name) {
@@ -90,7 +81,7 @@ final class StatusServer implements AutoCloseable {
             case "/status" -> on(pages, () -> json(status.of(engine.snapshot()), true));
             case "/jobs" -> {
                 JobsJson jobs = new JobsJson(text(uri, "q"), text(uri, "state"), number(uri, "limit", DEFAULT_JOBS));
-                yield on(pages, () -> json(jobs.of(engine.snapshot().jobs(), history.newestFirst()), false));
+                yield on(pages, () -> json(jobs.of(engine.snapshot().jobs(), engine.history()), false));
             }
             case "/timeline" -> {
                 RecentSpans.Choice choice = new RecentSpans.Choice(text(uri, "job"), number(uri, "seconds", 0));
@@ -98,9 +89,11 @@ final class StatusServer implements AutoCloseable {
             }
             case "/metrics" ->
                 on(pages, () -> new Reply(200, PrometheusTextFormatWriter.CONTENT_TYPE, metrics.scrape(), false));
-            case "/health" -> on(checks, () -> health(engine.health(), false));
-            case "/health/sealing" -> on(checks, () -> health(engine.health(), true));
-            default -> completedFuture(Reply.text(404, "not found; try /, /status, /jobs, /metrics or /health"));
+            case "/health" -> on(checks, () -> health(HealthChecks.WHOLE));
+            default ->
+                path.startsWith(HEALTH)
+                        ? on(checks, () -> health(path.substring(HEALTH.length())))
+                        : completedFuture(NOT_FOUND);
         };
     }
 
@@ -131,10 +124,9 @@ final class StatusServer implements AutoCloseable {
         return new Reply(200, "application/json", body.toString(), shared);
     }
 
-    private Reply health(Health health, boolean forSealing) {
-        Condition condition = server.condition(health);
-        boolean takesWork = forSealing ? condition == Condition.SERVING : condition.proves();
-        return Reply.text(takesWork ? 200 : 503, Names.of(condition));
+    private Reply health(String name) {
+        HealthChecks.Answer answer = HealthChecks.of(engine.health()).get(name);
+        return answer == null ? NOT_FOUND : Reply.text(answer.passes() ? 200 : 503, Names.of(answer.state()));
     }
 
     private CompletableFuture<Reply> resource(String name, String type) {

@@ -123,7 +123,8 @@ public final class RpcServer implements AutoCloseable {
     }
 
     /** Call once. */
-    public void serve(List<BindableService> all) {
+    public void serve(UploadGate.Refusals refusals, List<BindableService> all) {
+        gate.reportTo(refusals);
         services.open(Stream.concat(all.stream(), Stream.of(ProtoReflectionServiceV1.newInstance()))
                 .toList());
     }

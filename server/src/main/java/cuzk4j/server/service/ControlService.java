@@ -8,13 +8,14 @@ import cuzk.control.v1.ControlGrpc;
 import cuzk.control.v1.DaemonStatus;
 import cuzk.control.v1.EnableCardRequest;
 import cuzk.control.v1.EnableCardResponse;
+import cuzk.control.v1.JobList;
+import cuzk.control.v1.ListJobsRequest;
 import cuzk.control.v1.PauseRequest;
 import cuzk.control.v1.PauseResponse;
 import cuzk.control.v1.ResumeResponse;
 import cuzk4j.engine.Engine;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.server.config.Release;
-import cuzk4j.server.log.StandardError;
 import cuzk4j.server.upload.UploadStats;
 import cuzk4j.server.wire.EngineReport;
 import cuzk4j.server.wire.JobReports;
@@ -23,6 +24,7 @@ import io.grpc.BindableService;
 import io.grpc.ServerServiceDefinition;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.LongSupplier;
 
 /** The calls of {@code cuzk4j.v1.Control}, with which an operator sees and steers the daemon. */
 public final class ControlService implements BindableService {
@@ -30,8 +32,11 @@ public final class ControlService implements BindableService {
     private final UploadStats uploads;
     private final Reloader reloader;
     private final HealthService health;
+    private final LongSupplier lostLogLines;
 
-    public ControlService(Engine engine, UploadStats uploads, Reloader reloader, HealthService health) {
+    public ControlService(
+            Engine engine, UploadStats uploads, Reloader reloader, HealthService health, LongSupplier lostLogLines) {
+        this.lostLogLines = lostLogLines;
         this.engine = engine;
         this.uploads = uploads;
         this.reloader = reloader;
@@ -42,7 +47,7 @@ public final class ControlService implements BindableService {
     public ServerServiceDefinition bindService() {
         return new Routes(ControlGrpc.getServiceDescriptor())
                 .add(ControlGrpc.getGetDaemonStatusMethod(), _ -> completedFuture(status()))
-                .add(ControlGrpc.getListJobsMethod(), _ -> completedFuture(JobReports.of(engine.snapshot())))
+                .add(ControlGrpc.getListJobsMethod(), call -> completedFuture(jobs(call)))
                 .add(ControlGrpc.getCancelJobsMethod(), call -> completedFuture(cancel(call)))
                 .add(ControlGrpc.getPauseMethod(), this::pause)
                 .add(ControlGrpc.getResumeMethod(), _ -> completedFuture(resume()))
@@ -52,18 +57,22 @@ public final class ControlService implements BindableService {
     }
 
     private DaemonStatus status() {
-        Snapshot now = engine.snapshot();
-        DaemonStatus.Builder status = EngineReport.of(now);
+        DaemonStatus.Builder status = EngineReport.of(engine.snapshot(), engine.history());
         status.getMemoryBuilder()
                 .setLimitBytes(reloader.config().host().memoryBytes())
                 .setReceivingBytes(uploads.receivingBytes());
         return status.setVersion(Release.version())
                 .setCommit(Release.commit())
-                .setProblem(health.problem(now.health()).orElse(""))
                 .setConfig(reloader.report())
                 .setProcess(OwnProcess.report())
                 .setUploadsWaiting(uploads.waiting())
-                .setLogLinesLost(status.getLogLinesLost() + StandardError.lostLines())
+                .setLogLinesLost(lostLogLines.getAsLong())
+                .build();
+    }
+
+    private JobList jobs(ListJobsRequest call) {
+        return JobReports.of(call, engine.snapshot(), engine.history())
+                .setUploadsWaiting(uploads.waiting())
                 .build();
     }
 
@@ -85,7 +94,7 @@ public final class ControlService implements BindableService {
 
     private CompletableFuture<PauseResponse> pause(PauseRequest call) {
         PauseResponse answer = PauseResponse.newBuilder()
-                .setWasPaused(engine.health().pause().holdsSealing())
+                .setWasPaused(engine.snapshot().pause().holdsSealing())
                 .build();
         CompletableFuture<Void> paused = engine.pause(call.getReleaseCards());
         health.refresh();

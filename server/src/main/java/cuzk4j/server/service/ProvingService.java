@@ -100,7 +100,7 @@ public final class ProvingService implements BindableService {
                 .thenApply(reply -> new Reply<>(
                         ProveResponse.newBuilder().setResult(reply.message()).build(), reply.trailers()));
         afterwards(answer, ticket::close);
-        Upload.CURRENT.get().usedUntil(failedRequests.watch(message, ticket, answer));
+        Upload.CURRENT.get().submitted(failedRequests.watch(message, ticket, answer));
         if (sealing) {
             failAtStop(answer);
         }
@@ -121,7 +121,7 @@ public final class ProvingService implements BindableService {
         ProofRequest request = toRequest(message);
         Ticket ticket = engine.submit(message.getRequestId(), priority(message, request), request);
         afterwards(ticket.result(), ticket::close);
-        Upload.CURRENT.get().usedUntil(failedRequests.watch(message, ticket, ticket.result()));
+        Upload.CURRENT.get().submitted(failedRequests.watch(message, ticket, ticket.result()));
         SubmitProofResponse accepted = SubmitProofResponse.newBuilder()
                 .setJobId(ticket.jobId())
                 .setQueuePosition(ticket.queuePosition())

@@ -18,7 +18,7 @@ import java.nio.ByteBuffer;
  * @param bytes the length of the whole message
  * @param tooManyFields whether it begins with more fields than any sound request, whose entries have hundreds of bytes
  */
-public record RequestHead(long bytes, ProofKind kind, Priority priority, boolean tooManyFields) {
+public record RequestHead(long bytes, String requestId, ProofKind kind, Priority priority, boolean tooManyFields) {
     /** gRPC puts a flag byte and a four-byte length before a message. */
     public static final int PREFIX_BYTES = 5;
 
@@ -38,10 +38,11 @@ public record RequestHead(long bytes, ProofKind kind, Priority priority, boolean
      */
     public static RequestHead of(ByteBuffer start, boolean wrapped) {
         if (start.limit() < PREFIX_BYTES) {
-            return new RequestHead(0, ProofKind.POREP, Priority.NORMAL, false);
+            return new RequestHead(0, "", ProofKind.POREP, Priority.NORMAL, false);
         }
         CodedInputStream in = CodedInputStream.newInstance(start.duplicate().position(PREFIX_BYTES));
         ProofKind kind = ProofKind.POREP;
+        String requestId = "";
         int priority = 0;
         int fields = 0;
         try {
@@ -51,6 +52,7 @@ public record RequestHead(long bytes, ProofKind kind, Priority priority, boolean
             for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
                 fields++;
                 switch (WireFormat.getTagFieldNumber(tag)) {
+                    case SubmitProofRequest.REQUEST_ID_FIELD_NUMBER -> requestId = in.readString();
                     case SubmitProofRequest.PROOF_KIND_FIELD_NUMBER ->
                         kind = Messages.kind(in.readEnum()).orElse(kind);
                     case SubmitProofRequest.PRIORITY_FIELD_NUMBER -> priority = in.readEnum();
@@ -60,6 +62,7 @@ public record RequestHead(long bytes, ProofKind kind, Priority priority, boolean
         } catch (IOException endOfPeek) {
             // The peek ends inside the first proof. Whether the message is sound is decided when it is whole.
         }
-        return new RequestHead(length(start), kind, Messages.priority(priority, kind), fields > MOST_FIELDS_IN_PEEK);
+        return new RequestHead(
+                length(start), requestId, kind, Messages.priority(priority, kind), fields > MOST_FIELDS_IN_PEEK);
     }
 }

@@ -13,6 +13,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -37,6 +38,7 @@ public final class Upload {
     private final CompletableFuture<Void> leftTransport = new CompletableFuture<>();
     private final CompletableFuture<Void> unused = new CompletableFuture<>();
     private final AtomicInteger users = new AtomicInteger();
+    private final AtomicBoolean accounted = new AtomicBoolean();
     private volatile @Nullable Handling handling;
     private volatile boolean admitted;
 
@@ -78,8 +80,18 @@ public final class Upload {
         return handled;
     }
 
-    /** For a handler that passes the request's bytes on: they count against their quota until then. */
-    public void usedUntil(CompletableFuture<?> end) {
+    /** Says that the engine has the request, and accounts for it. Its bytes count against their quota until {@code end}. */
+    public void submitted(CompletableFuture<?> end) {
+        accounted.set(true);
+        usedUntil(end);
+    }
+
+    /** True once at most, and never for a request that was {@link #submitted}. */
+    boolean needsAccounting() {
+        return !accounted.getAndSet(true);
+    }
+
+    private void usedUntil(CompletableFuture<?> end) {
         users.incrementAndGet();
         afterwards(end, () -> {
             if (users.decrementAndGet() == 0) {

@@ -3,6 +3,7 @@ package cuzk4j.server.upload;
 import static cuzk4j.server.log.Futures.afterwards;
 
 import cuzk.v1.ProvingEngineGrpc;
+import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Failure.Cause;
 import cuzk4j.engine.model.Priority;
 import cuzk4j.filecoin.model.ProofKind;
@@ -44,6 +45,11 @@ public final class UploadGate implements ServerInterceptor, UploadStats, AutoClo
     /** @param callers what waits in its queue, in the words of a refusal */
     private record UploadClass(ByteQuota quota, ExecutorService threads, String callers) {}
 
+    /** Hears of each request for a proof that ends before it is submitted to the engine. */
+    public interface Refusals {
+        void add(String requestId, ProofKind kind, Failure failure);
+    }
+
     private final UploadClass sealing;
     private final UploadClass window;
     private final UploadClass winning;
@@ -52,6 +58,7 @@ public final class UploadGate implements ServerInterceptor, UploadStats, AutoClo
     private final Duration keepalive;
     private final AtomicInteger openPosts = new AtomicInteger();
     private final AtomicInteger openOthers = new AtomicInteger();
+    private volatile Refusals refusals = (_, _, _) -> {};
 
     public UploadGate(TransportConfig config) {
         sealing = new UploadClass(
@@ -84,6 +91,10 @@ public final class UploadGate implements ServerInterceptor, UploadStats, AutoClo
                 .sum();
     }
 
+    public void reportTo(Refusals listener) {
+        refusals = listener;
+    }
+
     /** Whether a PoSt is arriving, or its caller waits for the answer. */
     public boolean hasOpenPost() {
         return openPosts.get() > 0;
@@ -92,15 +103,24 @@ public final class UploadGate implements ServerInterceptor, UploadStats, AutoClo
     @Override
     public <Q, A> ServerCall.Listener<Q> interceptCall(
             ServerCall<Q, A> call, Metadata headers, ServerCallHandler<Q, A> next) {
+        Upload upload = Upload.CURRENT.get();
         CompletableFuture<Void> admitted = new CompletableFuture<>();
         ServerCall<Q, A> gated = new SimpleForwardingServerCall<>(call) {
             @Override
             public void request(int messages) {
                 afterwards(admitted, () -> call.request(messages));
             }
+
+            @Override
+            public void close(Status status, Metadata trailers) {
+                if (!status.isOk()) {
+                    Cause cause = status.getCode() == Status.Code.INVALID_ARGUMENT ? Cause.INPUT : Cause.INTERNAL;
+                    account(call, upload, cause, String.valueOf(status.getDescription()));
+                }
+                call.close(status, trailers);
+            }
         };
         ServerCall.Listener<Q> listener = next.startCall(gated, headers);
-        Upload upload = Upload.CURRENT.get();
         afterwards(upload.start(), () -> decide(call, upload, () -> admitted.complete(null)));
         return listener;
     }
@@ -116,16 +136,24 @@ public final class UploadGate implements ServerInterceptor, UploadStats, AutoClo
     }
 
     private void decide(ServerCall<?, ?> call, Upload upload, Runnable read) {
-        String method = call.getMethodDescriptor().getFullMethodName();
-        RequestHead head = RequestHead.of(upload.start().join(), method.equals(PROVE));
-        boolean carriesProofs = method.equals(PROVE) || method.equals(SUBMIT);
+        RequestHead head = head(call, upload);
+        boolean carriesProofs = carriesProofs(call);
+        afterwards(
+                upload.unused(),
+                () -> account(
+                        call, upload, Cause.CANCELLED, "cancelled: its caller left before the request was received"));
         int limit = carriesProofs ? Protocol.MAX_MESSAGE_BYTES : TransportConfig.WINDOW_BYTES;
         UploadClass uploadClass = carriesProofs ? uploadClass(head) : sealing;
         if (head.bytes() > limit) {
             String reason = "the request has %d bytes, and the limit is %d".formatted(head.bytes(), limit);
-            refuse(call, Status.RESOURCE_EXHAUSTED, Cause.INPUT, reason);
-        } else if ((carriesProofs || method.equals(AWAIT)) && !count(upload, uploadClass)) {
-            refuse(call, Status.RESOURCE_EXHAUSTED, Cause.OVERLOADED, MAX_OPEN_CALLS + " calls wait for jobs already");
+            refuse(call, upload, Status.RESOURCE_EXHAUSTED, Cause.INPUT, reason);
+        } else if ((carriesProofs || isMethod(call, AWAIT)) && !count(upload, uploadClass)) {
+            refuse(
+                    call,
+                    upload,
+                    Status.RESOURCE_EXHAUSTED,
+                    Cause.OVERLOADED,
+                    MAX_OPEN_CALLS + " calls wait for jobs already");
         } else if (carriesProofs || head.bytes() > RequestHead.PEEK_BYTES) {
             enqueue(call, upload, head, uploadClass, read);
         } else {
@@ -156,10 +184,10 @@ public final class UploadGate implements ServerInterceptor, UploadStats, AutoClo
         Runnable onGranted = () -> {
             upload.admit(head.bytes(), handling(upload, head, uploadClass.threads()));
             // Behind a proxy, pings do not show that a caller has died while it holds a reservation.
-            upload.detectStall(keepalive, () -> quota.waiting() > 0, reason -> {
-                LOG.warn("gave up a call: {}", reason);
-                call.close(Status.UNAVAILABLE.withDescription(reason), new Metadata());
-            });
+            upload.detectStall(
+                    keepalive,
+                    () -> quota.waiting() > 0,
+                    reason -> refuse(call, upload, Status.UNAVAILABLE, Cause.OVERLOADED, reason));
             read.run();
         };
         // Even the smallest call holds a stream and a place in a thread's queue.
@@ -169,6 +197,7 @@ public final class UploadGate implements ServerInterceptor, UploadStats, AutoClo
                         reservation -> afterwards(upload.unused(), () -> quota.release(reservation)),
                         () -> refuse(
                                 call,
+                                upload,
                                 Status.RESOURCE_EXHAUSTED,
                                 Cause.OVERLOADED,
                                 quota.waiting() + " " + uploadClass.callers() + " already wait to be sent"));
@@ -191,8 +220,30 @@ public final class UploadGate implements ServerInterceptor, UploadStats, AutoClo
         });
     }
 
-    private static void refuse(ServerCall<?, ?> call, Status status, Cause cause, String reason) {
-        LOG.warn("refused a call: {}", reason);
+    private void refuse(ServerCall<?, ?> call, Upload upload, Status status, Cause cause, String reason) {
+        if (!carriesProofs(call)) {
+            LOG.warn("refused a call: {}", reason);
+        }
+        account(call, upload, cause, reason);
         call.close(status.withDescription(reason), Causes.trailers(cause));
+    }
+
+    private void account(ServerCall<?, ?> call, Upload upload, Cause cause, String reason) {
+        if (carriesProofs(call) && upload.start().isDone() && upload.needsAccounting()) {
+            RequestHead head = head(call, upload);
+            refusals.add(head.requestId(), head.kind(), new Failure(cause, reason));
+        }
+    }
+
+    private static RequestHead head(ServerCall<?, ?> call, Upload upload) {
+        return RequestHead.of(upload.start().join(), isMethod(call, PROVE));
+    }
+
+    private static boolean carriesProofs(ServerCall<?, ?> call) {
+        return isMethod(call, PROVE) || isMethod(call, SUBMIT);
+    }
+
+    private static boolean isMethod(ServerCall<?, ?> call, String name) {
+        return call.getMethodDescriptor().getFullMethodName().equals(name);
     }
 }

@@ -8,6 +8,7 @@ import cuzk.control.v1.DaemonStatus;
 import cuzk.control.v1.KeyPlacement;
 import cuzk.control.v1.KindReport;
 import cuzk.control.v1.MemoryReport;
+import cuzk4j.engine.history.JobHistory;
 import cuzk4j.engine.model.Pause;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.filecoin.model.CircuitId;
@@ -25,7 +26,7 @@ public final class EngineReport {
 
     private EngineReport() {}
 
-    public static DaemonStatus.Builder of(Snapshot now) {
+    public static DaemonStatus.Builder of(Snapshot now, JobHistory history) {
         DaemonStatus.Builder status = DaemonStatus.newBuilder()
                 .setPhase(
                         switch (now.phase()) {
@@ -34,12 +35,13 @@ public final class EngineReport {
                             case DRAINING -> DaemonStatus.Phase.DRAINING;
                             case STOPPED -> DaemonStatus.Phase.STOPPED;
                         })
+                .setHealth(DaemonStatus.Health.valueOf("HEALTH_" + now.health().state()))
+                .setProblem(now.health().reason())
                 .setUptimeSeconds(seconds(now.uptime()))
                 .setPaused(now.pause().holdsSealing())
                 .setCardsReleased(now.pause() == Pause.RELEASED)
                 .setMemory(memory(now.memory()))
-                .setSectorsPerDay(now.sectorsPerDay())
-                .setLogLinesLost(now.lostNotices());
+                .setSectorsPerDay(now.sectorsPerDay());
         now.cards().forEach(card -> status.addCards(card(card)));
         for (CircuitId id : CircuitId.all()) {
             List<Snapshot.KeyStatus> keys =
@@ -53,7 +55,22 @@ public final class EngineReport {
         for (ProofKind kind : ProofKind.values()) {
             status.addKinds(kind(kind, Objects.requireNonNull(now.kinds().get(kind))));
         }
-        now.failures().forEach(job -> status.addFailures(JobReports.ended(job)));
+        now.health()
+                .capabilities()
+                .forEach(each -> status.addCapabilitiesBuilder()
+                        .setCircuit(each.circuit().toString())
+                        .setKind(Messages.onWire(each.circuit().kind()))
+                        .setSectorSize(each.circuit().size().bytes())
+                        .setReady(each.ready())
+                        .setReason(each.reason()));
+        now.problems()
+                .forEach(problem -> status.addProblemsBuilder()
+                        .setCritical(problem.critical())
+                        .setTitle(problem.title())
+                        .setReason(problem.reason())
+                        .setRemedy(problem.remedy())
+                        .setCircuit(Objects.toString(problem.circuit(), "")));
+        JobReports.failures(history).forEach(job -> status.addFailures(JobReports.ended(job)));
         return status;
     }
 

@@ -5,31 +5,57 @@ import static cuzk4j.server.wire.Messages.seconds;
 import cuzk.control.v1.JobList;
 import cuzk.control.v1.JobReport;
 import cuzk.control.v1.JobTimes;
+import cuzk.control.v1.ListJobsRequest;
+import cuzk4j.engine.history.JobHistory;
+import cuzk4j.engine.history.JobQuery;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.JobLabel;
 import cuzk4j.engine.model.JobResult;
+import cuzk4j.engine.model.Outcome;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The engine's jobs, as the control service lists them. */
 public final class JobReports {
+    /** How many ended jobs a list has by default. */
+    public static final int LISTED = 256;
+
+    /** The most that one answer holds, whatever is asked for. */
+    public static final int MOST_LISTED = 1000;
+
     private JobReports() {}
 
-    public static JobList of(Snapshot now) {
+    public static JobList.Builder of(ListJobsRequest request, Snapshot now, JobHistory history) {
+        JobQuery query = JobQuery.of(
+                request.hasMinerId() ? OptionalLong.of(request.getMinerId()) : OptionalLong.empty(),
+                request.hasSectorNumber() ? OptionalLong.of(request.getSectorNumber()) : OptionalLong.empty());
+        int limit = request.getLimit() == 0
+                ? LISTED
+                : (int) Math.min(MOST_LISTED, Integer.toUnsignedLong(request.getLimit()));
         JobList.Builder list = JobList.newBuilder();
-        now.jobs().forEach(job -> list.addUnfinished(unfinished(job)));
-        now.recent().forEach(job -> list.addRecent(ended(job)));
-        Duration oldest =
-                now.recent().isEmpty() ? Duration.ZERO : now.recent().getLast().ago();
-        now.failures().stream()
-                .filter(job -> job.ago().compareTo(oldest) > 0)
+        now.jobs().stream().filter(query::matches).forEach(job -> list.addUnfinished(unfinished(job)));
+        List<JobHistory.Entry> latest = history.find(query, limit);
+        latest.forEach(job -> list.addRecent(ended(job)));
+        long oldest = latest.isEmpty() ? 0 : latest.getLast().serial();
+        history.find(query.withOutcomes(Set.of(Outcome.FAILED)), LISTED).stream()
+                .filter(job -> job.serial() < oldest)
                 .forEach(job -> list.addRecent(ended(job)));
-        return list.build();
+        return list.setEnded(history.count(query, Duration.ofDays(1)).values().stream()
+                .flatMap(counts -> counts.values().stream())
+                .mapToLong(Long::longValue)
+                .sum());
+    }
+
+    /** The last jobs that failed, newest first. */
+    public static List<JobHistory.Entry> failures(JobHistory history) {
+        return history.find(JobQuery.ALL.withOutcomes(Set.of(Outcome.FAILED)), LISTED);
     }
 
     private static JobReport unfinished(Snapshot.JobStatus job) {
@@ -53,25 +79,20 @@ public final class JobReports {
         return report.build();
     }
 
-    static JobReport ended(Snapshot.Ended job) {
+    static JobReport ended(JobHistory.Entry job) {
         JobResult result = job.result();
         JobReport.Builder report = common(
-                        result.jobId(), result.subject(), result.kind(), result.circuit(), job.partitions())
+                        result.jobId(), result.subject(), result.kind(), result.circuit(), result.partitions())
+                .setState(JobReport.State.valueOf(result.outcome().name()))
                 .setAgeSeconds(seconds(result.timings().total().plus(job.ago())))
                 .setEndedSecondsAgo(seconds(job.ago()))
                 .setRetries(result.retries())
                 .setTimes(times(result.timings()));
         Failure failure = result.failure();
         if (failure == null) {
-            return report.setState(JobReport.State.COMPLETED).setProgress(1).build();
+            return report.setProgress(1).build();
         }
-        return report.setState(
-                        switch (failure.cause()) {
-                            case CANCELLED -> JobReport.State.CANCELLED;
-                            case OVERLOADED, SHUTDOWN -> JobReport.State.REFUSED;
-                            default -> JobReport.State.FAILED;
-                        })
-                .setProgress((double) report.getPartitionsDone() / Math.max(1, report.getPartitions()))
+        return report.setProgress((double) report.getPartitionsDone() / Math.max(1, report.getPartitions()))
                 .setCause(Causes.of(failure.cause()))
                 .setFailure(failure.message())
                 .addAllDamagedSectors(failure.damagedSectors())

@@ -92,9 +92,9 @@ public final class Messages {
         return AwaitProofResponse.newBuilder()
                 .setJobId(result.jobId())
                 .setStatus(
-                        switch (result.status()) {
+                        switch (result.outcome()) {
                             case COMPLETED -> AwaitProofResponse.Status.COMPLETED;
-                            case FAILED -> AwaitProofResponse.Status.FAILED;
+                            case FAILED, REFUSED -> AwaitProofResponse.Status.FAILED;
                             case CANCELLED -> AwaitProofResponse.Status.CANCELLED;
                         })
                 .setProof(ByteString.copyFrom(result.proof()))

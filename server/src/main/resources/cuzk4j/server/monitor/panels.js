@@ -12,7 +12,7 @@ let history = [];
 export function drawProblems(problems) {
   const boxes = problems.map(({ critical, title, reason, remedy }) =>
     keyed(
-      title,
+      title + reason,
       element(
         "div",
         `problem ${critical ? "critical" : "warning"}`,

@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import cuzk4j.engine.history.JobHistory;
+import cuzk4j.engine.history.JobQuery;
+import cuzk4j.engine.history.MemoryHistory;
 import cuzk4j.engine.model.Failure;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -14,10 +17,10 @@ class JobHistoryTest {
     /** At one every four seconds. */
     private static final int SECTORS_A_DAY = 21_600;
 
-    private final JobHistory history = new JobHistory();
+    private final JobHistory history = new MemoryHistory();
 
     private JsonNode search(String words, String states, int limit) {
-        return new JobsJson(words, states, limit).of(List.of(), history.newestFirst());
+        return new JobsJson(words, states, limit).of(List.of(), history);
     }
 
     @ParameterizedTest
@@ -33,10 +36,10 @@ class JobHistoryTest {
                     18446744073709551615 | ''             | big
                     """)
     void aSearchTakesNumbersWholeAndTextInAnyCase(String words, String states, String found) {
-        history.jobEnded(Results.of("a", 42, null));
-        history.jobEnded(Results.of("b", 420, null));
-        history.jobEnded(Results.of("Post", 7, new Failure(Failure.Cause.INPUT, "a path is wrong", List.of(42L))));
-        history.jobRefused(Results.of("big", -1, new Failure(Failure.Cause.OVERLOADED, "full")));
+        history.add(Results.of("a", 42, null));
+        history.add(Results.of("b", 420, null));
+        history.add(Results.of("Post", 7, new Failure(Failure.Cause.INPUT, "a path is wrong", List.of(42L))));
+        history.add(Results.of("big", -1, new Failure(Failure.Cause.OVERLOADED, "full")));
 
         assertThat(String.join(" ", search(words, states, 10).findValuesAsText("job_id")))
                 .isEqualTo(found);
@@ -45,7 +48,7 @@ class JobHistoryTest {
     @Test
     void aDayOfSectorsCanBeFound() {
         for (int sector = 0; sector < SECTORS_A_DAY; sector++) {
-            history.jobEnded(Results.of("porep-1000-" + sector, sector, null));
+            history.add(Results.of("porep-1000-" + sector, sector, null));
         }
         assertThat(search("0", "", 10).at("/jobs/0/job_id").asText()).isEqualTo("porep-1000-0");
         JsonNode all = search("", "", 3);
@@ -61,13 +64,24 @@ class JobHistoryTest {
     void longTextShortensTheHistoryAndDoesNotGrowIt() {
         Failure wordy = new Failure(Failure.Cause.INPUT, "x".repeat(1 << 20));
         for (int sector = 0; sector < 100; sector++) {
-            history.jobEnded(Results.of("job " + sector, sector, wordy));
+            history.add(Results.of("job " + sector, sector, wordy));
         }
-        assertThat(history.newestFirst())
+        assertThat(history.find(JobQuery.ALL, 100))
                 .hasSizeLessThan(16)
                 .first()
                 .extracting(JobHistory.Entry::serial)
                 .isEqualTo(100L);
+    }
+
+    @Test
+    void aFailureOutlivesAnyNumberOfSuccesses() {
+        history.add(Results.of("bad", 1, new Failure(Failure.Cause.INPUT, "a path is wrong")));
+        for (int sector = 2; sector < 2 * SECTORS_A_DAY; sector++) {
+            history.add(Results.of("good", sector, null));
+        }
+
+        assertThat(search("1", "", 10).findValuesAsText("job_id")).containsExactly("bad");
+        assertThat(search("2", "", 10).path("jobs")).isEmpty();
     }
 
     @Test

@@ -1,11 +1,12 @@
 package cuzk4j.server.monitor;
 
-import static java.time.Duration.ZERO;
-
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.JobLabel;
 import cuzk4j.engine.model.JobResult;
+import cuzk4j.engine.model.Outcome;
+import cuzk4j.engine.model.Snapshot;
 import cuzk4j.filecoin.model.ProofKind;
+import java.util.Collections;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -21,9 +22,11 @@ final class Results {
                 new JobLabel(id, 1000, OptionalLong.of(sector), OptionalInt.empty()),
                 ProofKind.POREP,
                 null,
+                Outcome.of(failure),
                 new byte[1920],
                 failure,
                 0,
-                new JobResult.Timings(ZERO, ZERO, ZERO, ZERO, ZERO, ZERO, ZERO));
+                JobResult.Timings.NONE,
+                Collections.nCopies(10, new Snapshot.PartitionStatus(0, Snapshot.PartitionState.DONE, 1, 1)));
     }
 }

@@ -47,9 +47,11 @@ class RequestBytesTest {
     @Test
     void theFirstBytesTellTheKindThePriorityAndTheLength() {
         assertThat(head(WINDOW))
-                .isEqualTo(new RequestHead(WINDOW.getSerializedSize(), ProofKind.WINDOW_POST, Priority.LOW, false));
+                .isEqualTo(new RequestHead(
+                        WINDOW.getSerializedSize(), WINDOW.getRequestId(), ProofKind.WINDOW_POST, Priority.LOW, false));
         assertThat(head(PROVE))
-                .isEqualTo(new RequestHead(PROVE.getSerializedSize(), ProofKind.WINDOW_POST, Priority.LOW, false));
+                .isEqualTo(new RequestHead(
+                        PROVE.getSerializedSize(), WINDOW.getRequestId(), ProofKind.WINDOW_POST, Priority.LOW, false));
     }
 
     @Test
