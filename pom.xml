@@ -47,6 +47,7 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <!-- UploadTap and RpcServer use grpc-netty's internal classes, and UploadTap the thread on which a tracer is asked for. -->
       <dependency>
         <groupId>io.grpc</groupId>
         <artifactId>grpc-bom</artifactId>
@@ -60,6 +61,12 @@
         <version>6.1.3</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <!-- The version that gRPC brings. -->
+      <dependency>
+        <groupId>com.google.guava</groupId>
+        <artifactId>guava</artifactId>
+        <version>33.6.0-android</version>
       </dependency>
       <dependency>
         <groupId>org.bouncycastle</groupId>
@@ -94,6 +101,12 @@
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
       <version>3.27.7</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <version>4.4.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

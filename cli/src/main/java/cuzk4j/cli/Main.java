@@ -37,7 +37,6 @@ import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -132,18 +131,10 @@ public final class Main {
             command.usage(err);
         } else {
             err.println("cuzk4j: " + wrong.getMessage());
-            ForeignWords.advice(unknownWords(wrong), command.getParent() == null)
-                    .ifPresentOrElse(err::println, () -> UnmatchedArgumentException.printSuggestions(wrong, err));
+            UnmatchedArgumentException.printSuggestions(wrong, err);
             err.println("See: " + command.getCommandSpec().qualifiedName() + " --help");
         }
         return ExitCode.USAGE;
-    }
-
-    /** A missing parameter is reported before an unknown option, though the option is often why it is missing. */
-    private static List<String> unknownWords(ParameterException wrong) {
-        return wrong instanceof UnmatchedArgumentException unmatched
-                ? unmatched.getUnmatched()
-                : wrong.getCommandLine().getUnmatchedArguments();
     }
 
     private static int fail(Throwable failure, PrintWriter err) {

@@ -141,15 +141,15 @@ class CommandsTest {
     @CsvSource(delimiter = '|', textBlock = """
             circuit porep-16g                        | 2k, 8m, 512m, 32g or 64g
             circuit wpost-2k --rows 9..3             | FROM..TO
-            single -t porep --c1 c1.json             | cuzk4j prove REQUEST PROOF
-            --addr 127.0.0.1:1 status                | after the command
-            prove --c1 c1.json                       | without an option
+            single -t porep --c1 c1.json             | cuzk4j --help
+            --addr 127.0.0.1:1 status                | cuzk4j --help
+            prove --c1 c1.json                       | cuzk4j prove --help
             check a --miner-id -1                    | not a miner
             check a --randomness abcd                | 64 hex digits
             check a --comm-d-new bafkqaaa            | begins with baga6ea4seaq
             sample porep                             | such as porep-32g
             demo --backend opencl                    | cuda or cpu
-            status 127.0.0.1:1                       | --addr 127.0.0.1:1
+            status 127.0.0.1:1                       | cuzk4j status --help
             preload -c porep-32g                     | cuzk4j preload porep-32g
             completion fish                          | bash and zsh
             porve                                    | prove

@@ -152,13 +152,13 @@ class OperatorFilesTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             {"result": {"jobId": "a"}}               | a daemon's answer
-            {"id": 1, "task": {}}                    | damocles
-            {"Proofs": [], "ChallengedSectors": []}  | the public half of a PoSt
-            AQAAAAAAAAA=                             | base64
-            // by hand {}                            | It begins with "// by hand
+            {"id": 1, "task": {}}                    | is not a request
+            {"Proofs": [], "ChallengedSectors": []}  | is not a request
+            AQAAAAAAAAA=                             | nor a raw vanilla proof
+            // by hand {}                            | is not valid JSON
             [{"proofKind": 1}]                       | entry 0
             """)
-    void aFileOfAnotherToolIsNamed(String content, String words) throws IOException {
+    void aFileOfAnotherToolIsRefused(String content, String words) throws IOException {
         Cli.run("check", write(content)).failed(1, "file.json", words);
     }
 

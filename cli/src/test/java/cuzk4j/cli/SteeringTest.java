@@ -31,12 +31,9 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -240,10 +237,6 @@ class SteeringTest {
     }
 
     private void await(Predicate<Snapshot> condition) {
-        Instant limit = Instant.now().plus(Duration.ofMinutes(3));
-        while (!condition.test(daemon.engine().snapshot())) {
-            assertThat(Instant.now()).isBefore(limit);
-            LockSupport.parkNanos(10_000_000);
-        }
+        Story.until(() -> condition.test(daemon.engine().snapshot()));
     }
 }

@@ -10,7 +10,7 @@ public sealed interface Address {
     /**
      * Reads {@code unix:///path}, a bare absolute path, {@code host:port} with or without a scheme, or a multiaddr.
      *
-     * @throws IllegalArgumentException with advice on what to write instead
+     * @throws IllegalArgumentException with the forms that are expected
      */
     static Address parse(String text) {
         return AddressText.parse(text);

@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Addresses as Curio, cuzk-bench, grpcurl and Lotus spell them, and what to say of those that are none. */
+/** Addresses as Curio, cuzk-bench, grpcurl and Lotus spell them. */
 final class AddressText {
     private static final String SCHEME = "(?i:(?:https?|tcp|grpc)://|(?:dns|passthrough):///)?";
     private static final Pattern HOST_AND_PORT =
@@ -31,8 +31,7 @@ final class AddressText {
         }
         Matcher parts = (multiaddr ? MULTIADDR : HOST_AND_PORT).matcher(address);
         if (!parts.matches()) {
-            throw notAnAddress(
-                    text, multiaddr ? "a multiaddr must be of the form /ip4/HOST/tcp/PORT" : advice(address));
+            throw notAnAddress(text, "write HOST:PORT, unix:///PATH or /ip4/HOST/tcp/PORT");
         }
         String port = parts.group("port");
         if (port.length() > 5 || Integer.parseInt(port) > 65535) {
@@ -45,23 +44,6 @@ final class AddressText {
     private static Address unix(String address) {
         boolean multiaddr = address.startsWith("/unix/") && !Files.isDirectory(Path.of("/unix"));
         return new Address.Unix(Path.of(address.replaceFirst(multiaddr ? "^/unix" : "^unix:(//)?", "")));
-    }
-
-    private static String advice(String address) {
-        if (address.matches("\\d+")) {
-            return "a port needs its host, as in 127.0.0.1:" + address;
-        } else if (address.matches(SCHEME + "[^/]+:\\d+/.+")) {
-            return "leave out the path, and give the port of daemon.listen, not that of the status page";
-        } else if (address.startsWith("~")) {
-            return "the ~ is not expanded here, so write the whole path";
-        } else if (address.matches("[^:]*(/[^:]*|\\.sock(et)?)")) {
-            return "for a socket, write unix:" + address + " or its whole path";
-        } else if (address.matches("[\\p{XDigit}:]*:[\\p{XDigit}:]*:\\p{XDigit}+")) {
-            return "an IPv6 address needs brackets and a port, as in [::1]:9820";
-        } else if (address.matches(SCHEME + "(\\[[^\\]]+]|[\\w.-]+):?/?")) {
-            return "it has no port; write HOST:PORT";
-        }
-        return "write HOST:PORT or unix:///PATH";
     }
 
     private static IllegalArgumentException notAnAddress(String text, String advice) {

@@ -2,6 +2,7 @@ package cuzk4j.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.grpc.Status;
 import java.time.Duration;
@@ -10,7 +11,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.locks.LockSupport;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** Waits for outcomes, with a limit that only a hang reaches. */
@@ -28,17 +28,11 @@ final class Waiting {
     }
 
     static void until(Callable<Boolean> condition) {
-        long deadline = System.nanoTime() + TIMEOUT.toNanos();
-        try {
-            while (!condition.call()) {
-                assertThat(deadline - System.nanoTime())
-                        .as("time left for the condition")
-                        .isPositive();
-                LockSupport.parkNanos(10_000_000);
-            }
-        } catch (Exception e) {
-            throw new IllegalStateException(e);
-        }
+        await().atMost(TIMEOUT)
+                .pollInSameThread()
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(10))
+                .until(condition);
     }
 
     static void assertRefused(ThrowingCallable call, Status.Code code, String reason) {

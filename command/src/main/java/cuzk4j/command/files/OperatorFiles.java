@@ -15,13 +15,12 @@ import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.SectorSize;
 import cuzk4j.filecoin.porep.Phase1Wrapper;
 import cuzk4j.protocol.RequestFiles;
+import cuzk4j.support.Text;
 import java.io.CharConversionException;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -52,16 +51,6 @@ public final class OperatorFiles {
     /** Every list in bincode has a 64-bit length, and no text has this many zeros in a row. */
     private static final byte[] BINCODE_MARK = new byte[4];
 
-    /** Files that lie near requests, by a key that only they have. */
-    private static final Map<String, String> NEIGHBOURS = Map.of(
-            "result", "a daemon's answer. Give it to verify, after the request",
-            "jobId", "a daemon's answer. Give it to verify, after the request",
-            "task", "a task of damocles. Pipe it into: cuzk4j processor c2, or snap_prove",
-            "ChallengedSectors", "the public half of a PoSt. Give the vanilla proofs, with --type and --randomness",
-            "SealingResults", "a report of lotus-bench. It saves a request with --save-commit2-input",
-            "runs", "a report of bench. Give it to: cuzk4j bench --compare",
-            "labels", "the output of PreCommit1. A proof needs that of Commit1");
-
     private static final ObjectMapper JSON = new ObjectMapper(JsonFactory.builder()
                     .streamReadConstraints(StreamReadConstraints.builder()
                             .maxStringLength(MOST_BYTES)
@@ -87,13 +76,6 @@ public final class OperatorFiles {
         if (tree.has("replica_id")) {
             return bareC1(file, tree);
         }
-        Optional<String> neighbour = tree.propertyStream()
-                .map(Map.Entry::getKey)
-                .filter(NEIGHBOURS::containsKey)
-                .findFirst();
-        if (neighbour.isPresent()) {
-            throw new IOException(file + " is not a request, but " + NEIGHBOURS.get(neighbour.get()));
-        }
         SubmitProofRequest request = RequestFiles.parse(file, content);
         if (request.getProofKindValue() == 0 || request.getProofKind() == ProofKind.UNRECOGNIZED) {
             throw new IOException(file + " is not a request: proofKind is missing or unknown");
@@ -104,25 +86,16 @@ public final class OperatorFiles {
     private static JsonNode tree(Path file, byte[] content) throws IOException {
         try {
             return JSON.readTree(content);
-        } catch (JsonProcessingException | CharConversionException e) {
-            String head = new String(content, 0, Math.min(content.length, 100), StandardCharsets.UTF_8);
-            if (e instanceof JsonProcessingException syntax && head.matches("(?s)\uFEFF?\\s*[\\[{].*")) {
-                String place = syntax.getLocation() == null
-                        ? ""
-                        : " (" + syntax.getLocation().offsetDescription() + ")";
-                throw new IOException(
-                        file + " is not valid JSON: "
-                                + syntax.getOriginalMessage().replaceFirst(": enable `.*", "") + place,
-                        e);
-            }
-            String line = head.strip().lines().findFirst().orElse("");
-            throw new IOException(
-                    file + " is neither JSON nor a raw vanilla proof. "
-                            + (line.matches("[ -~]+")
-                                    ? "It begins with \"" + line + "\"; remove that, or if it is base64, decode it"
-                                    : "If it is compressed, unpack it; if it is a proof, it comes after the request"),
-                    e);
+        } catch (JsonProcessingException e) {
+            String place = e.getLocation() == null ? "" : " (" + e.getLocation().offsetDescription() + ")";
+            throw notJson(file, e.getOriginalMessage().replaceFirst(": enable `.*", "") + place, e);
+        } catch (CharConversionException e) {
+            throw notJson(file, String.valueOf(e.getMessage()), e);
         }
+    }
+
+    private static IOException notJson(Path file, String reason, IOException cause) {
+        return new IOException(file + " is not valid JSON, nor a raw vanilla proof: " + Text.oneLine(reason), cause);
     }
 
     /** Go writes bytes in base64, and Rust as a list of numbers. */

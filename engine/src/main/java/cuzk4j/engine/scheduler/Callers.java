@@ -44,16 +44,16 @@ final class Callers {
 
     private final Context context;
     private final WorkQueue queue;
-    private final History history;
+    private final Statistics statistics;
     private final KeptResults kept;
     private final Map<String, Name> namesById = new LinkedHashMap<>();
     private final Map<String, List<Name>> namesByDigest = new HashMap<>();
     private final Map<Long, Name> namesByTicket = new HashMap<>();
 
-    Callers(Context context, WorkQueue queue, History history) {
+    Callers(Context context, WorkQueue queue, Statistics statistics) {
         this.context = context;
         this.queue = queue;
-        this.history = history;
+        this.statistics = statistics;
         this.kept = new KeptResults(context);
         queue.whenJobEnds((job, result) -> List.copyOf(namesOf(job)).forEach(name -> answer(name, result)));
     }
@@ -65,7 +65,7 @@ final class Callers {
         if (proof.isPresent()) {
             JobResult result = proof.get().named(id);
             kept.keep(submission.digest(), result);
-            history.of(submission.kind()).joined++;
+            statistics.of(submission.kind()).joined++;
             return answerAtOnce(result);
         }
         if (!namesById.containsKey(id) && namesById.size() >= bound(submission)) {
@@ -76,7 +76,7 @@ final class Callers {
         if (running != null) {
             Job job = running.getFirst().job;
             queue.raise(job, submission.priority());
-            history.of(job.kind).joined++;
+            statistics.of(job.kind).joined++;
             return admit(id, job, submission, OptionalLong.empty());
         }
         if (closed != null) {
@@ -186,7 +186,7 @@ final class Callers {
     private Admission refuse(String id, Submission submission, Failure failure) {
         JobResult result = JobResult.notAccepted(id, submission.subject(), submission.kind(), failure);
         if (submission.origin() != Submission.Origin.WARM_UP) {
-            history.notAccepted(submission.digest(), result);
+            statistics.notAccepted(submission.digest(), result);
         }
         kept.keep(submission.digest(), result);
         return answerAtOnce(result);

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Describes the unfinished jobs: how far each is, what it waits for, and when it should end. */
-record JobReport(Context context, Circuits circuits, List<ScheduledCard> cards, History history) {
+record JobReport(Context context, Circuits circuits, List<ScheduledCard> cards, Statistics statistics) {
     /** Takes the jobs in the order in which they are served. */
     List<Snapshot.JobStatus> describe(List<Job> jobs) {
         // The card time that each lane has to give first. It is NaN behind a job whose pace is not known.
@@ -40,7 +40,7 @@ record JobReport(Context context, Circuits circuits, List<ScheduledCard> cards, 
 
     private double nanosLeft(Job job) {
         double progress = job.progress();
-        double whole = history.of(job.kind).cardNanos;
+        double whole = statistics.of(job.kind).cardNanos;
         if (whole == 0) {
             whole = job.partitions.stream()
                             .mapToLong(partition -> partition.cardNanos)

@@ -27,7 +27,7 @@ final class Recovery {
 
     private final Context context;
     private final WorkQueue queue;
-    private final History history;
+    private final Statistics statistics;
     private final Circuits circuits;
     private final Residency residency;
     private final Fallbacks fallbacks;
@@ -37,14 +37,14 @@ final class Recovery {
     Recovery(
             Context context,
             WorkQueue queue,
-            History history,
+            Statistics statistics,
             Circuits circuits,
             Residency residency,
             List<ScheduledCard> cards,
             BiConsumer<ScheduledCard, String> disable) {
         this.context = context;
         this.queue = queue;
-        this.history = history;
+        this.statistics = statistics;
         this.circuits = circuits;
         this.residency = residency;
         this.fallbacks = new Fallbacks(context);
@@ -196,7 +196,7 @@ final class Recovery {
         }
         partition.onlyCard = leastSuspect(partition).orElse(null);
         job.retries++;
-        history.of(job.kind).retries++;
+        statistics.of(job.kind).retries++;
         context.emit(new Command.Warn("job %s: making partition %d again: %s on %s"
                 .formatted(job.name, partition.index, failure.message(), involved)));
         return true;

@@ -23,7 +23,7 @@ public final class Scheduler {
     private final Context context;
     private final List<ScheduledCard> cards;
     final Circuits circuits = new Circuits();
-    private final History history;
+    private final Statistics statistics;
     private final WorkQueue queue;
     private final Callers callers;
     private final Intake intake;
@@ -45,9 +45,9 @@ public final class Scheduler {
         cards = IntStream.range(0, kinds.size())
                 .mapToObj(index -> new ScheduledCard(index, kinds.get(index)))
                 .toList();
-        history = new History(context);
-        queue = new WorkQueue(context, history);
-        callers = new Callers(context, queue, history);
+        statistics = new Statistics(context);
+        queue = new WorkQueue(context, statistics);
+        callers = new Callers(context, queue, statistics);
         intake = new Intake(context, queue, circuits);
         placement = new PlacementPolicy(context, queue, circuits, cards);
         Budget budget = new Budget(context, queue, circuits, placement);
@@ -56,12 +56,12 @@ public final class Scheduler {
         passes = new Passes(context, cards);
         dispatcher = new Dispatcher(
                 context, queue, cards, budget, residency, witnesses, new Batching(context, queue), passes);
-        recovery = new Recovery(context, queue, history, circuits, residency, cards, this::disable);
+        recovery = new Recovery(context, queue, statistics, circuits, residency, cards, this::disable);
         keyRequests = new KeyRequests(context, queue, circuits, cards);
         lifecycle = new Lifecycle(context, queue, circuits, cards);
         steering = new Steering(context, queue, circuits, cards, lifecycle);
         replacement = new Replacement(context, queue, circuits, lifecycle);
-        report = new StatusReport(context, queue, circuits, cards, history);
+        report = new StatusReport(context, queue, circuits, cards, statistics);
     }
 
     /** Sets the time, in nanoseconds since the start. */
@@ -141,7 +141,7 @@ public final class Scheduler {
                 residency.tick();
                 witnesses.shrinkIdle();
             }
-            case Event.NotAccepted(JobResult result) -> history.notAccepted("", result);
+            case Event.NotAccepted(JobResult result) -> statistics.notAccepted("", result);
             case Event.Left left -> callers.left(left.ticket());
             case Event.Warmed _ -> lifecycle.warmed();
             case Event.Drain _ -> lifecycle.drain();

@@ -15,13 +15,14 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** Describes the scheduler's state, and changes nothing. */
-record StatusReport(Context context, WorkQueue queue, Circuits circuits, List<ScheduledCard> cards, History history) {
+record StatusReport(
+        Context context, WorkQueue queue, Circuits circuits, List<ScheduledCard> cards, Statistics statistics) {
     Snapshot snapshot(Snapshot.Phase phase, Readings readings) {
         List<Job> jobs = queue.jobs().stream().filter(Job::counted).toList();
         Health health = health(phase, readings);
         List<Snapshot.CardStatus> cardStatus =
                 cards.stream().map(card -> card(card, readings)).toList();
-        List<Snapshot.JobStatus> jobStatus = new JobReport(context, circuits, cards, history).describe(jobs);
+        List<Snapshot.JobStatus> jobStatus = new JobReport(context, circuits, cards, statistics).describe(jobs);
         Map<CircuitId, CircuitFault> faults = faults(readings.files());
         return new Snapshot(
                 phase,
@@ -30,7 +31,7 @@ record StatusReport(Context context, WorkQueue queue, Circuits circuits, List<Sc
                         .ofHealth(health, context.pause)
                         .ofCards(cardStatus)
                         .ofCircuits(faults, readings.files().passedOver())
-                        .ofJobs(jobStatus, history.failures)
+                        .ofJobs(jobStatus, statistics.failures)
                         .worstFirst(),
                 context.since(0),
                 memory(),
@@ -44,7 +45,7 @@ record StatusReport(Context context, WorkQueue queue, Circuits circuits, List<Sc
                 unavailable(faults),
                 readings.files().passedOver(),
                 context.pause,
-                history.sectorsPerDay());
+                statistics.sectorsPerDay());
     }
 
     Health health(Snapshot.Phase phase, Readings readings) {
@@ -137,7 +138,7 @@ record StatusReport(Context context, WorkQueue queue, Circuits circuits, List<Sc
         for (ProofKind kind : ProofKind.values()) {
             List<Job> ofKind = jobs.stream().filter(job -> job.kind == kind).toList();
             int running = (int) ofKind.stream().filter(Job::started).count();
-            History.Totals totals = history.of(kind);
+            Statistics.Totals totals = statistics.of(kind);
             counts.put(
                     kind,
                     new Snapshot.Counts(

@@ -29,14 +29,14 @@ final class WorkQueue {
             Failure.Cause.INTERNAL);
 
     private final Context context;
-    private final History history;
+    private final Statistics statistics;
     private final TreeMap<Rank, QueueEntry> byRank = new TreeMap<>();
     private final Map<Long, Job> jobsById = new HashMap<>();
     private final List<BiConsumer<Job, JobResult>> observers = new ArrayList<>();
 
-    WorkQueue(Context context, History history) {
+    WorkQueue(Context context, Statistics statistics) {
         this.context = context;
-        this.history = history;
+        this.statistics = statistics;
     }
 
     void whenJobEnds(BiConsumer<Job, JobResult> observer) {
@@ -171,7 +171,7 @@ final class WorkQueue {
     private void end(Job job, @Nullable Failure failure) {
         remove(job);
         JobResult result = job.result(failure, context.now);
-        history.ended(job, result);
+        statistics.ended(job, result);
         job.partitions.forEach(Partition::reset);
         context.emit(new Command.JobEnded(job.id, result));
         observers.forEach(observer -> observer.accept(job, result));

@@ -139,7 +139,7 @@ public final class UploadGate implements ServerInterceptor, UploadStats, AutoClo
         RequestHead head = head(call, upload);
         boolean carriesProofs = carriesProofs(call);
         afterwards(
-                upload.unused(),
+                CompletableFuture.allOf(upload.closed(), upload.unused()),
                 () -> account(
                         call, upload, Cause.CANCELLED, "cancelled: its caller left before the request was received"));
         int limit = carriesProofs ? Protocol.MAX_MESSAGE_BYTES : TransportConfig.WINDOW_BYTES;

@@ -66,21 +66,21 @@ class ValuesTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            ''                            | write HOST:PORT or unix:///PATH
-            host                          | no port
-            http://10.0.0.7/              | no port
-            9820                          | 127.0.0.1:9820
+            ''                            | write HOST:PORT, unix:///PATH
+            host                          | HOST:PORT
+            http://10.0.0.7/              | HOST:PORT
+            9820                          | HOST:PORT
             host:65536                    | at most 65535
             host:99999999999              | at most 65535
             unix://                       | 1 to 107 bytes
-            ::1:9820                      | brackets
-            cuzk.sock                     | unix:cuzk.sock
-            run/cuzk                      | unix:run/cuzk
-            ~/cuzk.sock                   | not expanded
-            http://gpu1:9821/status       | status page
+            ::1:9820                      | HOST:PORT
+            cuzk.sock                     | HOST:PORT
+            run/cuzk                      | HOST:PORT
+            ~/cuzk.sock                   | HOST:PORT
+            http://gpu1:9821/status       | HOST:PORT
             /ip4/10.0.0.7/udp/9820/quic   | /ip4/HOST/tcp/PORT
             """)
-    void whatIsNoAddressGetsAdvice(String text, String advice) {
+    void whatIsNoAddressIsRefusedWithWhatIsExpected(String text, String advice) {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> Address.parse(text))
                 .withMessageContaining(advice);

@@ -10,7 +10,7 @@ import java.util.EnumMap;
 import java.util.Map;
 
 /** Counts the outcomes since the start, and keeps the failures that still need attention. */
-final class History {
+final class Statistics {
     private static final Duration DAY = Duration.ofDays(1);
 
     /** Running totals for one kind. */
@@ -34,7 +34,7 @@ final class History {
     /** When each of the last day's sealing jobs completed. */
     private final Deque<Long> sealed = new ArrayDeque<>();
 
-    History(Context context) {
+    Statistics(Context context) {
         this.context = context;
         failures = new RecentFailures(context);
     }
