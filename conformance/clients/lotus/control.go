@@ -35,7 +35,7 @@ func runControl(ctx context.Context, dir string) {
 	expect(!offered, "no C2 while it is disabled")
 	check(worker.TaskEnable(ctx, sealtasks.TTPreCommit1))
 	check(worker.TaskEnable(ctx, sealtasks.TTCommit2))
-	checkResources(must(worker.Info(ctx)), must(worker.TaskTypes(ctx)))
+	expect(len(must(worker.TaskTypes(ctx))) == 2, "both task types, and no other")
 
 	check(worker.WaitQuiet(ctx))
 	check(worker.StorageDetachAll(ctx))

@@ -11,8 +11,10 @@ import (
 	"path/filepath"
 	"sync"
 
+	"github.com/filecoin-project/go-address"
 	"github.com/filecoin-project/go-jsonrpc"
 	"github.com/filecoin-project/go-jsonrpc/auth"
+	"github.com/filecoin-project/go-state-types/abi"
 	"github.com/filecoin-project/lotus/api"
 	"github.com/filecoin-project/lotus/api/client"
 	"github.com/filecoin-project/lotus/storage/sealer/storiface"
@@ -47,13 +49,13 @@ type result struct {
 	failure *storiface.CallError
 }
 
-func runMiner(address, dir string, requests []string) {
+func runMiner(listen, dir string, requests []string) {
 	m := &miner{dir: dir, requests: requests, connected: make(chan api.Worker, 16), results: map[storiface.CallID]result{}}
 	rpc := jsonrpc.NewServer()
 	rpc.Register("Filecoin", api.PermissionedStorMinerAPI(m.methods()))
 	routes := http.NewServeMux()
 	routes.Handle("/rpc/v0", &auth.Handler{Verify: verify, Next: rpc.ServeHTTP})
-	listener := must(net.Listen("tcp", address))
+	listener := must(net.Listen("tcp", listen))
 	go func() { check(http.Serve(listener, routes)) }()
 	save(filepath.Join(dir, "address"), []byte(listener.Addr().String()))
 
@@ -76,6 +78,12 @@ func (m *miner) methods() *api.StorageMinerStruct {
 	common.Session = func(context.Context) (uuid.UUID, error) { return session, nil }
 	common.Version = func(context.Context) (api.APIVersion, error) {
 		return api.APIVersion{APIVersion: api.MinerAPIVersion0}, nil
+	}
+	actor := must(address.NewIDAddress(1000))
+	methods.Internal.ActorAddress = func(context.Context) (address.Address, error) { return actor, nil }
+	methods.Internal.ActorSectorSize = func(_ context.Context, asked address.Address) (abi.SectorSize, error) {
+		expect(asked == actor, "the miner's own address")
+		return 2048, nil
 	}
 	methods.Internal.WorkerConnect = m.connect
 	methods.Internal.ReturnSealCommit2 =
@@ -100,7 +108,8 @@ func (m *miner) connect(ctx context.Context, url string) error {
 	worker := dial(url, callbackToken)
 	expect(must(worker.Version(ctx)).EqMajorMinor(api.WorkerAPIVersion0), "the worker API's version")
 	must(worker.Session(ctx))
-	checkResources(must(worker.Info(ctx)), must(worker.TaskTypes(ctx)))
+	checkResources(must(worker.Info(ctx)))
+	must(worker.TaskTypes(ctx))
 	save(filepath.Join(m.dir, "worker"), []byte(url))
 	log.Print("registered ", url)
 	m.connected <- worker

@@ -48,16 +48,16 @@ func send(worker api.Worker, path string) storiface.CallID {
 	return call
 }
 
-// checkResources reads the worker's tables as the scheduler does: each task must cost one of four slots, and no more.
-func checkResources(info storiface.WorkerInfo, offered map[sealtasks.TaskType]struct{}) {
-	expect(len(offered) == 2 && info.Resources.CPUs == 4 && !info.IgnoreResources, "two task types and four slots")
-	for _, task := range []sealtasks.TaskType{sealtasks.TTCommit2, sealtasks.TTProveReplicaUpdate2} {
-		_, isOffered := offered[task]
-		expect(isOffered, string(task))
-		for proof := range abi.SealProofInfos {
-			cost := info.Resources.ResourceSpec(proof, task)
-			expect(cost.Threads(info.Resources.CPUs, len(info.Resources.GPUs)) == 1, "one slot for a task")
-			expect(cost == storiface.Resources{MaxParallelism: 1}, "no other cost")
-		}
+// checkResources reads the worker's tables as the scheduler does: each type of task must have four slots of its own.
+func checkResources(info storiface.WorkerInfo) {
+	own := info.Resources
+	expect(own.CPUs == 4 && !info.IgnoreResources, "four slots")
+	for proof := range abi.SealProofInfos {
+		commit := own.ResourceSpec(proof, sealtasks.TTCommit2)
+		expect(commit == storiface.Resources{MaxParallelism: 1}, "one CPU for a C2, and no other cost")
+		update := own.ResourceSpec(proof, sealtasks.TTProveReplicaUpdate2)
+		quarter := own.MemPhysical / 4
+		expect(update == storiface.Resources{MinMemory: quarter, MaxMemory: quarter}, "a quarter of the memory for a PR2")
+		expect(commit.Threads(own.CPUs, 0) == 1 && update.Threads(own.CPUs, 0) == 0, "no slot that both types need")
 	}
 }

@@ -31,6 +31,7 @@ import cuzk.v1.ProvingEngineGrpc;
 import cuzk.v1.ProvingEngineGrpc.ProvingEngineBlockingStub;
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.protocol.Address;
+import cuzk4j.protocol.NativeTransport;
 import cuzk4j.protocol.Protocol;
 import cuzk4j.protocol.Tls;
 import cuzk4j.protocol.TlsFiles;
@@ -97,6 +98,7 @@ public final class DaemonClient implements AutoCloseable {
 
     public static DaemonClient connect(String address, @Nullable TlsFiles tls) {
         Address parsed = Address.parse(address);
+        NativeTransport.require();
         try {
             NettyChannelBuilder builder = builder(parsed);
             return new DaemonClient(

@@ -63,7 +63,9 @@ public final class ExternalProcessor {
         // Loading the client and connecting take about a second, which the first task need not wait for.
         Thread.ofPlatform()
                 .daemon()
-                .start(() -> daemon.trouble().ifPresent(reason -> LOG.warn("tasks will wait: {}", reason)));
+                .start(() -> daemon.capabilities()
+                        .trouble(stage.proofKind, OptionalLong.empty())
+                        .ifPresent(reason -> LOG.warn("tasks will wait: {}", reason)));
         try {
             InputLines lines = new InputLines(in);
             while (lines.advance()) {
@@ -116,14 +118,14 @@ public final class ExternalProcessor {
                 request = TaskLine.request(stage, id, line.view(), memory);
             }
             LOG.info("task {} is {}", Long.toUnsignedString(id), request.getRequestId());
-            answers.proof(id, PatientProver.prove(daemon, request));
+            answers.proof(id, PatientProver.prove(daemon, request.getRequestId(), () -> daemon.attempt(request)));
         } catch (BadTaskException e) {
             answers.error(id, String.valueOf(e.getMessage()));
         } catch (JsonProcessingException e) {
             answers.error(id, TaskJson.describe(e));
         } catch (InterruptedException e) {
             answers.error(id, "the processor's input ended before this task was proved");
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | Error e) {
             // A task without an answer would wait for ever.
             LOG.error("internal error", e);
             answers.error(id, "internal error: " + e);

@@ -7,7 +7,6 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.protobuf.ByteString;
-import cuzk.v1.ProofKind;
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.bridges.task.BadTaskException;
 import cuzk4j.bridges.task.PooledBytes;
@@ -26,11 +25,11 @@ final class CallInput {
     private static final int FIRST_NON_INTERACTIVE = 15;
 
     private final JsonParser json;
-    private final LotusCall call;
+    private final LotusTask task;
 
-    private CallInput(JsonParser json, LotusCall call) {
+    private CallInput(JsonParser json, LotusTask task) {
         this.json = json;
-        this.call = call;
+        this.task = task;
     }
 
     /**
@@ -56,12 +55,12 @@ final class CallInput {
      *
      * @throws IOException only if the stream fails
      */
-    static SubmitProofRequest request(LotusCall call, InputStream body, PooledBytes memory) throws IOException {
+    static SubmitProofRequest request(LotusTask task, InputStream body, PooledBytes memory) throws IOException {
         try (JsonParser json = TaskJson.open(body)) {
             TaskJson.expectObject(json, "the stored call");
             for (String key = nextKey(json); key != null; key = nextKey(json)) {
                 if (key.equals("params")) {
-                    return new CallInput(json, call).parameters(memory);
+                    return new CallInput(json, task).parameters(memory);
                 }
                 json.skipChildren();
             }
@@ -73,22 +72,22 @@ final class CallInput {
 
     private SubmitProofRequest parameters(PooledBytes memory) throws IOException {
         next("the sector");
-        int proof = sealProof(call.task(), RpcHead.tree(json));
+        JsonNode sectorRef = RpcHead.tree(json);
+        int proof = sealProof(task, sectorRef);
+        LotusCall call = LotusCall.begin(task, sectorRef);
         SubmitProofRequest.Builder request = SubmitProofRequest.newBuilder()
                 .setRequestId(call.requestId())
+                .setProofKind(task.proofKind)
                 .setMinerId(call.miner())
                 .setSectorNumber(call.sector());
-        switch (call.task()) {
+        switch (task) {
             case COMMIT -> {
                 String name = next("the C1 output");
-                request.setProofKind(ProofKind.POREP_SEAL_COMMIT)
-                        .setRegisteredProof(proof)
-                        .setVanillaProof(SealCommits.wrap(out -> decode(name, out), memory));
+                request.setRegisteredProof(proof).setVanillaProof(SealCommits.wrap(out -> decode(name, out), memory));
             }
             // Lotus sends the number of the seal proof, and the daemon takes that of the update proof.
             case UPDATE ->
-                request.setProofKind(ProofKind.SNAP_DEALS_UPDATE)
-                        .setRegisteredProof(proof % SIZES)
+                request.setRegisteredProof(proof % SIZES)
                         .setCommROld(commitment(next("sectorKey"), CommitmentCid.SEALED))
                         .setCommRNew(commitment(next("newSealed"), CommitmentCid.SEALED))
                         .setCommDNew(commitment(next("newUnsealed"), CommitmentCid.UNSEALED))
@@ -96,7 +95,7 @@ final class CallInput {
                                 TaskJson.partitions(json, next("vanillaProofs"), name -> bytes(name, memory)));
         }
         if (json.nextToken() != JsonToken.END_ARRAY) {
-            throw new BadTaskException(call.task().method + " has too many parameters");
+            throw new BadTaskException(task.method + " has too many parameters");
         }
         return request.build();
     }
@@ -104,7 +103,7 @@ final class CallInput {
     /** Moves to the next parameter, and returns the name that was given. */
     private String next(String name) throws IOException {
         if (json.nextToken() == JsonToken.END_ARRAY) {
-            throw new BadTaskException(call.task().method + " lacks a parameter: " + name);
+            throw new BadTaskException(task.method + " lacks a parameter: " + name);
         }
         return name;
     }

@@ -26,10 +26,14 @@ final class CallIntake {
 
     private static final Logger LOG = LoggerFactory.getLogger(CallIntake.class);
 
+    private static final Duration DISK_PERIOD = Duration.ofSeconds(2);
+
     private final CallStore store;
     private final CallRunner runner;
     private final OpenWork work;
     private final Map<LotusCall, String> unsaved = new ConcurrentHashMap<>();
+    private volatile Optional<String> diskTrouble = Optional.empty();
+    private volatile boolean stopping;
 
     CallIntake(CallStore store, CallRunner runner, OpenWork work) {
         this.store = store;
@@ -44,20 +48,54 @@ final class CallIntake {
      */
     LotusCall accept(LotusTask task, RpcHead head, PooledBytes body, InputStream rest, long length)
             throws IOException, InterruptedException {
+        LotusCall call = LotusCall.begin(task, head.first());
         work.begin();
         try {
-            LotusCall call = LotusCall.begin(task, head.first());
-            save(call, body, receive(task, head, body, rest, length));
-            LOG.info("{} is call {}", call.requestId(), call.id());
-            runner.start(call);
+            Optional<String> unstored = save(call, body, receive(task, head, body, rest, length));
+            if (unstored.isPresent()) {
+                runner.giveBack(call, "the worker was stopped before it could store this call: " + unstored.get());
+            } else {
+                LOG.info("{} is call {}", call.requestId(), call.id());
+                runner.start(call);
+            }
             return call;
+        } catch (IOException | InterruptedException e) {
+            LOG.error(
+                    "{} did not arrive whole ({}). The miner may block this sector until it restarts",
+                    call.requestId(),
+                    e.toString());
+            throw e;
         } finally {
             work.end();
         }
     }
 
+    /** Why a call would have to wait for the disk, if it would. */
     Optional<String> trouble() {
-        return unsaved.values().stream().findAny();
+        return unsaved.values().stream().findAny().or(() -> diskTrouble);
+    }
+
+    /** Tries the disk until it is interrupted, so that the miner hears of a full one before it sends a task. */
+    void keepUp() throws InterruptedException {
+        Retries retries = new Retries(LOG);
+        while (true) {
+            try {
+                store.requireRoom(MAX_BODY_BYTES);
+                diskTrouble = Optional.empty();
+                if (retries.succeeded()) {
+                    LOG.info("{} takes calls again", store.directory());
+                }
+                Thread.sleep(DISK_PERIOD);
+            } catch (IOException e) {
+                diskTrouble = Optional.of(cannotWrite(e));
+                retries.pause("the miner is told to send no tasks: " + cannotWrite(e), DISK_PERIOD);
+            }
+        }
+    }
+
+    /** From now on, no call waits for the disk. */
+    void stop() {
+        stopping = true;
     }
 
     /** Returns the reason if the call is refused, and then leaves the rest unread. */
@@ -71,7 +109,9 @@ final class CallIntake {
         return length <= MAX_BODY_BYTES && body.fill(rest, MAX_BODY_BYTES) ? null : TOO_LONG;
     }
 
-    private void save(LotusCall call, PooledBytes body, @Nullable String refusal) throws InterruptedException {
+    /** Returns the reason if the worker stops before the call is on the disk. */
+    private Optional<String> save(LotusCall call, PooledBytes body, @Nullable String refusal)
+            throws InterruptedException {
         Retries retries = new Retries(LOG);
         try {
             while (true) {
@@ -81,15 +121,21 @@ final class CallIntake {
                     } else {
                         store.saveRefusal(call, refusal);
                     }
-                    return;
+                    return Optional.empty();
                 } catch (IOException e) {
-                    String reason = "cannot write to " + store.directory() + ": " + IoText.reason(e);
-                    unsaved.put(call, reason);
-                    retries.pause(call.requestId() + " waits for its call id: " + reason, Duration.ofSeconds(5));
+                    if (stopping) {
+                        return Optional.of(cannotWrite(e));
+                    }
+                    unsaved.put(call, cannotWrite(e));
+                    retries.pause(call.requestId() + " waits for its call id: " + cannotWrite(e), DISK_PERIOD);
                 }
             }
         } finally {
             unsaved.remove(call);
         }
+    }
+
+    private String cannotWrite(IOException failure) {
+        return "cannot write to " + store.directory() + ": " + IoText.reason(failure);
     }
 }

@@ -2,17 +2,22 @@ package cuzk4j.bridges.lotus;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.google.common.collect.Maps;
+import com.google.common.io.ByteSource;
 import com.google.protobuf.ByteString;
-import cuzk.v1.SubmitProofRequest;
 import cuzk4j.bridges.task.BadTaskException;
 import cuzk4j.bridges.task.DaemonLink;
 import cuzk4j.bridges.task.PatientProver;
 import cuzk4j.bridges.task.PooledBytes;
 import cuzk4j.bridges.task.Retries;
+import cuzk4j.client.ProofOutcome;
 import cuzk4j.support.IoText;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
@@ -32,8 +37,14 @@ final class CallRunner {
     private final MinerClient miner;
     private final OpenWork work;
 
-    /** After a restart, the miner fills all slots anew. Calls beyond that wait on the disk, and not in memory. */
-    private final Semaphore slots;
+    /** Lotus's code for a call that ended with its worker. */
+    private static final int WORKER_RESTARTED = 101;
+
+    /**
+     * The calls of each type that may be in memory. After a restart, the miner fills all its slots anew, so there can be
+     * more. Those, and calls between two attempts, wait on the disk.
+     */
+    private final Map<LotusTask, Semaphore> slots;
 
     /** Platform threads, so that reading 50 MB never keeps the server's threads from a heartbeat. */
     private final ExecutorService threads = Executors.newThreadPerTaskExecutor(
@@ -44,7 +55,7 @@ final class CallRunner {
         this.daemon = daemon;
         this.miner = miner;
         this.work = work;
-        this.slots = new Semaphore(tasks, true);
+        this.slots = Maps.toMap(List.of(LotusTask.values()), _ -> new Semaphore(tasks, true));
     }
 
     void start(LotusCall call) {
@@ -53,6 +64,19 @@ final class CallRunner {
             threads.execute(() -> finish(call));
         } catch (RejectedExecutionException stopping) {
             leave(call);
+        }
+    }
+
+    /** Ends a call that could not be stored, so that the miner sends its task again. It tries once, since we stop. */
+    void giveBack(LotusCall call, String reason) throws InterruptedException {
+        LOG.error("{} is given back to the miner: {}", call.requestId(), reason);
+        try {
+            miner.call("Return" + call.task().method, call.toJson(), JSON.nullNode(), error(WORKER_RESTARTED, reason));
+        } catch (MinerException e) {
+            LOG.error(
+                    "{}. If the miner waits for call {}, end it with: lotus-miner sealing abort",
+                    e.getMessage(),
+                    call.id());
         }
     }
 
@@ -68,7 +92,7 @@ final class CallRunner {
                 deliver(call, JSON.binaryNode(prove(call).toByteArray()), JSON.nullNode());
             } catch (BadTaskException e) {
                 LOG.error("{} failed: {}", call.requestId(), e.getMessage());
-                deliver(call, JSON.nullNode(), JSON.objectNode().put("Code", 0).put("Message", e.getMessage()));
+                deliver(call, JSON.nullNode(), error(0, String.valueOf(e.getMessage())));
             }
             forget(call);
             work.end();
@@ -80,26 +104,38 @@ final class CallRunner {
     private ByteString prove(LotusCall call) throws InterruptedException {
         Retries retries = new Retries(LOG);
         while (true) {
-            try (InputStream input = store.read(call)) {
-                return prove(call, input);
+            try {
+                return proveStored(call);
             } catch (IOException e) {
                 retries.pause(
                         call.requestId() + " waits, since it cannot be read: " + IoText.describe(e), LONGEST_PAUSE);
             } catch (BadTaskException e) {
                 throw e;
-            } catch (RuntimeException | OutOfMemoryError e) {
+            } catch (RuntimeException | Error e) {
                 retries.pause(call.requestId() + " waits after a fault of this process: " + e, LONGEST_PAUSE);
             }
         }
     }
 
-    private ByteString prove(LotusCall call, InputStream input) throws IOException, InterruptedException {
-        slots.acquire();
-        try (PooledBytes memory = new PooledBytes()) {
-            SubmitProofRequest request = CallInput.request(call, input, memory);
-            return PatientProver.prove(daemon, request);
+    /** The input is blamed without reserve only if the stored copy is known to be what the miner sent. */
+    private ByteString proveStored(LotusCall call) throws IOException, InterruptedException {
+        ByteSource file = store.read(call);
+        try {
+            return PatientProver.prove(daemon, call.requestId(), () -> attempt(call, file));
+        } catch (BadTaskException e) {
+            throw StoredCall.check(file) ? e : new BadTaskException(e.getMessage() + StoredCall.UNCHECKED, e);
+        }
+    }
+
+    private ProofOutcome attempt(LotusCall call, ByteSource file) throws IOException, InterruptedException {
+        Semaphore slot = Objects.requireNonNull(slots.get(call.task()));
+        slot.acquire();
+        try (PooledBytes memory = new PooledBytes();
+                InputStream input = file.openStream()) {
+            StoredCall.check(file);
+            return daemon.attempt(CallInput.request(call.task(), input, memory));
         } finally {
-            slots.release();
+            slot.release();
         }
     }
 
@@ -117,8 +153,14 @@ final class CallRunner {
                     return;
                 }
                 retries.pause(call.requestId() + " waits to be returned: " + reason, LONGEST_PAUSE);
+            } catch (RuntimeException | Error e) {
+                retries.pause(call.requestId() + " waits to be returned, after a fault: " + e, LONGEST_PAUSE);
             }
         }
+    }
+
+    private static JsonNode error(int code, String message) {
+        return JSON.objectNode().put("Code", code).put("Message", message);
     }
 
     private void forget(LotusCall call) {

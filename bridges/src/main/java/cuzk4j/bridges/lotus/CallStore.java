@@ -5,16 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import com.google.common.io.ByteSource;
+import com.google.common.io.MoreFiles;
 import com.google.protobuf.ByteString;
 import cuzk4j.bridges.task.BadTaskException;
 import cuzk4j.support.PendingFile;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -29,13 +29,15 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The state directory, with one file in {@code calls} for each call that the miner waits for. A {@code .json} file is
- * the miner's request as it came, and a {@code .refused} file is the reason why one was not kept. The name alone
+ * a {@link StoredCall}, and a {@code .refused} file is the reason why one was not kept. The name alone
  * identifies the call, so even a damaged file can be answered.
  */
 final class CallStore implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(CallStore.class);
 
+    /** Of the directory's layout. Each call's file says its own. */
     private static final String FORMAT = "1";
+
     private static final String REQUEST = ".json";
     private static final String REFUSAL = ".refused";
     private static final Pattern NAME = Pattern.compile("(?<kind>porep|snap)-(?<miner>\\d+)-(?<sector>\\d+)"
@@ -92,7 +94,7 @@ final class CallStore implements AutoCloseable {
     }
 
     void save(LotusCall call, ByteString request) throws IOException {
-        write(file(call, REQUEST), request);
+        write(file(call, REQUEST), StoredCall.of(request));
     }
 
     void saveRefusal(LotusCall call, String reason) throws IOException {
@@ -100,21 +102,25 @@ final class CallStore implements AutoCloseable {
     }
 
     /** @throws BadTaskException if the call was refused, or its input is gone */
-    InputStream read(LotusCall call) throws IOException {
+    ByteSource read(LotusCall call) throws IOException {
         if (Files.exists(file(call, REFUSAL))) {
             throw new BadTaskException(new String(Files.readAllBytes(file(call, REFUSAL)), UTF_8));
         }
-        try {
-            return Files.newInputStream(file(call, REQUEST));
-        } catch (NoSuchFileException e) {
-            throw new BadTaskException("the input was deleted from " + calls, e);
+        if (Files.notExists(file(call, REQUEST))) {
+            throw new BadTaskException("the input was deleted from " + calls);
         }
+        return MoreFiles.asByteSource(file(call, REQUEST));
     }
 
     /** A deletion that a crash undoes only has the call returned twice, which the miner allows. */
     void forget(LotusCall call) throws IOException {
         Files.deleteIfExists(file(call, REQUEST));
         Files.deleteIfExists(file(call, REFUSAL));
+    }
+
+    /** Throws unless a file of this size could be written. It tries beside the calls, whose folder stays as it is. */
+    void requireRoom(long bytes) throws IOException {
+        PendingFile.begin(calls.resolveSibling("writable"), bytes).close();
     }
 
     Path directory() {

@@ -1,12 +1,14 @@
 package cuzk4j.bridges.lotus;
 
+import cuzk.v1.ProofKind;
 import java.util.Arrays;
+import java.util.Locale;
 import java.util.Optional;
 
 /** The tasks that this worker takes. */
-enum LotusTask {
-    COMMIT("SealCommit2", "seal/v0/commit/2", "porep"),
-    UPDATE("ProveReplicaUpdate2", "seal/v0/provereplicaupdate/2", "snap");
+public enum LotusTask {
+    COMMIT("SealCommit2", "seal/v0/commit/2", "porep", ProofKind.POREP_SEAL_COMMIT),
+    UPDATE("ProveReplicaUpdate2", "seal/v0/provereplicaupdate/2", "snap", ProofKind.SNAP_DEALS_UPDATE);
 
     final String method;
 
@@ -16,10 +18,23 @@ enum LotusTask {
     /** Our name for the proof. */
     final String kind;
 
-    LotusTask(String method, String type, String kind) {
+    final ProofKind proofKind;
+
+    LotusTask(String method, String type, String kind, ProofKind proofKind) {
+        this.proofKind = proofKind;
         this.method = method;
         this.type = type;
         this.kind = kind;
+    }
+
+    /** Reads our name for the proof, or Lotus's short name for the task. */
+    public static LotusTask parse(String text) {
+        return switch (text.toLowerCase(Locale.ROOT)) {
+            case "porep", "c2" -> COMMIT;
+            case "snap", "pr2" -> UPDATE;
+            default ->
+                throw new IllegalArgumentException("the worker takes porep (C2) and snap (PR2), not '" + text + "'");
+        };
     }
 
     static Optional<LotusTask> calledBy(String rpcMethod) {

@@ -9,10 +9,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.LongSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,9 +33,12 @@ public final class LotusWorker {
      * The operator's choices.
      *
      * @param name what the miner calls this worker
-     * @param tasks how many the miner may send at once
+     * @param tasks how many of each type the miner may send at once
+     * @param kinds the types that are ever offered
+     * @param announce where the miner is told to call, if not at {@code listen}
      */
-    public record Setup(Address.Tcp listen, Path state, String name, int tasks) {}
+    public record Setup(
+            Address.Tcp listen, Path state, String name, int tasks, Set<LotusTask> kinds, Optional<RpcUrl> announce) {}
 
     private enum Stop {
         /** By {@code lotus-worker stop}. */
@@ -47,16 +53,17 @@ public final class LotusWorker {
     private final Setup setup;
     private final MinerFinder finder;
     private final DaemonLink daemon;
+    private final SilenceWatch silence;
     private final CompletableFuture<Stop> stop = new CompletableFuture<>();
     private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
 
-    static {
-        // Seconds that a request may take to arrive. Without it, a connection that went silent would stay for ever.
-        System.setProperty("sun.net.httpserver.maxReqTime", "600");
-    }
-
     /** The environment names the miner. */
     public LotusWorker(Setup setup, Map<String, String> environment, DaemonLink daemon) {
+        this(setup, environment, daemon, System::nanoTime);
+    }
+
+    LotusWorker(Setup setup, Map<String, String> environment, DaemonLink daemon, LongSupplier nanoTime) {
+        this.silence = new SilenceWatch(nanoTime);
         this.setup = setup;
         this.finder = MinerFinder.of(environment);
         this.daemon = daemon;
@@ -70,17 +77,18 @@ public final class LotusWorker {
             OpenWork work = new OpenWork();
             CallRunner runner = new CallRunner(store, daemon, miner, work, setup.tasks());
             CallIntake intake = new CallIntake(store, runner, work);
-            DaemonWatch watch = new DaemonWatch(daemon);
-            WorkerSession session = new WorkerSession(() -> intake.trouble().or(watch::trouble));
+            TaskOffer offer = new TaskOffer(daemon, setup.kinds());
+            WorkerSession session = new WorkerSession(() -> intake.trouble().or(offer::heartbeatTrouble));
             AdminTokens tokens = new AdminTokens(miner);
-            WorkerMethods methods = new WorkerMethods(setup.name(), setup.tasks(), session, work, () -> {
-                session.close();
-                stop.complete(Stop.SHUTDOWN);
-            });
-            HttpServer server = listen(new WorkerServer(tokens, intake, methods));
+            WorkerMethods methods =
+                    new WorkerMethods(WorkerInfo.of(setup.name(), setup.tasks()), offer, session, work, () -> {
+                        session.close();
+                        stop.complete(Stop.SHUTDOWN);
+                    });
+            HttpServer server = listen(new WorkerServer(tokens, intake, methods, silence));
             try {
                 LOG.info(
-                        "listening on {} for {} tasks at once; {} calls are left from before",
+                        "listening on {} for {} tasks of each type at once; {} calls are left from before",
                         new Address.Tcp(
                                 setup.listen().host(), server.getAddress().getPort()),
                         setup.tasks(),
@@ -88,12 +96,20 @@ public final class LotusWorker {
                 // Not before the port is ours: a returned call frees a slot, and the miner may fill it at once.
                 unfinished.forEach(runner::start);
                 server.start();
-                keep(watch::keepUp);
-                keep(new Registration(miner, tokens, session, server.getAddress())::keepUp);
+                keep(silence::keepUp);
+                keep(intake::keepUp);
+                keep(() -> {
+                    // The miner asks for the task types while we register.
+                    offer.refresh();
+                    keep(offer::keepUp);
+                    new Registration(miner, tokens, session, offer, server.getAddress(), setup.announce()).keepUp();
+                });
                 sayFarewell(awaitStop(), session);
+                intake.stop();
                 runner.stop();
                 Thread.sleep(OpenWork.FOLLOW_UP);
             } finally {
+                intake.stop();
                 runner.stop();
                 server.stop(LAST_UPLOADS_SECONDS);
                 threads.shutdownNow();
@@ -118,11 +134,21 @@ public final class LotusWorker {
     private HttpServer listen(WorkerServer handler) {
         try {
             HttpServer server = HttpServer.create(setup.listen().resolve(), 1024, WorkerServer.PATH, handler);
-            server.setExecutor(threads);
+            server.setExecutor(exchange -> threads.execute(() -> silence.run(exchange)));
             return server;
         } catch (IOException e) {
-            throw new LotusException("cannot listen on " + setup.listen() + ": " + IoText.reason(e));
+            String reason = IoText.reason(e);
+            throw new LotusException("cannot listen on " + setup.listen() + ": " + reason + listenRemedy(reason));
         }
+    }
+
+    private static String listenRemedy(String reason) {
+        if (reason.contains("already in use")) {
+            return ". Lotus's own worker also takes port 3456 by default; choose a free port, as in --listen 0.0.0.0:3457";
+        }
+        return reason.contains("assign requested address")
+                ? ". For an address that is forwarded to this host, give it to --announce"
+                : "";
     }
 
     /** A worker that has lost one of its loops must not look alive. */

@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import cuzk4j.bridges.lotus.MinerException.Reason;
 import java.io.IOException;
 import java.net.ConnectException;
+import java.net.URI;
+import java.net.UnknownHostException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -69,7 +71,7 @@ final class MinerClient implements AutoCloseable {
 
     /** A request's own time limit would not cover the body of the answer. */
     private HttpResponse<String> post(MinerAddress miner, String body) throws MinerException, InterruptedException {
-        HttpRequest request = HttpRequest.newBuilder(miner.url())
+        HttpRequest request = HttpRequest.newBuilder(uri(miner))
                 .header("Authorization", "Bearer " + miner.token())
                 .header("Content-Type", "application/json")
                 .POST(HttpRequest.BodyPublishers.ofString(body))
@@ -90,6 +92,14 @@ final class MinerClient implements AutoCloseable {
             throw new MinerException(Reason.AWAY, away + ": " + reason.replace(miner.token(), "<token>"));
         } finally {
             response.cancel(true);
+        }
+    }
+
+    private static URI uri(MinerAddress miner) throws MinerException {
+        try {
+            return miner.url().toUri();
+        } catch (UnknownHostException _) {
+            throw new MinerException(Reason.AWAY, "no answer from the miner at " + miner + ": its name is not known");
         }
     }
 

@@ -23,7 +23,7 @@ interface MinerFinder {
                 .map(environment::get)
                 .orElse("~/.lotusminer");
         String home = environment.getOrDefault("HOME", System.getProperty("user.home"));
-        Path folder = Path.of(name.startsWith("~/") ? home + name.substring(1) : name);
+        Path folder = Path.of((name + "/").startsWith("~/") ? home + name.substring(1) : name);
         if (!Files.isDirectory(folder)) {
             throw new LotusException("cannot find the miner: MINER_API_INFO is not set, and there is no folder "
                     + folder + "; " + MinerAddress.REMEDY);

@@ -1,16 +1,17 @@
 package cuzk4j.bridges.lotus;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import cuzk4j.bridges.lotus.MinerException.Reason;
 import cuzk4j.bridges.task.Retries;
-import cuzk4j.protocol.Address;
 import cuzk4j.support.IoText;
 import java.io.IOException;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.URI;
 import java.time.Duration;
+import java.util.Optional;
+import java.util.OptionalLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,10 +27,20 @@ final class Registration {
     private final MinerClient miner;
     private final AdminTokens tokens;
     private final WorkerSession session;
+    private final TaskOffer offer;
     private final InetSocketAddress listening;
+    private final Optional<RpcUrl> announced;
     private String registeredWith = "";
 
-    Registration(MinerClient miner, AdminTokens tokens, WorkerSession session, InetSocketAddress listening) {
+    Registration(
+            MinerClient miner,
+            AdminTokens tokens,
+            WorkerSession session,
+            TaskOffer offer,
+            InetSocketAddress listening,
+            Optional<RpcUrl> announced) {
+        this.offer = offer;
+        this.announced = announced;
         this.miner = miner;
         this.tokens = tokens;
         this.session = session;
@@ -80,10 +91,17 @@ final class Registration {
         if (!tokens.admits(address.token())) {
             throw new MinerException(Reason.DENIED, "our token lacks the right 'admin'; " + MinerAddress.REMEDY);
         }
-        String url = "http://" + reachedFrom(address.url()) + WorkerServer.PATH;
+        offer.setSectorSize(sectorSize());
+        String url = (announced.isPresent() ? announced.get() : reachedFrom(address.url())).toString();
         session.expectRegistration(true);
         try {
             miner.call("WorkerConnect", TextNode.valueOf(url));
+        } catch (MinerException e) {
+            throw e.reason() == Reason.FAILED
+                    ? new MinerException(
+                            Reason.FAILED,
+                            e.getMessage() + "; if it cannot reach " + url + ", give --announce an address that it can")
+                    : e;
         } finally {
             session.expectRegistration(false);
         }
@@ -91,22 +109,37 @@ final class Registration {
         LOG.info("registered with the miner at {} as {}", address, url);
     }
 
+    /** The miner asks its chain node, which may be away. That must not keep a worker out. */
+    private OptionalLong sectorSize() throws MinerException, InterruptedException {
+        try {
+            JsonNode size = miner.call("ActorSectorSize", miner.call("ActorAddress"));
+            return size.isIntegralNumber() ? OptionalLong.of(size.longValue()) : OptionalLong.empty();
+        } catch (MinerException e) {
+            if (e.reason() != Reason.FAILED) {
+                throw e;
+            }
+            LOG.warn("tasks are offered if the daemon can prove any sector size: {}", e.getMessage());
+            return OptionalLong.empty();
+        }
+    }
+
     /** For a wildcard, the address of the interface that leads to the miner. Finding it sends no packet. */
-    private Address reachedFrom(URI minerUrl) throws MinerException {
+    private RpcUrl reachedFrom(RpcUrl minerUrl) throws MinerException {
         InetAddress host = listening.getAddress();
         if (host.isAnyLocalAddress()) {
             try (DatagramSocket route = new DatagramSocket()) {
-                InetAddress target = InetAddress.getByName(minerUrl.getHost());
+                InetAddress target = InetAddress.getByName(minerUrl.host());
                 // A miner that listens on a wildcard writes just that into its folder.
                 route.connect(new InetSocketAddress(
                         target.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : target,
-                        minerUrl.getPort() > 0 ? minerUrl.getPort() : 80));
+                        minerUrl.port() > 0 ? minerUrl.port() : 80));
                 host = route.getLocalAddress();
             } catch (IOException e) {
                 throw new MinerException(Reason.AWAY, "no route to the miner: " + IoText.reason(e));
             }
         }
-        return new Address.Tcp(host.getHostAddress(), listening.getPort());
+        // The zone of a link-local address names an interface of this host, which means nothing to the miner.
+        return new RpcUrl(false, host.getHostAddress().replaceFirst("%.*", ""), listening.getPort(), WorkerServer.PATH);
     }
 
     private static String dotted(int version) {

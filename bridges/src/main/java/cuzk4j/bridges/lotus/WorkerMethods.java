@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentSkipListSet;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,17 +24,18 @@ final class WorkerMethods {
     private final OpenWork work;
     private final Runnable shutdown;
     private final ObjectNode info;
-    private final Set<LotusTask> offered = new ConcurrentSkipListSet<>(Arrays.asList(LotusTask.values()));
+    private final TaskOffer offer;
 
     private interface Method {
         JsonNode run() throws RpcFault, InterruptedException;
     }
 
-    WorkerMethods(String name, int tasks, WorkerSession session, OpenWork work, Runnable shutdown) {
+    WorkerMethods(ObjectNode info, TaskOffer offer, WorkerSession session, OpenWork work, Runnable shutdown) {
         this.session = session;
         this.work = work;
         this.shutdown = shutdown;
-        this.info = info(name, tasks);
+        this.info = info;
+        this.offer = offer;
     }
 
     JsonNode call(RpcHead head) throws RpcFault, InterruptedException {
@@ -66,7 +66,7 @@ final class WorkerMethods {
 
     private JsonNode taskTypes() {
         ObjectNode types = JSON.objectNode();
-        offered.forEach(task -> types.putObject(task.type));
+        offer.types().forEach(task -> types.putObject(task.type));
         return types;
     }
 
@@ -78,11 +78,10 @@ final class WorkerMethods {
         Optional<LotusTask> task = Arrays.stream(LotusTask.values())
                 .filter(known -> known.type.equals(type.asText()))
                 .findAny();
-        if (task.isPresent()) {
-            var _ = wanted ? offered.add(task.get()) : offered.remove(task.get());
+        if (task.isPresent() && offer.setEnabled(task.get(), wanted)) {
             LOG.info("{} is {}", task.get().method, wanted ? "enabled" : "disabled");
         } else if (wanted) {
-            LOG.warn("{} stays disabled: this worker cannot do it", type.asText());
+            LOG.warn("{} stays disabled: this worker cannot do it, or --kinds leaves it out", type.asText());
         }
         return JSON.nullNode();
     }
@@ -104,36 +103,5 @@ final class WorkerMethods {
     private JsonNode shutdown() {
         shutdown.run();
         return JSON.nullNode();
-    }
-
-    /**
-     * Makes the miner send exactly so many tasks at once: each costs one of that many CPUs, and nothing else. A proof
-     * number without an entry would cost Lotus's default, a whole GPU and more memory than this names.
-     */
-    private static ObjectNode info(String name, int tasks) {
-        ObjectNode cost = JSON.objectNode()
-                .put("MinMemory", 0)
-                .put("MaxMemory", 0)
-                .put("GPUUtilization", 0)
-                .put("MaxParallelism", 1)
-                .put("MaxParallelismGPU", 0)
-                .put("BaseMinMemory", 0)
-                .put("MaxConcurrent", 0);
-        ObjectNode info = JSON.objectNode().put("Hostname", name).put("IgnoreResources", false);
-        ObjectNode resources = info.putObject("Resources")
-                .put("MemPhysical", 128L << 30)
-                .put("MemUsed", 0)
-                .put("MemSwap", 0)
-                .put("MemSwapUsed", 0)
-                .put("CPUs", tasks);
-        resources.putArray("GPUs");
-        ObjectNode tables = resources.putObject("Resources");
-        for (LotusTask task : LotusTask.values()) {
-            ObjectNode table = tables.putObject(task.type);
-            for (int proof = 0; proof < CallInput.SEAL_PROOFS; proof++) {
-                table.set(String.valueOf(proof), cost);
-            }
-        }
-        return info;
     }
 }

@@ -33,8 +33,10 @@ final class WorkerServer implements HttpHandler {
     private final AdminTokens tokens;
     private final CallIntake intake;
     private final WorkerMethods methods;
+    private final SilenceWatch silence;
 
-    WorkerServer(AdminTokens tokens, CallIntake intake, WorkerMethods methods) {
+    WorkerServer(AdminTokens tokens, CallIntake intake, WorkerMethods methods, SilenceWatch silence) {
+        this.silence = silence;
         this.tokens = tokens;
         this.intake = intake;
         this.methods = methods;
@@ -44,9 +46,12 @@ final class WorkerServer implements HttpHandler {
     public void handle(HttpExchange exchange) throws IOException {
         // The miner never repeats a call. On a kept connection, one could cross our closing it for idleness.
         exchange.getResponseHeaders().set("Connection", "close");
+        silence.endWait();
+        exchange.setStreams(silence.watching(exchange.getRequestBody()), null);
         try (exchange) {
             try {
                 if (!admits(exchange)) {
+                    silence.beginWait();
                     exchange.sendResponseHeaders(401, -1);
                 } else if (exchange.getRequestMethod().equals("POST")) {
                     answer(exchange);
@@ -57,10 +62,13 @@ final class WorkerServer implements HttpHandler {
                 }
             } catch (MinerException e) {
                 send(exchange, 503, "text/plain", "the miner cannot be asked about this token");
+            } finally {
+                // Closing the exchange reads what is left of the request.
+                silence.beginWait();
             }
         } catch (InterruptedException stopping) {
             Thread.currentThread().interrupt();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             LOG.error("internal error", e);
         }
     }

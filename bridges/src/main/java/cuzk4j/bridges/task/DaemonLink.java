@@ -2,17 +2,10 @@ package cuzk4j.bridges.task;
 
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.client.DaemonClient;
+import cuzk4j.client.DaemonException;
 import cuzk4j.client.ProofOutcome;
 import cuzk4j.protocol.Address;
-import cuzk4j.protocol.Protocol;
-import io.grpc.ManagedChannel;
-import io.grpc.Status;
-import io.grpc.StatusRuntimeException;
-import io.grpc.health.v1.HealthCheckRequest;
-import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
-import io.grpc.health.v1.HealthGrpc;
 import java.io.UncheckedIOException;
-import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -21,8 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The connection to the daemon. It is made at first use, so a host name that is not yet known is one more delay. */
 public final class DaemonLink implements AutoCloseable {
-    private static final Duration HEALTH_TIMEOUT = Duration.ofSeconds(10);
-
     private final Address address;
     private final Function<Address, DaemonClient> connector;
     private @Nullable DaemonClient client;
@@ -32,13 +23,13 @@ public final class DaemonLink implements AutoCloseable {
         this.connector = connector;
     }
 
-    ProofOutcome attempt(SubmitProofRequest request) throws InterruptedException {
-        CompletableFuture<ProofOutcome> outcome;
-        try {
-            outcome = client().attempt(request);
-        } catch (UncheckedIOException e) {
-            return ProofOutcome.unreachable(unreachable(e));
+    /** An older daemon is not sent the request. */
+    public ProofOutcome attempt(SubmitProofRequest request) throws InterruptedException {
+        Optional<String> absence = capabilities().absence();
+        if (absence.isPresent()) {
+            return ProofOutcome.unreachable(absence.get());
         }
+        CompletableFuture<ProofOutcome> outcome = client().attempt(request);
         try {
             return outcome.get();
         } catch (ExecutionException e) {
@@ -48,29 +39,15 @@ public final class DaemonLink implements AutoCloseable {
         }
     }
 
-    /** Asks the daemon, and returns why it should get no new tasks, if that is so. */
-    public Optional<String> trouble() {
+    /** Asks the daemon. One that was away is dialled again at once. */
+    public Capabilities capabilities() {
         try {
-            ManagedChannel channel = client().channel();
-            channel.resetConnectBackoff();
-            ServingStatus status = HealthGrpc.newBlockingStub(channel)
-                    .withDeadlineAfter(HEALTH_TIMEOUT)
-                    .check(HealthCheckRequest.newBuilder()
-                            .setService(Protocol.SEALING)
-                            .build())
-                    .getStatus();
-            return status == ServingStatus.SERVING
-                    ? Optional.empty()
-                    : Optional.of("the daemon at " + address + " is paused or not serving; cuzk4j status says why");
-        } catch (StatusRuntimeException e) {
-            // An older daemon is there, but cannot say.
-            return e.getStatus().getCode() == Status.Code.UNIMPLEMENTED
-                            || e.getStatus().getCode() == Status.Code.NOT_FOUND
-                    ? Optional.empty()
-                    : Optional.of("no answer from a daemon at " + address + " ("
-                            + e.getStatus().getCode() + ")");
+            client().channel().resetConnectBackoff();
+            return new Capabilities(client().account().getCapabilitiesList(), Optional.empty());
+        } catch (DaemonException e) {
+            return Capabilities.absent(String.valueOf(e.getMessage()));
         } catch (UncheckedIOException e) {
-            return Optional.of(unreachable(e));
+            return Capabilities.absent("no answer from a daemon at " + address + ": " + e.getMessage());
         }
     }
 
@@ -86,9 +63,5 @@ public final class DaemonLink implements AutoCloseable {
             client = connector.apply(address);
         }
         return client;
-    }
-
-    private String unreachable(UncheckedIOException failure) {
-        return "no answer from a daemon at " + address + ": " + failure.getMessage();
     }
 }

@@ -57,6 +57,17 @@ class ExternalProcessorTest {
     }
 
     @Test
+    void nothingThatIsThrownLosesATask() throws Exception {
+        DaemonLink broken = new DaemonLink(Address.parse(daemon.address()), _ -> {
+            throw new NoClassDefFoundError("a jar was replaced");
+        });
+        try (StrictProducer producer = new StrictProducer(C2, broken)) {
+            producer.send("1", c2(1));
+            assertThat(producer.error("1")).contains("a jar was replaced");
+        }
+    }
+
+    @Test
     void snapProveGetsABareProof() throws Exception {
         try (StrictProducer producer = new StrictProducer(SNAP_PROVE, daemon.link())) {
             producer.send(LARGEST_ID, snapProve());

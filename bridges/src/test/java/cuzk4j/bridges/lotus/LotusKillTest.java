@@ -15,10 +15,13 @@ import cuzk4j.client.DaemonClient;
 import cuzk4j.protocol.Address;
 import cuzk4j.server.log.Logging;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -32,8 +35,13 @@ class LotusKillTest {
         Logging.configure("trace");
         DaemonLink daemon = new DaemonLink(
                 Address.parse(FakeCardDaemon.address(directory)), address -> DaemonClient.connect(address.toString()));
-        LotusWorker.Setup setup =
-                new LotusWorker.Setup(new Address.Tcp("127.0.0.1", 0), directory.resolve("state"), "w", 4);
+        LotusWorker.Setup setup = new LotusWorker.Setup(
+                new Address.Tcp("127.0.0.1", 0),
+                directory.resolve("state"),
+                "w",
+                4,
+                Set.of(LotusTask.values()),
+                Optional.empty());
         new LotusWorker(setup, System.getenv(), daemon).run();
     }
 
@@ -80,6 +88,25 @@ class LotusKillTest {
                 assertThat(directory.resolve("state/calls")).isEmptyDirectory();
                 assertThat(firstWorker.log() + secondWorker.log()).doesNotContain("secret");
             }
+        }
+    }
+
+    /** Docker Compose gives such names, and Java's own HTTP client refuses them. */
+    @Test
+    void aMinerIsFoundByANameWithAnUnderscore() throws Exception {
+        Path hosts = Files.writeString(directory.resolve("hosts"), "127.0.0.1 lotus_miner\n");
+        try (StrictMiner miner = new StrictMiner();
+                JavaProcess worker = new JavaProcess(
+                        directory,
+                        Map.of(
+                                "JAVA_TOOL_OPTIONS",
+                                "-Djdk.net.hosts.file=" + hosts,
+                                "MINER_API_INFO",
+                                StrictMiner.OPERATOR + ":"
+                                        + miner.multiaddr().replace("ip4/127.0.0.1", "dns/lotus_miner")),
+                        LotusKillTest.class,
+                        directory.toString())) {
+            worker.awaitLog("registered with the miner at http://lotus_miner:");
         }
     }
 

@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Addresses and CIDs as Lotus writes them. No address here is called. */
 class LotusSpellingsTest {
@@ -23,6 +24,14 @@ class LotusSpellingsTest {
         t.k:/ip6/2001:db8::5/tcp/2345/ws            | http://[2001:db8::5]:2345/rpc/v0
         t.k:/dns/miner.example/tcp/443/wss          | https://miner.example:443/rpc/v0
         t.k:/dns4/miner.example/tcp/443/tls/http    | https://miner.example:443/rpc/v0
+        t.k:/dns/miner.example/tcp/443/tls/sni/m/ws | https://miner.example:443/rpc/v0
+        t.k:/ip4/192.0.2.5/tcp/2345/p2p/12D3KooWtls | http://192.0.2.5:2345/rpc/v0
+        t.k:/ip6zone/eth0/ip6/fe80::5/tcp/2345/http | http://[fe80::5%eth0]:2345/rpc/v0
+        t.k:/dns/miner.example                      | http://miner.example/rpc/v0
+        t.k:/dns/lotus_miner/tcp/2345/http          | http://lotus_miner:2345/rpc/v0
+        t.k:http://lotus_miner:2345                 | http://lotus_miner:2345/rpc/v0
+        t.k:HTTP://me:secret@miner.example?key=1    | http://miner.example/rpc/v0
+        t.k:http://[fe80::5%25eth0]:2345            | http://[fe80::5%eth0]:2345/rpc/v0
         t.k:ws://miner.example:2345                 | http://miner.example:2345/rpc/v0
         t.k:http://[2001:db8::5]:2345/              | http://[2001:db8::5]:2345/rpc/v0
         t.k:wss://miner.example/f01000              | https://miner.example/f01000/rpc/v0
@@ -41,6 +50,8 @@ class LotusSpellingsTest {
         /ip6/::1/tcp/2345/http                       | must be TOKEN:ADDRESS
         http://miner.example:2345                    | must be TOKEN:ADDRESS
         MINER_API_INFO=secret:/ip4/192.0.2.5/tcp/1   | no part of the value
+        "secret:/ip4/192.0.2.5/tcp/1"                | quotation mark
+        secret:/ip4/192.0.2.5/tcp/http               | neither a multiaddr
         secret too:/ip4/192.0.2.5/tcp/1              | has a space
         secret:miner.example:2345                    | neither a multiaddr
         secret:/ip4/192.0.2.5/tcp/99999              | neither a multiaddr
@@ -52,6 +63,24 @@ class LotusSpellingsTest {
                 .hasMessageContaining(reason)
                 .hasMessageNotContaining("secret")
                 .hasNoCause();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        203.0.113.7:13456                | http://203.0.113.7:13456/rpc/v0
+        [2001:db8::7]:3456               | http://[2001:db8::7]:3456/rpc/v0
+        prover_1:3456                    | http://prover_1:3456/rpc/v0
+        https://proxy.example/one/rpc/v0 | https://proxy.example/one/rpc/v0
+        /ip4/203.0.113.7/tcp/3456/http   | http://203.0.113.7:3456/rpc/v0
+        """)
+    void anAnnouncedAddressBecomesAUrl(String text, String url) {
+        assertThat(RpcUrl.announced(text)).hasToString(url);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"0.0.0.0:3456", "[::]:3456", "prover", ":3456", "prover:99999", "/run/worker.sock", ""})
+    void anAddressThatNoMinerCanCallIsNotAnnounced(String text) {
+        assertThatThrownBy(() -> RpcUrl.announced(text)).hasMessageContaining("HOST:PORT");
     }
 
     @Test

@@ -7,8 +7,10 @@ import static cuzk4j.bridges.lotus.WorkerCaller.updateParameters;
 import static cuzk4j.bridges.rig.Eventually.until;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import cuzk4j.bridges.lotus.StrictMiner.Returned;
 import cuzk4j.bridges.rig.ScriptedDaemon;
 import cuzk4j.bridges.rig.ScriptedDaemon.Job;
@@ -16,9 +18,11 @@ import cuzk4j.bridges.rig.SealedSectors;
 import cuzk4j.engine.model.Failure.Cause;
 import java.io.IOException;
 import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.FutureTask;
@@ -26,6 +30,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A task's way from the miner to the daemon and back. */
 class LotusTasksTest {
@@ -102,7 +108,6 @@ class LotusTasksTest {
             assertProof(call, "Filecoin.ReturnSealCommit2");
         }
         JsonNode call = worker.commit(1);
-        rig.daemon.next().failUnexplained();
         rig.daemon.next().fail(Cause.INPUT, "a broken Merkle path");
         assertError(call, "a broken Merkle path");
     }
@@ -148,10 +153,109 @@ class LotusTasksTest {
     }
 
     @Test
+    void onlyACallersOwnSilenceDropsItsCall() throws Exception {
+        assertThat(System.getProperty("sun.net.httpserver.maxReqTime"))
+                .as("the server's limit, which goes by the wall clock")
+                .isNull();
+        Path calls = blockTheDisk();
+        FutureTask<JsonNode> held = new FutureTask<>(() -> worker.commit(1));
+        Thread.startVirtualThread(held);
+        until(() -> worker.sessionError().contains("cannot write"));
+        try (Socket inHeaders = new Socket(worker.url().getHost(), worker.url().getPort());
+                Socket inBody = begin(50_000_000, 8)) {
+            inHeaders.getOutputStream().write("POST /rpc".getBytes(UTF_8));
+            for (Socket silent : List.of(inHeaders, inBody)) {
+                until(() -> {
+                    rig.clock.addAndGet(SilenceWatch.LIMIT.toNanos());
+                    return isClosedByPeer(silent);
+                });
+            }
+        }
+        Files.delete(calls);
+
+        rig.daemon.next().prove();
+        assertProof(held.get(), "Filecoin.ReturnSealCommit2");
+    }
+
+    @Test
+    void aDiskThatTakesNothingFailsTheHeartbeatBeforeACallComes() throws Exception {
+        Path aside = Files.move(rig.state, rig.state.resolveSibling("aside"));
+        // The worker makes its directory again whenever it tries the disk.
+        until(() -> {
+            var _ = rig.state.toFile().delete();
+            return rig.state.toFile().createNewFile();
+        });
+        until(() -> worker.sessionError().contains("cannot write to"));
+        Files.delete(rig.state);
+        until(() -> worker.sessionError().isEmpty());
+
+        try (CallStore store = CallStore.open(aside.resolve("another"))) {
+            assertThatThrownBy(() -> store.requireRoom(Long.MAX_VALUE)).hasMessageContaining("free");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a changed letter", "a changed checksum", "a cut", "an empty file"})
+    void aCallThatIsDamagedOnTheDiskDoesNotBlameItsSector(String damage) throws Exception {
+        JsonNode call = worker.commit(1);
+        Job first = rig.daemon.next();
+        Path file = rig.calls().getFirst();
+        byte[] content = Files.readAllBytes(file);
+        switch (damage) {
+            case "a changed letter" -> content[50_000] = (byte) (content[50_000] == 'A' ? 'B' : 'A');
+            case "a changed checksum" -> content[30] ^= 1;
+            case "a cut" -> content = Arrays.copyOf(content, 4096);
+            default -> content = new byte[0];
+        }
+        Files.write(file, content);
+        first.fail(Cause.CARD, "a passing fault");
+
+        assertError(call, content.length > 0 ? "is damaged. The sector is not at fault" : "its disk may be at fault");
+        assertThat(rig.daemon.hasJob()).isFalse();
+    }
+
+    @Test
+    void aStoredCallIsStillTheMinersRequestAndCanBeReadBack() throws Exception {
+        worker.update(5);
+        byte[] content = Files.readAllBytes(rig.calls().getFirst());
+
+        ObjectNode stored = (ObjectNode) JSON.readTree(content);
+        assertThat(stored.remove("cuzk4j").asText()).startsWith("format 2");
+        assertThat(stored).isEqualTo(JSON.readTree(WorkerCaller.body("ProveReplicaUpdate2", updateParameters(5))));
+        assertThat(StoredCall.parse(content)).hasValue(rig.daemon.next().request());
+    }
+
+    @Test
+    void callsThatWaitHoldNoSlot() throws Exception {
+        for (int sector = 1; sector <= 4; sector++) {
+            worker.update(5);
+            worker.commit(sector);
+        }
+        worker.commit(5);
+        Job job = rig.daemon.next();
+        for (; job.request().getSectorNumber() != 5; job = rig.daemon.next()) {
+            job.fail(Cause.PARAMETERS, "its file is missing");
+        }
+        job.prove();
+        assertThat(rig.miner.nextReturned().call().at("/Sector/Number").intValue())
+                .isEqualTo(5);
+    }
+
+    @Test
+    void anOlderDaemonIsRefusedUntilItIsUpgraded() throws Exception {
+        rig.daemon.setOlder(true);
+        until(() -> worker.sessionError().contains("is older than this command; upgrade it"));
+        JsonNode call = worker.commit(1);
+        rig.daemon.setOlder(false);
+        rig.daemon.next().prove();
+        assertProof(call, "Filecoin.ReturnSealCommit2");
+    }
+
+    @Test
     void aDaemonThatIsAwayOrNotServingStopsNewTasksAndLosesNone() throws Exception {
-        rig.daemon.setServing(false);
-        until(() -> worker.sessionError().contains("not serving"));
-        rig.daemon.setServing(true);
+        rig.daemon.serve();
+        until(() -> worker.sessionError().contains("cannot prove porep-2k: its file is missing"));
+        rig.daemon.serve("porep-2k");
         JsonNode running = worker.commit(1);
         rig.daemon.next();
         rig.daemon.close();
@@ -195,9 +299,7 @@ class LotusTasksTest {
 
     @Test
     void aCallThatCannotBeStoredWaitsForTheDisk() throws Exception {
-        Path calls = rig.state.resolve("calls");
-        Files.delete(calls);
-        Files.createFile(calls);
+        Path calls = blockTheDisk();
         FutureTask<JsonNode> call = new FutureTask<>(() -> worker.commit(1));
         Thread.startVirtualThread(call);
 
@@ -208,6 +310,21 @@ class LotusTasksTest {
         rig.daemon.next().prove();
         assertProof(call.get(), "Filecoin.ReturnSealCommit2");
         assertThat(worker.sessionError()).isEmpty();
+    }
+
+    private Path blockTheDisk() throws IOException {
+        Path calls = rig.state.resolve("calls");
+        Files.delete(calls);
+        return Files.createFile(calls);
+    }
+
+    private static boolean isClosedByPeer(Socket socket) throws IOException {
+        socket.setSoTimeout(100);
+        try {
+            return socket.getInputStream().read() < 0;
+        } catch (SocketTimeoutException _) {
+            return false;
+        }
     }
 
     private JsonNode commit(String... parameters) throws Exception {

@@ -10,12 +10,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import cuzk4j.bridges.rig.ScriptedDaemon.Job;
 import cuzk4j.bridges.rig.SealedSectors;
+import cuzk4j.protocol.Address;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
@@ -27,6 +32,9 @@ import org.junit.jupiter.api.io.TempDir;
 /** The worker as the miner's scheduler and an operator see it. */
 class LotusWorkerTest {
     private static final String CLOSED = new UUID(0, 0).toString();
+
+    private static final String C2 = "seal/v0/commit/2";
+    private static final String PR2 = "seal/v0/provereplicaupdate/2";
 
     @TempDir
     Path directory;
@@ -44,7 +52,7 @@ class LotusWorkerTest {
     }
 
     @Test
-    void everyTaskCostsOneOfTheSlotsAndNothingElse() throws Exception {
+    void eachTypeOfTaskHasSlotsOfItsOwn() throws Exception {
         var _ = rig.start(7);
         WorkerCaller worker = rig.miner.nextWorker();
 
@@ -56,15 +64,82 @@ class LotusWorkerTest {
         assertThat(info.required("IgnoreResources").asBoolean()).isFalse();
         assertThat(info.at("/Resources/CPUs").intValue()).isEqualTo(7);
         assertThat(info.at("/Resources/MemPhysical").longValue()).isPositive();
-        JsonNode cost = JSON.readTree("""
-            {"MinMemory":0,"MaxMemory":0,"GPUUtilization":0,"MaxParallelism":1,"MaxParallelismGPU":0,
-             "BaseMinMemory":0,"MaxConcurrent":0}""");
-        for (String type : List.of("seal/v0/commit/2", "seal/v0/provereplicaupdate/2")) {
-            for (int proof = 0; proof < 20; proof++) {
-                assertThat(info.at("/Resources/Resources").path(type).path("" + proof))
-                        .isEqualTo(cost);
-            }
+        String cost = """
+            {"MinMemory":%1$d,"MaxMemory":%1$d,"GPUUtilization":0,"MaxParallelism":%2$d,"MaxParallelismGPU":0,
+             "BaseMinMemory":0,"MaxConcurrent":0}""";
+        long seventh = info.at("/Resources/MemPhysical").longValue() / 7;
+        for (int proof = 0; proof < 20; proof++) {
+            JsonNode tables = info.at("/Resources/Resources");
+            assertThat(tables.path(C2).path("" + proof)).isEqualTo(JSON.readTree(cost.formatted(0, 1)));
+            assertThat(tables.path(PR2).path("" + proof)).isEqualTo(JSON.readTree(cost.formatted(seventh, 0)));
         }
+    }
+
+    @Test
+    void aTypeIsOfferedOnlyWhileTheDaemonCanProveItAtTheMinersSize() throws Exception {
+        rig.daemon.serve("porep-2k", "snap-32g");
+        WorkerCaller worker = rig.registered();
+        assertThat(types(worker)).containsExactly(C2);
+        assertThat(worker.sessionError()).isEmpty();
+
+        rig.daemon.serve("porep-2k", "snap-2k");
+        until(() -> types(worker).equals(List.of(C2, PR2)));
+        assertThat(worker.sessionError()).as("what makes the miner schedule").contains("offered again");
+        assertThat(worker.sessionError()).isEmpty();
+
+        rig.daemon.serve("porep-32g", "snap-32g");
+        until(() -> types(worker).isEmpty());
+        assertThat(worker.sessionError()).contains("cannot prove porep-2k: its file is missing");
+    }
+
+    @Test
+    void aMinerThatCannotTellItsSectorSizeIsOfferedWhatAnySizeAllows() throws Exception {
+        rig.miner.sectorSize = 0;
+        rig.daemon.serve("snap-32g");
+        assertThat(types(rig.registered())).containsExactly(PR2);
+    }
+
+    @Test
+    void aTypeThatTheOperatorLeftOutCannotBeEnabled() throws Exception {
+        rig.kinds = Set.of(LotusTask.parse("C2"));
+        WorkerCaller worker = rig.registered();
+        worker.result("TaskEnable", "\"" + PR2 + "\"");
+        assertThat(types(worker)).containsExactly(C2);
+
+        rig.daemon.serve("snap-2k");
+        until(() -> worker.sessionError().contains("cannot prove porep-2k"));
+    }
+
+    @Test
+    void aStopGivesBackACallThatWaitsForTheDisk() throws Exception {
+        LotusWorker stopped = rig.worker("127.0.0.1", 4, rig.miner.environment(OPERATOR));
+        Future<?> running = rig.run(stopped);
+        WorkerCaller worker = rig.miner.nextWorker();
+        Files.delete(rig.state.resolve("calls"));
+        Files.createFile(rig.state.resolve("calls"));
+        FutureTask<JsonNode> held = new FutureTask<>(() -> worker.commit(1));
+        Thread.startVirtualThread(held);
+        until(() -> worker.sessionError().contains("cannot write"));
+        stopped.stop();
+        until(() -> worker.answer("Session").path("result").asText().equals(CLOSED));
+
+        StrictMiner.Returned result = rig.miner.nextReturned();
+        assertThat(result.call()).isEqualTo(held.get());
+        assertThat(result.error().path("Message").asText()).contains("stopped before it could store this call");
+        running.get();
+    }
+
+    @Test
+    void aTakenPortHasItsRemedyAndAnotherAddressCanBeAnnounced() throws Exception {
+        Address.Tcp listen;
+        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            listen = new Address.Tcp("127.0.0.1", taken.getLocalPort());
+            assertThatThrownBy(rig.worker(listen, 4, rig.miner.environment(OPERATOR))::run)
+                    .hasMessageContainingAll("already in use", "Lotus's own worker", "--listen");
+        }
+        rig.announce = Optional.of(RpcUrl.announced("localhost:" + listen.port()));
+        var _ = rig.run(rig.worker(listen, 4, rig.miner.environment(OPERATOR)));
+        assertThat(rig.miner.nextWorker().url()).hasHost("localhost");
     }
 
     @Test
@@ -248,13 +323,22 @@ class LotusWorkerTest {
                 .map(result -> result.call().at("/Sector/Number") + " "
                         + result.error().path("Message").asText())
                 .containsExactlyInAnyOrder(
-                        "2 the JSON is cut short at byte 100", "3 the stored call must be a JSON object", "4 too long");
+                        "2 the JSON is cut short at byte 100" + StoredCall.UNCHECKED,
+                        "3 the stored call must be a JSON object" + StoredCall.UNCHECKED,
+                        "4 too long");
         Job job = rig.daemon.next();
         SealedSectors.assertCarriesSnap(job.request());
         job.prove();
         assertThat(rig.miner.nextReturned().call())
                 .hasToString("{\"Sector\":{\"Miner\":1000,\"Number\":1},\"ID\":\"" + id.substring(1) + "\"}");
         until(() -> rig.calls().equals(List.of(foreign)));
+    }
+
+    private static List<String> types(WorkerCaller worker) throws IOException, InterruptedException {
+        return worker.result("TaskTypes")
+                .propertyStream()
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     private void assertEndsStart(String token, String reason) {

@@ -36,11 +36,18 @@ public final class StrictMiner implements AutoCloseable {
     private static final Map<String, Integer> COUNTS = Map.of(
             "Filecoin.Version", 0,
             "Filecoin.Session", 0,
+            "Filecoin.ActorAddress", 0,
+            "Filecoin.ActorSectorSize", 1,
             "Filecoin.AuthVerify", 1,
             "Filecoin.WorkerConnect", 1,
             "Filecoin.ReturnSealCommit2", 3,
             "Filecoin.ReturnProveReplicaUpdate2", 3);
-    private static final Set<String> READ_ONLY = Set.of("Filecoin.Version", "Filecoin.Session", "Filecoin.AuthVerify");
+    private static final Set<String> READ_ONLY = Set.of(
+            "Filecoin.Version",
+            "Filecoin.Session",
+            "Filecoin.AuthVerify",
+            "Filecoin.ActorAddress",
+            "Filecoin.ActorSectorSize");
 
     public record Returned(String method, JsonNode call, JsonNode proof, JsonNode error) {}
 
@@ -53,6 +60,9 @@ public final class StrictMiner implements AutoCloseable {
     final AtomicInteger lostAnswers = new AtomicInteger();
 
     volatile int apiVersion = 66816;
+
+    /** 0 while the chain node is away. */
+    volatile long sectorSize = 2048;
 
     private final BlockingQueue<WorkerCaller> registered = new LinkedBlockingQueue<>();
     private final BlockingQueue<Returned> returned = new LinkedBlockingQueue<>();
@@ -172,6 +182,16 @@ public final class StrictMiner implements AutoCloseable {
             case "Filecoin.Session" -> {
                 return session.toString();
             }
+            case "Filecoin.ActorAddress" -> {
+                return "f01000";
+            }
+            case "Filecoin.ActorSectorSize" -> {
+                assertThat(parameters.path(0).asText()).isEqualTo("f01000");
+                if (sectorSize == 0) {
+                    throw new Refusal("the chain node is away");
+                }
+                return sectorSize;
+            }
             case "Filecoin.AuthVerify" -> {
                 List<String> granted = rights.get(parameters.path(0).asText());
                 if (granted == null) {
@@ -187,7 +207,7 @@ public final class StrictMiner implements AutoCloseable {
     }
 
     private void connect(String url) throws Refusal, InterruptedException {
-        assertThat(url).matches("http://127\\.0\\.0\\.1:\\d+/rpc/v0");
+        assertThat(url).matches("http://(127\\.0\\.0\\.1|localhost):\\d+/rpc/v0");
         WorkerCaller worker = new WorkerCaller(URI.create(url), CALLBACK);
         try {
             assertThat(worker.result("Version").intValue()).isEqualTo(67328);

@@ -8,9 +8,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
 /** Workers in this process, between a strict miner and a scripted daemon. */
@@ -18,6 +21,12 @@ final class WorkerRig implements AutoCloseable {
     final StrictMiner miner = new StrictMiner();
     final ScriptedDaemon daemon = new ScriptedDaemon();
     final Path state;
+
+    /** The monotonic clock by which a caller's silence is timed. */
+    final AtomicLong clock = new AtomicLong();
+
+    Set<LotusTask> kinds = Set.of(LotusTask.values());
+    Optional<RpcUrl> announce = Optional.empty();
     private final DaemonLink link = daemon.link();
     private final ExecutorService threads = Executors.newCachedThreadPool();
 
@@ -26,8 +35,12 @@ final class WorkerRig implements AutoCloseable {
     }
 
     LotusWorker worker(String host, int tasks, Map<String, String> environment) {
+        return worker(new Address.Tcp(host, 0), tasks, environment);
+    }
+
+    LotusWorker worker(Address.Tcp listen, int tasks, Map<String, String> environment) {
         return new LotusWorker(
-                new LotusWorker.Setup(new Address.Tcp(host, 0), state, "prover", tasks), environment, link);
+                new LotusWorker.Setup(listen, state, "prover", tasks, kinds, announce), environment, link, clock::get);
     }
 
     Future<?> run(LotusWorker worker) {

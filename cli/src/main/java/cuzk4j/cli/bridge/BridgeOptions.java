@@ -3,6 +3,7 @@ package cuzk4j.cli.bridge;
 import cuzk4j.bridges.task.DaemonLink;
 import cuzk4j.command.options.RemoteOptions;
 import cuzk4j.protocol.Address;
+import cuzk4j.protocol.NativeTransport;
 import cuzk4j.server.config.LogFilter;
 import cuzk4j.server.log.Logging;
 import java.io.UncheckedIOException;
@@ -25,7 +26,7 @@ final class BridgeOptions {
     @Option(names = "--log-level", paramLabel = "LEVEL", description = "Default: info. RUST_LOG overrides it.")
     private String logLevel = "info";
 
-    /** Refuses wrong options at once, since a bridge that has started waits out everything. It does not call. */
+    /** Refuses wrong options and an unfit host at once, since a bridge that has started waits out everything. It does not call. */
     DaemonLink link() {
         Address address = remote.address()
                 .orElseThrow(() -> new ParameterException(command.commandLine(), "--addr must name the daemon"));
@@ -38,6 +39,7 @@ final class BridgeOptions {
                 .anyMatch(command.commandLine().getParseResult()::hasMatchedOption)) {
             checkTls(address);
         }
+        NativeTransport.require();
         return new DaemonLink(address, remote::connect);
     }
 

@@ -1,7 +1,10 @@
 package cuzk4j.cli.bridge;
 
+import cuzk4j.bridges.lotus.LotusTask;
 import cuzk4j.bridges.lotus.LotusWorker;
+import cuzk4j.bridges.lotus.RpcUrl;
 import cuzk4j.bridges.task.DaemonLink;
+import cuzk4j.command.options.Converters;
 import cuzk4j.command.terminal.Subcommand;
 import cuzk4j.protocol.Address;
 import cuzk4j.server.Sighup;
@@ -9,7 +12,10 @@ import cuzk4j.server.log.StandardError;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -34,13 +40,28 @@ public final class LotusWorkerCommand extends Subcommand {
             description = "Where the miner calls. Keep it across restarts (default: 0.0.0.0:3456).")
     private Address listen = new Address.Tcp("0.0.0.0", 3456);
 
+    @Option(
+            names = "--announce",
+            paramLabel = "HOST:PORT",
+            converter = Announced.class,
+            description = "What the miner is told to call, from a container or behind a forwarded port. Or a URL.")
+    private @Nullable RpcUrl announce;
+
+    @Option(
+            names = "--kinds",
+            paramLabel = "KIND",
+            split = ",",
+            converter = Kind.class,
+            description = "The only tasks that it takes: porep (C2), snap (PR2) or both (default).")
+    private List<LotusTask> kinds = List.of(LotusTask.values());
+
     @Option(names = "--state", paramLabel = "DIR", description = "Keeps each call until the miner has its result.")
     private @Nullable Path state;
 
     @Option(
             names = "--tasks",
             paramLabel = "N",
-            description = "How many tasks it takes at once (default: 4, for one card).")
+            description = "How many tasks of each kind it takes at once (default: 4, for one card).")
     private int tasks = 4;
 
     @Option(names = "--name", paramLabel = "NAME", description = "In the miner's lists (default: the host's name).")
@@ -66,6 +87,7 @@ public final class LotusWorkerCommand extends Subcommand {
 
     private LotusWorker.Setup setup() throws IOException {
         require(tasks >= 1 && tasks <= MAX_TASKS, "--tasks must be from 1 to " + MAX_TASKS);
+        require(!kinds.isEmpty(), "--kinds must name porep, snap or both");
         require(listen instanceof Address.Tcp, "--listen must be HOST:PORT, since the miner calls over TCP");
         require(state != null, "--state must name a directory, which keeps the calls through a restart");
         return new LotusWorker.Setup(
@@ -74,7 +96,21 @@ public final class LotusWorkerCommand extends Subcommand {
                 name != null
                         ? name
                         : Files.readString(Path.of("/proc/sys/kernel/hostname")).strip(),
-                tasks);
+                tasks,
+                Set.copyOf(kinds),
+                Optional.ofNullable(announce));
+    }
+
+    static final class Announced extends Converters.Parsing<RpcUrl> {
+        Announced() {
+            super(RpcUrl::announced);
+        }
+    }
+
+    static final class Kind extends Converters.Parsing<LotusTask> {
+        Kind() {
+            super(LotusTask::parse);
+        }
     }
 
     private static void onSignal(LotusWorker worker, CompletableFuture<Integer> status) {

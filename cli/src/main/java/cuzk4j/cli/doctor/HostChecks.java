@@ -1,14 +1,13 @@
 package cuzk4j.cli.doctor;
 
-import cuzk4j.command.terminal.CommandFailure;
 import cuzk4j.command.terminal.Units;
 import cuzk4j.engine.host.HostLimits;
 import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.Setting;
 import cuzk4j.math.curve.G1;
 import cuzk4j.math.ffi.Processor;
+import cuzk4j.protocol.NativeTransport;
 import cuzk4j.server.config.Config;
-import io.netty.channel.epoll.Epoll;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,12 +53,9 @@ final class HostChecks {
     static void run(Config config, Deployment deployment, Findings findings) {
         memory(config, findings);
         findings.check("limits", "mount /proc", HostChecks::limits);
-        findings.check("temp files", "point TMPDIR at a directory that is writable and not mounted noexec", () -> {
-            String directory = System.getProperty("java.io.tmpdir");
-            if (!Epoll.isAvailable()) {
-                throw new CommandFailure("the network library cannot be unpacked into " + directory + " and loaded");
-            }
-            return directory;
+        findings.check("temp files", "correct TMPDIR", () -> {
+            NativeTransport.require();
+            return System.getProperty("java.io.tmpdir");
         });
         output("logging.trace_file", config.monitor().traceFile(), deployment, findings);
         output("logging.failed_requests", config.monitor().failedRequests(), deployment, findings);

@@ -2,12 +2,15 @@ package cuzk4j.cli.bridge;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import cuzk4j.cli.Cli;
 import cuzk4j.cli.Main;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -92,6 +95,61 @@ class BridgeCommandsTest {
         assertThat(worker.waitFor()).isEqualTo(1);
     }
 
+    /** Nobody can write to /proc, not even root. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "processor c2 --addr",
+                "lotus-worker --state unused --addr",
+                "status --addr",
+                "serve --backend cpu --listen"
+            })
+    void anUnusableTemporaryDirectoryEndsTheStartWithItsRemedy(String words) throws Exception {
+        ProcessBuilder command = command(words.split(" ", -1));
+        command.command().remove(command.command().lastIndexOf("--addr"));
+        command.command().add(1, "-Djava.io.tmpdir=/proc");
+        Process process = command.directory(directory.toFile()).start();
+
+        assertThat(process.inputReader().lines()).isEmpty();
+        assertThat(new String(process.getErrorStream().readAllBytes(), UTF_8))
+                .contains("cannot be unpacked into /proc", "point TMPDIR at")
+                .doesNotContain("\tat ");
+        assertThat(process.waitFor()).isOne();
+    }
+
+    @Test
+    void aHostWithOnlyLoopbackGetsNoWarning() throws Exception {
+        List<String> alone = List.of("unshare", "--map-root-user", "--net");
+        ProcessBuilder trial = new ProcessBuilder(new ArrayList<>(alone));
+        trial.command().add("true");
+        assumeTrue(trial.start().waitFor() == 0, "this user cannot make a network namespace");
+        ProcessBuilder command = command("status");
+        command.command().addAll(0, alone);
+
+        assertThat(command.start().errorReader().lines())
+                .singleElement()
+                .asString()
+                .contains("no such socket");
+    }
+
+    @Test
+    void checkReadsACallThatTheWorkerStored() throws Exception {
+        Path calls = Path.of(System.getProperty("cuzk4j.root"), "checks/releases/0.1.0-1086f40/lotus-state/calls");
+        List<Path> stored;
+        try (Stream<Path> files = Files.list(calls)) {
+            stored = files.filter(file -> file.toString().endsWith(".json")).toList();
+        }
+        assertThat(stored)
+                .hasSize(2)
+                .allSatisfy(file -> assertThat(Cli.run("check", file).status()).isZero());
+
+        Path damaged = Files.writeString(
+                directory.resolve("call.json"),
+                "{\"cuzk4j\":\"format 2, crc32c 00000000\","
+                        + Files.readString(stored.getFirst()).substring(1));
+        Cli.run("check", damaged).failed(1, "call.json", "is damaged");
+    }
+
     @Test
     void wrongOptionsAreRefusedBeforeAnythingStarts() {
         String daemon = directory.resolve("sock").toString();
@@ -100,6 +158,8 @@ class BridgeCommandsTest {
         Cli.run("processor", "c2", "--addr", daemon, "--tls-ca", "ca.pem").failed(2, "go together");
         Cli.run("processor", "c2", "--addr", daemon, "--log-level", "loud").failed(2, "not a log level");
         Cli.run("lotus-worker", "--addr", daemon).failed(2, "--state");
+        Cli.run("lotus-worker", "--addr", daemon, "--kinds", "porep,wpost").failed(2, "not 'wpost'");
+        Cli.run("lotus-worker", "--addr", daemon, "--announce", "0.0.0.0:3456").failed(2, "can reach");
         Cli.run("lotus-worker", "--addr", daemon, "--state", directory, "--tasks", 0)
                 .failed(2, "from 1 to 64");
         Cli.run("lotus-worker", "--addr", daemon, "--state", directory, "--listen", daemon)

@@ -11,6 +11,8 @@ import com.google.common.primitives.Bytes;
 import com.google.protobuf.ByteString;
 import cuzk.v1.ProofKind;
 import cuzk.v1.SubmitProofRequest;
+import cuzk4j.bridges.lotus.StoredCall;
+import cuzk4j.bridges.task.BadTaskException;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.SectorSize;
 import cuzk4j.filecoin.porep.Phase1Wrapper;
@@ -29,7 +31,7 @@ import java.util.stream.Stream;
 public final class OperatorFiles {
     /** What a file holds, and so what the user has to add. */
     public enum Form {
-        /** A whole {@code SubmitProofRequest}. */
+        /** A whole {@code SubmitProofRequest}, or a call that the Lotus worker has stored. */
         REQUEST,
         /** Lotus's {@code c1.json}, which names no miner. */
         C1,
@@ -63,6 +65,10 @@ public final class OperatorFiles {
 
     public static Content read(Path file) throws IOException {
         byte[] content = InputFiles.read(file, "a request", MOST_BYTES);
+        Optional<SubmitProofRequest> call = lotusCall(file, content);
+        if (call.isPresent()) {
+            return new Content(Form.REQUEST, call.get());
+        }
         if (Bytes.indexOf(content, BINCODE_MARK) >= 0) {
             return vanilla(List.of(ByteString.copyFrom(content)));
         }
@@ -81,6 +87,14 @@ public final class OperatorFiles {
             throw new IOException(file + " is not a request: proofKind is missing or unknown");
         }
         return new Content(Form.REQUEST, request);
+    }
+
+    private static Optional<SubmitProofRequest> lotusCall(Path file, byte[] content) throws IOException {
+        try {
+            return StoredCall.parse(content);
+        } catch (BadTaskException e) {
+            throw new IOException(file + ": " + e.getMessage(), e);
+        }
     }
 
     private static JsonNode tree(Path file, byte[] content) throws IOException {

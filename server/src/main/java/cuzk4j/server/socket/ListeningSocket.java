@@ -1,6 +1,7 @@
 package cuzk4j.server.socket;
 
 import cuzk4j.protocol.Address;
+import cuzk4j.protocol.NativeTransport;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOutboundHandlerAdapter;
 import io.netty.channel.ChannelPromise;
@@ -41,6 +42,7 @@ public final class ListeningSocket {
 
     /** Binds and listens, or throws with a message that names the address and the cause. */
     public static ListeningSocket bind(Address address) throws IOException {
+        NativeTransport.require();
         Epoll.ensureAvailability();
         Socket socket = address instanceof Address.Unix ? Socket.newSocketDomain() : Socket.newSocketStream();
         try {
@@ -57,6 +59,7 @@ public final class ListeningSocket {
 
     /** The socket that systemd passed to this process, if it passed one. */
     public static Optional<ListeningSocket> fromSystemd() throws IOException {
+        NativeTransport.require();
         if (!SystemdSocket.isPassed()) {
             return Optional.empty();
         }

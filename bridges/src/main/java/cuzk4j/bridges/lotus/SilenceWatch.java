@@ -1,0 +1,71 @@
+package cuzk4j.bridges.lotus;
+
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongSupplier;
+
+/**
+ * Drops a caller that has gone silent, by interrupting the thread that waits for its bytes. The HTTP server's own limit
+ * goes by the wall clock, whose steps would drop good calls. It would also count the time that a call waits for us.
+ */
+final class SilenceWatch {
+    static final Duration LIMIT = Duration.ofMinutes(10);
+
+    private final LongSupplier nanoTime;
+    private final Map<Thread, Long> waitingSince = new ConcurrentHashMap<>();
+
+    SilenceWatch(LongSupplier nanoTime) {
+        this.nanoTime = nanoTime;
+    }
+
+    /** Runs one exchange of the HTTP server, which begins by waiting for the headers. */
+    void run(Runnable exchange) {
+        beginWait();
+        try {
+            exchange.run();
+        } finally {
+            endWait();
+        }
+    }
+
+    /** From now on, this thread waits for its caller. */
+    void beginWait() {
+        waitingSince.put(Thread.currentThread(), nanoTime.getAsLong());
+    }
+
+    void endWait() {
+        waitingSince.remove(Thread.currentThread());
+    }
+
+    /** Each read of an array from the result is one wait. */
+    InputStream watching(InputStream body) {
+        return new FilterInputStream(body) {
+            @Override
+            public int read(byte[] bytes, int offset, int length) throws IOException {
+                beginWait();
+                try {
+                    return super.read(bytes, offset, length);
+                } finally {
+                    endWait();
+                }
+            }
+        };
+    }
+
+    /** Runs until it is interrupted. */
+    void keepUp() throws InterruptedException {
+        while (true) {
+            Thread.sleep(Duration.ofSeconds(1));
+            long now = nanoTime.getAsLong();
+            waitingSince.forEach((thread, since) -> {
+                if (now - since > LIMIT.toNanos() && waitingSince.remove(thread, since)) {
+                    thread.interrupt();
+                }
+            });
+        }
+    }
+}
