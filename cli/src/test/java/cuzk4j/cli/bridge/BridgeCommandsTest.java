@@ -118,7 +118,7 @@ class BridgeCommandsTest {
     }
 
     @Test
-    void aHostWithOnlyLoopbackGetsNoWarning() throws Exception {
+    void aHostWithoutANetworkCardGetsNoWarningAboutIt() throws Exception {
         List<String> alone = List.of("unshare", "--map-root-user", "--net");
         ProcessBuilder trial = new ProcessBuilder(new ArrayList<>(alone));
         trial.command().add("true");
@@ -127,9 +127,8 @@ class BridgeCommandsTest {
         command.command().addAll(0, alone);
 
         assertThat(command.start().errorReader().lines())
-                .singleElement()
-                .asString()
-                .contains("no such socket");
+                .noneMatch(line -> line.contains("hardware address"))
+                .anyMatch(line -> line.contains("no such socket"));
     }
 
     @Test
