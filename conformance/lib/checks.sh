@@ -212,6 +212,10 @@ check_daemon() {
   start_daemon 127.0.0.1:0
   served_cases
   is_full || served "seal porep 5"
+  local path
+  for path in "$here"/vectors/requests/*-{from-curio,zero-data}.json; do
+    expect "${path##*/} passes the chain's verifier" file_proved_by_daemon "$path"
+  done
   stop_daemon
 
   start_daemon "unix://$work/cuzk.sock"
@@ -241,9 +245,14 @@ served() {
 
 # proved_by_daemon ORDER [FILTER]
 proved_by_daemon() {
-  local order path
+  local order
   read -ra order <<<"$1"
-  path=$(request "${order[@]}")
+  file_proved_by_daemon "$(request "${order[@]}")" "${2:-}"
+}
+
+# file_proved_by_daemon REQUEST [FILTER]
+file_proved_by_daemon() {
+  local path=$1
   "${2:-cat}" <"$path" | jq '{submit: .}' |
     grpcurl -plaintext -max-time 1800 -import-path "$here/../client/src/main/proto" -proto cuzk/v1/proving.proto \
       -d @ "$address" cuzk.v1.ProvingEngine/Prove >"$work/answer"

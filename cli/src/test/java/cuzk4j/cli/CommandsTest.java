@@ -148,6 +148,7 @@ class CommandsTest {
             check a --randomness abcd                | 64 hex digits
             check a --comm-d-new bafkqaaa            | begins with baga6ea4seaq
             sample porep                             | such as porep-32g
+            setup wpost-2k --params "/a"             | would be part of the path
             demo --backend opencl                    | cuda or cpu
             status 127.0.0.1:1                       | cuzk4j status --help
             preload -c porep-32g                     | cuzk4j preload porep-32g
@@ -171,6 +172,9 @@ class CommandsTest {
 
     @Test
     void theManualsCoverEveryCommand() throws IOException {
+        assertThat(Cli.run("--help").succeeded())
+                .containsSubsequence("  serve ", "  doctor ", "  bench ", "For developers:", "  setup ", "  witness ")
+                .containsOnlyOnce("  witness ");
         assertThat(Cli.run("--version").succeeded())
                 .matches("cuzk4j \\d+\\.\\d+\\.\\d+ \\(commit ([0-9a-f]{7,}(-dirty)?|unknown)\\)\n");
         String manual = Cli.run("man-page").succeeded();

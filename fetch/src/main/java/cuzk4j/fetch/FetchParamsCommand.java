@@ -25,8 +25,12 @@ import picocli.CommandLine.Parameters;
         name = "fetch-params",
         description = "Download Filecoin's parameter files for a sector size. Run it again to resume.")
 public final class FetchParamsCommand extends Subcommand {
-    /** The one that Curio uses. */
-    private static final String GATEWAY = "https://pub-08ae819c828244bdbe5f615fd8c5e144.r2.dev/ipfs/";
+    /** ChainSafe's mirror, which Forest uses, Lotus's gateway, and Curio's. */
+    private static final String GATEWAYS = String.join(
+            ",",
+            "https://filecoin-proofs.chainsafe.dev/ipfs/",
+            "https://proofs.filecoin.io/ipfs/",
+            "https://pub-08ae819c828244bdbe5f615fd8c5e144.r2.dev/ipfs/");
 
     @Parameters(paramLabel = "SIZE", description = "2k, 8m, 512m, 32g or 64g.")
     private SectorSize size;
@@ -45,7 +49,7 @@ public final class FetchParamsCommand extends Subcommand {
             names = "--gateway",
             paramLabel = "URL",
             description = "Repeat it, or use commas, to download from several at once"
-                    + " (default: IPFS_GATEWAY, or else the one that Curio uses).")
+                    + " (default: IPFS_GATEWAY, or else those of Forest, Lotus and Curio).")
     private List<String> gateways = List.of();
 
     @Option(names = "--connections", paramLabel = "N", description = "To all gateways together, up to 32 (default: 8).")
@@ -73,7 +77,7 @@ public final class FetchParamsCommand extends Subcommand {
         String list =
                 gateways.isEmpty() ? System.getenv().getOrDefault("IPFS_GATEWAY", "") : String.join(",", gateways);
         List<HttpUrl> urls = new ArrayList<>();
-        for (String text : Splitter.onPattern("[,\\s]").omitEmptyStrings().split(list.isBlank() ? GATEWAY : list)) {
+        for (String text : Splitter.onPattern("[,\\s]").omitEmptyStrings().split(list.isBlank() ? GATEWAYS : list)) {
             require(
                     text.matches("(?i)https?://.*") && HttpUrl.parse(text) != null,
                     "the gateway must be a URL such as https://HOST/ipfs/, not '" + Text.oneLine(text) + "'");

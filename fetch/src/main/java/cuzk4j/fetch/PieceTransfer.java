@@ -1,5 +1,7 @@
 package cuzk4j.fetch;
 
+import com.google.common.collect.ConcurrentHashMultiset;
+import com.google.common.collect.Multiset;
 import cuzk4j.command.terminal.Progress;
 import cuzk4j.command.terminal.Units;
 import java.io.IOException;
@@ -18,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Appends what a file lacks, over several connections to several gateways. It changes no byte that is there. */
 final class PieceTransfer {
+    /** In a row, of one connection, with nothing delivered to any in between. */
+    private static final int MOST_REFUSALS = 3;
+
     private final PublishedFile file;
     private final Leftover leftover;
     private final FetchPace pace;
@@ -26,7 +31,11 @@ final class PieceTransfer {
     private final long from;
     private final PieceWindow window;
     private final Complaints complaints;
-    private final List<Gateway> usable;
+    private final CopyOnWriteArrayList<Gateway> usable;
+
+    /** How many ranges of this file each gateway has begun to send. */
+    private final Multiset<Gateway> deliveries = ConcurrentHashMultiset.create();
+
     private final CopyOnWriteArrayList<Gateway> ignoringRanges = new CopyOnWriteArrayList<>();
     private final AtomicReference<@Nullable RuntimeException> fatal = new AtomicReference<>();
 
@@ -98,6 +107,8 @@ final class PieceTransfer {
         private int turn;
         private int failures;
         private long receivedAtLastFailure;
+        private int refusals;
+        private int deliveriesAtLastRefusal;
 
         Connection(int turn) {
             this.turn = turn;
@@ -157,16 +168,31 @@ final class PieceTransfer {
                     }
                     usable.remove(gateway);
                 } else {
+                    deliveries.add(gateway);
+                    // Another connection may have been refused just before this first answer.
+                    usable.addIfAbsent(gateway);
                     window.extendTo(reply.fileBytes());
                     turn += piece.fill(reply.body(), position) ? 0 : 1;
                 }
             } catch (Gateway.Refusal e) {
                 complaints.add(gateway, e);
-                usable.remove(gateway);
+                return afterRefusal(gateway);
             } catch (IOException e) {
                 complaints.add(gateway, e);
                 return afterFailure(gateways, e, piece.position() > position);
             }
+            return Duration.ZERO;
+        }
+
+        /** A gateway that has the file may refuse a request now and then. It is given up once it refuses all. */
+        private Duration afterRefusal(Gateway gateway) {
+            int delivered = deliveries.count(gateway);
+            refusals = delivered == deliveriesAtLastRefusal ? refusals + 1 : 1;
+            deliveriesAtLastRefusal = delivered;
+            if (delivered > 0 && refusals < MOST_REFUSALS) {
+                return pace.pause().multipliedBy(refusals);
+            }
+            usable.remove(gateway);
             return Duration.ZERO;
         }
 

@@ -7,6 +7,8 @@ import cuzk4j.fetch.LoopbackGateway.Manner;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -175,6 +177,20 @@ class DownloadTest extends FetchFixture {
     void aDamagedPartIsReplacedInOneRun(int length) throws Exception {
         leavePart(new byte[length]);
         assertFetched(honest());
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {403, 404})
+    void aGatewayThatDeliversIsNotGivenUpForARefusal(int status) throws Exception {
+        Set<Integer> refused = ConcurrentHashMap.newKeySet();
+        assertFetched(gateway(call -> {
+            if (call.from() >= 8 * PIECE && refused.add(call.from())) {
+                call.status(status);
+            } else {
+                call.honestly();
+            }
+        }));
+        assertThat(refused).isNotEmpty();
     }
 
     @Test

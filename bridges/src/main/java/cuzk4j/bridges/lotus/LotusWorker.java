@@ -1,6 +1,8 @@
 package cuzk4j.bridges.lotus;
 
 import com.sun.net.httpserver.HttpServer;
+import cuzk4j.bridges.rpc.RpcUrl;
+import cuzk4j.bridges.rpc.SilenceWatch;
 import cuzk4j.bridges.task.DaemonLink;
 import cuzk4j.protocol.Address;
 import cuzk4j.support.IoText;
@@ -133,7 +135,7 @@ public final class LotusWorker {
 
     private HttpServer listen(WorkerServer handler) {
         try {
-            HttpServer server = HttpServer.create(setup.listen().resolve(), 1024, WorkerServer.PATH, handler);
+            HttpServer server = HttpServer.create(setup.listen().resolve(), 1024, RpcUrl.PATH, handler);
             server.setExecutor(exchange -> threads.execute(() -> silence.run(exchange)));
             return server;
         } catch (IOException e) {

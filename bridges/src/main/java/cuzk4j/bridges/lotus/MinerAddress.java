@@ -1,5 +1,6 @@
 package cuzk4j.bridges.lotus;
 
+import cuzk4j.bridges.rpc.RpcUrl;
 import java.util.regex.Pattern;
 
 /** Where the miner's API is, and our token for it. No message here quotes its input, which may hold the token. */

@@ -3,6 +3,7 @@ package cuzk4j.bridges.lotus;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import cuzk4j.bridges.lotus.MinerException.Reason;
+import cuzk4j.bridges.rpc.RpcUrl;
 import cuzk4j.bridges.task.Retries;
 import cuzk4j.support.IoText;
 import java.io.IOException;
@@ -139,7 +140,7 @@ final class Registration {
             }
         }
         // The zone of a link-local address names an interface of this host, which means nothing to the miner.
-        return new RpcUrl(false, host.getHostAddress().replaceFirst("%.*", ""), listening.getPort(), WorkerServer.PATH);
+        return new RpcUrl(false, host.getHostAddress().replaceFirst("%.*", ""), listening.getPort(), RpcUrl.PATH);
     }
 
     private static String dotted(int version) {

@@ -12,6 +12,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.NullNode;
+import cuzk4j.bridges.rpc.RpcFault;
 import cuzk4j.bridges.task.BadTaskException;
 import cuzk4j.bridges.task.TaskJson;
 import java.io.IOException;

@@ -7,6 +7,7 @@ import com.google.common.hash.HashingInputStream;
 import com.google.common.io.ByteSource;
 import com.google.protobuf.ByteString;
 import cuzk.v1.SubmitProofRequest;
+import cuzk4j.bridges.rpc.RpcFault;
 import cuzk4j.bridges.task.BadTaskException;
 import cuzk4j.bridges.task.PooledBytes;
 import java.io.CharConversionException;

@@ -3,6 +3,7 @@ package cuzk4j.bridges.lotus;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import cuzk4j.bridges.rpc.RpcFault;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.Set;

@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
+import cuzk4j.bridges.rpc.RpcFault;
+import cuzk4j.bridges.rpc.SilenceWatch;
 import cuzk4j.bridges.task.PooledBytes;
 import cuzk4j.bridges.task.Retries;
 import java.io.IOException;
@@ -19,8 +21,6 @@ import org.slf4j.LoggerFactory;
 
 /** JSON-RPC over HTTP, one call a connection, for callers whose token has {@code admin}. */
 final class WorkerServer implements HttpHandler {
-    static final String PATH = "/rpc/v0";
-
     private static final Logger LOG = LoggerFactory.getLogger(WorkerServer.class);
     private static final String BEARER = "Bearer ";
 

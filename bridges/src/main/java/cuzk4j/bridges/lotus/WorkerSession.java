@@ -1,5 +1,6 @@
 package cuzk4j.bridges.lotus;
 
+import cuzk4j.bridges.rpc.RpcFault;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.UUID;

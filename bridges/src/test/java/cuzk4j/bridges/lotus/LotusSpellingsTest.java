@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.ByteString;
+import cuzk4j.bridges.rpc.RpcUrl;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;

@@ -15,6 +15,7 @@ import cuzk4j.bridges.lotus.StrictMiner.Returned;
 import cuzk4j.bridges.rig.ScriptedDaemon;
 import cuzk4j.bridges.rig.ScriptedDaemon.Job;
 import cuzk4j.bridges.rig.SealedSectors;
+import cuzk4j.bridges.rpc.SilenceWatch;
 import cuzk4j.engine.model.Failure.Cause;
 import java.io.IOException;
 import java.net.Socket;

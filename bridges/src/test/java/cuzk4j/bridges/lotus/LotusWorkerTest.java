@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import cuzk4j.bridges.rig.ScriptedDaemon.Job;
 import cuzk4j.bridges.rig.SealedSectors;
+import cuzk4j.bridges.rpc.RpcUrl;
 import cuzk4j.protocol.Address;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -1,6 +1,7 @@
 package cuzk4j.bridges.lotus;
 
 import cuzk4j.bridges.rig.ScriptedDaemon;
+import cuzk4j.bridges.rpc.RpcUrl;
 import cuzk4j.bridges.task.DaemonLink;
 import cuzk4j.protocol.Address;
 import java.io.IOException;

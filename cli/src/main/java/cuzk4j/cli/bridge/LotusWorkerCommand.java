@@ -2,7 +2,7 @@ package cuzk4j.cli.bridge;
 
 import cuzk4j.bridges.lotus.LotusTask;
 import cuzk4j.bridges.lotus.LotusWorker;
-import cuzk4j.bridges.lotus.RpcUrl;
+import cuzk4j.bridges.rpc.RpcUrl;
 import cuzk4j.bridges.task.DaemonLink;
 import cuzk4j.command.options.Converters;
 import cuzk4j.command.terminal.Subcommand;

@@ -15,7 +15,6 @@ import cuzk4j.command.terminal.Progress;
 import cuzk4j.command.terminal.Subcommand;
 import cuzk4j.command.terminal.Table;
 import cuzk4j.command.terminal.Units;
-import cuzk4j.engine.model.Setting;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.filecoin.model.SectorSize;
@@ -76,7 +75,7 @@ public final class DemoCommand extends Subcommand {
         err().println("proving a sample of " + id + " with test parameters, whose proofs the chain would refuse");
         CompletableFuture<SubmitProofRequest> sample =
                 CompletableFuture.supplyAsync(() -> SampleRequests.numbered(id, id.sectors(), 0, filled.percent()));
-        ParameterStore store = parameters(id, backend, config);
+        ParameterStore store = parameters(id, backend);
         try (Session session = Session.embedded(config, backend, store, false, err())) {
             double loading = session.preload(id);
             SubmitProofRequest request = showing("making the sample", sample::join);
@@ -122,13 +121,12 @@ public final class DemoCommand extends Subcommand {
     }
 
     /** A card makes parameters faster than a disk can read them, but the CPU takes minutes. */
-    private ParameterStore parameters(CircuitId id, BackendKind backend, Config config) throws IOException {
+    private ParameterStore parameters(CircuitId id, BackendKind backend) throws IOException {
         ParameterStore seeded = ParameterOptions.seeded(DemoFiles.SEED);
         Optional<Path> cache = backend == BackendKind.CPU ? CacheDirectory.writable("demo") : Optional.empty();
         if (cache.isEmpty()) {
             return seeded;
         }
-        boolean prepared = config.engine().get(Setting.USE_PREPARED) && seeded.seedsPrepared(id);
-        return DemoFiles.keep(id, prepared, cache.get(), err()).orElse(seeded);
+        return DemoFiles.keep(id, cache.get(), err()).orElse(seeded);
     }
 }

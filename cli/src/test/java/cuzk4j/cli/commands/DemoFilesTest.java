@@ -20,16 +20,13 @@ class DemoFilesTest {
     Path directory;
 
     @Test
-    void aCacheWithOnlyThePlainKeyGainsThePreparedOneOnce() throws IOException {
-        assertThat(keep(false).prepared(ID).file()).isEmpty();
-        assertThat(keep(true).prepared(ID).file()).isPresent();
-        keep(true);
-        assertThat(said.toString().lines().filter(line -> line.startsWith("keeping")))
-                .hasSize(2);
-    }
-
-    private ParameterStore keep(boolean prepared) throws IOException {
-        return DemoFiles.keep(ID, prepared, directory, new PrintWriter(said, true))
-                .orElseThrow();
+    void onlyThePlainKeyIsMadeAndOnlyOnce() throws IOException {
+        for (int run = 0; run < 2; run++) {
+            ParameterStore store =
+                    DemoFiles.keep(ID, directory, new PrintWriter(said, true)).orElseThrow();
+            assertThat(store.problem(ID)).isEmpty();
+            assertThat(store.prepared(ID).file()).isEmpty();
+        }
+        assertThat(said.toString()).containsOnlyOnce("keeping");
     }
 }

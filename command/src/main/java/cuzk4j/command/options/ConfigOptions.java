@@ -30,7 +30,7 @@ public final class ConfigOptions {
     /** As it would be on a host with these limits. */
     public Config load(Map<String, String> defaults, Map<String, String> fixed, HostLimits host) {
         Map<String, String> overrides = new LinkedHashMap<>(defaults);
-        overrides.putAll(settings);
+        settings.forEach((key, value) -> overrides.put(key.strip(), value.strip()));
         overrides.putAll(fixed);
         return Config.load(file, overrides, host);
     }

@@ -113,6 +113,10 @@ public final class Spellings {
         if (text.isEmpty()) {
             throw new IllegalArgumentException("the path is empty; is a variable not set?");
         }
+        if (text.matches("(?s)([\"']).*\\1")) {
+            throw new IllegalArgumentException(
+                    "the quotes around " + text + " would be part of the path; leave them out");
+        }
         String home = System.getenv("HOME");
         return text.startsWith("~/") && home != null ? Path.of(home, text.substring(2)) : Path.of(text);
     }

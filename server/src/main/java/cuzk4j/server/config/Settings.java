@@ -22,6 +22,7 @@ import org.tomlj.TomlTable;
 /** The values that a file and the command line gave, each checked and with the place that it came from. */
 final class Settings {
     private static final Pattern UNEXPANDED = Pattern.compile("^(unix:(//)?)?~|\\$[{\\w]");
+    private static final Pattern QUOTED = Pattern.compile("^[\"'“‘]");
     private static final Pattern UNQUOTED = Pattern.compile("^[^#=]*=\\s*\\[?\\s*[^\"'\\s\\[{]");
 
     private record Entry(Object value, String place) {}
@@ -42,12 +43,24 @@ final class Settings {
         readTable(file, "", toml);
     }
 
-    /** A value from the command line has no quotes, so it is text if the key takes that, and otherwise TOML. A shell
-     * strips the quotes within a list too, so that may be bare words, with or without the brackets. */
-    void override(String name, String text) {
+    /**
+     * A value from the command line needs no quotes: it is text if the key takes that, and otherwise TOML. It may have
+     * the quotes that it has in a file. A shell strips those within a list too, so that may be bare words, with or
+     * without the brackets.
+     */
+    void override(String name, String typed) {
         ConfigKey<?> key = ConfigKeys.byName().get(name);
         if (key == null) {
             problems.add("command line: unknown key " + name + suggestion(name));
+            return;
+        }
+        String text = toml(typed)
+                .filter(String.class::isInstance)
+                .map(String.class::cast)
+                .orElse(typed);
+        if (QUOTED.matcher(text).find() && problem(key, text).isEmpty()) {
+            problems.add(
+                    "command line: " + name + ": the quotes in " + typed + " do not enclose one text; leave them out");
             return;
         }
         Object value = text;

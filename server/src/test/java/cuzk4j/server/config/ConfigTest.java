@@ -171,6 +171,27 @@ class ConfigTest {
     }
 
     @Test
+    void aValueOnTheCommandLineMayHaveTheQuotesOfAFile() {
+        for (String typed : List.of("/a b", "\"/a b\"", "'/a b'")) {
+            assertThat(Config.defaults(Map.of("logging.failed_requests", typed))
+                            .monitor()
+                            .failedRequests())
+                    .isEqualTo(Path.of("/a b"));
+        }
+        for (String typed : List.of("\"/a b", "\"/a\" b", "“/a b”")) {
+            assertThatThrownBy(() -> Config.defaults(Map.of("logging.failed_requests", typed)))
+                    .hasMessageContaining("do not enclose one text");
+        }
+        Config quoted = Config.defaults(Map.of(
+                "daemon.listen", "\"unix:///tmp/a.sock\"",
+                "daemon.status_listen", "\"\"",
+                "srs.preload", "\"snap-2k\", \"porep-2k\""));
+        assertThat(quoted.listen()).hasToString("unix:///tmp/a.sock");
+        assertThat(quoted.monitor().statusListen()).isNull();
+        assertThat(quoted.engine().get(Setting.PRELOAD)).hasSize(2);
+    }
+
+    @Test
     void theCommandLineOverridesTheFile() throws IOException {
         Config config = read(
                 EVERY_CUZK_KEY,

@@ -1,4 +1,4 @@
-package cuzk4j.bridges.lotus;
+package cuzk4j.bridges.rpc;
 
 import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
@@ -21,6 +21,8 @@ import java.util.regex.Pattern;
  * @param target the path and the query
  */
 public record RpcUrl(boolean secure, String host, int port, String target) {
+    public static final String PATH = "/rpc/v0";
+
     /** Lotus reads a multiaddr up to its port, and looks at the rest only for TLS. */
     private static final Pattern MULTIADDR = Pattern.compile(
             "(?:/ip6zone/(?<zone>[^/]+))?"
@@ -29,7 +31,7 @@ public record RpcUrl(boolean secure, String host, int port, String target) {
     private static final Pattern HOST = Pattern.compile("[\\w.:%-]+");
 
     /** Reads a multiaddr, or a URL whose scheme is http, https, ws or wss. Empty if the text is neither. */
-    static Optional<RpcUrl> parse(String text) {
+    public static Optional<RpcUrl> parse(String text) {
         try {
             Matcher multiaddr = MULTIADDR.matcher(text);
             RpcUrl url = multiaddr.matches() ? ofMultiaddr(multiaddr) : ofUrl(new URI(text));
@@ -55,7 +57,7 @@ public record RpcUrl(boolean secure, String host, int port, String target) {
     }
 
     /** Java's HTTP client refuses names that Go's takes, such as a container's lotus_miner. It gets their address. */
-    URI toUri() throws UnknownHostException {
+    public URI toUri() throws UnknownHostException {
         URI uri = URI.create(toString());
         return uri.getHost() != null
                 ? uri
@@ -76,10 +78,7 @@ public record RpcUrl(boolean secure, String host, int port, String target) {
                 : HostAndPort.fromParts(parts.group("host") + zone, Integer.parseInt(parts.group("port")));
         List<String> rest = List.of(parts.group("rest").split("/", -1));
         return new RpcUrl(
-                rest.contains("tls") || rest.contains("wss"),
-                place.getHost(),
-                place.getPortOrDefault(-1),
-                WorkerServer.PATH);
+                rest.contains("tls") || rest.contains("wss"), place.getHost(), place.getPortOrDefault(-1), PATH);
     }
 
     /** A login in the URL is left out: the token takes its header. */
@@ -96,7 +95,7 @@ public record RpcUrl(boolean secure, String host, int port, String target) {
                 place.getHost(),
                 place.getPortOrDefault(-1),
                 url.getRawPath().replaceFirst("(/rpc/v0)?/*$", "")
-                        + WorkerServer.PATH
+                        + PATH
                         + (url.getRawQuery() == null ? "" : "?" + url.getRawQuery()));
     }
 }

@@ -1,4 +1,4 @@
-package cuzk4j.bridges.lotus;
+package cuzk4j.bridges.rpc;
 
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -12,18 +12,18 @@ import java.util.function.LongSupplier;
  * Drops a caller that has gone silent, by interrupting the thread that waits for its bytes. The HTTP server's own limit
  * goes by the wall clock, whose steps would drop good calls. It would also count the time that a call waits for us.
  */
-final class SilenceWatch {
-    static final Duration LIMIT = Duration.ofMinutes(10);
+public final class SilenceWatch {
+    public static final Duration LIMIT = Duration.ofMinutes(10);
 
     private final LongSupplier nanoTime;
     private final Map<Thread, Long> waitingSince = new ConcurrentHashMap<>();
 
-    SilenceWatch(LongSupplier nanoTime) {
+    public SilenceWatch(LongSupplier nanoTime) {
         this.nanoTime = nanoTime;
     }
 
     /** Runs one exchange of the HTTP server, which begins by waiting for the headers. */
-    void run(Runnable exchange) {
+    public void run(Runnable exchange) {
         beginWait();
         try {
             exchange.run();
@@ -33,16 +33,16 @@ final class SilenceWatch {
     }
 
     /** From now on, this thread waits for its caller. */
-    void beginWait() {
+    public void beginWait() {
         waitingSince.put(Thread.currentThread(), nanoTime.getAsLong());
     }
 
-    void endWait() {
+    public void endWait() {
         waitingSince.remove(Thread.currentThread());
     }
 
     /** Each read of an array from the result is one wait. */
-    InputStream watching(InputStream body) {
+    public InputStream watching(InputStream body) {
         return new FilterInputStream(body) {
             @Override
             public int read(byte[] bytes, int offset, int length) throws IOException {
@@ -57,7 +57,7 @@ final class SilenceWatch {
     }
 
     /** Runs until it is interrupted. */
-    void keepUp() throws InterruptedException {
+    public void keepUp() throws InterruptedException {
         while (true) {
             Thread.sleep(Duration.ofSeconds(1));
             long now = nanoTime.getAsLong();

@@ -1,7 +1,7 @@
-package cuzk4j.bridges.lotus;
+package cuzk4j.bridges.rpc;
 
 /** A JSON-RPC error, with the code and the HTTP status that Lotus's own servers give it. */
-final class RpcFault extends Exception {
+public final class RpcFault extends Exception {
     private final int code;
 
     private RpcFault(int code, String message) {
@@ -9,28 +9,28 @@ final class RpcFault extends Exception {
         this.code = code;
     }
 
-    static RpcFault ofMethod(String message) {
+    public static RpcFault ofMethod(String message) {
         return new RpcFault(1, message);
     }
 
-    static RpcFault unreadable(String message) {
+    public static RpcFault unreadable(String message) {
         return new RpcFault(-32700, message);
     }
 
-    static RpcFault unknownMethod(String method) {
+    public static RpcFault unknownMethod(String method) {
         return new RpcFault(
                 -32601, "method '" + method + "' not found: this worker only proves, and holds no sector files");
     }
 
-    static RpcFault wrongParameters(String message) {
+    public static RpcFault wrongParameters(String message) {
         return new RpcFault(-32602, message);
     }
 
-    int code() {
+    public int code() {
         return code;
     }
 
-    int httpStatus() {
+    public int httpStatus() {
         return code > 0 ? 200 : 500;
     }
 }
