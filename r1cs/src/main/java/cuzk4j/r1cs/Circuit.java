@@ -27,6 +27,7 @@ public final class Circuit {
     private final VariableSet fields;
     private final VariableSet inA;
     private final VariableSet inB;
+    private final TruthTables truthTables;
     private final Centre bitRowCentre;
     private final Centre centre;
 
@@ -47,6 +48,7 @@ public final class Circuit {
         this.fields = fields;
         this.inA = mentionedIn(Template::a);
         this.inB = mentionedIn(Template::b);
+        this.truthTables = new TruthTables(this.coefficients, this.templates, this.instances, fields);
         CentreBuilder centres = new CentreBuilder(this.coefficients, this.templates, this.instances);
         this.bitRowCentre = centres.build();
         new TreeMap<>(usualValues).forEach(centres::centre);
@@ -138,6 +140,10 @@ public final class Circuit {
     /** The variables that occur in B, and so have a base in the parameters' arrays for it. */
     public VariableSet inB() {
         return inB;
+    }
+
+    public TruthTables truthTables() {
+        return truthTables;
     }
 
     /** α = 1 on the rows (1 - x) · x = 0, and no other offset. */

@@ -16,6 +16,7 @@ import cuzk4j.r1cs.Matrix;
 import cuzk4j.r1cs.Template;
 import cuzk4j.r1cs.VariableSet;
 import java.lang.foreign.MemorySegment;
+import java.nio.IntBuffer;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -38,16 +39,14 @@ public final class CardCircuit {
         }
     }
 
-    private static final int ROWS_PER_HINT = 256;
-    private static final int INSTANCE_WORDS = 4;
     private static final long MATRIX_BYTES = 7 * Long.BYTES;
 
     private record Sparse(Region descriptor, Region rowStarts, Region terms) {}
 
     private final Circuit circuit;
     private final Domain domain;
-    private final Region instances;
-    private final Region hints;
+    private final Placement placement;
+    private final RowWork work;
     private final Region bindings;
     private final Region coefficients;
     private final Region fields;
@@ -62,8 +61,9 @@ public final class CardCircuit {
         this.circuit = circuit;
         domain = Domain.layOut(circuit.logDomain(), format.prepared(), tables);
         List<Instance> all = circuit.instances();
-        instances = takeInts(tables, (all.size() + 1L) * INSTANCE_WORDS);
-        hints = takeInts(tables, Math.ceilDiv(circuit.rows(), ROWS_PER_HINT));
+        placement = new Placement(
+                circuit, circuit.templates().stream().mapToInt(Template::rows).toArray(), tables);
+        work = new RowWork(circuit, tables);
         bindings = takeInts(
                 tables, all.stream().mapToLong(i -> i.bindings().length).sum());
         coefficients = tables.take((long) Fr.BYTES * circuit.coefficients().size());
@@ -92,7 +92,9 @@ public final class CardCircuit {
     public void upload(Script script, Card card) {
         Stream stream = card.compute();
         script.add(TaskStage.LOAD, () -> domain.prepare(card));
-        script.add(TaskStage.LOAD, () -> writeInstances(stream));
+        script.add(TaskStage.LOAD, () -> placement.write(stream));
+        script.add(TaskStage.LOAD, () -> work.write(stream, placement));
+        script.add(TaskStage.LOAD, () -> writeBindings(stream));
         script.add(TaskStage.LOAD, () -> writeSet(stream, circuit.fields(), fields));
         script.add(TaskStage.LOAD, () -> writeSet(stream, circuit.inA(), inA));
         script.add(TaskStage.LOAD, () -> writeSet(stream, circuit.inB(), inB));
@@ -126,6 +128,10 @@ public final class CardCircuit {
         return Objects.requireNonNull(centre).descriptor();
     }
 
+    RowWork work() {
+        return work;
+    }
+
     Region fields() {
         return fields;
     }
@@ -139,35 +145,19 @@ public final class CardCircuit {
         };
     }
 
-    private void writeInstances(Stream stream) {
-        int[] templateRows = new int[circuit.templates().size()];
-        for (int t = 1; t < templateRows.length; t++) {
-            templateRows[t] =
-                    templateRows[t - 1] + circuit.templates().get(t - 1).rows();
-        }
-        int[] placed = ints(instances);
-        int[] hinted = ints(hints);
-        int[] bound = ints(bindings);
-        int word = 0;
-        int firstBinding = 0;
-        for (Instance instance : circuit.instances()) {
-            int end = instance.firstRow()
-                    + circuit.templates().get(instance.template()).rows();
-            for (int hint = Math.ceilDiv(instance.firstRow(), ROWS_PER_HINT); hint * ROWS_PER_HINT < end; hint++) {
-                hinted[hint] = word / INSTANCE_WORDS;
-            }
-            placed[word++] = instance.firstRow();
-            placed[word++] = templateRows[instance.template()];
-            placed[word++] = instance.firstVariable();
-            placed[word++] = firstBinding;
-            System.arraycopy(instance.bindings(), 0, bound, firstBinding, instance.bindings().length);
-            firstBinding += instance.bindings().length;
-        }
-        placed[word] = circuit.rows();
-        placed[word + INSTANCE_WORDS - 1] = firstBinding;
-        write(stream, placed, instances);
-        write(stream, hinted, hints);
-        write(stream, bound, bindings);
+    /** Writes a structure that starts with a {@code Placement}, and goes on with pointers. */
+    static void writePointers(Stream stream, Placement first, List<Region> others, Region structure) {
+        long[] pointers = List.of(first.parts(), others).stream()
+                .flatMap(List::stream)
+                .mapToLong(Region::address)
+                .toArray();
+        stream.write(MemorySegment.ofArray(pointers), structure);
+    }
+
+    private void writeBindings(Stream stream) {
+        IntBuffer bound = IntBuffer.wrap(ints(bindings));
+        circuit.instances().forEach(instance -> bound.put(instance.bindings()));
+        write(stream, bound.array(), bindings);
     }
 
     private void writeMatrix(Stream stream, Side side, Sparse sparse) {
@@ -187,11 +177,11 @@ public final class CardCircuit {
         }
         write(stream, rowStarts, sparse.rowStarts());
         write(stream, terms, sparse.terms());
-        long[] pointers =
-                List.of(instances, hints, bindings, coefficients, fields, sparse.rowStarts(), sparse.terms()).stream()
-                        .mapToLong(Region::address)
-                        .toArray();
-        stream.write(MemorySegment.ofArray(pointers), sparse.descriptor());
+        writePointers(
+                stream,
+                placement,
+                List.of(bindings, coefficients, fields, sparse.rowStarts(), sparse.terms()),
+                sparse.descriptor());
     }
 
     /** Each 32 variables are followed by the number of members before them. */

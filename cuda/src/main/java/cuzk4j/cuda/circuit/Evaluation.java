@@ -1,6 +1,5 @@
 package cuzk4j.cuda.circuit;
 
-import cuzk4j.cuda.circuit.CardCircuit.Side;
 import cuzk4j.cuda.driver.BumpAllocator;
 import cuzk4j.cuda.driver.Card;
 import cuzk4j.cuda.driver.Region;
@@ -16,7 +15,10 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Multiplies the circuit's matrices by a witness, which is uploaded a window at a time. */
+/**
+ * Multiplies the circuit's matrices by a witness. One kernel looks up the rows that have a truth table. Another sums the
+ * rest, for which the witness's field values are uploaded a window at a time.
+ */
 public final class Evaluation {
     private static final TaskStage STAGE = TaskStage.EVALUATE;
 
@@ -57,9 +59,10 @@ public final class Evaluation {
             card.compute().upload(witness.fields().asSlice(0, inputBytes()), buffers.values());
             clearPadding(a);
             clearPadding(b);
+            lookUp("lookUpFactors", a, b, buffers.firstBad());
         });
         for (WitnessWindow window : windows) {
-            script.add(STAGE, () -> launch("evaluateFactors", window, tables.matrices(), a, b, buffers.firstBad()));
+            script.add(STAGE, () -> sum("sumFactors", window, a, b, buffers.firstBad()));
         }
         script.add(STAGE, () -> {
             int row = card.compute().readInt(buffers.firstBad());
@@ -71,9 +74,12 @@ public final class Evaluation {
 
     /** Fills a vector with C·w. It must come after {@link #factors}. */
     public void product(Script script, Region c) {
-        script.add(STAGE, () -> clearPadding(c));
+        script.add(STAGE, () -> {
+            clearPadding(c);
+            lookUp("lookUpProduct", c);
+        });
         for (WitnessWindow window : windows.reversed()) {
-            script.add(STAGE, () -> launch("evaluate", window, tables.matrix(Side.C), c));
+            script.add(STAGE, () -> sum("sumProduct", window, c));
         }
     }
 
@@ -82,12 +88,23 @@ public final class Evaluation {
      * #factors}.
      */
     public void productRule(Script script, Region thetaA, Region thetaB) {
+        script.add(STAGE, () -> lookUp("lookUpRule", tables.centre(), thetaB, thetaA));
         for (WitnessWindow window : windows.reversed()) {
-            script.add(STAGE, () -> launch("productRule", window, tables.matrices(), tables.centre(), thetaB, thetaA));
+            script.add(STAGE, () -> sum("sumRule", window, tables.centre(), thetaB, thetaA));
         }
     }
 
-    private void launch(String kernel, WitnessWindow window, Object... more) {
+    private void lookUp(String kernel, Object... more) {
+        int rows = tables.circuit().rows();
+        launch(kernel, rows, List.of(rows), more);
+    }
+
+    private void sum(String kernel, WitnessWindow window, Object... more) {
+        int first = tables.work().firstSlot(window.firstInstance());
+        int end = tables.work().firstSlot(window.endInstance());
+        if (first == end) {
+            return;
+        }
         if (!window.equals(uploaded)) {
             long offset = (long) Fr.BYTES * window.firstField();
             card.compute()
@@ -97,15 +114,15 @@ public final class Evaluation {
             uploaded = window;
         }
         int inputs = tables.circuit().inputs();
-        List<Object> arguments = new ArrayList<>(List.of(
-                buffers.bits(),
-                buffers.values(),
-                inputs,
-                window.firstField() - inputs,
-                window.firstRow(),
-                window.endRow()));
+        launch(kernel, end - first, List.of(buffers.values(), inputs, window.firstField() - inputs, first, end), more);
+    }
+
+    private void launch(String kernel, int threads, List<Object> own, Object... more) {
+        List<Object> arguments =
+                new ArrayList<>(List.of(tables.matrices(), tables.work().descriptor(), buffers.bits()));
+        arguments.addAll(own);
         Collections.addAll(arguments, more);
-        card.launch(kernel, window.endRow() - window.firstRow(), arguments.toArray());
+        card.launch(kernel, threads, arguments.toArray());
     }
 
     private void clearPadding(Region vector) {

@@ -45,7 +45,7 @@ addColumns(const SetWord *set, u32 firstVariable, u32 endVariable, u32 firstRank
            const Fr *weights, const Fr *scale, u32 firstRow, u32 endRow, Total *totals) {
   u32 number = firstRow + threadIndex();
   if (number >= endRow) return;
-  Row row = (*matrix)[number];
+  Row row = matrix->rows[number];
   Fr weight = weights[number] * *scale;
   for (u32 i = matrix->rowStarts[row.templateRow]; i < matrix->rowStarts[row.templateRow + 1]; i++) {
     Term term = matrix->terms[i];
@@ -70,7 +70,7 @@ KERNEL(256, 1) readTotals(const Total *totals, u32 count, const Fr *addends, Fr 
 KERNEL(256, 1) timesOffsets(const Matrix *matrix, const Centre *centre, u32 byBeta, u32 rows, u32 size, Fr *values) {
   u32 number = threadIndex();
   if (number >= size) return;
-  Offset offset = centre->dictionary[number < rows ? centre->indexOf((*matrix)[number], number) : 0];
+  Offset offset = centre->dictionary[number < rows ? centre->indexOf(matrix->rows[number], number) : 0];
   values[number] = values[number] * (byBeta ? offset.beta : offset.alpha);
 }
 

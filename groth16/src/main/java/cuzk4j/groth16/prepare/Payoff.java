@@ -2,22 +2,21 @@ package cuzk4j.groth16.prepare;
 
 import cuzk4j.groth16.KeyFormat;
 import cuzk4j.groth16.params.PreparedFile;
-import cuzk4j.math.Fr;
 import cuzk4j.r1cs.Centre;
+import cuzk4j.r1cs.Centre.Offset;
 import cuzk4j.r1cs.Circuit;
 import cuzk4j.r1cs.Instance;
-import cuzk4j.r1cs.Matrix;
-import cuzk4j.r1cs.Template;
+import cuzk4j.r1cs.TruthTables;
+import cuzk4j.r1cs.TruthTables.Outcome;
 import cuzk4j.r1cs.VariableSet;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
- * What a prepared key would gain for a circuit, estimated from its templates. That can take a second.
+ * What a prepared key would gain for a circuit, estimated from its templates.
  *
  * @param scalarShare the share of the domain on which the quotient's scalar is not zero, over random data
  * @param timeRatio the time of such a partition with a prepared key of any format, over its time with the plain one
@@ -34,9 +33,6 @@ public record Payoff(double scalarShare, double timeRatio, double usualTimeRatio
     private static final double MSM_OF_ZEROS = 0.15;
     private static final int G2_SLOWNESS = 3;
 
-    /** A row that reads more bits than this is taken never to be zero. */
-    private static final int MOST_BITS = 6;
-
     public static Payoff of(Circuit circuit) {
         double domain = 1L << circuit.logDomain();
         Map<Integer, Double> zerosByTemplate = new HashMap<>();
@@ -44,7 +40,7 @@ public record Payoff(double scalarShare, double timeRatio, double usualTimeRatio
         double moreIfUsual = 0;
         for (int i = 0; i < circuit.instances().size(); i++) {
             Instance instance = circuit.instances().get(i);
-            double own = zerosByTemplate.computeIfAbsent(instance.template(), _ -> expectedZeros(circuit, instance));
+            double own = zerosByTemplate.computeIfAbsent(instance.template(), template -> expectedZeros(circuit, template));
             zeros += own;
             moreIfUsual += circuit.centre().isUsual(i) ? circuit.template(instance).rows() - own : 0;
         }
@@ -75,47 +71,26 @@ public record Payoff(double scalarShare, double timeRatio, double usualTimeRatio
                 .sum();
     }
 
-    private static double expectedZeros(Circuit circuit, Instance instance) {
-        return IntStream.range(0, circuit.template(instance).rows())
-                .mapToDouble(row -> chanceOfZero(circuit, instance, row))
+    /** On how many rows b = 0 and a = α, if bits are independent and fair. A row without a truth table never has. */
+    private static double expectedZeros(Circuit circuit, int template) {
+        TruthTables truth = circuit.truthTables();
+        Centre centre = circuit.bitRowCentre();
+        char[] offsets = centre.tables().get(template);
+        double[][] chances = new double[centre.dictionary().size()][truth.size()];
+        for (int offset = 0; offset < chances.length; offset++) {
+            Offset wanted = centre.dictionary().get(offset);
+            Arrays.setAll(chances[offset], table -> chanceOf(wanted, truth.table(table)));
+        }
+        return IntStream.range(0, offsets.length)
+                .filter(row -> truth.tableOf(template, row) != TruthTables.NONE)
+                .mapToDouble(row -> chances[offsets[row]][truth.tableOf(template, row)])
                 .sum();
     }
 
-    /** How often b = 0 and a = α, if bits are independent and fair, and field elements are random. */
-    private static double chanceOfZero(Circuit circuit, Instance instance, int row) {
-        Template template = circuit.template(instance);
-        List<Integer> bits = Stream.of(template.a(), template.b())
-                .flatMap(side -> Arrays.stream(side.variable(), side.rowStart()[row], side.rowStart()[row + 1])
-                        .boxed())
-                .filter(local -> local != 0)
-                .distinct()
-                .toList();
-        if (bits.size() > MOST_BITS
-                || bits.stream().anyMatch(local -> circuit.fields().contains(instance.variable(local)))) {
-            return 0;
-        }
-        Centre centre = circuit.bitRowCentre();
-        Fr alpha = centre.dictionary()
-                .get(centre.tables().get(instance.template())[row])
-                .alpha();
-        int zeros = 0;
-        for (int values = 0; values < 1 << bits.size(); values++) {
-            if (value(circuit, template.b(), row, bits, values).isZero()
-                    && value(circuit, template.a(), row, bits, values).equals(alpha)) {
-                zeros++;
-            }
-        }
-        return (double) zeros / (1 << bits.size());
-    }
-
-    private static Fr value(Circuit circuit, Matrix side, int row, List<Integer> bits, int values) {
-        Fr sum = Fr.ZERO;
-        for (int term = side.rowStart()[row]; term < side.rowStart()[row + 1]; term++) {
-            int local = side.variable()[term];
-            if (local == 0 || (values >> bits.indexOf(local) & 1) != 0) {
-                sum = sum.add(circuit.coefficients().get(side.coefficient()[term]));
-            }
-        }
-        return sum;
+    private static double chanceOf(Offset offset, List<Outcome> table) {
+        return (double) table.stream()
+                        .filter(outcome -> offset.equals(new Offset(outcome.a(), outcome.b())))
+                        .count()
+                / table.size();
     }
 }
