@@ -192,7 +192,7 @@ formats_agree() {
   for key in --plain-key --seed-format=1 --seed-format=2; do
     "$cuzk4j" bench "${requests[@]}" -n "${#requests[@]}" -j 1 --warmup 0 --unblinded --keep "$kept$key" \
       --test-params --seed 0 --backend "$backend" "$key" | tee "$work/bench.log"
-    grep -Eq "^ *key +$(sed 's/--plain-key/plain/; s/--seed-format=.*/prepared/' <<<"$key")\$" "$work/bench.log"
+    grep -Eq "^ *key +$(sed 's/--plain-key/plain/; s/--seed-format=/prepared, format /' <<<"$key")\$" "$work/bench.log"
     for i in "${!requests[@]}"; do
       cmp "$kept--plain-key/$1-$i".*.proof "$kept$key/$1-$i".*.proof
     done

@@ -81,7 +81,10 @@ record Reading(DaemonStatus status, long time) {
     }
 
     Optional<String> keyForm(CircuitId id) {
-        return keys(id).stream().findFirst().map(key -> key.getPrepared() ? "prepared" : "plain");
+        // Release 0.1.0 reports no format, and has only the first.
+        return keys(id).stream()
+                .findFirst()
+                .map(key -> key.getPrepared() ? "prepared, format " + Math.max(1, key.getFormat()) : "plain");
     }
 
     /** What a leak would raise. */

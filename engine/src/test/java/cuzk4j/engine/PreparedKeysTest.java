@@ -13,9 +13,11 @@ import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.Setting;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.params.ParameterStore;
+import cuzk4j.groth16.KeyFormat;
 import cuzk4j.groth16.ParameterException;
 import cuzk4j.groth16.contract.ChainFiles;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -52,6 +54,23 @@ class PreparedKeysTest {
     @BeforeEach
     void writeOriginal() {
         FakeParameters.write(directory, WINDOW);
+    }
+
+    @Test
+    void oneOfFormat1ProvesUntilItsSuccessorTakesItsName() throws IOException {
+        Path old = FakeParameters.writePrepared(directory, WINDOW, false);
+        Files.write(old, ByteBuffer.wrap(Files.readAllBytes(old)).putInt(16, 1).array());
+        try (Rig rig = started(config().with(Setting.PRELOAD, List.of(WINDOW)))) {
+            assertThat(rig.proveSample(WINDOW, 1).retries()).isZero();
+            assertThat(rig.key(WINDOW).orElseThrow().format()).isEqualTo(KeyFormat.PREPARED_1);
+
+            FakeParameters.writePrepared(directory, WINDOW, false);
+            until(() -> rig.key(WINDOW)
+                    .filter(key -> key.loaded() && key.format() == KeyFormat.PREPARED_2)
+                    .isPresent());
+            assertThat(rig.proveSample(WINDOW, 2).retries()).isZero();
+            assertThat(rig.engine.snapshot().passedOver()).isEmpty();
+        }
     }
 
     @Test

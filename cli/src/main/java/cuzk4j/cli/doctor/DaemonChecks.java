@@ -98,5 +98,6 @@ final class DaemonChecks {
         if (circuit.getPreparedProblem().isEmpty() && circuit.getPreparedSaving() > 0) {
             PreparedChecks.wouldPay(CircuitId.parse(circuit.getId()), "", findings);
         }
+        PreparedChecks.wouldPayAgain(circuit.getId(), circuit.getNewestFormatSaving(), "", findings);
     }
 }

@@ -49,7 +49,7 @@ final class PreparedChecks {
         }
         findings.ok(id.toString(), "its prepared key is " + file);
         if (choice.format() != KeyFormat.NEWEST) {
-            wouldPayAgain(id, Payoff.of(id.circuit()).savingOver(choice.format()), options, findings);
+            wouldPayAgain(id.toString(), Payoff.of(id.circuit()).savingOver(choice.format()), options, findings);
         }
         return true;
     }
@@ -79,9 +79,9 @@ final class PreparedChecks {
     }
 
     /** {@code saving} is {@link Payoff#savingOver} the key that is there. */
-    static void wouldPayAgain(CircuitId id, double saving, String options, Findings findings) {
+    static void wouldPayAgain(String id, double saving, String options, Findings findings) {
         if (saving > 0) {
-            findings.note(id.toString(), PrepareCommand.adviceToDeriveAgain(id.toString(), saving) + options);
+            findings.note(id, PrepareCommand.adviceToDeriveAgain(id, saving) + options);
         }
     }
 }

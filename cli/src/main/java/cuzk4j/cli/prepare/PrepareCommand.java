@@ -184,9 +184,9 @@ public final class PrepareCommand extends Subcommand {
 
     /** For a key of an older format. {@code saving} is {@link Payoff#savingOver} it. */
     public static String adviceToDeriveAgain(String id, double saving) {
-        return "its prepared key has an older format. Deriving it again would save about %d%% of the card's time"
-                        .formatted(Math.round(100 * saving))
-                + " on a sector of zeros: cuzk4j prepare " + id;
+        return "the prepared key of %s has an older format. Deriving it again would save about %d%% of the card's"
+                        .formatted(id, Math.round(100 * saving))
+                + " time on a sector of zeros: cuzk4j prepare " + id;
     }
 
     private static String describe(Payoff payoff) {

@@ -9,6 +9,7 @@ import cuzk.control.v1.KeyPlacement;
 import cuzk.control.v1.KindReport;
 import cuzk.control.v1.MemoryReport;
 import cuzk.control.v1.ProblemReport;
+import cuzk4j.cli.prepare.PrepareCommand;
 import cuzk4j.command.terminal.Table;
 import cuzk4j.command.terminal.Units;
 import cuzk4j.protocol.Address;
@@ -73,6 +74,10 @@ final class StatusText {
                         "could be faster",
                         "a prepared key would save about %.0f%% of the card's time: cuzk4j prepare %s"
                                 .formatted(100 * circuit.getPreparedSaving(), circuit.getId()));
+            } else if (circuit.getNewestFormatSaving() > 0) {
+                table.row(
+                        "could be faster",
+                        PrepareCommand.adviceToDeriveAgain(circuit.getId(), circuit.getNewestFormatSaving()));
             }
         }
         return table;

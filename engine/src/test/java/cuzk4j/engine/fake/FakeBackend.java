@@ -216,7 +216,7 @@ final class FakeBackend implements Backend {
 
         @Override
         public KeyForm form() {
-            return source.prepared() ? Forger.preparedForm(circuit) : KeyForm.PLAIN;
+            return source.prepared() ? Forger.preparedForm(circuit, source.format()) : KeyForm.PLAIN;
         }
 
         @Override
@@ -242,7 +242,7 @@ final class FakeBackend implements Backend {
                     throw card.quotientFaults.remove();
                 }
                 boolean wrong = card.alwaysWrong || damaged || misreads() || (real && takeOne(card.wrongQuotients));
-                return wrong ? G1.GENERATOR : forger.quotient(witness, source.prepared());
+                return wrong ? G1.GENERATOR : forger.quotient(witness, source.format());
             });
         }
 
@@ -255,7 +255,7 @@ final class FakeBackend implements Backend {
                     card.sumsTime,
                     group,
                     () -> group.stream()
-                            .map(witness -> forger.sums(witness, source.prepared()))
+                            .map(witness -> forger.sums(witness, source.format()))
                             .toList());
         }
 

@@ -2,6 +2,7 @@ package cuzk4j.engine.fake;
 
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.params.ParameterManifest;
+import cuzk4j.groth16.KeyFormat;
 import cuzk4j.groth16.Query;
 import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.VerifyingKey;
@@ -66,7 +67,7 @@ public final class FakeParameters {
             writer.accept(Query.L, circuit.aux() - 1L, MemorySegment.ofArray(point));
             point[0] = (byte) (wrong ? 1 : 0);
             writer.accept(Query.H, 0, MemorySegment.ofArray(point));
-            writer.accept(Forger.preparedForm(circuit));
+            writer.accept(Forger.preparedForm(circuit, KeyFormat.NEWEST));
             writer.finish(Workers.SERIAL);
             writer.commit();
         }

@@ -29,17 +29,17 @@ record Forger(Trapdoor trapdoor) {
     }
 
     /** In the prepared form every input has the base G. */
-    static KeyForm preparedForm(Circuit circuit) {
-        return new KeyForm(KeyFormat.NEWEST, Collections.nCopies(circuit.inputs(), G1.GENERATOR));
+    static KeyForm preparedForm(Circuit circuit, KeyFormat format) {
+        return new KeyForm(format, Collections.nCopies(circuit.inputs(), G1.GENERATOR));
     }
 
-    /** The prepared form moves one G from the sums to the quotient, so that halves of different forms do not mix. */
-    G1 quotient(Witness witness, boolean prepared) {
-        return G1.GENERATOR.multiply(statement(witness).add(prepared ? Fr.ONE : Fr.ZERO));
+    /** Format n moves n·G from the sums to the quotient, so that halves of different formats do not mix. */
+    G1 quotient(Witness witness, KeyFormat format) {
+        return G1.GENERATOR.multiply(statement(witness).add(Fr.of(format.version())));
     }
 
     /** With s the statement, A = alpha + s, B = beta + 1 and C = s + l solve A·B = alpha·beta + s·gamma + C·delta. */
-    WitnessSums sums(Witness witness, boolean prepared) {
+    WitnessSums sums(Witness witness, KeyFormat format) {
         Fr s = statement(witness);
         Fr c = trapdoor.alpha()
                 .add(s)
@@ -47,10 +47,10 @@ record Forger(Trapdoor trapdoor) {
                 .subtract(trapdoor.alpha().multiply(trapdoor.beta()))
                 .subtract(s.multiply(trapdoor.gamma()))
                 .multiply(trapdoor.delta().invert());
-        if (prepared) {
+        if (format.prepared()) {
             c = IntStream.range(0, witness.circuit().inputs())
                     .mapToObj(witness::value)
-                    .reduce(c.subtract(Fr.ONE), Fr::subtract);
+                    .reduce(c.subtract(Fr.of(format.version())), Fr::subtract);
         }
         return new WitnessSums(G1.GENERATOR.multiply(s), G2.GENERATOR, G1.GENERATOR.multiply(c.subtract(s)));
     }

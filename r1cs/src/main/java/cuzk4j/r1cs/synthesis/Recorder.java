@@ -5,6 +5,7 @@ import cuzk4j.r1cs.Circuit;
 import cuzk4j.r1cs.Instance;
 import cuzk4j.r1cs.Matrix;
 import cuzk4j.r1cs.Template;
+import cuzk4j.r1cs.UsualValues;
 import cuzk4j.r1cs.VariableSetBuilder;
 import java.nio.IntBuffer;
 import java.util.ArrayList;
@@ -109,7 +110,9 @@ public final class Recorder extends Numbering {
         Wire result = gadget.apply(this);
         placeLooseRows();
         List<List<Fr>> usual = usualByGadget.computeIfAbsent(new UsualKey(kind, values), _ -> {
-            UsualValues filled = UsualValues.of(arguments, values, firstVariable, gadget);
+            UsualValues filled =
+                    new UsualValues(arguments.stream().map(Wire::variable).toList(), values, firstVariable);
+            Wire _ = gadget.apply(new PlainFiller(filled, firstVariable));
             return instances.subList(firstInstance, instances.size()).stream()
                     .map(instance -> filled.in(instance, templates.get(instance.template())))
                     .toList();

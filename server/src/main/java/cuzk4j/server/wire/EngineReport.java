@@ -13,6 +13,7 @@ import cuzk4j.engine.model.Pause;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.groth16.KeyFormat;
 import cuzk4j.groth16.backend.BackendInfo;
 import cuzk4j.groth16.prepare.Payoff;
 import java.util.List;
@@ -132,15 +133,23 @@ public final class EngineReport {
                             .setLoaded(key.loaded())
                             .setProgress(key.loaded() ? 1 : key.progress())
                             .setPrepared(key.prepared())
+                            .setFormat(key.format().version())
                             .setCardBytes(key.footprint().deviceBytes())
                             .setHostBytes(key.footprint().hostBytes())
                             .setFileBytes(key.footprint().fileBytes()));
         }
         // A circuit that is loaded has been compiled, so the estimate is quick.
-        if (keys.stream().anyMatch(key -> key.loaded() && !key.prepared())) {
-            Payoff payoff = PAYOFFS.computeIfAbsent(id, _ -> Payoff.of(id.circuit()));
-            report.setPreparedSaving(payoff.pays() ? 1 - payoff.timeRatio() : 0);
-        }
+        keys.stream()
+                .filter(key -> key.loaded() && key.format() != KeyFormat.NEWEST)
+                .findFirst()
+                .ifPresent(key -> {
+                    Payoff payoff = PAYOFFS.computeIfAbsent(id, _ -> Payoff.of(id.circuit()));
+                    if (key.prepared()) {
+                        report.setNewestFormatSaving(payoff.savingOver(key.format()));
+                    } else if (payoff.pays()) {
+                        report.setPreparedSaving(1 - payoff.timeRatio());
+                    }
+                });
         return report.build();
     }
 

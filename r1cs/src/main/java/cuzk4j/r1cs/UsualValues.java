@@ -1,37 +1,26 @@
-package cuzk4j.r1cs.synthesis;
+package cuzk4j.r1cs;
 
 import cuzk4j.math.Fr;
-import cuzk4j.r1cs.Assignment;
-import cuzk4j.r1cs.Instance;
-import cuzk4j.r1cs.Template;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** The values of one gadget's variables when its arguments have their {@link ConstraintSystem#usually usual} ones. */
-final class UsualValues implements Assignment {
-    private final List<Wire> arguments;
+/** The values of one gadget's variables when its arguments have their usual ones. A filler sets its own, in order. */
+public final class UsualValues implements Assignment {
+    private final List<Integer> arguments;
     private final List<Fr> argumentValues;
     private final int firstVariable;
     private final List<Fr> own = new ArrayList<>();
 
-    private UsualValues(List<Wire> arguments, List<Fr> argumentValues, int firstVariable) {
+    /** The gadget's own variables start at {@code firstVariable}. */
+    public UsualValues(List<Integer> arguments, List<Fr> argumentValues, int firstVariable) {
         this.arguments = arguments;
         this.argumentValues = argumentValues;
         this.firstVariable = firstVariable;
     }
 
-    /** Runs a gadget whose variables start at {@code firstVariable}. */
-    static UsualValues of(
-            List<Wire> arguments, List<Fr> values, int firstVariable, Function<ConstraintSystem, Wire> gadget) {
-        UsualValues usual = new UsualValues(arguments, values, firstVariable);
-        Wire _ = gadget.apply(new PlainFiller(usual, firstVariable));
-        return usual;
-    }
-
     /** Those that one of the gadget's instances reads, in its template's numbering. */
-    List<Fr> in(Instance instance, Template template) {
+    public List<Fr> in(Instance instance, Template template) {
         return IntStream.range(0, template.width())
                 .mapToObj(local -> value(instance.variable(local)))
                 .toList();
@@ -42,7 +31,7 @@ final class UsualValues implements Assignment {
         if (variable >= firstVariable) {
             return own.get(variable - firstVariable);
         }
-        int argument = arguments.indexOf(new Wire(variable));
+        int argument = arguments.indexOf(variable);
         if (argument < 0 && variable != 0) {
             throw new IllegalArgumentException("variable " + variable + " is no argument, and has no usual value");
         }
