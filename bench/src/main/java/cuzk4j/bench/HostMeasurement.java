@@ -36,7 +36,9 @@ abstract class HostMeasurement extends Measurement {
         for (Workload workload : showing(
                 "making samples",
                 () -> making.stream().map(CompletableFuture::join).toList())) {
-            attempt(workload.id().toString(), () -> publish(measureAlone(workload).withNotes(workloadOptions.filling())));
+            attempt(
+                    workload.id().toString(),
+                    () -> publish(measureAlone(workload).withNotes(workloadOptions.filling())));
         }
     }
 

@@ -34,7 +34,13 @@ class TruthTablesTest {
         Template copy = new Template(1, 1, 1, only(1), only(0), only(2));
         List<Instance> instances = List.of(new Instance(0, 0, 2, new int[] {1}), new Instance(0, 1, 3, new int[] {2}));
         return Circuit.of(
-                        1, 3, List.of(Fr.ONE), List.of(copy), instances, VariableSet.of(new long[] {fields}, 4), Map.of())
+                        1,
+                        3,
+                        List.of(Fr.ONE),
+                        List.of(copy),
+                        instances,
+                        VariableSet.of(new long[] {fields}, 4),
+                        Map.of())
                 .truthTables();
     }
 

@@ -119,7 +119,10 @@ public final class WorkloadOptions {
         while (made.size() < count) {
             int first = made.size();
             SubmitProofRequest[] batch = new SubmitProofRequest[Math.min(SAMPLES_AT_ONCE, count - first)];
-            Workers.common().forEach(batch.length, i -> batch[i] = SampleRequests.numbered(id, sectors, first + i, filled.percent()));
+            Workers.common()
+                    .forEach(
+                            batch.length,
+                            i -> batch[i] = SampleRequests.numbered(id, sectors, first + i, filled.percent()));
             made.addAll(List.of(batch));
             if ((long) count * batch[0].getSerializedSize()
                     > Runtime.getRuntime().maxMemory() / 3) {

@@ -12,7 +12,10 @@ import java.util.List;
 public record WitnessWindow(int firstInstance, int endInstance, int firstField, int endField) {
     public static WitnessWindow whole(Circuit circuit) {
         return new WitnessWindow(
-                0, circuit.instances().size(), circuit.inputs(), circuit.fields().size());
+                0,
+                circuit.instances().size(),
+                circuit.inputs(),
+                circuit.fields().size());
     }
 
     /** Covers all instances with windows of at most {@code bytes}, except where one instance alone reaches further. */

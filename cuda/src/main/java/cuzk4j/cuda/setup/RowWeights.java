@@ -78,7 +78,8 @@ final class RowWeights {
     }
 
     private void timesG(Script script, Fr factor) {
-        interpolatePowers(script, factor.multiply(firstOfH()).multiply(Fr.of(size).invert()), size - 1);
+        interpolatePowers(
+                script, factor.multiply(firstOfH()).multiply(Fr.of(size).invert()), size - 1);
         holdsLagrange = false;
     }
 

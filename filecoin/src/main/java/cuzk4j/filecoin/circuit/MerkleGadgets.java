@@ -50,7 +50,13 @@ final class MerkleGadgets {
      * @param height that of these leaves in the sector's whole tree
      */
     static void include(
-            ConstraintSystem cs, Hasher hasher, int height, Bits index, List<List<Wire>> siblings, Wire leaf, Wire root) {
+            ConstraintSystem cs,
+            Hasher hasher,
+            int height,
+            Bits index,
+            List<List<Wire>> siblings,
+            Wire leaf,
+            Wire root) {
         TreeShape tree = new TreeShape(hasher, index.length());
         List<Signal> arguments = new ArrayList<>(List.of(index, leaf, root));
         siblings.forEach(arguments::addAll);
@@ -84,7 +90,8 @@ final class MerkleGadgets {
         return Numbers.allocate(cs, tree.arity(level) - 1, i -> path.get().sibling(level, i));
     }
 
-    private static Wire parent(ConstraintSystem cs, Hasher hasher, int height, Bits position, Wire node, List<Wire> siblings) {
+    private static Wire parent(
+            ConstraintSystem cs, Hasher hasher, int height, Bits position, Wire node, List<Wire> siblings) {
         return Hashes.node(cs, hasher, height, Selection.insert(cs, position, node, siblings));
     }
 }

@@ -40,9 +40,11 @@ public record Payoff(double scalarShare, double timeRatio, double usualTimeRatio
         double moreIfUsual = 0;
         for (int i = 0; i < circuit.instances().size(); i++) {
             Instance instance = circuit.instances().get(i);
-            double own = zerosByTemplate.computeIfAbsent(instance.template(), template -> expectedZeros(circuit, template));
+            double own =
+                    zerosByTemplate.computeIfAbsent(instance.template(), template -> expectedZeros(circuit, template));
             zeros += own;
-            moreIfUsual += circuit.centre().isUsual(i) ? circuit.template(instance).rows() - own : 0;
+            moreIfUsual +=
+                    circuit.centre().isUsual(i) ? circuit.template(instance).rows() - own : 0;
         }
         double share = (circuit.rows() - zeros) / domain;
         double fieldTerms = circuit.fields().size()

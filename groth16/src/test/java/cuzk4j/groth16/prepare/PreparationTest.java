@@ -156,7 +156,8 @@ class PreparationTest {
                 ProvingKey old = cpu.load(CIRCUIT, file, Lane.BULK).run();
                 ProvingKey plain = cpu.load(CIRCUIT, original, Lane.BULK).run()) {
             assertThat(old.form().format()).isEqualTo(KeyFormat.PREPARED_1);
-            assertThat(ChainCircuit.prove(old, CHAIN.witness(0))).isEqualTo(ChainCircuit.prove(plain, CHAIN.witness(0)));
+            assertThat(ChainCircuit.prove(old, CHAIN.witness(0)))
+                    .isEqualTo(ChainCircuit.prove(plain, CHAIN.witness(0)));
         }
     }
 
@@ -194,7 +195,10 @@ class PreparationTest {
             }
         }
 
-        assertThat(rowFiles).isSortedAccordingTo(Comparator.reverseOrder()).startsWith(4L).endsWith(3L, 1L, 0L);
+        assertThat(rowFiles)
+                .isSortedAccordingTo(Comparator.reverseOrder())
+                .startsWith(4L)
+                .endsWith(3L, 1L, 0L);
         assertThat(target).hasSameBinaryContentAs(files.prepared());
     }
 

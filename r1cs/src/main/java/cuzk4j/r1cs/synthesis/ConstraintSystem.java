@@ -53,8 +53,7 @@ public interface ConstraintSystem {
      * @param arguments all that the gadget reads from outside, with no variable twice
      * @param values the arguments' usual ones
      */
-    default Wire usually(
-            Object kind, List<Wire> arguments, List<Fr> values, Function<ConstraintSystem, Wire> gadget) {
+    default Wire usually(Object kind, List<Wire> arguments, List<Fr> values, Function<ConstraintSystem, Wire> gadget) {
         return gadget.apply(this);
     }
 

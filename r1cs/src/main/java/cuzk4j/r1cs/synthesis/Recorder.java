@@ -181,7 +181,8 @@ public final class Recorder extends Numbering {
         }
         fieldRuns.forEach(run -> fields.addShifted(run.fields(), run.firstVariable()));
         List<Fr> dictionary = List.copyOf(coefficients.keySet());
-        return Circuit.of(inputs, nextVariable - inputs, dictionary, templates, instances, fields.build(), usualByInstance);
+        return Circuit.of(
+                inputs, nextVariable - inputs, dictionary, templates, instances, fields.build(), usualByInstance);
     }
 
     private int coefficientIndex(Fr coefficient) {
