@@ -27,6 +27,20 @@
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
+    <!-- For the tests on emulated cards. -->
+    <dependency>
+      <groupId>cuzk4j</groupId>
+      <artifactId>cuda</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>cuzk4j</groupId>
+      <artifactId>cuda</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
