@@ -1,9 +1,7 @@
 package cuzk4j.engine;
 
-import java.util.concurrent.CompletableFuture;
 import static cuzk4j.engine.Rig.GIB;
 import static cuzk4j.engine.Rig.WINDOW;
-import static cuzk4j.engine.Rig.WINNING;
 import static cuzk4j.engine.Rig.config;
 import static cuzk4j.engine.Rig.get;
 import static cuzk4j.engine.Rig.sample;
@@ -22,6 +20,7 @@ import cuzk4j.cuda.plan.Planner;
 import cuzk4j.cuda.task.Limits;
 import cuzk4j.engine.model.CardSpec;
 import cuzk4j.engine.model.EngineConfig;
+import cuzk4j.engine.model.Setting;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.engine.model.Span;
 import cuzk4j.engine.model.Ticket;
@@ -40,6 +39,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -84,7 +84,7 @@ class EmulatedCardsTest {
 
     @Test
     void anIdleKeyIsEvictedForOneThatNeedsItsCardMemory() {
-        try (Rig rig = start(config().preload(List.of(OTHER_WINDOW)), capForOneKey(), Limits.DEFAULT)) {
+        try (Rig rig = start(config().with(Setting.PRELOAD, List.of(OTHER_WINDOW)), capForOneKey(), Limits.DEFAULT)) {
             assertThat(rig.loaded()).containsExactly(OTHER_WINDOW, OTHER_WINDOW);
 
             rig.proveSample(WINDOW, 1);
@@ -116,7 +116,7 @@ class EmulatedCardsTest {
     /** Pinned memory, of bases and of witnesses, outlives the card through which it was allocated. */
     @Test
     void cardsThatShareOnePinnedCopyTakeOverFromEachOtherWhenTheyFail() {
-        EngineConfig.Builder config = config().preload(List.of(WINDOW));
+        EngineConfig config = config().with(Setting.PRELOAD, List.of(WINDOW));
         try (Rig rig = start(config, capForOneKey(), Limits.DEFAULT)) {
             long bases = Query.provingBytes(WINDOW.circuit(), false);
             until(() -> rig.engine.snapshot().keys().stream()
@@ -134,7 +134,7 @@ class EmulatedCardsTest {
             assertThat(cardsOfPasses(rig.ended).getLast()).isEqualTo(1 - card);
             assertThat(rig.engine.snapshot().cards().get(card).problem()).contains("CUDA_ERROR_ILLEGAL_ADDRESS");
 
-            rig.engine.reconfigure(config.pinBases(false).build());
+            rig.engine.reconfigure(config.with(Setting.PIN_BASES, false));
             until(() -> cache.pinnedBytes() == 0);
             EmulatedDriver.breakCard(card, false);
             get(rig.engine.enable(card));
@@ -152,9 +152,10 @@ class EmulatedCardsTest {
             try {
                 until(() -> EmulatedDriver.blockedCalls() > 0);
                 Snapshot snapshot = get(CompletableFuture.supplyAsync(rig.engine::snapshot));
-                assertThat(snapshot.cards()).allSatisfy(card -> assertThat(
-                                requireNonNull(card.device()).freeBytes())
-                        .isEqualTo(12 * GIB - EmulatedDriver.usedBytes(card.index())));
+                assertThat(snapshot.cards())
+                        .allSatisfy(
+                                card -> assertThat(requireNonNull(card.device()).freeBytes())
+                                        .isEqualTo(12 * GIB - EmulatedDriver.usedBytes(card.index())));
             } finally {
                 EmulatedDriver.hangCard(0, false);
             }
@@ -166,19 +167,20 @@ class EmulatedCardsTest {
     void twoCardsTogetherReadNoFasterThanTheLimit() {
         long bases = Query.provingBytes(WINDOW.circuit(), false);
         Limits smallReads = TestCard.cutSmall(Long.MAX_VALUE, OptionalInt.empty());
-        try (Rig rig = start(config().maxReadRate(bases / 2), CudaOptions.DEFAULT, smallReads)) {
+        try (Rig rig = start(config().with(Setting.MAX_READ_RATE, bases / 2), CudaOptions.DEFAULT, smallReads)) {
             long start = System.nanoTime();
             get(rig.engine.preload(WINDOW));
             assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(Duration.ofMillis(3900));
         }
     }
 
-    private Rig start(EngineConfig.Builder config, CudaOptions options, Limits limits) {
+    private Rig start(EngineConfig config, CudaOptions options, Limits limits) {
         List<CardSpec> cards = IntStream.range(0, EmulatedDriver.CARDS)
-                .mapToObj(ordinal -> new CardSpec(_ -> TestCard.backend(ordinal, options, cache, limits), Set.of(ProofKind.WINDOW_POST)))
+                .mapToObj(ordinal -> new CardSpec(
+                        _ -> TestCard.backend(ordinal, options, cache, limits), Set.of(ProofKind.WINDOW_POST)))
                 .toList();
         // The emulator's steps are far longer than a card's.
-        Rig rig = new Rig(config.stallTimeout(Duration.ofMinutes(10)), store(), cards);
+        Rig rig = new Rig(config.with(Setting.STALL_TIMEOUT, Duration.ofMinutes(10)), store(), cards);
         get(rig.engine.start());
         return rig;
     }

@@ -1,2 +1,2 @@
-/** A key's points, wherever they live, and their way to the card. Start at {@link cuzk4j.cuda.bases.KeyBases}. */
+/** A key's points, in all three memory tiers, and their transfer to the card. Start at {@link cuzk4j.cuda.bases.KeyBases}. */
 package cuzk4j.cuda.bases;

@@ -56,7 +56,7 @@ public final class KernelCache {
         }
     }
 
-    private static byte[] read(Path file) {
+    static byte[] read(Path file) {
         LOG.debug("Loading {}", file);
         try {
             return Files.readAllBytes(file);

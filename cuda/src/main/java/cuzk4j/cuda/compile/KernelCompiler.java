@@ -10,15 +10,20 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListSet;
 
-/** Compiles the kernels ahead of time: {@code KernelCompiler DIRECTORY NVRTC_VERSION [ARCHITECTURE...]}. */
+/**
+ * Compiles the kernels ahead of time, and fails if one passes the {@link KernelLimits}: {@code KernelCompiler DIRECTORY
+ * NVRTC_VERSION [ARCHITECTURE...]}.
+ */
 public final class KernelCompiler {
     /** A cubin also runs on later cards of its major version, so these cover sm_75 to sm_121. */
     static final List<Integer> ARCHITECTURES = List.of(75, 80, 90, 100, 120);
 
     private KernelCompiler() {}
 
-    /** Skips what the directory already holds. */
+    /** What the directory already holds is only checked. */
     public static void main(String[] arguments) {
         if (arguments.length < 2) {
             System.err.println(
@@ -36,6 +41,7 @@ public final class KernelCompiler {
     }
 
     private static void compile(Path directory, CudaVersion compiler, List<Integer> architectures) {
+        Set<String> violations = new ConcurrentSkipListSet<>();
         int modules = KernelSources.MODULES.size();
         Workers.common().forEach(architectures.size() * modules, i -> {
             KernelSources sources = KernelSources.of(KernelSources.MODULES.get(i % modules));
@@ -49,7 +55,12 @@ public final class KernelCompiler {
                     throw new UncheckedIOException("Cannot write " + file + ": " + IoText.reason(e), e);
                 }
             }
+            violations.addAll(KernelLimits.violations(
+                    sources.module(), architecture, new Cubin(KernelCache.read(file)).kernels()));
             System.out.println(file);
         });
+        if (!violations.isEmpty()) {
+            throw new IllegalArgumentException(String.join("\n", violations));
+        }
     }
 }

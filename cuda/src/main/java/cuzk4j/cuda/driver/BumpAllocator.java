@@ -2,7 +2,7 @@ package cuzk4j.cuda.driver;
 
 import java.util.function.Consumer;
 
-/** Cuts a region into buffers, from the front. */
+/** Allocates aligned buffers from the front of a region, and never frees one. */
 public final class BumpAllocator {
     public static final int ALIGNMENT = 256;
 
@@ -13,7 +13,7 @@ public final class BumpAllocator {
         this.whole = whole;
     }
 
-    /** The bytes that a layout takes. The code that sizes a buffer is then the code that cuts it. */
+    /** Runs a layout on an endless region, and returns the bytes that it took. So one piece of code sizes and allocates. */
     public static long measure(Consumer<BumpAllocator> layout) {
         BumpAllocator allocator = new BumpAllocator(new Region(0, Long.MAX_VALUE));
         layout.accept(allocator);

@@ -2,6 +2,7 @@ package cuzk4j.cuda.driver;
 
 import cuzk4j.cuda.compile.CudaVersion;
 import cuzk4j.cuda.compile.KernelCache;
+import cuzk4j.cuda.compile.KernelLimits;
 import cuzk4j.cuda.compile.KernelSources;
 import cuzk4j.groth16.backend.DeviceException;
 import cuzk4j.math.Workers;
@@ -28,14 +29,13 @@ public final class Card implements AutoCloseable {
     /** Bases are gathered at random, so whatever the cache would fetch around them is wasted. */
     private static final int FETCH_BYTES = 32;
 
-    /** The deepest kernel's stack. It is reserved at the start, or the driver would allocate it at the first launch. */
-    private static final int STACK_BYTES = 1536;
     /** What the driver holds for a context beside the stacks. */
     private static final long DRIVER_BYTES = 288L << 20;
 
     private final CudaDevice device;
     private final long context;
     private final int multiprocessors;
+    private final int stackBytes;
     private final List<Long> modules = new ArrayList<>();
     private final Map<String, Kernel> kernels = new ConcurrentHashMap<>();
     private final List<Stream> streams = new ArrayList<>();
@@ -51,6 +51,7 @@ public final class Card implements AutoCloseable {
 
     public Card(int ordinal, List<String> moduleNames) {
         device = find(ordinal);
+        stackBytes = KernelLimits.stackBytes(moduleNames);
         multiprocessors = Cuda.attribute(ordinal, MULTIPROCESSORS);
         if (Cuda.attribute(ordinal, VIRTUAL_MEMORY) == 0) {
             throw new DeviceException(
@@ -59,7 +60,7 @@ public final class Card implements AutoCloseable {
         context = Driver.result("cuDevicePrimaryCtxRetain", Cuda.handle(ordinal));
         try {
             makeCurrent();
-            Driver.call("cuCtxSetLimit", STACK_LIMIT, STACK_BYTES);
+            Driver.call("cuCtxSetLimit", STACK_LIMIT, stackBytes);
             Driver.call("cuCtxSetLimit", FETCH_LIMIT, FETCH_BYTES);
             load(moduleNames);
             streams.add(new Stream());
@@ -100,7 +101,7 @@ public final class Card implements AutoCloseable {
 
     /** An estimate of the card memory that goes to the context. The driver does not report it. */
     public long contextBytes() {
-        return DRIVER_BYTES + (long) STACK_BYTES * multiprocessors * Cuda.attribute(device.ordinal(), THREADS_EACH);
+        return DRIVER_BYTES + (long) stackBytes * multiprocessors * Cuda.attribute(device.ordinal(), THREADS_EACH);
     }
 
     /** Memory bandwidth for each multiprocessor and clock cycle: about 13 on an H100, and 3 on an RTX 4090. */

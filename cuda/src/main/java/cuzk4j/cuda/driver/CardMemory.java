@@ -33,7 +33,7 @@ public final class CardMemory implements AutoCloseable {
     private volatile long spareWanted;
 
     /**
-     * How much the back end may hold in all, within its cap.
+     * Three ceilings for all that the back end holds. None is above its cap.
      *
      * @param keepingHeadroom what it holds, and what is free beyond the headroom. Other processes are meant to use the
      *     headroom, so this does not fall when they do.
@@ -63,12 +63,12 @@ public final class CardMemory implements AutoCloseable {
                         .sum();
     }
 
-    /** What no process holds now. */
+    /** Asks the driver how much of the card is free. */
     public long free() {
         return pages.memoryInfo().freeBytes();
     }
 
-    /** The same as of the last time that the driver was asked, less what this back end has mapped since. Never blocks. */
+    /** The driver's last answer, corrected by the pages that were taken and freed since. It never blocks. */
     public long lastFree() {
         return pages.lastFreeBytes();
     }
@@ -98,7 +98,7 @@ public final class CardMemory implements AutoCloseable {
         return buffer;
     }
 
-    /** After the changes under way, holds this much for buffers to come, as far as it can, and frees the rest. */
+    /** Once the queued changes are made, keeps this much in unmapped pages, as far as the card has it, and frees the rest. */
     public CompletableFuture<Void> keepSpare(long bytes) {
         spareWanted = rounded(bytes);
         return submit(() -> spare = pages.keep(Math.ceilDiv(bytes, PAGE)) * PAGE);
@@ -143,7 +143,7 @@ public final class CardMemory implements AutoCloseable {
         return CompletableFuture.runAsync(() -> inContext(change), pager);
     }
 
-    /** For giving memory back, which cannot fail. */
+    /** For changes that only free memory, which nobody waits for. */
     void execute(Runnable change) {
         pager.execute(() -> inContext(change));
     }

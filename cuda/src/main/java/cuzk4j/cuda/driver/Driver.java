@@ -12,7 +12,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The one door to NVIDIA's driver. Every status is checked, and a failure names the call. */
+/** All calls of NVIDIA's driver go through here. Every status is checked, and a failure names the call. */
 final class Driver {
     static final int OUT_OF_MEMORY = 2;
     private static final int NO_DEVICE = 100;
@@ -56,7 +56,7 @@ final class Driver {
         return (int) library.call(function, arguments);
     }
 
-    /** Only a lack of memory leaves the context usable for certain. */
+    /** Any failure but a lack of memory may have destroyed the context, and so counts as fatal. */
     static void check(String function, int status) {
         if (status != 0) {
             String message = function + " failed: " + name(status);

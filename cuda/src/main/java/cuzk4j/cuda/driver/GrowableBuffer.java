@@ -30,7 +30,7 @@ public final class GrowableBuffer implements AutoCloseable {
         span = new Region(Driver.result("cuMemAddressReserve", length, 0, 0, 0), length);
     }
 
-    /** All addresses that it can ever have. */
+    /** Its whole reserved range of virtual addresses. */
     public Region span() {
         return span;
     }
@@ -40,7 +40,7 @@ public final class GrowableBuffer implements AutoCloseable {
         return span.first(bytes);
     }
 
-    /** Grows with memory that is free. */
+    /** Grows with free memory only, and leaves the spare pages. */
     public CompletableFuture<Void> grow(long size) {
         return grow(size, Long.MAX_VALUE);
     }
@@ -63,7 +63,7 @@ public final class GrowableBuffer implements AutoCloseable {
         });
     }
 
-    /** Waits for a growth, and throws what it met. */
+    /** Waits for {@link #grow}, and throws its failure. */
     public static void await(CompletableFuture<?> growth) {
         try {
             growth.join();
@@ -72,7 +72,7 @@ public final class GrowableBuffer implements AutoCloseable {
         }
     }
 
-    /** No queued work may still use what goes. Its pages stay spare until the next {@link CardMemory#keepSpare}. */
+    /** No queued work may still use the part that is cut off. Those pages stay spare until the next {@link CardMemory#keepSpare}. */
     public synchronized void shrink(long size) {
         if (size < wanted) {
             wanted = size;
@@ -95,7 +95,7 @@ public final class GrowableBuffer implements AutoCloseable {
         }
     }
 
-    /** Also makes usable whatever has been mapped of that size. */
+    /** Returns how many pages are still to be mapped, and extends {@link #region} over those that are. */
     private synchronized int missingPages(long size) {
         long goal = Math.min(size, wanted);
         bytes = Math.max(bytes, Math.min(goal, pages.size() * CardMemory.PAGE));

@@ -14,7 +14,7 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 
 /**
- * Card memory as pages that have no address of their own. A page that one {@link GrowableBuffer} gives up can go to another
+ * Physical pages of card memory, from the driver's virtual memory API. A page that one {@link GrowableBuffer} gives up can go to another
  * without ever being free, so no other process can take it in between. One thread changes it.
  */
 final class PagePool {
@@ -30,7 +30,7 @@ final class PagePool {
     /** Fair, so that {@link #memoryInfo} gets its turn in a long run of allocations. */
     private final Lock counting = new ReentrantLock(true);
 
-    /** Both at the same moment. */
+    /** The pool's pages and the card's free memory, read at the same moment. */
     record MemoryInfo(long heldBytes, long freeBytes) {}
 
     PagePool(int ordinal) {

@@ -14,8 +14,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Host memory that every card copies from at full speed. We map and touch it ourselves, in parallel, and only then show
- * it to the driver, a part at a time, since that holds up kernel launches. A part that the driver refuses to pin stays
+ * Host memory that every card copies from at full speed. We map and touch it ourselves, in parallel, and only then register
+ * it with the driver, a part at a time, since that holds up kernel launches. A part that the driver refuses to pin stays
  * ordinary memory, from which copies are slower.
  */
 public final class PinnedMemory implements HostMemory {
@@ -52,7 +52,7 @@ public final class PinnedMemory implements HostMemory {
         }
     }
 
-    /** Cuts memory where its pinning may be cut. The driver refuses a copy that crosses such a place. */
+    /** Splits memory at the borders between registered parts, because the driver refuses a copy across one. */
     static List<MemorySegment> parts(MemorySegment memory) {
         List<MemorySegment> parts = new ArrayList<>();
         for (long offset = 0;

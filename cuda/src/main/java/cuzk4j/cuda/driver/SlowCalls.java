@@ -13,7 +13,7 @@ import java.util.function.Supplier;
 public final class SlowCalls {
     private static final ReadWriteLock TURNS = new ReentrantReadWriteLock(true);
 
-    /** Taking turns is only a courtesy, and a card that hangs must not stop the others. */
+    /** The lock only helps latency, so after this long a caller goes on without it: a hung card must not stop the others. */
     private static final long TIMEOUT_MILLIS = 100;
 
     private SlowCalls() {}

@@ -11,8 +11,8 @@ import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 
 /**
- * Divides a card's memory among all keys of the bulk lane at once, and then the host's. After what nothing can run
- * without, each byte goes to whatever it saves most time for. A byte of bases saves one fetch each time that it is read.
+ * Divides a card's memory among all keys of the bulk lane at once, and then the host's. The tables and the least
+ * scratch come first. Each further byte goes to the use where it saves most time. A byte of bases saves one fetch each time that it is read.
  */
 public final class Planner {
     /** The urgent lane's scratch, which does not change. */
@@ -97,7 +97,7 @@ public final class Planner {
                 IntStream.range(0, demands.size()).mapToObj(this::footprint).toList());
     }
 
-    /** The best first. Among equals, the earlier key keeps what it has. */
+    /** By worth, the highest first. The sort is stable, so among equals the key that was loaded first wins. */
     private List<Bid> bids() {
         List<Bid> bids = new ArrayList<>();
         for (int i = 0; i < demands.size(); i++) {

@@ -142,7 +142,7 @@ final class CudaKey implements ProvingKey {
         }
     }
 
-    /** Its memory has been asked for, and is there when {@code memory} completes. */
+    /** {@code memory} completes when the card memory for {@link #neededBytes} and the least scratch is mapped. */
     void setAllocation(CompletableFuture<Void> memory) {
         allocation = memory;
     }
@@ -223,7 +223,7 @@ final class CudaKey implements ProvingKey {
         return limits.wholeWitness() && Evaluation.bytes(circuit(), whole) <= room ? whole : windows;
     }
 
-    /** A group that was gathered while the pass read from the file stays valid. */
+    /** Any key with a file takes the larger group, since its bases may have been pinned after the group was formed. */
     private void check(List<Witness> group) {
         int most = WitnessPass.maxGroup(circuit(), request.source() instanceof BaseFile);
         if (closed) {

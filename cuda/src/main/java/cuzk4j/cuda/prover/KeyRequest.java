@@ -7,7 +7,7 @@ import cuzk4j.groth16.params.SeededSrs;
 import cuzk4j.groth16.params.SrsSource;
 import cuzk4j.r1cs.Circuit;
 
-/** A key that is asked for. */
+/** Which key to load, in which lane, and the memory that it needs. */
 public record KeyRequest(Circuit circuit, SrsSource source, Lane lane, MemoryNeeds needs) {
     public static KeyRequest of(Limits limits, Circuit circuit, SrsSource source, Lane lane) {
         MemoryNeeds needs = MemoryNeeds.of(limits, circuit, source.prepared(), source instanceof SeededSrs);

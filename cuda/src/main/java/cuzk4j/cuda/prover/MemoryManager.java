@@ -32,7 +32,7 @@ import org.slf4j.LoggerFactory;
 public final class MemoryManager implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(MemoryManager.class);
 
-    /** The known-answer test keeps this much, however many urgent keys are loaded. */
+    /** Spare pages for the known-answer test's key, which are kept however many urgent keys are loaded. */
     private static final long TEST_BYTES = 2 * CardMemory.PAGE;
 
     /** The driver's own use of the card drifts by less than this, which must not move any bases. */
@@ -75,7 +75,7 @@ public final class MemoryManager implements AutoCloseable {
         return bulk.busyNanos() + urgent.busyNanos();
     }
 
-    /** What the key could not do without. */
+    /** Where the key's bases would be at first, or throws if the card cannot hold its tables and scratch. */
     public Footprint plan(KeyRequest request) {
         MemoryNeeds needs = request.needs();
         if (request.lane() == Lane.URGENT) {
@@ -175,7 +175,7 @@ public final class MemoryManager implements AutoCloseable {
         return scratchGrowth.isDone();
     }
 
-    /** Everything shrinks before anything grows, and what is needed grows before what is only useful. */
+    /** Shrinks every buffer first. Then grows the least scratch and the tables, and the optional scratch last. */
     private void apply(MemoryPlan memoryPlan, List<CudaKey> placed) {
         for (int i = 0; i < placed.size(); i++) {
             placed.get(i).bases().setTarget(memoryPlan.footprints().get(i));
@@ -210,7 +210,7 @@ public final class MemoryManager implements AutoCloseable {
         keys.forEach(key -> key.bases().releaseCopiedSlabs());
     }
 
-    /** Nothing waits for this: a reserve that cannot be had now is tried for again with the next change. */
+    /** Refills the spare pages in the background. If the card is too full for that, the next change tries again. */
     private void keepSpare() {
         var _ = memory.keepSpare(urgentSpare() + tableSpare);
     }
@@ -225,7 +225,7 @@ public final class MemoryManager implements AutoCloseable {
         return Planner.place(demands, capacity - urgentBytes(), Long.MAX_VALUE, limits);
     }
 
-    /** The headroom gives way to what cannot run otherwise, but the cap does not. */
+    /** Throws unless the back end may hold so much. For that it may use the headroom, but never pass the cap. */
     private CardMemory.Capacity require(long bytes) {
         CardMemory.Capacity capacity = memory.capacity();
         if (bytes > capacity.usingHeadroom() && bytes > memory.reserved()) {

@@ -7,7 +7,7 @@ import java.util.OptionalInt;
 /**
  * The sizes at which work is cut up. Tests shrink them, to reach at small sizes the paths that large circuits take.
  *
- * @param slabBytes bases get their homes in slabs of this size
+ * @param slabBytes bases move between the tiers in slabs of this size
  * @param residentBytes the most that the bases of one key of the bulk lane may take on the card
  * @param passEntries the additions that an MSM sorts at once, unless one window has more
  * @param witnessBytes the field variables that are uploaded at once when a witness does not fit

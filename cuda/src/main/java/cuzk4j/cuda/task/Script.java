@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /**
- * The steps of a task. What the card does never depends on what it computed, so they are all known at the start, and
+ * The steps of a task. No step depends on a result of the card, so all are known at the start, and
  * the next can be queued while the last still runs.
  */
 public final class Script {

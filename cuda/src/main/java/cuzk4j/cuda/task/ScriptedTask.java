@@ -33,7 +33,7 @@ public final class ScriptedTask<T> implements Task<T> {
     private long waitingSince;
     private volatile boolean finished;
 
-    /** {@code writer} writes the script at the first step, and returns what makes the result once it has run. */
+    /** {@code writer} fills the script at the first step. Its supplier gives the result after the script has run. */
     public ScriptedTask(Workspace workspace, Function<Script, Supplier<T>> writer) {
         this.workspace = workspace;
         this.writer = writer;

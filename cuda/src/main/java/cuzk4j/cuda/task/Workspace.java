@@ -8,7 +8,7 @@ import cuzk4j.groth16.backend.Lane;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** A lane's scratch memory, which one task at a time cuts up as it likes. */
+/** A lane's scratch memory, which one task at a time has to itself. */
 public final class Workspace {
     private final Card card;
     private final Lane lane;
@@ -51,7 +51,7 @@ public final class Workspace {
         GrowableBuffer.await(scratch.grow(bytes, 0));
     }
 
-    /** Sets what runs just before each task claims the lane. */
+    /** Sets what runs just before each task acquires the lane. */
     public void betweenTasks(Runnable work) {
         betweenTasks = work;
     }

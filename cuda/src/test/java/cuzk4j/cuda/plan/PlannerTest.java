@@ -3,8 +3,8 @@ package cuzk4j.cuda.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import cuzk4j.cuda.task.Limits;
-import cuzk4j.groth16.backend.PlacementHints.Usage;
 import cuzk4j.groth16.backend.Footprint;
+import cuzk4j.groth16.backend.PlacementHints.Usage;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
@@ -85,13 +85,13 @@ class PlannerTest {
             long extra = plan.scratchBytes() - plan.leastScratch() + plan.spareBytes();
             long pinned = 0;
             for (int k = 0; k < demands.size(); k++) {
-                Footprint homes = plan.footprints().get(k);
-                assertThat(List.of(homes.deviceBytes(), homes.hostBytes(), homes.fileBytes()))
+                Footprint tiers = plan.footprints().get(k);
+                assertThat(List.of(tiers.deviceBytes(), tiers.hostBytes(), tiers.fileBytes()))
                         .allMatch(bytes -> bytes >= 0);
-                assertThat(homes.deviceBytes() + homes.hostBytes() + homes.fileBytes())
+                assertThat(tiers.deviceBytes() + tiers.hostBytes() + tiers.fileBytes())
                         .isEqualTo(demands.get(k).needs().baseBytes());
-                extra += homes.deviceBytes();
-                pinned += homes.hostBytes();
+                extra += tiers.deviceBytes();
+                pinned += tiers.hostBytes();
             }
             assertThat(extra).isBetween(0L, Math.max(0, card - Planner.leastBytes(demands)));
             assertThat(pinned).isLessThanOrEqualTo(host);
