@@ -88,11 +88,11 @@ class EmulatedCardsTest {
             assertThat(rig.loaded()).containsExactly(OTHER_WINDOW, OTHER_WINDOW);
 
             rig.proveSample(WINDOW, 1);
-            int card = cardsOfPasses(rig.ended).getFirst();
+            List<Integer> used = cardsOfPasses(rig.ended);
             assertThat(rig.engine.snapshot().keys())
-                    .filteredOn(key -> key.card() == card)
+                    .filteredOn(key -> used.contains(key.card()))
                     .extracting(Snapshot.KeyStatus::circuit)
-                    .containsExactly(WINDOW);
+                    .containsOnly(WINDOW);
         }
     }
 

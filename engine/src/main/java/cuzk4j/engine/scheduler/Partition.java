@@ -4,8 +4,10 @@ import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Span.Stage;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +25,9 @@ final class Partition {
     final Map<Stage, Pass> passes = new EnumMap<>(Stage.class);
 
     final List<Attempt> failedAttempts = new ArrayList<>();
+
+    /** The unresponsive cards from which a pass of it was moved. */
+    final Set<ScheduledCard> rescuedFrom = new HashSet<>();
 
     /** Holds its witness until both passes have begun. */
     @Nullable

@@ -75,13 +75,18 @@ final class Passes {
         }
     }
 
-    /** A PoSt cannot wait to see whether an unresponsive card comes back, so it moves if another card has its key. */
+    /**
+     * A PoSt cannot wait to see whether an unresponsive card comes back, so it moves if another card has its key. It
+     * leaves each card only once: between cards that are merely slow, it would begin again for ever.
+     */
     void rescueDeadlines() {
         for (Pass pass : running()) {
             CircuitState circuit = pass.key.circuit;
             if (pass.key.card.unresponsive
                     && circuit.policy.deadline()
-                    && cards.stream().anyMatch(card -> !card.unresponsive && circuit.readyKey(card) != null)) {
+                    && cards.stream().anyMatch(card -> !card.unresponsive && circuit.readyKey(card) != null)
+                    && pass.waiting().stream().anyMatch(partition -> !partition.rescuedFrom.contains(pass.key.card))) {
+                pass.waiting().forEach(partition -> partition.rescuedFrom.add(pass.key.card));
                 putBack(pass);
             }
         }

@@ -53,6 +53,21 @@ class RecoveryTest {
     }
 
     @Test
+    void aPostEndsOnCardsThatStutterInTurn() {
+        World world = new World(config(64), 2);
+        world.preload(WINDOW_POST);
+        world.settle();
+        Call post = world.prove(WINDOW_POST, "post");
+        for (int turn = 0; turn < 2000 && post.result == null; turn++) {
+            world.post(new Event.CardUnresponsive(turn % 2, true));
+            world.runFor(Duration.ofMillis(100));
+            world.post(new Event.CardUnresponsive(turn % 2, false));
+        }
+
+        assertThat(post.completed()).isTrue();
+    }
+
+    @Test
     void losingTheOnlyCardOfOneKindIsFatal() {
         World world = new World(config(64), new Physics(0), List.of(Set.of(POREP), Set.of(WINNING_POST)));
         Call porep = world.prove(POREP, "porep");
