@@ -36,6 +36,7 @@ import cuzk4j.engine.scheduler.Command;
 import cuzk4j.engine.scheduler.Event;
 import cuzk4j.engine.scheduler.Readings;
 import cuzk4j.engine.scheduler.Scheduler;
+import cuzk4j.engine.scheduler.Submission;
 import cuzk4j.engine.scheduler.Submission.Origin;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
@@ -58,15 +59,17 @@ import java.util.stream.IntStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Turns requests into verified proofs, on any number of cards. Every method may be called from any thread. */
+/** Turns requests into verified proofs, on any number of cards. Every method may be called from any thread.
+ *
+ * <p>It logs from the cards' threads and under its lock, so the log must never block.
+ */
 public final class Engine implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
     private static final Duration TICK = Duration.ofMillis(100);
 
     private final Listeners listeners = new Listeners();
     private final ExecutorService background = Threads.onDemand("background");
-    private final Repeater timer =
-            new Repeater(2, e -> listeners.log(() -> LOG.error("a repeating task failed, and is tried again", e)));
+    private final Repeater timer = new Repeater(2, e -> LOG.error("a repeating task failed, and is tried again", e));
     private final JobHistory history = new MemoryHistory();
     private final List<Supplier<List<Problem>>> problemSources = new CopyOnWriteArrayList<>();
     private final boolean seeded;
@@ -85,7 +88,7 @@ public final class Engine implements AutoCloseable {
         seeded = store.isSeeded();
         Clock clock = new Clock();
         Registry registry = new Registry();
-        Parameters parameters = new Parameters(store, this::config, listeners::log);
+        Parameters parameters = new Parameters(store, this::config);
         Scheduler scheduler =
                 new Scheduler(config, specs.stream().map(CardSpec::kinds).toList());
         pool = new WorkerPool(config.threads());
@@ -98,24 +101,18 @@ public final class Engine implements AutoCloseable {
                         new CardRunner(index, specs.get(index), services, () -> config().get(Setting.STALL_TIMEOUT)))
                 .toList();
         host = new HostWork(services, index -> cards.get(index).backend(), config.get(Setting.UNBLINDED));
-        watch = new ParameterWatch(
-                parameters, servedCircuits(specs), () -> config().get(Setting.PRELOAD), listeners::log);
-        maintenance = new Maintenance(this::config, locked, watch, background, listeners::log);
+        watch = new ParameterWatch(parameters, servedCircuits(specs), () -> config().get(Setting.PRELOAD));
+        maintenance = new Maintenance(this::config, locked, watch, background);
         listeners.add(watch);
         timer.every(TICK, this::tick);
     }
 
     /**
-     * Adds a listener that only ever touches memory. It shares the thread that answers callers, and so hears of a job's
+     * Adds a listener, which must never block. It shares the thread that answers callers, and so hears of a job's
      * end before they do.
      */
     public void addListener(EngineListener listener) {
         listeners.add(listener);
-    }
-
-    /** Adds a listener that may block, as one that writes may. It has its own thread, and loses what it falls far behind on. */
-    public void addSink(EngineListener listener) {
-        listeners.addSink(listener);
     }
 
     /** Adds what the engine cannot see for itself to its problems and its health. The source must not block. */
@@ -142,7 +139,7 @@ public final class Engine implements AutoCloseable {
      * @return completes when all that is done, or fails with an {@link EngineException} if a kind has no working card or the engine is stopped first
      */
     public CompletableFuture<Void> start() {
-        listeners.log(() -> LOG.info("{}", config.describeBudget()));
+        LOG.info("{}", config.describeBudget());
         cards.forEach(CardRunner::start);
         if (config.get(Setting.WARM_UP)) {
             timer.every(Maintenance.SCAN_PERIOD, maintenance::rescan);
@@ -156,12 +153,17 @@ public final class Engine implements AutoCloseable {
      * grace time. Content that is already known joins that job. A refusal is a ticket whose result is a failure.
      */
     public Ticket prove(String requestId, Priority priority, ProofRequest request) {
-        return locked.submit(requestId, priority, request, Origin.WAITING);
+        return prove(requestId, priority, request, Submission.NO_CONNECTION);
+    }
+
+    /** The same for a call on a numbered connection, whose held sealing jobs must leave a place for its PoSts. */
+    public Ticket prove(String requestId, Priority priority, ProofRequest request, long connection) {
+        return locked.submit(requestId, priority, request, Origin.WAITING, connection);
     }
 
     /** As {@link #prove}, but the job runs on with nobody waiting. */
     public Ticket submit(String requestId, Priority priority, ProofRequest request) {
-        return locked.submit(requestId, priority, request, Origin.DETACHED);
+        return locked.submit(requestId, priority, request, Origin.DETACHED, Submission.NO_CONNECTION);
     }
 
     /** Records a request that ended before it could be submitted, as when its upload is refused. */
@@ -201,7 +203,17 @@ public final class Engine implements AutoCloseable {
         return locked.order(scheduler -> scheduler.pause(releaseCards));
     }
 
-    /** Ends a pause, and returns whether there was one. */
+    /**
+     * Prepares for a restart that fails no call. Health says to send nothing more. The jobs that are here, or arrive
+     * before a balancer has noticed, are proved. Later sealing waits as in a pause, and PoSt goes on.
+     *
+     * @return completes when those jobs have ended, or fails with an {@link EngineException} if sealing is paused or resumed
+     */
+    public CompletableFuture<Void> drainSealing() {
+        return locked.order(Scheduler::drainSealing);
+    }
+
+    /** Ends a pause or {@link #drainSealing}, and returns whether there was one. */
     public boolean resume() {
         return locked.ask(Scheduler::resume);
     }
@@ -234,11 +246,6 @@ public final class Engine implements AutoCloseable {
     public Health health() {
         Readings readings = readings(Map.of(), Map.of());
         return locked.ask(scheduler -> scheduler.health(readings));
-    }
-
-    /** Log lines and spans that were dropped because the log or a sink was blocked. */
-    public long lostNotices() {
-        return listeners.lost();
     }
 
     public Snapshot snapshot() {

@@ -11,6 +11,7 @@ import cuzk4j.engine.runtime.Failures;
 import cuzk4j.engine.runtime.LockedScheduler;
 import cuzk4j.engine.scheduler.Event;
 import cuzk4j.engine.scheduler.Scheduler;
+import cuzk4j.engine.scheduler.Submission;
 import cuzk4j.engine.scheduler.Submission.Origin;
 import cuzk4j.filecoin.Samples;
 import cuzk4j.filecoin.model.CircuitId;
@@ -43,23 +44,16 @@ final class Maintenance {
     private final LockedScheduler locked;
     private final ParameterWatch watch;
     private final Executor background;
-    private final Executor log;
     private final Backoff backoff = new Backoff();
 
     /** Hashing waits for this, so that the first loads have the disk to themselves. */
     private volatile boolean warm;
 
-    Maintenance(
-            Supplier<EngineConfig> settings,
-            LockedScheduler locked,
-            ParameterWatch watch,
-            Executor background,
-            Executor log) {
+    Maintenance(Supplier<EngineConfig> settings, LockedScheduler locked, ParameterWatch watch, Executor background) {
         this.settings = settings;
         this.locked = locked;
         this.watch = watch;
         this.background = background;
-        this.log = log;
     }
 
     /** Blocks until all is loaded. The loads wait in the queue until a card is ready. */
@@ -143,7 +137,8 @@ final class Maintenance {
         return CompletableFuture.supplyAsync(
                         () -> Samples.request(circuit.kind(), circuit.defaultRegisteredProof(), SAMPLE, Workers.SERIAL),
                         background)
-                .thenCompose(request -> locked.submit("warm-up-" + circuit, priority, request, Origin.WARM_UP)
+                .thenCompose(request -> locked.submit(
+                                "warm-up-" + circuit, priority, request, Origin.WARM_UP, Submission.NO_CONNECTION)
                         .result())
                 .thenAccept(result -> {
                     if (result.failure() != null) {
@@ -156,13 +151,13 @@ final class Maintenance {
             CircuitId circuit, String success, String otherwise, CompletableFuture<?> work) {
         return work.handle((_, thrown) -> {
             if (thrown == null) {
-                log.execute(() -> LOG.info("{} {}", circuit, success));
+                LOG.info("{} {}", circuit, success);
             } else {
                 Throwable cause =
                         thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
                 Failure failure = Failures.of(cause);
                 if (failure.cause() != Failure.Cause.SHUTDOWN && failure.cause() != Failure.Cause.CANCELLED) {
-                    log.execute(() -> LOG.warn("{} {}: {}", circuit, otherwise, failure.message()));
+                    LOG.warn("{} {}: {}", circuit, otherwise, failure.message());
                     watch.suspect(circuit);
                 }
             }

@@ -17,10 +17,12 @@ import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Failure.Cause;
 import cuzk4j.engine.model.Health;
+import cuzk4j.engine.model.Problem;
 import cuzk4j.engine.model.Setting;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.engine.model.Ticket;
 import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.model.ProofRequest;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.groth16.ParameterException;
 import cuzk4j.groth16.backend.Footprint;
@@ -36,6 +38,8 @@ import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files that are missing, late, wrong or damaged. */
 class ParameterFilesTest {
@@ -87,6 +91,68 @@ class ParameterFilesTest {
             until(() -> rig.loaded().contains(WINNING));
             assertThat(rig.engine.snapshot().unavailable()).doesNotContainKey(WINNING);
             rig.proveSample(WINNING, 1);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"its own .aria2", "another's .aria2", "another's .part"})
+    void sealingWaitsForAFileThatIsOnItsWay(String mark) throws IOException {
+        String stem = (mark.startsWith("its own") ? SNAP : POREP).fileStem();
+        Path download = Files.createFile(directory.resolve(stem + ".params" + mark.substring(mark.indexOf('.'))));
+        ProofRequest request = sample(SNAP, 1);
+        try (Rig rig = Rig.started(config(), testFiles(), card)) {
+            Ticket snap = rig.prove("snap", request);
+            until(() -> rig.engine.snapshot().jobs().getFirst().waitingFor() == Snapshot.Wait.CIRCUIT);
+            FakeParameters.write(directory, SNAP);
+            Files.delete(download);
+            rig.assertProves(snap, request);
+        }
+    }
+
+    @Test
+    void sealingWaitsForAFileThatIsBeingCopied() throws IOException {
+        FakeParameters.write(directory, WINDOW);
+        ProofRequest request = sample(SNAP, 1);
+        try (Rig rig = Rig.started(config(), testFiles(), card)) {
+            Files.write(directory.resolve(SNAP.fileStem() + ".params"), new byte[100]);
+            until(() -> !rig.engine.snapshot().unavailable().get(SNAP).contains("is missing"));
+            Ticket snap = rig.prove("snap", request);
+            until(() -> rig.engine.snapshot().jobs().getFirst().waitingFor() == Snapshot.Wait.CIRCUIT);
+            FakeParameters.write(directory, SNAP);
+            rig.assertProves(snap, request);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void theLossOfALoadedCircuitsFileIsKnownUnderItsOwnSize(boolean deleted) throws IOException {
+        Path file = FakeParameters.write(directory, WINNING);
+        try (Rig rig = Rig.started(config(), testFiles(), card)) {
+            if (deleted) {
+                Files.delete(file);
+            } else {
+                Files.write(file, Arrays.copyOf(Files.readAllBytes(file), 100_000));
+            }
+            until(() ->
+                    rig.engine.snapshot().problems().stream().anyMatch(problem -> WINNING.equals(problem.circuit())));
+
+            assertThat(rig.engine.snapshot().problems())
+                    .map(Problem::circuit)
+                    .containsExactlyInAnyOrder(POREP, SNAP, WINDOW, WINNING);
+            assertThat(rig.engine.snapshot().unavailable()).containsOnlyKeys(POREP, SNAP, WINDOW);
+            assertThat(Rig.get(rig.prove("winning", sample(WINNING, 1)).result())
+                            .failure())
+                    .isNull();
+        }
+    }
+
+    @Test
+    void whenAllFilesVanishBeforeAnyIsLoadedTheirSizeIsStillTheOneThatIsMissed() throws IOException {
+        Path file = FakeParameters.write(directory, WINDOW);
+        try (Rig rig = Rig.started(config(), testFiles(), card)) {
+            Files.delete(file);
+            until(() -> !rig.engine.health().state().proves());
+            assertThat(rig.engine.snapshot().unavailable()).containsOnlyKeys(POREP, SNAP, WINDOW, WINNING);
         }
     }
 

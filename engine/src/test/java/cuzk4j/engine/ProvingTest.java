@@ -16,7 +16,6 @@ import cuzk4j.engine.fake.FakeCard.Work;
 import cuzk4j.engine.fake.FakeParameters;
 import cuzk4j.engine.history.JobQuery;
 import cuzk4j.engine.model.CardSpec;
-import cuzk4j.engine.model.EngineListener;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Failure.Cause;
 import cuzk4j.engine.model.JobResult;
@@ -27,7 +26,6 @@ import cuzk4j.engine.model.Span;
 import cuzk4j.engine.model.Span.Stage;
 import cuzk4j.engine.model.Ticket;
 import cuzk4j.filecoin.model.CircuitId;
-import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.filecoin.model.ProofRequest;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.groth16.backend.Lane;
@@ -38,7 +36,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -227,43 +224,6 @@ class ProvingTest {
             // The sums may have begun, since they follow a witness that is still being written.
             assertThat(card.count(Work.QUOTIENT)).isZero();
             rig.proveSample(WINDOW, 1);
-        }
-    }
-
-    @Test
-    void aBlockedSinkDelaysNeitherAnswersNorTheStop() {
-        CompletableFuture<Void> unblocked = new CompletableFuture<>();
-        try (Rig rig = Rig.started(config(), seeded(), card)) {
-            rig.engine.addSink(new EngineListener() {
-                @Override
-                public void spanStarted(Span span) {
-                    unblocked.join();
-                }
-            });
-            rig.proveSample(WINDOW, 1);
-            assertThat(rig.engine.lostNotices()).isZero();
-            ProofRequest request = new ProofRequest(
-                    ProofKind.POREP,
-                    5,
-                    0,
-                    1,
-                    1000,
-                    ProofRequest.EMPTY,
-                    List.of(),
-                    ProofRequest.EMPTY,
-                    0,
-                    ProofRequest.EMPTY,
-                    ProofRequest.EMPTY,
-                    ProofRequest.EMPTY);
-            for (int i = 0; rig.engine.lostNotices() == 0; i++) {
-                for (int n = 0; n < 1000; n++) {
-                    get(rig.prove("malformed", request).result());
-                }
-                assertThat(i).isLessThan(20);
-            }
-            rig.proveSample(WINNING, 1);
-        } finally {
-            unblocked.complete(null);
         }
     }
 

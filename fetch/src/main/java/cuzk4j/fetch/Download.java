@@ -7,6 +7,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import cuzk4j.command.terminal.CommandFailure;
 import cuzk4j.command.terminal.Units;
+import cuzk4j.filecoin.params.ParameterStore;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.channels.FileChannel;
@@ -22,7 +23,7 @@ import java.util.List;
  * asked for the whole file under a second name.
  */
 final class Download {
-    static final String PART = ".part";
+    static final String PART = ParameterStore.PART;
 
     private final PublishedFile file;
     private final Path target;

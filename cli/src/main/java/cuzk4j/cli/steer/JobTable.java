@@ -44,6 +44,7 @@ final class JobTable {
             case TURN -> "other jobs are ahead";
             case PAUSE -> "sealing is paused";
             case PARAMETERS -> "its parameters are being loaded";
+            case CIRCUIT -> "its circuit is unavailable for now";
             case CARD_MEMORY -> "another program holds the card's memory";
             case DIAGNOSIS -> "its proofs were wrong, and the parameter file is being checked";
         };

@@ -22,6 +22,7 @@ import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.server.Daemon;
 import cuzk4j.server.config.Config;
+import cuzk4j.server.log.StandardError;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.Duration;
@@ -38,16 +39,18 @@ import org.jspecify.annotations.Nullable;
 public final class Session implements AutoCloseable {
     private final DaemonClient client;
     private final @Nullable Daemon daemon;
+    private final @Nullable StandardError log;
     private final PrintWriter err;
 
-    private Session(DaemonClient client, @Nullable Daemon daemon, PrintWriter err) {
+    private Session(DaemonClient client, @Nullable Daemon daemon, @Nullable StandardError log, PrintWriter err) {
+        this.log = log;
         this.client = client;
         this.daemon = daemon;
         this.err = err;
     }
 
     public static Session remote(DaemonClient client, PrintWriter err) {
-        return new Session(client, null, err);
+        return new Session(client, null, null, err);
     }
 
     /** Keys that keep a daemon in this process off the addresses and files of one that serves with the same config. */
@@ -75,7 +78,7 @@ public final class Session implements AutoCloseable {
         Daemon daemon = Daemon.start(config, () -> new Engine(engine, cards, store));
         try (Progress _ = Progress.start(err, "starting the back end")) {
             daemon.awaitReady();
-            return new Session(DaemonClient.connect(daemon.address().toString()), daemon, err);
+            return new Session(DaemonClient.connect(daemon.address().toString()), daemon, StandardError.detach(), err);
         } catch (RuntimeException e) {
             daemon.close();
             throw e;
@@ -169,6 +172,10 @@ public final class Session implements AutoCloseable {
         client.close();
         if (daemon != null) {
             daemon.close();
+        }
+        if (log != null) {
+            log.flush();
+            log.close();
         }
     }
 }

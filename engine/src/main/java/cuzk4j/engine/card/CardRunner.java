@@ -207,8 +207,7 @@ public final class CardRunner {
         opened.throttleReads(services.parameters().throttle());
         backend = opened;
         BackendInfo info = opened.info();
-        services.listeners()
-                .log(() -> LOG.info("card {} is {} ({} {})", index, info.name(), info.kind(), info.ordinal()));
+        LOG.info("card {} is {} ({} {})", index, info.name(), info.kind(), info.ordinal());
     }
 
     private void turn() throws InterruptedException {
@@ -228,7 +227,7 @@ public final class CardRunner {
         try {
             KnownAnswerTest.run(backend());
         } catch (InsufficientMemoryException e) {
-            services.listeners().log(() -> LOG.warn("card {} could not be tested: {}", index, e.getMessage()));
+            LOG.warn("card {} could not be tested: {}", index, e.getMessage());
         }
     }
 
@@ -297,7 +296,7 @@ public final class CardRunner {
         try {
             watchdog.guard(cleanUp);
         } catch (RuntimeException e) {
-            services.listeners().log(() -> LOG.debug("card {} could not be tidied", index, e));
+            LOG.debug("card {} could not be tidied", index, e);
         }
     }
 }

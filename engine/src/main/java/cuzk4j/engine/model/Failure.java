@@ -7,8 +7,9 @@ import java.util.List;
  *
  * @param message a sentence for the operator; it may quote the request
  * @param damagedSectors the sectors whose vanilla proofs are wrong, if that is the reason
+ * @param isTransient whether it should pass by itself, so that sealing jobs wait for that instead of failing
  */
-public record Failure(Cause cause, String message, List<Long> damagedSectors) {
+public record Failure(Cause cause, String message, List<Long> damagedSectors, boolean isTransient) {
     /** What is to blame. */
     public enum Cause {
         /** The request is malformed, or its vanilla proof is wrong. */
@@ -33,6 +34,14 @@ public record Failure(Cause cause, String message, List<Long> damagedSectors) {
 
     public Failure {
         damagedSectors = List.copyOf(damagedSectors);
+    }
+
+    public static Failure forNow(Cause cause, String message) {
+        return new Failure(cause, message, List.of(), true);
+    }
+
+    public Failure(Cause cause, String message, List<Long> damagedSectors) {
+        this(cause, message, damagedSectors, false);
     }
 
     public Failure(Cause cause, String message) {

@@ -6,7 +6,9 @@ public enum Pause {
     /** Sealing waits, and its parameters stay loaded. */
     PAUSED,
     /** Sealing waits, and the cards hold only what PoSt is using. */
-    RELEASED;
+    RELEASED,
+    /** Sealing that arrived in time is finished, later sealing waits, and no work should be sent. */
+    DRAINING;
 
     public boolean holdsSealing() {
         return this != NONE;

@@ -18,8 +18,11 @@ public final class Setting<T> {
     /** The part of the budget for decoded requests, in place of what the heap and the budget suggest. */
     public static final Setting<Optional<Long>> QUEUE_BYTES = new Setting<>(Optional.empty());
 
-    /** Unfinished jobs beyond which sealing is refused. PoSt is refused at twice as many. */
+    /** Unfinished jobs beyond which sealing is refused. Each kind of PoSt may have twice as many of its own. */
     public static final Setting<Integer> MAX_QUEUED_JOBS = new Setting<>(2048);
+
+    /** Curio's {@code MaxPending}: the calls that one connection has at most. Zero means that none is kept free for PoSt. */
+    public static final Setting<Integer> MAX_PENDING = new Setting<>(10);
 
     /** Sectors that may share one pass over the witness bases. */
     public static final Setting<Integer> MAX_BATCH_SIZE = new Setting<>(1);

@@ -149,6 +149,8 @@ public record Snapshot(
         PARAMETERS,
         /** Another program holds the memory that it needs on a card. */
         CARD_MEMORY,
+        /** Its circuit has a fault that should pass, such as a file that is still arriving. */
+        CIRCUIT,
         /** Its proofs were wrong, and the parameter file is being checked. */
         DIAGNOSIS
     }

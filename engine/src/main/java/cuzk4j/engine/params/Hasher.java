@@ -13,7 +13,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -33,7 +32,6 @@ final class Hasher {
     private static final String INTACT = "intact";
 
     private final Parameters parameters;
-    private final Executor log;
     private final Set<Stamp> begun = ConcurrentHashMap.newKeySet();
     private final Map<Stamp, String> damage = new ConcurrentHashMap<>();
     private final ExecutorService thread = new ThreadPoolExecutor(
@@ -45,9 +43,8 @@ final class Hasher {
             Threads.named("hasher"),
             new ThreadPoolExecutor.DiscardPolicy());
 
-    Hasher(Parameters parameters, Executor log) {
+    Hasher(Parameters parameters) {
         this.parameters = parameters;
-        this.log = log;
     }
 
     /** Has the chosen files checked, unless they have been. Test parameters have no digest to be checked against. */
@@ -94,7 +91,7 @@ final class Hasher {
         Optional<String> problem;
         try {
             String digest = parameters.cache().get(file).orElseGet(() -> {
-                log.execute(() -> LOG.info("checking {} in the background", file.path()));
+                LOG.info("checking {} in the background", file.path());
                 return parameters.hash(file, bytes -> pace(file, bytes));
             });
             problem = parameters.store().mismatch(circuit, file.path(), digest);
@@ -104,7 +101,7 @@ final class Hasher {
         problem.ifPresentOrElse(
                 message -> {
                     damage.put(file, message);
-                    log.execute(() -> LOG.warn("{} is at risk: {}", circuit, message));
+                    LOG.warn("{} is at risk: {}", circuit, message);
                 },
                 () -> damage.remove(file));
     }

@@ -13,13 +13,13 @@ import cuzk4j.groth16.OutOfDescriptorsException;
 import cuzk4j.groth16.ParameterException;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -50,7 +50,6 @@ public final class ParameterWatch implements EngineListener, AutoCloseable {
     private final Parameters parameters;
     private final List<CircuitId> served;
     private final Supplier<List<CircuitId>> preload;
-    private final Executor log;
     private final Hasher hasher;
 
     /** Files are read again when they change, or a job finds fault with them. */
@@ -58,17 +57,15 @@ public final class ParameterWatch implements EngineListener, AutoCloseable {
 
     private final Set<CircuitId> usable = new HashSet<>();
     private final Set<SectorSize> loadedSizes = EnumSet.noneOf(SectorSize.class);
+    private final Map<CircuitId, Long> fileBytes = new HashMap<>();
     private long scans;
     private volatile Availability availability = Availability.UNKNOWN;
 
-    /** The log gets calls of a logger, and must not block. */
-    public ParameterWatch(
-            Parameters parameters, List<CircuitId> served, Supplier<List<CircuitId>> preload, Executor log) {
+    public ParameterWatch(Parameters parameters, List<CircuitId> served, Supplier<List<CircuitId>> preload) {
         this.parameters = parameters;
         this.served = served;
         this.preload = preload;
-        this.log = log;
-        this.hasher = new Hasher(parameters, log);
+        this.hasher = new Hasher(parameters);
     }
 
     /** Reads no file. */
@@ -112,7 +109,7 @@ public final class ParameterWatch implements EngineListener, AutoCloseable {
         } catch (OutOfDescriptorsException e) {
             Availability last = availability;
             if (last.hostProblem() == null) {
-                log.execute(() -> LOG.error("{}", e.getMessage()));
+                LOG.error("{}", e.getMessage());
             }
             availability = new Availability(last.watched(), last.problems(), last.damaged(), Map.of(), e.getMessage());
             usable.clear(); // Afterwards every circuit counts as arrived, so that what has failed meanwhile is tried
@@ -137,15 +134,14 @@ public final class ParameterWatch implements EngineListener, AutoCloseable {
                 problems.put(circuit, requireNonNull(inspection.problem));
                 usable.remove(circuit);
                 if (!before.containsKey(circuit)) {
-                    log.execute(() -> LOG.warn(
-                            "cannot serve {} ({}): {}", circuit.kind().displayName(), circuit, inspection.problem));
+                    LOG.warn("cannot serve {} ({}): {}", circuit.kind().displayName(), circuit, inspection.problem);
                 }
                 continue;
             }
             if (usable.add(circuit)) {
                 arrived.add(circuit);
                 if (before.containsKey(circuit)) {
-                    log.execute(() -> LOG.info("the parameters for {} have arrived", circuit));
+                    LOG.info("the parameters for {} have arrived", circuit);
                 }
             }
             if (hash) {
@@ -174,20 +170,26 @@ public final class ParameterWatch implements EngineListener, AutoCloseable {
         boolean outdated = choice != null && parameters.takeChange(circuit, choice);
         if (outdated) {
             String form = requireNonNull(choice).prepared() ? "prepared" : "plain";
-            log.execute(() -> LOG.info(
+            LOG.info(
                     "the parameters of {} have changed: its new {} key takes over once it has proved a sample",
                     circuit,
-                    form));
+                    form);
         }
         return outdated;
     }
 
     private Inspection inspect(CircuitId circuit) {
-        List<Object> state = List.of(parameters.stamps(circuit), parameters.preparedState(circuit));
+        List<Stamp> stamps = parameters.stamps(circuit);
+        long bytes = stamps.stream().mapToLong(Stamp::bytes).sum();
+        Long before = fileBytes.put(circuit, bytes);
+        if (before != null && bytes > before) {
+            parameters.growing(circuit);
+        }
+        List<Object> state = List.of(stamps, parameters.preparedState(circuit));
         Inspection inspection = inspections.get(circuit);
         if (inspection == null || !inspection.state.equals(state)) {
             try {
-                parameters.require(circuit);
+                parameters.requireUsable(circuit);
                 inspection = new Inspection(state, null, parameters.choose(circuit));
             } catch (ParameterException e) {
                 inspection = new Inspection(state, String.valueOf(e.getMessage()), null);

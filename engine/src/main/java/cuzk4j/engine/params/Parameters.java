@@ -1,6 +1,8 @@
 package cuzk4j.engine.params;
 
 import cuzk4j.engine.model.EngineConfig;
+import cuzk4j.engine.model.EngineException;
+import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Setting;
 import cuzk4j.engine.scheduler.Event;
 import cuzk4j.engine.scheduler.Event.Verdict;
@@ -18,6 +20,8 @@ import cuzk4j.support.IoText;
 import cuzk4j.support.ReadThrottle;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +29,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
@@ -38,6 +41,9 @@ import org.slf4j.LoggerFactory;
 /** The parameter store, with a memory: a file that was found to be damaged is not opened again until it changes. */
 public final class Parameters {
     private static final Logger LOG = LoggerFactory.getLogger(Parameters.class);
+
+    /** A copy that has not grown for this long is taken to have been given up. */
+    private static final Duration GROWTH_PAUSE = Duration.ofSeconds(30);
 
     /**
      * What a load of a circuit gets.
@@ -59,7 +65,6 @@ public final class Parameters {
 
     private final ParameterStore base;
     private final Supplier<EngineConfig> config;
-    private final Executor log;
     private final DigestCache cache;
     private final ReadThrottle throttle;
 
@@ -75,13 +80,12 @@ public final class Parameters {
     /** By circuit, why a prepared key is not used. */
     private final Map<CircuitId, String> rejections = new ConcurrentHashMap<>();
 
+    private final Map<CircuitId, Long> grewAt = new ConcurrentHashMap<>();
     private final Map<CircuitId, Opened> opened = new ConcurrentHashMap<>();
 
-    /** The log gets calls of a logger, and must not block. */
-    public Parameters(ParameterStore store, Supplier<EngineConfig> config, Executor log) {
+    public Parameters(ParameterStore store, Supplier<EngineConfig> config) {
         this.base = store;
         this.config = config;
-        this.log = log;
         this.cache = new DigestCache(config.get().get(Setting.DIGEST_CACHE).orElse(null));
         this.throttle = new ReadThrottle(() -> config.get().get(Setting.MAX_READ_RATE));
     }
@@ -109,12 +113,15 @@ public final class Parameters {
         if (base.isSeeded()) {
             return List.of();
         }
-        return base.directories().stream()
-                .map(directory -> directory.resolve(circuit.fileStem() + ".params"))
+        return files(circuit)
                 .flatMap(file -> Stream.of(file, ParameterStore.downloadMark(file)))
                 .filter(Files::exists)
                 .map(Stamp::of)
                 .toList();
+    }
+
+    private Stream<Path> files(CircuitId circuit) {
+        return base.directories().stream().map(directory -> directory.resolve(circuit.fileStem() + ".params"));
     }
 
     private Optional<String> problem(CircuitId circuit) {
@@ -123,7 +130,30 @@ public final class Parameters {
 
     /** Fails before a circuit is compiled for nothing. */
     public void require(CircuitId circuit) {
-        refuse(withinStallTimeout(circuit, () -> problem(circuit), _ -> {}));
+        readHead(
+                circuit,
+                () -> {
+                    requireUsable(circuit);
+                    return circuit;
+                },
+                _ -> {});
+    }
+
+    void requireUsable(CircuitId circuit) {
+        refuse(problem(circuit));
+    }
+
+    /** Notes that the circuit's file has just grown, as one that is being copied does. */
+    void growing(CircuitId circuit) {
+        grewAt.put(circuit, System.nanoTime());
+    }
+
+    /** Curio downloads one file after another, so a missing one is on its way while any download is. */
+    private boolean arriving(CircuitId circuit) {
+        Long at = grewAt.get(circuit);
+        List<CircuitId> downloads = stamps(circuit).isEmpty() ? CircuitId.all() : List.of(circuit);
+        return (at != null && System.nanoTime() - at < GROWTH_PAUSE.toNanos())
+                || downloads.stream().flatMap(this::files).anyMatch(ParameterStore::isDownloading);
     }
 
     /** By circuit, what is wrong with its prepared key. */
@@ -167,7 +197,7 @@ public final class Parameters {
 
     /** The prepared key if there is a usable one, and otherwise the plain one. The caller closes a {@link BaseFile}. */
     public SrsSource open(CircuitId circuit) {
-        return withinStallTimeout(circuit, () -> openNow(circuit), late -> {
+        return readHead(circuit, () -> openNow(circuit), late -> {
             if (late instanceof BaseFile file) {
                 file.close();
             }
@@ -194,8 +224,19 @@ public final class Parameters {
         return source;
     }
 
-    private <T> T withinStallTimeout(CircuitId circuit, Supplier<T> read, Consumer<T> discard) {
-        return TimedRead.run(circuit.fileStem() + ".params", config.get().get(Setting.STALL_TIMEOUT), read, discard);
+    /** Reads within the stall timeout. The failure of a file that is still arriving is transient. */
+    private <T> T readHead(CircuitId circuit, Supplier<T> read, Consumer<T> discard) {
+        Supplier<T> classified = () -> {
+            try {
+                return read.get();
+            } catch (ParameterException e) {
+                throw arriving(circuit)
+                        ? new EngineException(Failure.forNow(Failure.Cause.PARAMETERS, String.valueOf(e.getMessage())))
+                        : e;
+            }
+        };
+        return TimedRead.run(
+                circuit.fileStem() + ".params", config.get().get(Setting.STALL_TIMEOUT), classified, discard);
     }
 
     /** Has loads get the plain key until {@link #resumePrepared}. Reads no file. */
@@ -268,13 +309,13 @@ public final class Parameters {
         if (base.isSeeded()) {
             return new Event.Diagnosed(circuit, Verdict.INTACT, "the parameters come from a seed");
         }
-        require(circuit);
+        requireUsable(circuit);
         Stamp file = Stamp.of(base.locate(circuit).orElseThrow());
         if (base.isTest()) {
             return new Event.Diagnosed(
                     circuit, Verdict.UNKNOWN, file.path() + " has no published digest to be checked against");
         }
-        log.execute(() -> LOG.warn("proofs of {} do not verify: checking {}", circuit, file.path()));
+        LOG.warn("proofs of {} do not verify: checking {}", circuit, file.path());
         Optional<String> problem =
                 base.mismatch(circuit, file.path(), hash(file, bytes -> throttle.acquire(bytes, () -> false)));
         problem.ifPresent(message -> damagedOriginals.put(circuit, new Damage(file, message)));
@@ -295,15 +336,14 @@ public final class Parameters {
         try {
             cache.put(file, digest);
         } catch (IOException e) {
-            log.execute(
-                    () -> LOG.warn("{} will be hashed again at the next start: {}", file.path(), IoText.describe(e)));
+            LOG.warn("{} will be hashed again at the next start: {}", file.path(), IoText.describe(e));
         }
     }
 
     /** The fault of a file that is still being copied differs at every scan, so only the first is logged. */
     private void noteRejected(CircuitId circuit, String reason) {
         if (rejections.put(circuit, reason) == null) {
-            log.execute(() -> LOG.warn("a prepared key of {} is passed over: {}", circuit, reason));
+            LOG.warn("a prepared key of {} is passed over: {}", circuit, reason);
         }
     }
 

@@ -29,7 +29,7 @@ public final class Failures {
             case DamagedSectorsException damaged -> new Failure(Cause.INPUT, message, damaged.sectors());
             case InvalidRequestException _, UnsatisfiedException _ -> new Failure(Cause.INPUT, message);
             case ParameterException _ -> new Failure(Cause.PARAMETERS, message);
-            case OutOfDescriptorsException _ -> new Failure(Cause.HOST, message);
+            case OutOfDescriptorsException _ -> Failure.forNow(Cause.HOST, message);
             case DeviceException _ -> new Failure(Cause.CARD, message);
             case InsufficientMemoryException _ -> new Failure(Cause.MEMORY, message);
             case OutOfMemoryError _ -> new Failure(Cause.MEMORY, "the host is out of memory: " + message);

@@ -64,10 +64,11 @@ public final class LockedScheduler {
         return answer;
     }
 
-    public Ticket submit(String requestId, Priority priority, ProofRequest request, Submission.Origin origin) {
+    public Ticket submit(
+            String requestId, Priority priority, ProofRequest request, Submission.Origin origin, long connection) {
         String digest = HexFormat.of().formatHex(request.contentDigest());
         Submission submission = new Submission(
-                JobLabel.of(requestId, request), digest, request.kind(), priority, request.bytes(), origin);
+                JobLabel.of(requestId, request), digest, request.kind(), priority, request.bytes(), origin, connection);
         return ask(_ -> {
             Admission admission = scheduler.submit(submission);
             if (admission.newJob().isEmpty()) {

@@ -77,8 +77,8 @@ public final class Replies {
                 fail(preloads.remove(failed.request()), failed.failure());
                 fail(evictions.remove(failed.request()), failed.failure());
             }
-            case Command.Inform inform -> listeners.log(() -> LOG.info("{}", inform.message()));
-            case Command.Warn warn -> listeners.log(() -> LOG.warn("{}", warn.message()));
+            case Command.Inform inform -> LOG.info("{}", inform.message());
+            case Command.Warn warn -> LOG.warn("{}", warn.message());
             case Command.Ready _ -> listeners.reply(() -> ready.complete(null));
             case Command.Drained _ -> {
                 fail(ready, new Failure(Failure.Cause.SHUTDOWN, "the engine was stopped while it started"));
@@ -90,9 +90,9 @@ public final class Replies {
     }
 
     void fatal(Failure failure) {
-        listeners.log(() -> LOG.error("the engine has stopped: {}", failure.message()));
+        LOG.error("the engine has stopped: {}", failure.message());
         fail(ready, failure);
-        listeners.tellFatal(failure.message());
+        listeners.tell(listener -> listener.fatal(failure.message()));
     }
 
     private void jobEnded(JobWork job, JobResult result) {
@@ -108,7 +108,7 @@ public final class Replies {
 
     private void record(JobResult result) {
         history.add(result);
-        listeners.log(() -> log(result));
+        log(result);
     }
 
     private static void log(JobResult result) {

@@ -6,6 +6,7 @@ import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.engine.model.Setting;
 import cuzk4j.engine.model.Ticket;
+import cuzk4j.filecoin.model.ProofKind;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.StandardCharsets;
@@ -46,6 +47,7 @@ final class Callers {
     private final WorkQueue queue;
     private final Statistics statistics;
     private final KeptResults kept;
+    private final PendingCalls pending;
     private final Map<String, Name> namesById = new LinkedHashMap<>();
     private final Map<String, List<Name>> namesByDigest = new HashMap<>();
     private final Map<Long, Name> namesByTicket = new HashMap<>();
@@ -55,6 +57,7 @@ final class Callers {
         this.queue = queue;
         this.statistics = statistics;
         this.kept = new KeptResults(context);
+        this.pending = new PendingCalls(context, queue);
         queue.whenJobEnds((job, result) -> List.copyOf(namesOf(job)).forEach(name -> answer(name, result)));
     }
 
@@ -68,8 +71,11 @@ final class Callers {
             statistics.of(submission.kind()).joined++;
             return answerAtOnce(result);
         }
-        if (!namesById.containsKey(id) && namesById.size() >= bound(submission)) {
-            String message = "the queue is full: %d jobs are unfinished".formatted(namesById.size());
+        long queued = countingAgainst(submission.kind());
+        if (!namesById.containsKey(id)
+                && submission.origin() != Submission.Origin.WARM_UP
+                && queued >= bound(submission)) {
+            String message = "the queue is full: %d jobs are unfinished".formatted(queued);
             return refuse(id, submission, new Failure(Cause.OVERLOADED, message));
         }
         List<Name> running = namesByDigest.get(submission.digest());
@@ -119,13 +125,15 @@ final class Callers {
     void left(long ticket) {
         Name name = namesByTicket.remove(ticket);
         if (name != null) {
+            pending.closed(ticket);
             name.tickets.remove(ticket);
             name.lastLeftAt = context.now;
         }
     }
 
-    /** Cancels what nobody has come back for, and drops old results. */
-    void expire() {
+    /** Cancels what nobody has come back for, drops old results, and keeps places free for PoSt. */
+    void tick() {
+        pending.tick();
         for (Name name : List.copyOf(namesById.values())) {
             if (!name.detached
                     && name.tickets.isEmpty()
@@ -161,6 +169,14 @@ final class Callers {
         return name != null ? Optional.of(name.job.submission.digest()) : kept.digestOf(id);
     }
 
+    /** All jobs count against sealing, but a PoSt can be refused only for others of its kind. */
+    private long countingAgainst(ProofKind kind) {
+        boolean post = KindPolicy.of(kind).deadline();
+        return namesById.values().stream()
+                .filter(name -> name.job.counted() && (!post || name.job.kind == kind))
+                .count();
+    }
+
     private long bound(Submission submission) {
         return (KindPolicy.of(submission.kind()).deadline() ? 2L : 1L) * context.config.get(Setting.MAX_QUEUED_JOBS);
     }
@@ -173,7 +189,11 @@ final class Callers {
             namesOf(job).add(name);
         }
         name.detached |= submission.origin() != Submission.Origin.WAITING;
-        return waitUnder(name, newJob);
+        Admission admission = waitUnder(name, newJob);
+        if (submission.connection() != Submission.NO_CONNECTION) {
+            pending.opened(submission.connection(), admission.ticket(), job);
+        }
+        return admission;
     }
 
     private Admission waitUnder(Name name, OptionalLong newJob) {
@@ -209,6 +229,7 @@ final class Callers {
         JobResult named = result.named(name.id);
         for (long ticket : name.tickets) {
             namesByTicket.remove(ticket);
+            pending.closed(ticket);
             context.emit(new Command.Answer(ticket, named));
         }
         String digest = name.job.submission.digest();

@@ -19,7 +19,7 @@ record CircuitFault(Kind kind, Failure failure, long since) {
         PRELOAD_FAILED,
         /** Its last job failed, and not for its input. It ends with the next job that succeeds. */
         JOB_FAILED,
-        /** The same, and a card that cannot be replaced is to blame, so its sealing is stopped for a minute. */
+        /** The same, and a card that cannot be replaced is to blame, so its sealing jobs are held for a minute. */
         STOPPED,
         /** Its files have changed, and the new ones failed to prove a sample. The key from the old ones goes on. */
         SUCCESSOR_FAILED

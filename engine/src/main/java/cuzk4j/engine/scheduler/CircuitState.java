@@ -48,6 +48,9 @@ final class CircuitState {
     @Nullable
     CircuitFault fault;
 
+    /** When its parameters last could not be opened for a reason that should pass, while that holds its sealing jobs. */
+    long heldAt = Job.NEVER;
+
     long witnessBytes;
     long allocationFailedAt = Job.NEVER;
 
@@ -76,6 +79,10 @@ final class CircuitState {
 
     boolean hasFault(Kind kind) {
         return fault != null && fault.kind() == kind;
+    }
+
+    boolean holdsSealing() {
+        return heldAt != Job.NEVER || hasFault(Kind.STOPPED);
     }
 
     Stream<Key> keysOf(int ofGeneration) {

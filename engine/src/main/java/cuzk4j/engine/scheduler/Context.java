@@ -11,6 +11,9 @@ final class Context {
     EngineConfig config;
     Pause pause = Pause.NONE;
 
+    /** In a drain, the jobs that arrive from this time on are held. */
+    long drainCutOff;
+
     /** Nanoseconds since the engine was made. */
     long now;
 
@@ -21,9 +24,16 @@ final class Context {
         this.config = config;
     }
 
-    /** Whether a pause holds the entry back. */
+    /** Whether it is a sealing job that must wait, for an operator or for its circuit. */
     boolean holds(QueueEntry entry) {
-        return pause.holdsSealing() && entry instanceof Job && !entry.policy.deadline();
+        return entry instanceof Job job
+                && !job.policy.deadline()
+                && (paused(job) || (job.counted() && job.circuit != null && job.circuit.holdsSealing()));
+    }
+
+    /** Whether an operator would hold the job, if it is sealing. */
+    boolean paused(Job job) {
+        return pause == Pause.DRAINING ? job.arrivedAt >= drainCutOff : pause.holdsSealing();
     }
 
     long nextId() {

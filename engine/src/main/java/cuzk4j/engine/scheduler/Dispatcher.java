@@ -1,7 +1,5 @@
 package cuzk4j.engine.scheduler;
 
-import static java.util.Objects.requireNonNull;
-
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Priority;
 import cuzk4j.engine.model.Rank;
@@ -139,13 +137,6 @@ final class Dispatcher {
 
         /** A bad file fails every job that needs it. After any other failed load, the next job tries afresh. */
         private boolean failIfHopeless(QueueEntry entry, CircuitState circuit) {
-            if (circuit.hasFault(CircuitFault.Kind.STOPPED)
-                    && entry instanceof Job job
-                    && job.counted()
-                    && job.width() > 0) {
-                queue.fail(entry, requireNonNull(circuit.fault).failure());
-                return true;
-            }
             if (circuit.compiled && !circuit.holdsMemory() && budget.excess(circuit, 0) > 0) {
                 queue.fail(entry, budget.tooSmall(circuit, 0));
                 return true;
@@ -157,9 +148,9 @@ final class Dispatcher {
                     entry.keys().map(Key::failure).filter(Objects::nonNull).findFirst();
             found.ifPresent(failure -> {
                 entry.keys().forEach(Key::forgetFailure);
-                boolean all = failure.cause() == Failure.Cause.PARAMETERS;
+                boolean all = failure.cause() == Failure.Cause.PARAMETERS || failure.isTransient();
                 (all ? queue.entriesFor(circuit, entry.generation()) : List.of(entry))
-                        .forEach(failed -> queue.fail(failed, failure));
+                        .forEach(failed -> queue.failOrHold(failed, failure));
             });
             return found.isPresent();
         }

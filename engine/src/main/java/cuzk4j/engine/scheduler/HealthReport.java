@@ -4,6 +4,7 @@ import cuzk4j.engine.model.Health;
 import cuzk4j.engine.model.Health.Capability;
 import cuzk4j.engine.model.Health.State;
 import cuzk4j.engine.model.KindPolicy;
+import cuzk4j.engine.model.Pause;
 import cuzk4j.engine.model.Problem;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.filecoin.model.CircuitId;
@@ -34,7 +35,11 @@ record HealthReport(
             case DRAINING -> closed(State.DRAINING, "the daemon is stopping");
             case STOPPED -> closed(State.STOPPED, "the daemon is stopping");
             case SERVING ->
-                blocking.isPresent() ? closed(State.UNAVAILABLE, blocking.get().reason()) : open();
+                context.pause == Pause.DRAINING
+                        ? closed(State.DRAINING, "the daemon is being drained")
+                        : blocking.isPresent()
+                                ? closed(State.UNAVAILABLE, blocking.get().reason())
+                                : open();
         };
     }
 

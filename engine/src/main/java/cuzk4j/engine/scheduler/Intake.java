@@ -2,6 +2,7 @@ package cuzk4j.engine.scheduler;
 
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Priority;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -11,6 +12,9 @@ import java.util.Set;
 
 /** Has requests decoded and checked, within the queue's share of the budget, and their circuits compiled. */
 final class Intake {
+    /** How often the parameters of a circuit whose jobs are held are looked for. */
+    private static final Duration HOLD_PERIOD = Duration.ofSeconds(2);
+
     private final Context context;
     private final WorkQueue queue;
     private final Circuits circuits;
@@ -27,7 +31,11 @@ final class Intake {
     void advance() {
         startDecodes();
         for (CircuitState circuit : circuits.all()) {
-            if (!queue.hasWorkFor(circuit)) {
+            if (circuit.heldAt != Job.NEVER && queue.entriesFor(circuit).isEmpty()) {
+                circuit.heldAt = Job.NEVER;
+            }
+            boolean due = circuit.heldAt != Job.NEVER && context.elapsed(HOLD_PERIOD, circuit.heldAt);
+            if (!queue.hasWorkFor(circuit) && !due) {
                 circuit.compiled &= circuit.onCard();
             } else if (!circuit.compiled && !circuit.compiling) {
                 circuit.compiling = true;
@@ -67,13 +75,14 @@ final class Intake {
         CircuitState circuit = circuits.of(event.circuit());
         circuit.compiling = false;
         circuit.compiled = true;
+        circuit.heldAt = Job.NEVER;
         circuit.witnessBytes = event.witnessBytes();
     }
 
     void failed(Event.CompileFailed event) {
         CircuitState circuit = circuits.of(event.circuit());
         circuit.compiling = false;
-        queue.entriesFor(circuit).forEach(entry -> queue.fail(entry, event.failure()));
+        queue.entriesFor(circuit).forEach(entry -> queue.failOrHold(entry, event.failure()));
         if (event.failure().cause() == Failure.Cause.PARAMETERS) {
             circuit.fault = null; // The watch over the files reports this, and sees when it ends.
         }

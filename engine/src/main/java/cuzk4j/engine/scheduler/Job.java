@@ -42,7 +42,7 @@ final class Job extends QueueEntry {
     /** When its sums were first put off for a later job to join them. */
     long heldBackAt = NEVER;
 
-    /** A pause has kept it, so a full queue is no reason to refuse it. */
+    /** It has been held, so a full queue is no reason to refuse it. */
     boolean outwaitsFullQueue;
 
     long decodeNanos;

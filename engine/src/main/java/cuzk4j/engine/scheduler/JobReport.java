@@ -54,7 +54,7 @@ record JobReport(Context context, Circuits circuits, List<ScheduledCard> cards, 
     private Wait waitingFor(Job job) {
         CircuitState circuit = job.circuit;
         if (context.holds(job)) {
-            return Wait.PAUSE;
+            return context.paused(job) ? Wait.PAUSE : Wait.CIRCUIT;
         }
         if (job.partitions.stream().anyMatch(partition -> partition.awaitsDiagnosis)) {
             return Wait.DIAGNOSIS;

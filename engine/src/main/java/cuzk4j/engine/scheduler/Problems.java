@@ -46,11 +46,17 @@ final class Problems {
                     "No circuit has both usable parameters and a card that is ready.",
                     "Run cuzk4j doctor on the daemon's host.");
         }
-        if (pause.holdsSealing()) {
+        if (pause == Pause.DRAINING) {
+            add(
+                    Severity.WARNING,
+                    "The daemon is being drained",
+                    "It finishes the jobs that it has. New sealing waits, and balancers are told to send nothing.",
+                    "Restart it, or run cuzk4j resume.");
+        } else if (pause.holdsSealing()) {
             add(
                     Severity.WARNING,
                     "Sealing is paused",
-                    "It waits%s, and PoSt goes on."
+                    "It waits%s, and PoSt goes on. If a caller has no place left for a PoSt, a sealing attempt gives way."
                             .formatted(pause == Pause.RELEASED ? " with the cards' memory given back" : ""),
                     "Run cuzk4j resume.");
         }

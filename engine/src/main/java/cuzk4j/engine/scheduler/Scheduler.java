@@ -108,7 +108,12 @@ public final class Scheduler {
         return steering.pause(releaseCards);
     }
 
-    /** Returns whether sealing was paused. */
+    /** Returns the number that {@link Command.Done} or {@link Command.RequestFailed} will bear. */
+    public long drainSealing() {
+        return steering.drain();
+    }
+
+    /** Returns whether sealing was paused or draining. */
     public boolean resume() {
         return steering.resume();
     }
@@ -137,7 +142,7 @@ public final class Scheduler {
     public void handle(Event event) {
         switch (event) {
             case Event.Tick _ -> {
-                callers.expire();
+                callers.tick();
                 residency.tick();
                 witnesses.shrinkIdle();
             }
@@ -205,6 +210,7 @@ public final class Scheduler {
             steering.advance();
             passes.rescueDeadlines();
             intake.advance();
+            witnesses.dropHeld();
             placement.advance();
             dispatcher.advance();
             lifecycle.advance();

@@ -4,15 +4,19 @@ import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Failure.Cause;
 import cuzk4j.engine.model.Pause;
 import cuzk4j.engine.model.Snapshot;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** An operator's pauses, and the return of cards that were taken out. */
+/** An operator's pauses and drains, and the return of cards that were taken out. */
 final class Steering {
     private static final Failure RELEASED =
             new Failure(Cause.CANCELLED, "a pause has given the cards' memory back: resume first");
+
+    /** A balancer that checks every second has stopped sending by then, and its last uploads have arrived. */
+    private static final Duration DRAIN_NOTICE = Duration.ofSeconds(5);
 
     private final Context context;
     private final WorkQueue queue;
@@ -24,6 +28,7 @@ final class Steering {
     /** The requests for a pause that has not yet taken hold. */
     private final List<Long> pausing = new ArrayList<>();
 
+    private final List<Long> draining = new ArrayList<>();
     private final Map<ScheduledCard, List<Long>> enabling = new LinkedHashMap<>();
 
     Steering(Context context, WorkQueue queue, Circuits circuits, List<ScheduledCard> cards, Lifecycle lifecycle) {
@@ -41,13 +46,26 @@ final class Steering {
         Pause pause = release || context.pause == Pause.RELEASED ? Pause.RELEASED : Pause.PAUSED;
         if (pause != context.pause) {
             context.pause = pause;
-            // A PoSt may take the buffers only of jobs behind it, and a paused job may be ahead.
-            queue.jobs().stream().filter(context::holds).forEach(job -> job.partitions.forEach(Partition::dropWitness));
             context.emit(
                     new Command.Inform("sealing is paused" + (release ? ", and the cards' memory is given back" : "")));
         }
         pausing.add(context.nextId());
         return pausing.getLast();
+    }
+
+    long drain() {
+        long id = context.nextId();
+        if (context.pause == Pause.NONE) {
+            context.pause = Pause.DRAINING;
+            context.drainCutOff = context.now + DRAIN_NOTICE.toNanos();
+            context.emit(new Command.Inform("draining: the jobs that are here are finished, and later sealing waits"));
+        }
+        if (context.pause == Pause.DRAINING) {
+            draining.add(id);
+        } else {
+            fail(id, Cause.CANCELLED, "sealing is paused, so its jobs would never end: resume first");
+        }
+        return id;
     }
 
     boolean resume() {
@@ -125,10 +143,28 @@ final class Steering {
                     .forEach(CircuitState::retireKeys);
         }
         if (!pausing.isEmpty()
-                && (!context.pause.holdsSealing() || circuits.keys().stream().noneMatch(this::delaysPause))) {
+                && (context.pause == Pause.NONE
+                        || context.pause == Pause.DRAINING
+                        || circuits.keys().stream().noneMatch(this::delaysPause))) {
             pausing.forEach(id -> context.emit(new Command.Done(id)));
             pausing.clear();
         }
+        if (context.pause != Pause.DRAINING) {
+            draining.forEach(id -> fail(id, Cause.CANCELLED, "the drain was ended by a resume or a pause"));
+            draining.clear();
+        } else if (!draining.isEmpty() && drained()) {
+            draining.forEach(id -> context.emit(new Command.Done(id)));
+            draining.clear();
+        }
+    }
+
+    /** Jobs that wait for a file might do so for hours, so they do not count. */
+    private boolean drained() {
+        return (context.now >= context.drainCutOff || lifecycle.phase() == Snapshot.Phase.STOPPED)
+                && queue.jobs().stream()
+                        .noneMatch(job -> job.counted()
+                                && !context.paused(job)
+                                && (job.circuit == null || job.circuit.heldAt == Job.NEVER));
     }
 
     private boolean delaysPause(Key key) {

@@ -37,6 +37,11 @@ final class Witnesses {
         return true;
     }
 
+    /** A job may take the buffers only of jobs behind it, and one that is held may be ahead. */
+    void dropHeld() {
+        queue.jobs().stream().filter(context::holds).forEach(job -> job.partitions.forEach(Partition::dropWitness));
+    }
+
     /** The first buffer is charged with the key, so it needs no further room. */
     void allocateFirst(Key key) {
         if (key.circuit.buffers.isEmpty()) {

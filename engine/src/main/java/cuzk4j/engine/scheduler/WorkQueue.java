@@ -100,7 +100,7 @@ final class WorkQueue {
                 .toList();
     }
 
-    /** The rank of the circuit's first entry that no pause holds, or {@link Rank#LAST} if it has none. */
+    /** The rank of the circuit's first entry that is not held, or {@link Rank#LAST} if it has none. */
     Rank rankOf(CircuitState circuit) {
         for (QueueEntry entry : byRank.values()) {
             if (entry.circuit == circuit && !context.holds(entry)) {
@@ -130,6 +130,20 @@ final class WorkQueue {
             circuit.fault = null;
         }
         end(job, null);
+    }
+
+    /** For parameters that cannot be opened. Sealing waits if that should pass, since Curio would spend its attempts at once. */
+    void failOrHold(QueueEntry entry, Failure failure) {
+        CircuitState circuit = requireNonNull(entry.circuit);
+        if (failure.isTransient() && entry instanceof Job job && job.counted() && !job.policy.deadline()) {
+            if (circuit.heldAt == Job.NEVER) {
+                context.emit(new Command.Warn("the jobs of %s wait: %s".formatted(circuit.id, failure.message())));
+            }
+            circuit.heldAt = context.now;
+            circuit.compiled = false;
+        } else {
+            fail(entry, failure);
+        }
     }
 
     void fail(QueueEntry entry, Failure failure) {

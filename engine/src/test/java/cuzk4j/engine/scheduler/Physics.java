@@ -27,6 +27,7 @@ final class Physics {
 
     final Random random;
     final Set<CircuitId> missingFiles = new HashSet<>();
+    final Set<CircuitId> arrivingFiles = new HashSet<>();
     final Set<CircuitId> damagedFiles = new HashSet<>();
 
     /** The circuits that have a prepared key, and those among them whose prepared key gives wrong proofs. */

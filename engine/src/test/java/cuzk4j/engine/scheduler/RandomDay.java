@@ -20,11 +20,13 @@ import java.util.function.Consumer;
 /** One seed's host, callers and mishaps. A third of the seeds are calm: no job may fail there, whatever operators and neighbours do. */
 final class RandomDay {
     private static final int ACTIONS = 34;
+    private static final int MAX_PENDING = 2;
     private static final List<ProofKind> KINDS = List.of(ProofKind.values());
 
     private final Random random;
     private final boolean calm;
     private final World world;
+    private final SimulatedCurio curio;
     private final List<World.Call> calls = new ArrayList<>();
 
     RandomDay(long seed, Consumer<Object> trace) {
@@ -38,6 +40,7 @@ final class RandomDay {
         physics.faultRate = calm ? 0 : pick(List.of(0.0, 0.005, 0.05));
         world = new World(config(physics.fromFiles), physics, cardKinds());
         world.trace = trace;
+        curio = new SimulatedCurio(world, 1, MAX_PENDING);
         for (SimulatedCard card : world.cards) {
             card.capacity = Physics.GIB
                     * pick(
@@ -77,6 +80,7 @@ final class RandomDay {
                         Setting.QUEUE_BYTES,
                         Optional.of(calm ? 2 * Physics.GIB : pick(List.of(100 * Physics.MIB, 2 * Physics.GIB))))
                 .with(Setting.MAX_QUEUED_JOBS, calm ? 100 : pick(List.of(6, 100, 100)))
+                .with(Setting.MAX_PENDING, MAX_PENDING)
                 .with(Setting.MAX_BATCH_SIZE, pick(List.of(1, 1, 2, 4)))
                 .with(Setting.MAX_BATCH_WAIT, Duration.ofSeconds(pick(List.of(0, 1, 10))))
                 .with(Setting.EVICTION_MIN_IDLE, Duration.ofSeconds(pick(List.of(0, 300))))
@@ -96,7 +100,9 @@ final class RandomDay {
 
     private void act() {
         int roll = random.nextInt(114);
-        if (roll < 64 || calls.isEmpty()) {
+        if (roll < 10 && !calls.isEmpty()) {
+            curio.add(pick(KINDS), 1 + random.nextInt(2));
+        } else if (roll < 64 || calls.isEmpty()) {
             submit();
         } else if (roll < 71) {
             world.cancel(pick(calls).admission.jobId());
@@ -118,7 +124,7 @@ final class RandomDay {
     /** What must never cost a job its proof. */
     private void disturb() {
         Duration awhile = Duration.ofNanos(world.physics.nanos(20_000));
-        switch (random.nextInt(11)) {
+        switch (random.nextInt(14)) {
             case 0, 1, 2 -> world.crowd(pick(world.cards), awhile);
             case 3, 4 -> {
                 resumeAfterPost(awhile);
@@ -126,6 +132,11 @@ final class RandomDay {
             }
             case 5 -> world.enable(random.nextInt(world.cards.size()));
             case 6 -> world.abort(pick(calls).admission.jobId());
+            case 9, 10 -> world.download(pick(List.of(ProofKind.POREP, ProofKind.SNAP)), awhile);
+            case 11 -> {
+                resumeAfterPost(awhile);
+                world.drain();
+            }
             case 7 -> world.proveSamples();
             case 8 -> world.changeFiles(pick(KINDS));
             default -> {

@@ -153,25 +153,23 @@ class RecoveryTest {
     }
 
     @Test
-    void wrongProofsOnTheLastCardStopTheirCircuitForAMinuteAndNotTheDaemon() {
+    void wrongProofsOnTheLastCardHoldTheirCircuitsJobsForAMinuteAndNotTheDaemon() {
         World world = new World(config(64), 1);
         world.cards.getFirst().wrong = true;
         Call wrong = world.prove(POREP, "wrong");
-        world.settle();
+        world.runUntil(wrong::done);
         world.cards.getFirst().wrong = false;
-        Call stopped = world.prove(POREP, "stopped");
+        Call held = world.prove(POREP, "held");
         Call winning = world.prove(WINNING_POST, "winning");
-        world.settle();
+        world.runFor(Duration.ofSeconds(50));
 
         assertThat(wrong.failure().message()).startsWith("the card is at fault");
-        assertThat(stopped.failure().message()).startsWith("porep-32g is stopped");
+        assertThat(world.snapshot().jobs()).map(Snapshot.JobStatus::waitingFor).containsExactly(Snapshot.Wait.CIRCUIT);
         assertThat(winning.completed()).isTrue();
         assertThat(world.snapshot().unavailable()).containsOnlyKeys(Physics.circuit(POREP));
 
-        world.runFor(Duration.ofMinutes(1));
-        Call later = world.prove(POREP, "later");
         world.settle();
-        assertThat(later.completed()).isTrue();
+        assertThat(held.completed()).isTrue();
         assertThat(world.snapshot().unavailable()).isEmpty();
     }
 

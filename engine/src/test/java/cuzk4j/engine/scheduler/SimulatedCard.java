@@ -197,7 +197,9 @@ final class SimulatedCard {
         Footprint needed = physics.fromFiles
                 ? new Footprint(0, 0, bytes)
                 : new Footprint(Math.min(bytes, room), Math.max(0, bytes - room));
-        if (key.lane() == Lane.BULK && capacity < ONE_KEY_BYTES) {
+        if (physics.arrivingFiles.contains(key.circuit)) {
+            events.accept(new Event.KeyFailed(id, SimulatedHost.ARRIVING));
+        } else if (key.lane() == Lane.BULK && capacity < ONE_KEY_BYTES) {
             events.accept(noRoom(id, Event.Remedy.NONE));
         } else if (key.lane() == Lane.BULK && crowded) {
             events.accept(noRoom(id, Event.Remedy.WAIT));

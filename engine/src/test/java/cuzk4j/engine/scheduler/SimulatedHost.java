@@ -25,6 +25,8 @@ final class SimulatedHost {
 
     static final String UNSATISFIED = "unsatisfied";
 
+    static final Failure ARRIVING = Failure.forNow(Cause.PARAMETERS, "the file is still being downloaded");
+
     static final class Memory {
         final long bytes;
         String witness = "";
@@ -112,6 +114,9 @@ final class SimulatedHost {
     }
 
     private Event compile(CircuitId circuit) {
+        if (physics.arrivingFiles.contains(circuit)) {
+            return new Event.CompileFailed(circuit, ARRIVING);
+        }
         return physics.missingFiles.contains(circuit)
                 ? new Event.CompileFailed(circuit, new Failure(Cause.PARAMETERS, "the file is missing"))
                 : new Event.Compiled(circuit, Physics.cost(circuit.kind()).witnessBytes());

@@ -135,13 +135,19 @@ final class World {
     }
 
     Call submit(String id, String content, ProofKind kind, Priority priority, Submission.Origin origin) {
+        return submit(id, content, kind, priority, origin, Submission.NO_CONNECTION);
+    }
+
+    Call submit(
+            String id, String content, ProofKind kind, Priority priority, Submission.Origin origin, long connection) {
         Submission submission = new Submission(
                 new JobLabel(id, MINER, OptionalLong.of(content.hashCode()), OptionalInt.empty()),
                 digest(content),
                 kind,
                 priority,
                 Physics.cost(kind).requestBytes(),
-                origin);
+                origin,
+                connection);
         trace.accept(submission);
         return ask(_ -> {
             Admission admission = scheduler.submit(submission);
@@ -180,6 +186,12 @@ final class World {
         ask(_ -> scheduler.pause(releaseCards));
     }
 
+    void drain() {
+        openRequests++;
+        ask(Scheduler::drainSealing);
+        agenda.finish(Duration.ofSeconds(7).toNanos(), () -> {}); // It waits for the balancer at least.
+    }
+
     boolean resume() {
         return ask(Scheduler::resume);
     }
@@ -202,6 +214,12 @@ final class World {
         card.crowded = true;
         agenda.finish(duration.toNanos(), () -> card.crowded = false);
         agenda.finish(duration.plus(TICK.multipliedBy(3)).toNanos(), () -> {}); // The scheduler notices at a tick.
+    }
+
+    /** The circuit's file is being downloaded for a while. */
+    void download(ProofKind kind, Duration duration) {
+        physics.arrivingFiles.add(Physics.circuit(kind));
+        agenda.finish(duration.toNanos(), () -> physics.arrivingFiles.remove(Physics.circuit(kind)));
     }
 
     /** A prepared key appears. */
@@ -257,7 +275,7 @@ final class World {
         while (!condition.getAsBoolean()) {
             assertTrue(agenda.now() < END_OF_TIME.toNanos(), "it never ends");
             assertTrue(
-                    agenda.working() || (host.jobs.isEmpty() && openRequests == 0) || waitsForMemory(),
+                    agenda.working() || (host.jobs.isEmpty() && openRequests == 0) || waitsForATick(),
                     "work waits, and nothing runs");
             agenda.runNext();
         }
@@ -284,9 +302,11 @@ final class World {
         assertEquals(1, notices(Command.Stopped.class).size());
     }
 
-    /** Such work asks its card again at a tick, also if the neighbour has left since the last answer. */
-    private boolean waitsForMemory() {
-        return snapshot().cards().stream().anyMatch(card -> card.shortage() != null);
+    /** Such work is tried again at a tick, also if its obstacle has gone since the last answer. */
+    private boolean waitsForATick() {
+        Snapshot now = snapshot();
+        return scheduler.circuits.keys().stream().anyMatch(key -> key.shortage() != null)
+                || now.jobs().stream().anyMatch(job -> job.waitingFor() == Snapshot.Wait.CIRCUIT);
     }
 
     private void tick() {

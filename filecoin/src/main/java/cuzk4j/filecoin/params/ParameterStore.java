@@ -31,6 +31,9 @@ import org.jspecify.annotations.Nullable;
  * ParameterException}s that name the file.
  */
 public final class ParameterStore {
+    /** {@code fetch-params} adds this to the name of a file until it is whole. */
+    public static final String PART = ".part";
+
     private static final String PARAMS = ".params";
     private static final String VK = ".vk";
 
@@ -314,6 +317,11 @@ public final class ParameterStore {
      */
     public static Path downloadMark(Path file) {
         return file.resolveSibling(file.getFileName() + ".aria2");
+    }
+
+    /** Whether aria2c or {@code fetch-params} has begun the file, and not finished it. */
+    public static boolean isDownloading(Path file) {
+        return Files.exists(downloadMark(file)) || Files.exists(file.resolveSibling(file.getFileName() + PART));
     }
 
     private static void requireDownloaded(Path path) {

@@ -68,6 +68,7 @@ final class ConfigKeys {
             "scheduler.max_batch_wait_ms", value -> Duration.ofMillis(ConfigKey.count(value)), Setting.MAX_BATCH_WAIT);
     static final ConfigKey<?> MAX_QUEUED_JOBS =
             engineKey("scheduler.max_queued_jobs", ConfigKeys::positiveCount, Setting.MAX_QUEUED_JOBS);
+    static final ConfigKey<?> MAX_PENDING = engineKey("scheduler.max_pending", ConfigKey::count, Setting.MAX_PENDING);
     static final ConfigKey<?> CANCEL_GRACE =
             engineKey("scheduler.cancel_grace", ConfigKey::duration, Setting.CANCEL_GRACE);
     static final ConfigKey<?> RESULT_LIFETIME =

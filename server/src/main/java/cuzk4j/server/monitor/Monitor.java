@@ -41,7 +41,7 @@ public final class Monitor implements AutoCloseable {
             engine.addListener(file);
         }
         if (settings.timeline()) {
-            engine.addSink(new TimelineLines(System.err));
+            engine.addListener(new TimelineLines(System.err));
         }
         failedRequests = new FailedRequests(settings);
         http = openHttp(
@@ -65,7 +65,7 @@ public final class Monitor implements AutoCloseable {
 
     /** Lines that a blocked log did not take, since the start. */
     public long lostLogLines() {
-        return engine.lostNotices() + StandardError.lostLines();
+        return StandardError.lostLines();
     }
 
     /** Begins a new trace if its file was moved away, as log rotation does. It does not wait for the disk. */

@@ -4,6 +4,7 @@ import cuzk4j.protocol.Protocol;
 import cuzk4j.protocol.Tls;
 import cuzk4j.protocol.TlsFiles;
 import cuzk4j.server.config.TransportConfig;
+import cuzk4j.server.service.Connections;
 import cuzk4j.server.socket.Acceptor;
 import cuzk4j.server.socket.ListeningSocket;
 import cuzk4j.server.upload.CallThreads;
@@ -65,12 +66,15 @@ public final class RpcServer implements AutoCloseable {
                 Math.min(4, Runtime.getRuntime().availableProcessors()),
                 new DefaultThreadFactory("grpc-io", true),
                 EpollIoHandler.newFactory());
+        Connections connections = new Connections();
         server = transport(config)
                 .protocolNegotiator(tap)
                 .addStreamTracerFactory(tap)
                 .addStreamTracerFactory(openCalls)
                 .fallbackHandlerRegistry(services)
+                .addTransportFilter(connections)
                 .intercept(gate)
+                .intercept(connections)
                 // Interceptors run last to first.
                 .intercept(allowList)
                 .build()

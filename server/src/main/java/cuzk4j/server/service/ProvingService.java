@@ -93,7 +93,8 @@ public final class ProvingService implements BindableService {
         }
         SubmitProofRequest message = call.getSubmit();
         ProofRequest request = toRequest(message);
-        Ticket ticket = engine.prove(message.getRequestId(), priority(message, request), request);
+        Ticket ticket =
+                engine.prove(message.getRequestId(), priority(message, request), request, Connections.CURRENT.get());
         boolean sealing = !KindPolicy.of(request.kind()).deadline();
         CompletableFuture<Reply<ProveResponse>> answer = ticket.result()
                 .thenCompose(result -> sealing && isShutdown(result) ? new CompletableFuture<>() : response(result))

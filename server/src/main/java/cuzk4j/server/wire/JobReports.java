@@ -68,6 +68,7 @@ public final class JobReports {
                             case TURN -> JobReport.Wait.TURN;
                             case PAUSE -> JobReport.Wait.PAUSE;
                             case PARAMETERS -> JobReport.Wait.PARAMETERS;
+                            case CIRCUIT -> JobReport.Wait.CIRCUIT;
                             case CARD_MEMORY -> JobReport.Wait.CARD_MEMORY;
                             case DIAGNOSIS -> JobReport.Wait.DIAGNOSIS;
                         })

@@ -7,6 +7,7 @@ const WAITING_FOR = {
   pause: "for the pause to end",
   parameters: "for its parameters",
   card_memory: "for card memory",
+  circuit: "for its circuit",
   diagnosis: "for a check of its parameter file",
 };
 const OUTCOMES = ["failed", "refused", "cancelled", "completed"];

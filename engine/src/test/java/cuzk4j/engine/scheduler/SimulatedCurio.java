@@ -1,0 +1,126 @@
+package cuzk4j.engine.scheduler;
+
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import cuzk4j.engine.model.Priority;
+import cuzk4j.engine.model.Snapshot;
+import cuzk4j.engine.scheduler.World.Call;
+import cuzk4j.filecoin.model.ProofKind;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One Curio process. It has a few places for calls of all kinds, gives a free one to a PoSt first, and tries a failed
+ * task again at once until its attempts are spent. It fails the test if held sealing keeps a later PoSt from its place.
+ */
+final class SimulatedCurio {
+    private static final Duration POLL = Duration.ofMillis(500);
+    private static final Duration PROMISE = Duration.ofSeconds(10);
+
+    static final class Task {
+        final ProofKind kind;
+        final String id;
+        final long readyAt;
+        final List<Call> calls = new ArrayList<>();
+
+        @Nullable
+        Duration waitedForPlace;
+
+        Task(ProofKind kind, String id, long readyAt) {
+            this.kind = kind;
+            this.id = id;
+            this.readyAt = readyAt;
+        }
+
+        boolean completed() {
+            return !calls.isEmpty() && calls.getLast().completed();
+        }
+
+        boolean calling() {
+            return !calls.isEmpty() && !calls.getLast().done();
+        }
+
+        boolean ready() {
+            int attempts = switch (kind) {
+                case POREP -> 10;
+                case SNAP -> 3;
+                case WINDOW_POST -> 5;
+                case WINNING_POST -> 1;
+            };
+            return !calling() && !completed() && calls.size() < attempts;
+        }
+    }
+
+    final List<Task> tasks = new ArrayList<>();
+
+    private final World world;
+    private final long connection;
+    private final int maxPending;
+    private boolean postHasWaited;
+    private long placeLastFreeAt;
+
+    SimulatedCurio(World world, long connection, int maxPending) {
+        this.world = world;
+        this.connection = connection;
+        this.maxPending = maxPending;
+        world.agenda.after(POLL, this::poll);
+    }
+
+    /** Returns the last of the new tasks. */
+    Task add(ProofKind kind, int count) {
+        for (int i = 0; i < count; i++) {
+            tasks.add(new Task(kind, "curio%d-%d".formatted(connection, tasks.size()), world.agenda.now()));
+        }
+        return tasks.getLast();
+    }
+
+    boolean idle() {
+        return tasks.stream().noneMatch(task -> task.ready() || task.calling());
+    }
+
+    long failedCalls() {
+        return tasks.stream()
+                .flatMap(task -> task.calls.stream())
+                .filter(call -> call.done() && !call.completed())
+                .count();
+    }
+
+    private void poll() {
+        world.agenda.after(POLL, this::poll);
+        long now = world.agenda.now();
+        long free = maxPending - tasks.stream().filter(Task::calling).count();
+        if (free > 0 || !postHasWaited || !anyIsHeld()) {
+            placeLastFreeAt = now;
+        }
+        assertTrue(now - placeLastFreeAt <= PROMISE.toNanos(), "held sealing leaves no place for a PoSt");
+        tasks.stream()
+                .filter(Task::ready)
+                .sorted(Comparator.comparing(task -> Priority.defaultFor(task.kind), Comparator.reverseOrder()))
+                .limit(free)
+                .toList()
+                .forEach(this::call);
+    }
+
+    private void call(Task task) {
+        if (task.calls.isEmpty()) {
+            task.waitedForPlace = Duration.ofNanos(world.agenda.now() - task.readyAt);
+        }
+        Priority priority = Priority.defaultFor(task.kind);
+        task.calls.add(world.submit(task.id, task.id, task.kind, priority, Submission.Origin.WAITING, connection));
+        postHasWaited |= priority != Priority.NORMAL
+                && task.calls.getLast().admission.result().isEmpty();
+    }
+
+    private boolean anyIsHeld() {
+        Set<String> calling =
+                tasks.stream().filter(Task::calling).map(task -> task.id).collect(Collectors.toSet());
+        return world.snapshot().jobs().stream()
+                .anyMatch(job -> calling.contains(job.jobId())
+                        && (job.waitingFor() == Snapshot.Wait.PAUSE || job.waitingFor() == Snapshot.Wait.CIRCUIT));
+    }
+}
