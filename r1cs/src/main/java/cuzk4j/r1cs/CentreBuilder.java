@@ -17,7 +17,7 @@ final class CentreBuilder {
     private final List<Instance> instances;
     private final Map<Offset, Integer> dictionary = new LinkedHashMap<>(Map.of(Offset.NONE, 0));
     private final List<char[]> tables = new ArrayList<>();
-    private final Map<List<Fr>, Integer> tableOfValues = new IdentityHashMap<>();
+    private final IdentityHashMap<List<Fr>, Integer> tableOfValues = new IdentityHashMap<>();
     private final int[] tableOf;
 
     CentreBuilder(List<Fr> coefficients, List<Template> templates, List<Instance> instances) {
