@@ -73,8 +73,7 @@ final class Derivation implements AutoCloseable {
         Points.Source nothing = (_, points) -> points.fill((byte) 0);
         Ends<? extends Points.Source> sum = new Ends<>(nothing, Points.of(original, Query.L, circuit));
         if (centre.hasBeta()) {
-            Points.Source keptG = g::read;
-            sum = addToWorkFiles(Shift.A, differentiate("beta G", Shift.A, keptG), sum);
+            sum = addToWorkFiles(Shift.A, differentiate("beta G", Shift.A, Points.kept(g)), sum);
         }
         sum = addToWorkFiles(Shift.B, differentiate("alpha G", Shift.B, g), sum);
 

@@ -43,6 +43,12 @@ final class Points {
         };
     }
 
+    /** The same points for a step that is not their last reader, and so must release none. */
+    @SuppressWarnings("UnnecessaryMethodReference") // It leaves out release().
+    static Source kept(Source source) {
+        return source::read;
+    }
+
     /** The part of an array that lies below {@code end}, if it starts at {@code first}. */
     static MemorySegment below(int end, int first, MemorySegment points) {
         return slice(points, 0, Math.clamp((long) end - first, 0, count(points)));
