@@ -1,7 +1,7 @@
 package cuzk4j.fetch;
 
 import cuzk4j.command.terminal.CommandFailure;
-import cuzk4j.command.terminal.Units;
+import cuzk4j.support.Units;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;

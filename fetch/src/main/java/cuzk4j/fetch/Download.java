@@ -6,8 +6,8 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import cuzk4j.command.terminal.CommandFailure;
-import cuzk4j.command.terminal.Units;
 import cuzk4j.filecoin.params.ParameterStore;
+import cuzk4j.support.Units;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.channels.FileChannel;

@@ -1,9 +1,9 @@
 package cuzk4j.fetch;
 
 import cuzk4j.command.terminal.CommandFailure;
-import cuzk4j.command.terminal.Units;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.support.IoText;
+import cuzk4j.support.Units;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.FileStore;

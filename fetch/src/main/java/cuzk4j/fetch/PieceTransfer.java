@@ -3,7 +3,7 @@ package cuzk4j.fetch;
 import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Multiset;
 import cuzk4j.command.terminal.Progress;
-import cuzk4j.command.terminal.Units;
+import cuzk4j.support.Units;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;

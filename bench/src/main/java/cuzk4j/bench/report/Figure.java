@@ -1,6 +1,6 @@
 package cuzk4j.bench.report;
 
-import cuzk4j.command.terminal.Units;
+import cuzk4j.support.Units;
 import java.util.Objects;
 
 /** One measured quantity. Its name is what pairs it with the same quantity of another run. */

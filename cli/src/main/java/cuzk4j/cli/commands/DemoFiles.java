@@ -1,12 +1,12 @@
 package cuzk4j.cli.commands;
 
 import cuzk4j.command.session.BackendKind;
-import cuzk4j.command.terminal.Units;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.groth16.backend.Backend;
 import cuzk4j.groth16.params.ParameterFile;
 import cuzk4j.server.config.Config;
+import cuzk4j.support.Units;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;

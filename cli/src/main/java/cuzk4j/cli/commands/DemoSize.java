@@ -1,6 +1,5 @@
 package cuzk4j.cli.commands;
 
-import cuzk4j.command.terminal.Units;
 import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.Setting;
 import cuzk4j.filecoin.model.CircuitId;
@@ -12,6 +11,7 @@ import cuzk4j.groth16.backend.InsufficientMemoryException;
 import cuzk4j.groth16.backend.Lane;
 import cuzk4j.groth16.params.SeededSrs;
 import cuzk4j.r1cs.Witness;
+import cuzk4j.support.Units;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;

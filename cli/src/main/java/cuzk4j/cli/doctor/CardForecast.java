@@ -3,7 +3,6 @@ package cuzk4j.cli.doctor;
 import static java.util.Objects.requireNonNull;
 
 import cuzk4j.cli.doctor.PlanChecks.Placed;
-import cuzk4j.command.terminal.Units;
 import cuzk4j.cuda.driver.CudaOptions;
 import cuzk4j.cuda.plan.Forecast;
 import cuzk4j.engine.model.KindPolicy;
@@ -12,6 +11,7 @@ import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.groth16.backend.Footprint;
 import cuzk4j.groth16.backend.InsufficientMemoryException;
 import cuzk4j.server.config.Config;
+import cuzk4j.support.Units;
 import java.util.List;
 import java.util.Set;
 

@@ -11,10 +11,10 @@ import cuzk.control.v1.ProblemReport;
 import cuzk4j.client.DaemonClient;
 import cuzk4j.client.DaemonException;
 import cuzk4j.command.terminal.FailureText;
-import cuzk4j.command.terminal.Units;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.groth16.backend.Footprint;
 import cuzk4j.protocol.Protocol;
+import cuzk4j.support.Units;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,13 +1,13 @@
 package cuzk4j.cli.doctor;
 
 import cuzk4j.cli.doctor.PlanChecks.Placed;
-import cuzk4j.command.terminal.Units;
 import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.Setting;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.support.IoText;
+import cuzk4j.support.Units;
 import java.io.IOException;
 import java.nio.file.FileStore;
 import java.nio.file.Files;

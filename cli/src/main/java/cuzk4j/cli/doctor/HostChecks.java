@@ -1,6 +1,5 @@
 package cuzk4j.cli.doctor;
 
-import cuzk4j.command.terminal.Units;
 import cuzk4j.engine.host.HostLimits;
 import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.Setting;
@@ -8,6 +7,7 @@ import cuzk4j.math.curve.G1;
 import cuzk4j.math.ffi.Processor;
 import cuzk4j.protocol.NativeTransport;
 import cuzk4j.server.config.Config;
+import cuzk4j.support.Units;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,12 +1,12 @@
 package cuzk4j.cli.doctor;
 
-import cuzk4j.command.terminal.Units;
 import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.groth16.backend.Footprint;
 import cuzk4j.r1cs.Witness;
 import cuzk4j.server.config.Config;
+import cuzk4j.support.Units;
 import java.util.List;
 import java.util.function.LongFunction;
 

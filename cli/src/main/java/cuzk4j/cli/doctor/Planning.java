@@ -1,11 +1,11 @@
 package cuzk4j.cli.doctor;
 
 import cuzk4j.cli.doctor.PlanChecks.Placed;
-import cuzk4j.command.terminal.Units;
 import cuzk4j.engine.model.Setting;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.groth16.params.ParameterFile;
 import cuzk4j.server.config.Config;
+import cuzk4j.support.Units;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

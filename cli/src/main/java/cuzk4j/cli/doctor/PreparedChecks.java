@@ -1,7 +1,6 @@
 package cuzk4j.cli.doctor;
 
 import cuzk4j.cli.prepare.PrepareCommand;
-import cuzk4j.command.terminal.Units;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.filecoin.params.PreparedChoice;
@@ -10,6 +9,7 @@ import cuzk4j.groth16.ParameterException;
 import cuzk4j.groth16.params.PreparedFile;
 import cuzk4j.groth16.prepare.Payoff;
 import cuzk4j.math.Workers;
+import cuzk4j.support.Units;
 import java.nio.file.AccessMode;
 import java.nio.file.Path;
 import java.util.List;

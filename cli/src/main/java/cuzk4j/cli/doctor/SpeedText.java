@@ -1,7 +1,7 @@
 package cuzk4j.cli.doctor;
 
-import cuzk4j.command.terminal.Units;
 import cuzk4j.groth16.timing.SectorTime;
+import cuzk4j.support.Units;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.OptionalDouble;

@@ -1,9 +1,9 @@
 package cuzk4j.cli.prepare;
 
 import cuzk4j.command.terminal.Progress;
-import cuzk4j.command.terminal.Units;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.groth16.prepare.Preparation;
+import cuzk4j.support.Units;
 import java.io.PrintWriter;
 import org.jspecify.annotations.Nullable;
 

@@ -2,8 +2,8 @@ package cuzk4j.cli.steer;
 
 import cuzk.control.v1.JobReport;
 import cuzk4j.command.terminal.Table;
-import cuzk4j.command.terminal.Units;
 import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.support.Units;
 import java.util.List;
 import java.util.Locale;
 

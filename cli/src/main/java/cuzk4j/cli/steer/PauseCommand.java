@@ -16,6 +16,7 @@ public final class PauseCommand extends SteeringCommand {
         out().println((already ? "sealing was paused already" : "sealing is paused")
                 + (release ? ", and the cards' memory is given back" : "")
                 + "; PoSt goes on");
-        err().println("note: if waiting calls fill Curio's Cuzk.MaxPending, sealing attempts are refused to let its PoSts in");
+        err().println(
+                        "note: if waiting calls fill Curio's Cuzk.MaxPending, sealing attempts are refused to let its PoSts in");
     }
 }

@@ -1,5 +1,6 @@
 package cuzk4j.command.terminal;
 
+import cuzk4j.support.Units;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;

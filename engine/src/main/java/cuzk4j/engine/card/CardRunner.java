@@ -29,7 +29,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The one thread that owns a card. It takes up commands between steps and does nothing slow itself. When a task ends,
- * this thread runs the scheduler, so the next command is waiting by the time it looks.
+ * this thread runs the scheduler itself, so the next command is in the inbox without any delay.
  */
 public final class CardRunner {
     private static final Logger LOG = LoggerFactory.getLogger(CardRunner.class);
@@ -94,7 +94,7 @@ public final class CardRunner {
 
     /** Call it once in each period. */
     public void watch(Duration period) {
-        watchdog.visit(period);
+        watchdog.tick(period);
     }
 
     public void accept(Command.ForCard command) {
@@ -159,11 +159,11 @@ public final class CardRunner {
         // Other cards may read witness memory that this back end allocated, so even a lost one stays open until now.
         Backend open = backend;
         if (open != null) {
-            quietly(open::close);
+            ignoringFailure(open::close);
         }
     }
 
-    /** Tests the card and works until it is out or closed. */
+    /** Tests the card and works until it is disabled or closed. */
     private void serve(Event passed) {
         try {
             while (!openAndTest()) {
@@ -179,13 +179,13 @@ public final class CardRunner {
         } catch (RuntimeException | Error | InterruptedException e) {
             lost(Failures.of(e).message());
         }
-        quietly(() -> lanes.abandon(_ -> true));
-        keys.values().forEach(key -> quietly(key::close));
+        ignoringFailure(() -> lanes.abandon(_ -> true));
+        keys.values().forEach(key -> ignoringFailure(key::close));
         keys.clear();
         services.events().accept(new Event.CardQuiesced(index));
     }
 
-    /** Returns false if other programs hold the memory for that. A card that is out does not wait for them. */
+    /** Returns false if other processes hold the memory that it needs. An operator who enables a card gets an error instead. */
     private boolean openAndTest() {
         try {
             if (backend == null) {
@@ -278,7 +278,7 @@ public final class CardRunner {
         services.events().accept(new Event.CardLost(index, reason));
     }
 
-    /** Drops the commands that were meant for the card before it was out. Returns false when the engine closes. */
+    /** Drops the commands that were meant for the card before it was disabled. Returns false when the engine closes. */
     private boolean awaitEnable() {
         try {
             while (!closing) {
@@ -292,11 +292,11 @@ public final class CardRunner {
         return false;
     }
 
-    private void quietly(Runnable cleanUp) {
+    private void ignoringFailure(Runnable cleanUp) {
         try {
             watchdog.guard(cleanUp);
         } catch (RuntimeException e) {
-            LOG.debug("card {} could not be tidied", index, e);
+            LOG.debug("card {} could not be cleaned up", index, e);
         }
     }
 }

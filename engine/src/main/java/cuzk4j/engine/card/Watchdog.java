@@ -6,7 +6,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Notices a call that does not return. It counts the watcher's own visits instead of reading a clock, so that a process
+ * Notices a call that does not return. It counts its own ticks instead of reading a clock, so that a process
  * which was suspended does not blame its card.
  */
 final class Watchdog {
@@ -34,7 +34,7 @@ final class Watchdog {
 
     /**
      * @param onUnresponsive hears true when a call has become suspiciously long, and false when it has returned
-     * @param onOverdue hears the limit that a call has passed
+     * @param onOverdue hears the limit that a call has exceeded
      */
     Watchdog(Supplier<Duration> usualLimit, Consumer<Boolean> onUnresponsive, Consumer<Duration> onOverdue) {
         this.usualLimit = usualLimit;
@@ -55,8 +55,8 @@ final class Watchdog {
         }
     }
 
-    /** For one watcher, once in each period. */
-    void visit(Duration period) {
+    /** Call it from one thread, once in each period. */
+    void tick(Duration period) {
         Call call = current;
         if (call != null && !call.longerThan(call.limit)) {
             Duration seenFor = call.seenFor.plus(period);

@@ -2,8 +2,8 @@ package cuzk4j.engine.host;
 
 import com.sun.management.OperatingSystemMXBean;
 import cuzk4j.support.SystemMemory;
+import cuzk4j.support.Units;
 import java.lang.management.ManagementFactory;
-import java.util.Locale;
 
 /**
  * What this process may use.
@@ -33,13 +33,11 @@ public record HostLimits(long memoryBytes, int cores, boolean cgroup) {
 
     /** Where {@link #autoBudget} came from, as a phrase for the operator. */
     public String autoBudgetSource(long safetyMargin) {
-        double gib = 1 << 30;
-        return String.format(
-                Locale.ROOT,
-                "%s %.1f GiB less a margin of %.1f GiB",
-                cgroup ? "the cgroup's limit of" : "the host's",
-                memoryBytes / gib,
-                (memoryBytes - autoBudget(safetyMargin)) / gib);
+        return "%s %s less a margin of %s"
+                .formatted(
+                        cgroup ? "the cgroup's limit of" : "the host's",
+                        Units.bytes(memoryBytes),
+                        Units.bytes(memoryBytes - autoBudget(safetyMargin)));
     }
 
     /** The threads to use for a configured count, where 0 means all. */

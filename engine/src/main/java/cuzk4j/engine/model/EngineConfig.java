@@ -1,7 +1,7 @@
 package cuzk4j.engine.model;
 
+import cuzk4j.support.Units;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
 
 /**
@@ -58,16 +58,14 @@ public record EngineConfig(long memoryBudget, int threads, long heapBytes, Map<S
 
     /** The budget, its source and its parts, as a line for the operator. */
     public String describeBudget() {
-        double gib = GIB;
-        return String.format(
-                Locale.ROOT,
-                "the memory budget is %.1f GiB, from %s: %.1f for the runtime and uploads, %.1f for the queue, %.1f for witnesses%s",
-                memoryBudget / gib,
-                get(Setting.BUDGET_SOURCE),
-                reservedBytes() / gib,
-                queueBytes() / gib,
-                workingBytes() / gib,
-                get(Setting.PIN_BASES) ? " and bases" : "");
+        return "the memory budget is %s, from %s: %s for the runtime and uploads, %s for the queue, %s for witnesses%s"
+                .formatted(
+                        Units.bytes(memoryBudget),
+                        get(Setting.BUDGET_SOURCE),
+                        Units.bytes(reservedBytes()),
+                        Units.bytes(queueBytes()),
+                        Units.bytes(workingBytes()),
+                        get(Setting.PIN_BASES) ? " and bases" : "");
     }
 
     /** The queue may fill half the heap. The other half, and the JVM's own memory, are the runtime's. */

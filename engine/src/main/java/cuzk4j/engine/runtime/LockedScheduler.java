@@ -22,8 +22,8 @@ import java.util.function.Function;
 import java.util.function.ToLongFunction;
 
 /**
- * Runs the scheduler under one lock, on whichever thread has news for it. Its commands are only handed on under the
- * lock, never carried out.
+ * Runs the scheduler under one lock, on whichever thread has an event for it. Under the lock its commands are only
+ * queued for other threads, which carry them out.
  */
 public final class LockedScheduler {
     private static final CompletableFuture<Void> NOT_NEEDED = CompletableFuture.completedFuture(null);
@@ -52,7 +52,7 @@ public final class LockedScheduler {
             }
             scheduler.handle(event);
         } catch (RuntimeException | Error e) {
-            breakDown(e);
+            stopAfter(e);
         }
         advance();
     }
@@ -114,12 +114,12 @@ public final class LockedScheduler {
         try {
             scheduler.advance().forEach(commands);
         } catch (RuntimeException | Error e) {
-            breakDown(e);
+            stopAfter(e);
         }
     }
 
     /** The scheduler's state cannot be trusted after an exception, so the engine stops for its supervisor. */
-    private void breakDown(Throwable cause) {
+    private void stopAfter(Throwable cause) {
         if (!broken) {
             broken = true;
             Failure failure = Failures.of(cause);

@@ -22,7 +22,7 @@ final class Batching {
         this.queue = queue;
     }
 
-    /** A pass that reads a file costs the same for a full group as for one sector, so there sectors share it unasked. */
+    /** A pass that reads a file costs the same for a full group as for one sector, so it is shared whatever the batch size. */
     static int sectorsPerPass(Job job, Key key, EngineConfig config) {
         if (job.policy.deadline()) {
             return 1;

@@ -3,6 +3,7 @@ package cuzk4j.engine.scheduler;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Rank;
 import cuzk4j.engine.model.Setting;
+import cuzk4j.support.Units;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -52,7 +53,10 @@ final class Budget {
         return new Failure(
                 Failure.Cause.MEMORY,
                 "%s needs a memory budget of %s, but the budget is %s"
-                        .formatted(circuit.id, Bytes.text(budget + excess(circuit, growth)), Bytes.text(budget)));
+                        .formatted(
+                                circuit.id,
+                                Units.exactBytes(budget + excess(circuit, growth)),
+                                Units.exactBytes(budget)));
     }
 
     /** Whether the circuit may have a key, and grow by so much. If not, memory is being freed, or earlier work must end first. */

@@ -19,7 +19,7 @@ public sealed interface Command {
         int card();
     }
 
-    /** News for callers, listeners and the log. */
+    /** Messages for callers, listeners and the log. */
     sealed interface Notice extends Command {}
 
     /** Answer with {@code Decoded} and then {@code Checked}; or, in place of either, {@code DecodeFailed}. */
@@ -80,7 +80,7 @@ public sealed interface Command {
     /** Repeat the known-answer test before any further task; {@code CardLost} if it fails. */
     record SelfTest(int card) implements ForCard {}
 
-    /** The card is taken out: drop its tasks and keys. {@code CardQuiesced} follows, unless it never answers again. */
+    /** Take the card out of service: drop its tasks and keys. {@code CardQuiesced} follows, unless it never answers again. */
     record Disable(int card) implements ForCard {}
 
     /** Test a card that is disabled and has quiesced: {@code CardEnabled} or {@code CardLost}. */
@@ -107,7 +107,7 @@ public sealed interface Command {
 
     record Warn(String message) implements Notice {}
 
-    /** The engine is warm, every card has passed its first test or is out, and every kind still has a card. */
+    /** The engine is warm, every card has passed its first test or is disabled, and every kind still has a card. */
     record Ready() implements Notice {}
 
     record Drained() implements Notice {}

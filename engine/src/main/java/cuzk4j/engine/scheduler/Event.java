@@ -11,7 +11,7 @@ import java.util.Set;
 
 /**
  * What happened outside the scheduler, mostly in answer to a {@link Command}. An event about a job that has ended, or
- * from a card that is out, is harmless.
+ * from a disabled card, is harmless.
  */
 public sealed interface Event {
     /** Time has passed. */
@@ -33,7 +33,7 @@ public sealed interface Event {
     /** The card is open and has passed its known-answer test. */
     record CardReady(int card) implements Event {}
 
-    /** A step has taken far too long, though not yet long enough to give up the card; or it has returned after all. */
+    /** True when a step has taken far too long, though less than the stall timeout. False when it has returned after all. */
     record CardUnresponsive(int card, boolean unresponsive) implements Event {}
 
     /** The card cannot be opened or tested until other programs give memory back. It goes on trying. */
@@ -41,7 +41,7 @@ public sealed interface Event {
 
     record CardLost(int card, String reason) implements Event {}
 
-    /** A card that is out has dropped its tasks, and reads no witness buffer any more. */
+    /** A disabled card has dropped its tasks, and reads no witness buffer any more. */
     record CardQuiesced(int card) implements Event {}
 
     record CardEnabled(int card) implements Event {}

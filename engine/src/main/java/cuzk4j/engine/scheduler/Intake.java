@@ -2,6 +2,7 @@ package cuzk4j.engine.scheduler;
 
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Priority;
+import cuzk4j.support.Units;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -89,8 +90,8 @@ final class Intake {
     }
 
     /**
-     * A decode cannot be interrupted, so each priority gets only half the threads for them. The first job that may run and
-     * the tiny urgent ones are decoded whatever the queue holds.
+     * A decode cannot be interrupted, so each priority gets only half the threads for them. The first job that is not
+     * held, and WinningPoSts, which are tiny, are decoded even if the queue's share of the budget is spent.
      */
     private void startDecodes() {
         List<Job> jobs = queue.jobs();
@@ -102,21 +103,21 @@ final class Intake {
         for (Job job : jobs) {
             Priority priority = job.rank.priority();
             Set<Priority> stalled = job.policy.deadline() ? stalledPost : stalledSealing;
-            job.outwaitsFullQueue |= context.holds(job);
+            job.wasHeld |= context.holds(job);
             if (job.phase != Job.Phase.QUEUED
                     || stalled.contains(priority)
                     || Collections.frequency(decoding.values(), priority) >= slots) {
                 continue;
             }
             long bytes = job.submission.bytes();
-            if (job == first || job.policy.urgent() || queued + bytes <= room(job)) {
+            if (job == first || job.policy.urgent() || queued + bytes <= capacity(job)) {
                 queued += bytes;
                 decode(job);
-            } else if (job.policy.deadline() || job.outwaitsFullQueue) {
+            } else if (job.policy.deadline() || job.wasHeld) {
                 stalled.add(priority);
             } else {
                 String message = "the queue is full: it holds %s of requests, and sealing may use %s"
-                        .formatted(Bytes.text(queued), Bytes.text(room(job)));
+                        .formatted(Units.exactBytes(queued), Units.exactBytes(capacity(job)));
                 queue.fail(job, new Failure(Failure.Cause.OVERLOADED, message));
             }
         }
@@ -130,7 +131,7 @@ final class Intake {
     }
 
     /** The last quarter is for PoSt alone. */
-    private long room(Job job) {
+    private long capacity(Job job) {
         long share = context.config.queueBytes();
         return job.policy.deadline() ? share : share - share / 4;
     }

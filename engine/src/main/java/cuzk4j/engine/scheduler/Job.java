@@ -42,8 +42,8 @@ final class Job extends QueueEntry {
     /** When its sums were first put off for a later job to join them. */
     long heldBackAt = NEVER;
 
-    /** It has been held, so a full queue is no reason to refuse it. */
-    boolean outwaitsFullQueue;
+    /** The backlog behind a hold is no overload, so such a job waits for a full queue instead of being refused. */
+    boolean wasHeld;
 
     long decodeNanos;
     long loadNanos;

@@ -54,7 +54,7 @@ final class Passes {
         });
     }
 
-    /** Frees the lane and the buffers of a running pass; empty if its card is out. */
+    /** Frees the lane and the buffers of a running pass; empty if its card is disabled. */
     Optional<Pass> stop(long id) {
         Optional<Pass> found = running().stream().filter(pass -> pass.id == id).findAny();
         found.ifPresent(pass -> {

@@ -85,12 +85,7 @@ final class Problems {
     }
 
     Problems ofCircuits(Map<CircuitId, CircuitFault> faults, Map<CircuitId, String> passedOver) {
-        faults.forEach((circuit, fault) -> found.add(new Problem(
-                Severity.CRITICAL,
-                circuit + (fault.serving() ? " is served only until its key is unloaded" : " cannot be served"),
-                fault.failure().message(),
-                remedy(circuit, fault.failure().cause()),
-                circuit)));
+        faults.forEach((circuit, fault) -> found.add(problem(circuit, fault)));
         passedOver.forEach((circuit, reason) -> found.add(new Problem(
                 Severity.WARNING,
                 "The prepared key of " + circuit + " is passed over",
@@ -115,6 +110,25 @@ final class Problems {
             }
         }
         return this;
+    }
+
+    private static Problem problem(CircuitId circuit, CircuitFault fault) {
+        Failure failure = fault.failure();
+        if (fault.kind() == CircuitFault.Kind.SUCCESSOR_FAILED && failure.cause() == Failure.Cause.MEMORY) {
+            return new Problem(
+                    Severity.WARNING,
+                    "There is no room to test the new key of " + circuit + " beside the old one",
+                    failure.message(),
+                    "The old key goes on. To take the new one untested, restart the daemon or run: cuzk4j evict "
+                            + circuit,
+                    circuit);
+        }
+        return new Problem(
+                Severity.CRITICAL,
+                circuit + (fault.serving() ? " is served only until its key is unloaded" : " cannot be served"),
+                failure.message(),
+                remedy(circuit, failure.cause()),
+                circuit);
     }
 
     private static String remedy(CircuitId circuit, Failure.Cause cause) {

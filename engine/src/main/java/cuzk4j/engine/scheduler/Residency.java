@@ -6,6 +6,7 @@ import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Rank;
 import cuzk4j.engine.model.Setting;
 import cuzk4j.engine.scheduler.Key.Obstacle;
+import cuzk4j.support.Units;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -177,7 +178,7 @@ final class Residency {
         context.emit(new Command.Warn("%s cannot load %s: %s".formatted(key.card, key.circuit.id, failure.message())));
     }
 
-    /** Empty for a key that is on its way out, whose news no longer counts. */
+    /** Empty for a key that is on its way out, whose events are ignored. */
     Optional<Key> active(long id) {
         return circuits.key(id).filter(Key::active);
     }
@@ -257,8 +258,8 @@ final class Residency {
                                 key.card,
                                 key.format.prepared() ? "prepared" : "plain",
                                 key.circuit.id,
-                                Bytes.brief(key.placed.deviceBytes()),
-                                Bytes.brief(key.placed.hostBytes()),
-                                Bytes.brief(key.placed.fileBytes()))));
+                                Units.bytes(key.placed.deviceBytes()),
+                                Units.bytes(key.placed.hostBytes()),
+                                Units.bytes(key.placed.fileBytes()))));
     }
 }

@@ -31,7 +31,7 @@ final class ScheduledCard {
 
     boolean tested;
 
-    /** It is out, and has dropped its tasks. */
+    /** It is disabled, and has dropped its tasks. */
     boolean quiesced;
 
     /** Why it cannot be opened or tested yet, if other programs hold its memory. */
@@ -44,7 +44,7 @@ final class ScheduledCard {
     /** It is stuck in a step, and is given nothing until that returns. */
     boolean unresponsive;
 
-    /** Why it is out; null while it is in. */
+    /** Why it is disabled; null while it is in service. */
     @Nullable
     String problem;
 

@@ -110,7 +110,7 @@ final class Steering {
         return id;
     }
 
-    /** A card that passes after its test was given up as stalled is disabled again. */
+    /** If its test had timed out before it succeeded, nobody waits for the card any more, and it is disabled again. */
     void enabled(ScheduledCard card) {
         List<Long> requests = enabling.remove(card);
         if (requests == null) {

@@ -42,7 +42,7 @@ final class Witnesses {
         queue.jobs().stream().filter(context::holds).forEach(job -> job.partitions.forEach(Partition::dropWitness));
     }
 
-    /** The first buffer is charged with the key, so it needs no further room. */
+    /** The budget admitted a circuit's first buffer together with its key, so it is not asked again. */
     void allocateFirst(Key key) {
         if (key.circuit.buffers.isEmpty()) {
             allocate(key.circuit, key.card);
@@ -84,7 +84,7 @@ final class Witnesses {
                         () -> context.emit(new Command.Free(event.buffer())));
     }
 
-    /** With other buffers, work goes on more slowly. Without, the first job fails and the next one tries again. */
+    /** If the pool has other buffers, work goes on more slowly. If it has none, the first job fails and the next tries again. */
     void failed(Event.AllocationFailed event) {
         circuits.buffer(event.buffer()).ifPresent(buffer -> {
             CircuitState circuit = buffer.circuit;

@@ -84,7 +84,7 @@ class PlacementPolicyTest {
         assertThat(world.snapshot().memory().witnessBytes()).isEqualTo(4 * Physics.GIB + 70 * Physics.MIB);
         assertThat(world.notices(Command.Inform.class).getLast().message())
                 .isEqualTo(
-                        "card 0 holds the plain key of porep-32g: 22.0 GiB on the card, 0 MiB in host memory, 19.0 GiB read from the file");
+                        "card 0 holds the plain key of porep-32g: 22.0 GiB on the card, 0 B in host memory, 19.0 GiB read from the file");
     }
 
     @Test

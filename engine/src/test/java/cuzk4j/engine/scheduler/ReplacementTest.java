@@ -79,6 +79,10 @@ class ReplacementTest {
         assertThat(servesPrepared()).isFalse();
         assertThat(world.fault(POREP)).contains(CircuitFault.Kind.SUCCESSOR_FAILED);
 
+        assertThat(world.snapshot().problems())
+                .singleElement()
+                .matches(problem -> !problem.critical() && problem.remedy().endsWith("cuzk4j evict porep-32g"));
+
         world.evict(POREP);
         assertFirstAttemptProves(world, POREP, "porep");
         assertThat(servesPrepared()).isTrue();

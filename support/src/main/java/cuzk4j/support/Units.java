@@ -1,4 +1,4 @@
-package cuzk4j.command.terminal;
+package cuzk4j.support;
 
 import java.util.List;
 import java.util.Locale;
@@ -12,6 +12,11 @@ public final class Units {
     public static String bytes(long bytes) {
         int power = Math.min((63 - Long.numberOfLeadingZeros(bytes | 1)) / 10, SIZES.size() - 1);
         return power == 0 ? bytes + " B" : figure(bytes / Math.pow(1024, power)) + " " + SIZES.get(power);
+    }
+
+    /** For a figure that the reader may have to put into a setting. */
+    public static String exactBytes(long bytes) {
+        return bytes + " bytes (" + bytes(bytes) + ")";
     }
 
     public static String seconds(double seconds) {
