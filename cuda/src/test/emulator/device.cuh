@@ -44,6 +44,9 @@ inline u32 __ballot_sync(u32, bool vote) {
 }
 
 template <class T> T __ldca(const T *place) { return *place; }
+template <u32 TO, u32 FROM> void copyAsync(uint4 *to, const uint4 *from) { to[TO] = from[FROM]; }
+inline void awaitCopies() {}
+template <class T> void __stwb(T *place, T value) { *place = value; }
 inline u32 min(u32 a, u32 b) { return a < b ? a : b; }
 inline u32 __popc(u32 value) { return __builtin_popcount(value); }
 inline u32 __ffs(u32 value) { return __builtin_ffs(value); }

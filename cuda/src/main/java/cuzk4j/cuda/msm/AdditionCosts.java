@@ -21,10 +21,14 @@ record AdditionCosts(double affine, double perEntry, double perRound, OptionalIn
     /** Waiting for one base to cross the bus. */
     static final double PER_EXPOSED_BASE = 40;
 
-    static final int MOST_ROUNDS = 5;
-    private static final double MIXED = 10.1;
-    private static final double AFFINE_ARITHMETIC = 6.6;
+    static final int MOST_ROUNDS = 6;
+    private static final double MIXED = 9.5;
+    private static final double AFFINE_ARITHMETIC = 5.9;
     private static final double INVERSION = 40;
+    /** A block's inversion and its waits, for each thread. */
+    private static final double PER_BATCH = 20;
+    /** Finding that a place of a padded run has no pair, or copying its single point. */
+    private static final double PER_GAP = 0.2;
     /** Loading and storing a bucket. */
     private static final double PER_VISIT = 2;
     /** The bandwidth, in bytes for each multiprocessor and cycle, that G1's affine additions need at full speed. */
@@ -62,11 +66,14 @@ record AdditionCosts(double affine, double perEntry, double perRound, OptionalIn
     }
 
     double pass(double entries, double buckets, int rounds) {
-        double visited = Math.min(entries, buckets);
-        double padded = entries + visited * ((1 << rounds) - 1) / 2;
-        double groups = Math.max(visited, padded / (1 << rounds));
+        double visited = -buckets * Math.expm1(-entries / buckets);
+        int width = 1 << rounds;
+        double groups = Math.max(visited, (entries + visited * (width - 1) / 2) / width);
+        double padded = groups * width;
         return entries * perEntry
-                + groups * ((1 << rounds) - 1) * affine
+                + (entries - groups) * affine
+                + (padded - entries) * PER_GAP
+                + padded / AffineRounds.SHARE_ENTRIES * rounds * PER_BATCH
                 + groups * MIXED
                 + visited * PER_VISIT
                 + (rounds + 1) * perRound;

@@ -12,12 +12,12 @@ import java.util.List;
  * slice. The rest of the memory holds each block's lists, and so bounds the pairs that share an inversion.
  */
 record AffineRounds(GroupKernels kernels, Region work, int rounds) {
-    /** The groups for each thread in a full share. Fewer cost more inversions, and more leave blocks idle at the end. */
-    private static final int SHARE_UNITS = 72;
+    /** The entries for each thread in a full share. Fewer cost more inversions, and more leave blocks idle at the end. */
+    static final int SHARE_ENTRIES = 512;
 
     /** Enough for any number of rounds, if in one block. */
     static long leastBytes(GroupKernels kernels) {
-        return ((2L * GroupKernels.THREADS) << AdditionCosts.MOST_ROUNDS) * kernels.affineBytes();
+        return ((3L * GroupKernels.THREADS) << AdditionCosts.MOST_ROUNDS) * kernels.affineBytes();
     }
 
     /** More than this gains nothing for a slice of so many entries. */
@@ -41,12 +41,13 @@ record AffineRounds(GroupKernels kernels, Region work, int rounds) {
         Region taken = room.take(Integer.BYTES);
         Region sums = room.take(units * GroupKernels.THREADS * kernels.affineBytes());
         long unitPoints = ((3L * GroupKernels.THREADS) << rounds) / 4;
-        long roomUnits = room.rest().bytes() / kernels.affineBytes() / unitPoints;
+        long roomUnits = room.rest().bytes() / (kernels.affineBytes() + Integer.BYTES) / unitPoints;
         long blocks = Math.min(kernels.residentThreads("addPairs") / GroupKernels.THREADS, Math.min(units, roomUnits));
-        long mostUnits = Math.min(SHARE_UNITS, roomUnits / blocks);
+        long mostUnits = Math.min(SHARE_ENTRIES >> rounds, roomUnits / blocks);
+        Region places = room.take(blocks * mostUnits * unitPoints * Integer.BYTES);
 
         List<Object> arguments = new ArrayList<>(List.of(slice));
-        Collections.addAll(arguments, mostUnits, taken, room.rest(), mostUnits * unitPoints, sums);
+        Collections.addAll(arguments, mostUnits, taken, places, room.rest(), mostUnits * unitPoints, sums);
         kernels.card().compute().fill(taken, 0);
         kernels.launch("addPairs", blocks * GroupKernels.THREADS, arguments.toArray());
         return sums;

@@ -83,7 +83,7 @@ final class BucketFiller {
     private void add(Script script, TaskStage stage, Pass pass, int rounds) {
         script.addBrief(stage, () -> sort.sort(pass.source(), work, pass.entries(), pass.buckets(), rounds));
         long groups = Math.ceilDiv(padded(pass, rounds), 1 << rounds);
-        int slices = slices(groups, rounds, pass.density());
+        int slices = slices(groups, rounds, pass.entries() * pass.density());
         for (int i = 0; i < slices; i++) {
             Slice slice = new Slice(pass, rounds, i, slices, Math.ceilDiv(groups, slices));
             script.add(stage, () -> fill(slice));
@@ -93,8 +93,8 @@ final class BucketFiller {
     /** Part {@code index} of {@code count} equal parts of a sorted pass, with at most {@code groups} groups. */
     private record Slice(Pass pass, int rounds, int index, int count, long groups) {}
 
-    private int slices(long groups, int rounds, double density) {
-        int slices = Math.max(1, (int) Math.ceil(density * (groups << rounds) / stepEntries(kernels)));
+    private int slices(long groups, int rounds, double additions) {
+        int slices = Math.max(1, (int) Math.ceil(additions / stepEntries(kernels)));
         long byMemory = rounds == 0 ? 1 : Math.ceilDiv(groups, new AffineRounds(kernels, work, rounds).mostGroups());
         return (int) Math.max(slices, byMemory);
     }

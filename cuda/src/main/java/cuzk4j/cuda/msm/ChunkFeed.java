@@ -71,6 +71,15 @@ final class ChunkFeed {
         return points;
     }
 
+    /** The card's later steps wait for the copies that can no longer be stopped. */
+    void cancel() {
+        while (!underWay.isEmpty()) {
+            try (Transfer unwanted = underWay.remove()) {
+                unwanted.awaitCopies();
+            }
+        }
+    }
+
     /** Waits for the card, and throws if a fetched point was damaged. */
     void check() {
         int bad = streamed.isEmpty() ? -1 : kernels.card().compute().readInt(firstBad);

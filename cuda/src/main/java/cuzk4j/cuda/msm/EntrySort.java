@@ -16,6 +16,8 @@ final class EntrySort {
     private static final int TILE = 8192;
     /** The bins of one level, and the counts that one block scans. */
     private static final int BINS = 4096;
+    /** The threads that pad one run. */
+    private static final int PAD_THREADS = 8;
 
     /** Where entries come from. The first level reads them twice, and bins them by their buckets without {@code shift} bits. */
     interface Source {
@@ -101,7 +103,7 @@ final class EntrySort {
         scan(ends, buckets, rounds);
         stream.launchBlocks(card.kernel("scatterBases"), tiles, entries, count, kept, shift, ends, sorted);
         if (rounds > 0) {
-            stream.launch(card.kernel("padRuns"), buckets, ends, buckets, rounds, sorted);
+            stream.launch(card.kernel("padRuns"), (long) PAD_THREADS * buckets, ends, buckets, rounds, sorted);
         }
     }
 

@@ -56,10 +56,15 @@ public final class Msm {
     }
 
     /** Sends for the first chunks early, if the staging buffers lie beyond memory that is still {@code inUse}. */
-    public void prefetch(Script script, Region inUse) {
+    void prefetch(Script script, Region inUse) {
         if (buffers.staging().address() >= inUse.address() + inUse.bytes()) {
             feed.request(script, stage);
         }
+    }
+
+    /** Gives up what {@link #prefetch} sent for. The card's later steps may use its buffers. */
+    void abandon() {
+        feed.cancel();
     }
 
     public void write(Script script) {

@@ -44,7 +44,9 @@ public interface Scalars {
     int lists();
 
     /** Whether some scalars are single bits, which {@link #writePatterns} accounts for. */
-    boolean hasBits();
+    default boolean hasBits() {
+        return false;
+    }
 
     /** The number of full-size scalars that each list has for a chunk. Some may have no base. */
     int count(Chunk chunk);
@@ -59,7 +61,9 @@ public interface Scalars {
     Digits digits(int list, Chunk chunk, Region buffer);
 
     /** Queues one entry for each base of a chunk, keyed by its bits in some of the lists. */
-    void writePatterns(Chunk chunk, int firstList, int lists, Region entries);
+    default void writePatterns(Chunk chunk, int firstList, int lists, Region entries) {
+        throw new UnsupportedOperationException("These scalars have no bits");
+    }
 
     /** One list, already on the card, with a scalar for each base. The MSM overwrites it. */
     record Dense(Region values, double density) implements Scalars {
@@ -71,11 +75,6 @@ public interface Scalars {
         @Override
         public int lists() {
             return 1;
-        }
-
-        @Override
-        public boolean hasBits() {
-            return false;
         }
 
         @Override
@@ -91,11 +90,6 @@ public interface Scalars {
         @Override
         public Digits digits(int list, Chunk chunk, Region buffer) {
             return new Digits(values, chunk.first(), Region.NONE);
-        }
-
-        @Override
-        public void writePatterns(Chunk chunk, int firstList, int lists, Region entries) {
-            throw new UnsupportedOperationException("A dense list has no bits");
         }
     }
 }

@@ -19,7 +19,7 @@ public final class SpeedProbe {
     private static final int RUNS = 3;
 
     /** An affine addition has this much arithmetic, so any less is an error of the measurement. */
-    private static final double LEAST_AFFINE = 5.8;
+    private static final double LEAST_AFFINE = 5.3;
 
     private record Nanos(double sort, double additions) {}
 

@@ -15,11 +15,9 @@ import java.util.List;
 public final class Ntt {
     static final int MOST_LOG_SIZE = 27;
 
-    private static final int PASS_BITS = 9;
+    static final int PASS_BITS = 9;
+
     private static final int TILE = 1024;
-    private static final int TWIDDLES = 1 << (PASS_BITS - 1);
-    /** A twiddle is stored once for each part of the factor that it meets. */
-    private static final int PARTS = 2;
 
     enum Direction {
         FORWARD,
@@ -55,7 +53,7 @@ public final class Ntt {
         this.scale = direction == Direction.FORWARD_TIMES_INDEX
                 ? scale.multiply(Fr.of(2).pow(Long.SIZE))
                 : scale;
-        twiddles = tables.take((long) TWIDDLES * PARTS * Fr.BYTES);
+        twiddles = tables.take(Twiddles.BYTES);
         constants = tables.take(3 * Fr.BYTES);
         int low = 0;
         for (int left = Math.ceilDiv(logSize, PASS_BITS); left > 0; left--) {
@@ -69,7 +67,7 @@ public final class Ntt {
     }
 
     public void prepare(Card card) {
-        writeTwiddles(card);
+        card.compute().write(Twiddles.table(directed(Fr.rootOfUnity(PASS_BITS))), twiddles);
         for (Pass pass : passes) {
             int reach = pass.low() + pass.bits();
             Fr root = directed(Fr.rootOfUnity(reach));
@@ -115,21 +113,6 @@ public final class Ntt {
 
     private Fr directed(Fr value) {
         return direction == Direction.INVERSE ? value.invert() : value;
-    }
-
-    /** Part p of a factor is worth 2^(32 p limbs), and the kernel's reduction divides by 2^(32 (limbs + 1)). */
-    private void writeTwiddles(Card card) {
-        int limbs = 8 / PARTS;
-        Fr limb = Fr.of(1L << Integer.SIZE);
-        Fr root = directed(Fr.rootOfUnity(PASS_BITS));
-        Fr twiddle = limb.pow(limbs + 1).multiply(limb.pow(8).invert());
-        List<Fr> table = new ArrayList<>();
-        for (int k = 0; k < TWIDDLES; k++, twiddle = twiddle.multiply(root)) {
-            for (int part = 0; part < PARTS; part++) {
-                table.add(twiddle.multiply(limb.pow((long) part * limbs)));
-            }
-        }
-        card.compute().write(table, twiddles);
     }
 
     private void fillTwists(Card card, Region table, int bits, Fr scale, Fr shift, Fr root) {

@@ -2,10 +2,10 @@ package cuzk4j.cuda.plan;
 
 import cuzk4j.cuda.driver.CudaOptions;
 import cuzk4j.cuda.task.Limits;
-import cuzk4j.groth16.backend.PlacementHints;
 import cuzk4j.groth16.backend.Footprint;
 import cuzk4j.groth16.backend.InsufficientMemoryException;
 import cuzk4j.groth16.backend.Lane;
+import cuzk4j.groth16.backend.PlacementHints;
 import cuzk4j.r1cs.Circuit;
 import java.util.HashMap;
 import java.util.List;

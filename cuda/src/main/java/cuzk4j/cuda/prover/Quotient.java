@@ -6,7 +6,7 @@ import cuzk4j.cuda.circuit.WitnessWindow;
 import cuzk4j.cuda.driver.BumpAllocator;
 import cuzk4j.cuda.driver.Card;
 import cuzk4j.cuda.driver.Region;
-import cuzk4j.cuda.msm.Msm;
+import cuzk4j.cuda.msm.AdaptiveMsm;
 import cuzk4j.cuda.msm.Scalars;
 import cuzk4j.cuda.ntt.Domain;
 import cuzk4j.cuda.task.Script;
@@ -31,8 +31,8 @@ record Quotient(Script script, Card card, Evaluation evaluation, Region x, Regio
         Evaluation evaluation = new Evaluation(card, key.tables(), witness, windows, room);
         Region beforeMsm = scratch.first(scratch.bytes() - room.rest().bytes());
         Bases bases = key.bases().of(Query.H);
-        Scalars scalars = new Scalars.Dense(x.first((long) Fr.BYTES * bases.count()), key.scalarShare());
-        Msm msm = new Msm(card, key.limits(), bases, scalars, afterX);
+        Scalars.Dense scalars = new Scalars.Dense(x.first((long) Fr.BYTES * bases.count()), key.scalarShare());
+        AdaptiveMsm msm = new AdaptiveMsm(card, key.limits(), bases, scalars, afterX);
 
         evaluation.factors(script, x, y);
         msm.prefetch(script, beforeMsm);
@@ -42,7 +42,7 @@ record Quotient(Script script, Card card, Evaluation evaluation, Region x, Regio
             case Domain.Prepared prepared -> quotient.onDomain(prepared);
         }
         msm.write(script);
-        return () -> msm.result(G1.GROUP, 0);
+        return () -> msm.result(G1.GROUP);
     }
 
     /** For a plain key: the coefficients of h = (a·b - c) / (x^n - 1), in six transforms. */

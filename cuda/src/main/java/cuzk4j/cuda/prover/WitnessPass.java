@@ -1,6 +1,5 @@
 package cuzk4j.cuda.prover;
 
-import cuzk4j.groth16.backend.ProvingKey;
 import cuzk4j.cuda.circuit.WitnessGroup;
 import cuzk4j.cuda.circuit.WitnessScalars;
 import cuzk4j.cuda.driver.BumpAllocator;
@@ -10,6 +9,7 @@ import cuzk4j.cuda.msm.Scalars;
 import cuzk4j.cuda.task.Script;
 import cuzk4j.groth16.Query;
 import cuzk4j.groth16.WitnessSums;
+import cuzk4j.groth16.backend.ProvingKey;
 import cuzk4j.math.curve.G1;
 import cuzk4j.math.curve.G2;
 import cuzk4j.r1cs.Circuit;

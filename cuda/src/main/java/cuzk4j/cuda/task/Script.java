@@ -7,8 +7,7 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /**
- * The steps of a task. No step depends on a result of the card, so all are known at the start, and
- * the next can be queued while the last still runs.
+ * The steps of a task. They are written ahead, so that the next can be queued while the last still runs.
  */
 public final class Script {
     /**
@@ -31,6 +30,12 @@ public final class Script {
     private final List<Step> steps = new ArrayList<>();
     private final List<Runnable> endings = new ArrayList<>();
 
+    private int begun;
+    /** The progress at which the rest was last replaced, and the steps begun by then. */
+    private double progressBefore;
+
+    private int begunBefore;
+
     public void add(TaskStage stage, Runnable work) {
         steps.add(new Step(stage, Gate.OPEN, false, work));
     }
@@ -50,6 +55,33 @@ public final class Script {
 
     public List<Step> steps() {
         return steps;
+    }
+
+    /** From within a step: drops the steps after it, in favour of those that {@code author} adds. */
+    public void replaceRest(Runnable author) {
+        progressBefore = progress();
+        begunBefore = begun;
+        steps.subList(begun, steps.size()).clear();
+        author.run();
+    }
+
+    boolean hasNext() {
+        return begun < steps.size();
+    }
+
+    Step next() {
+        return steps.get(begun);
+    }
+
+    void runNext() {
+        steps.get(begun++).work().run();
+    }
+
+    double progress() {
+        return Math.min(
+                1,
+                progressBefore
+                        + (1 - progressBefore) * (begun - begunBefore) / Math.max(1, steps.size() - begunBefore));
     }
 
     void end() {

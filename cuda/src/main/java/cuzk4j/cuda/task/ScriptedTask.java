@@ -28,7 +28,6 @@ public final class ScriptedTask<T> implements Task<T> {
     private final Deque<Queued> queued = new ArrayDeque<>();
     private final Map<String, Long> stageNanos = new LinkedHashMap<>();
     private @Nullable Supplier<T> outcome;
-    private int next;
     private boolean waiting;
     private long waitingSince;
     private volatile boolean finished;
@@ -59,12 +58,12 @@ public final class ScriptedTask<T> implements Task<T> {
 
     @Override
     public boolean waitsForDisk() {
-        return waiting && script.steps().get(next).gate().idleStage() == TaskStage.DISK_WAIT;
+        return waiting && script.next().gate().idleStage() == TaskStage.DISK_WAIT;
     }
 
     @Override
     public double progress() {
-        return (double) next / Math.max(1, script.steps().size());
+        return script.progress();
     }
 
     @Override
@@ -91,17 +90,16 @@ public final class ScriptedTask<T> implements Task<T> {
     private boolean advance() {
         int earlier = queued.size();
         boolean enough = false;
-        while (!enough && next < script.steps().size()) {
-            Script.Step step = script.steps().get(next);
+        while (!enough && script.hasNext()) {
+            Script.Step step = script.next();
             if (!isOpen(step.gate())) {
                 return false;
             }
             earlier = Math.min(earlier, queued.size());
             queue(step);
-            next++;
             enough = !step.brief() && !workspace.isUrgent();
         }
-        boolean last = next == script.steps().size();
+        boolean last = !script.hasNext();
         awaitOldest(last ? queued.size() : earlier);
         if (last) {
             script.end();
@@ -130,7 +128,7 @@ public final class ScriptedTask<T> implements Task<T> {
         queued.add(timing);
         Stream stream = workspace.card().compute();
         stream.record(timing.start());
-        step.work().run();
+        script.runNext();
         stream.record(timing.end());
     }
 

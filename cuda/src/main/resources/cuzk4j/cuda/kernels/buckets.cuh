@@ -1,7 +1,6 @@
 // Adding sorted points into buckets, and summing the buckets.
 #pragma once
-#include "curve.cuh"
-#include "sorted.cuh"
+#include "lists.cuh"
 
 // A thread's share of a bucket that an earlier thread began. Heads of one bucket are neighbours in their list.
 template <class F> struct Head {
@@ -12,8 +11,8 @@ template <class F> struct Head {
 // Adds groups `first` to `end` into their buckets. Every thread takes as many, however uneven the buckets are: the one
 // that meets a bucket's first point owns the bucket, and the others leave a head each. `points` starts at group
 // `first`.
-template <class F, class Points>
-INLINE void fillBuckets(Points points, Runs runs, u32 first, u32 end, Xyzz<F> *buckets, Head<F> *heads) {
+template <u32 THREADS, class F>
+INLINE void fillBuckets(Addends<F> points, Runs runs, u32 first, u32 end, Xyzz<F> *buckets, Head<F> *heads) {
   u32 threads = gridDim.x * blockDim.x;
   u32 share = (end - first + threads - 1) / threads;
   u32 group = first + threadIndex() * share, stop = min(group + share, end);
@@ -31,10 +30,17 @@ INLINE void fillBuckets(Points points, Runs runs, u32 first, u32 end, Xyzz<F> *b
     sum = *target;
   }
   u32 next = points.handle(group - first);
+  __shared__ Prefetch<F, THREADS, 2> ahead;
+  u32 later = points.handle(min(group + 1, stop - 1) - first);
+  ahead.request(points.x(next), points.x(next).y());
   auto take = [&] {
     u32 handle = next;
-    if (group + 1 < stop) next = points.handle(group + 1 - first);
-    Affine<F> point{points.x(handle), points.y(handle, points.storedY(handle))};
+    awaitCopies();
+    Affine<F> point{ahead.take(0, points.x(handle)), ahead.take(1, points.x(handle).y())};
+    next = later;
+    ahead.request(points.x(next), points.x(next).y());
+    later = points.handle(min(group + 2, stop - 1) - first);
+    if (handle & NEGATE) point.y = negated(point.y);
     if (group++ == bucketEnd) {
       *target = sum;
       bucket = runs.bucketOf(group - 1, bucket + 1);
@@ -54,6 +60,7 @@ INLINE void fillBuckets(Points points, Runs runs, u32 first, u32 end, Xyzz<F> *b
     sum.add(point);
   }
   *target = sum;
+  awaitCopies();
 }
 
 // Adds a list of heads into their buckets by the same rule, `share` to a thread, and leaves a shorter list.

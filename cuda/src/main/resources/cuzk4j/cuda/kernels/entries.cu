@@ -15,6 +15,28 @@ KERNEL(PLANE, 1) recodeScalars(Fr *scalars, u32 total) {
   for (u32 limb = 0; limb < 8; limb++) reinterpret_cast<u32 *>(scalars)[limbPlace(i, limb, total)] = scalar[limb];
 }
 
+// The scalars whose count is kept together, as in NonZeros.java.
+constexpr u32 COUNTED_TILE = 8192;
+
+// Counts the scalars of each tile that are not zero. Each warp takes 32 neighbours, in every `stride`-th such run.
+KERNEL(256, 1) countNonZeros(const Fr *scalars, u32 total, u32 stride, u32 *counts) {
+  u32 lane = threadIdx.x % 32, i = (threadIndex() - lane) * stride + lane;
+  u32 found = __ballot_sync(~0u, i < total && !Fr(scalars[i]).isZero());
+  if (lane == 0 && found != 0) atomicAdd(counts + i / COUNTED_TILE, __popc(found));
+}
+
+// Copies the scalars from `first` to `end` that are not zero, in any order. The chunk has `bases` of them from number
+// `firstBase` on, and the others get no base. `taken` counts the copies, from zero.
+KERNEL(256, 1)
+gatherNonZeros(const Fr *scalars, u32 first, u32 end, u32 firstBase, u32 bases, u32 *taken, Fr *out, u32 *baseOf) {
+  u32 i = first + threadIndex();
+  Fr scalar = i < end ? scalars[i] : Fr::zero();
+  if (scalar.isZero()) return;
+  u32 place = atomicAdd(taken, 1);
+  out[place] = scalar;
+  baseOf[place] = i - firstBase < bases ? i - firstBase : NONE;
+}
+
 // One entry for each base of a range. Its bucket is the pattern of its variable's bits across the witnesses, which lie
 // `words` apart.
 KERNEL(256, 1)

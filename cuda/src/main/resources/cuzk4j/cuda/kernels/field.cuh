@@ -11,9 +11,12 @@ template <class M> struct alignas(16) Field {
 
   static INLINE Field zero() { return {}; }
   static INLINE Field one() { return {M::radix()}; }
-  static INLINE Field fromInteger(const Limbs<N> &integer) { return Field{integer} * Field{M::radixSquared()}; }
+  static INLINE Field fromInteger(const Limbs<N> &integer) { return Field{M::radixSquared()} * Field{integer}; }
   INLINE Limbs<N> toInteger() const { return reduce(limbs.template slice<0, 2 * N>()).limbs; }
   INLINE bool isZero() const { return limbs.isZero(); }
+
+  // False for nearly all other values, and cheaper than the exact test.
+  INLINE bool mayBeZero() const { return limbs[0] == 0; }
 
   // For a value below twice the modulus.
   static INLINE Field reducedOnce(const Limbs<N> &value) {
@@ -24,23 +27,50 @@ template <class M> struct alignas(16) Field {
     return result;
   }
 
-  // Montgomery reduction: divides by 2^32 for each limb beyond N. The value must be below that divisor times the
-  // modulus, and in the base field below 0.99 times as much.
-  template <int LENGTH> static INLINE Field reduce(const Limbs<LENGTH> &value) {
-    constexpr int STEPS = LENGTH - N;
-    Columns<LENGTH> columns;
-    columns.byParity[0] = value.template slice<0, N>().template slice<0, LENGTH>();
-    Limbs<STEPS> factors;
-    repeat<STEPS>([&](auto i) { factors[i.VALUE] = clearLimb<i.VALUE>(columns); });
-    Limbs<N> result = upperLimbs(columns);
-    result.template add<N - STEPS>(value.template slice<N, STEPS>());
+  // For any value in two's complement. It is quick for those within a few moduli of zero.
+  static INLINE Field normalized(Limbs<N> value) {
+#pragma unroll 1
+    while (i32(value[N - 1]) >= i32(M::modulus()[N - 1])) value.subtract(M::modulus());
+#pragma unroll 1
+    while (i32(value[N - 1]) < 0) value.add(M::modulus());
+    return {value};
+  }
+
+  // Montgomery reduction. The value must be below R times the modulus, and in the base field below 0.99 times as much.
+  static INLINE Field reduce(const Wide &value) {
+    Columns<2 * N> columns;
+    columns.byParity[0] = value.template slice<0, N>().template slice<0, 2 * N>();
+    Limbs<N> result = reduceRows(columns, [](auto &, auto) {});
+    result.add(value.template slice<N, N>());
+    return finished(result);
+  }
+
+  // Montgomery reduction of a sum of products, by STEPS limbs. addRows(columns, i) adds the rows at position i. Each
+  // limb is cleared as soon as its rows are in, which saves merging a double-width product. With s for the sum over
+  // 2^(32 STEPS), the result is within a modulus above s in the base field, and within one below s in the scalar field.
+  // ROWS is the most rows at one position. Their first factors must be reduced, or in the base field add up to at most
+  // seven moduli.
+  template <int STEPS, int ROWS = 1, class Rows> static INLINE Limbs<N> sumOfRows(Rows addRows) {
+    constexpr bool SPARE_BITS = ROWS == 1 || !ENDS_IN_ONE;
+    Columns<N + STEPS, SPARE_BITS> columns;
+    return reduceRows(columns, addRows);
+  }
+
+  // Completes such a reduction, if s is below the modulus.
+  static INLINE Field finished(Limbs<N> value) {
     if constexpr (ENDS_IN_ONE) {
-      result.template subtract<N - STEPS>(factors);
-      if (i32(result[N - 1]) < 0) result.add(M::modulus());
-      return {result};
+      if (i32(value[N - 1]) < 0) value.add(M::modulus());
+      return {value};
     } else {
-      return reducedOnce(result);
+      return reducedOnce(value);
     }
+  }
+
+  // This over 2^(32 STEPS), in the base field. The result may pass the modulus by 2^-30 of it.
+  template <int STEPS> INLINE Limbs<N> shiftedDown() const {
+    Columns<N + STEPS> columns;
+    columns.byParity[0] = limbs.template slice<0, N + STEPS>();
+    return reduceRows(columns, [](auto &, auto) {});
   }
 
   friend INLINE Field operator+(Field a, const Field &b) {
@@ -55,16 +85,8 @@ template <class M> struct alignas(16) Field {
   }
 
   friend INLINE Field operator*(const Field &a, const Field &b) {
-    if constexpr (ENDS_IN_ONE) {
-      return reduce(wideProduct(a.limbs, b.limbs));
-    } else {
-      return reducedOnce(looseProduct(a, b).limbs);
-    }
-  }
-
-  // A product that may be too large by the modulus. It is good only as a factor of another product or of a square.
-  static INLINE Field looseProduct(const Field &a, const Field &b) {
-    return {reduceByRow([&](auto &columns, auto i) { columns.template addRow<i.VALUE>(a.limbs, b.limbs[i.VALUE]); })};
+    return finished(
+        sumOfRows<N>([&](auto &columns, auto i) { columns.template addRow<i.VALUE>(a.limbs, b.limbs[i.VALUE]); }));
   }
 
   // Cheaper than a subtraction. Zero gives the modulus, which is good only as a factor.
@@ -85,43 +107,32 @@ template <class M> struct alignas(16) Field {
 
   // a b + c d, with one reduction. No factor may exceed the modulus.
   static INLINE Field productSum(const Limbs<N> &a, const Limbs<N> &b, const Limbs<N> &c, const Limbs<N> &d) {
-    if constexpr (ENDS_IN_ONE) {
-      Wide sum = wideProduct(a, b);
-      sum.add(wideProduct(c, d));
-      return reduce(sum);
-    } else {
-      return reducedOnce(reduceByRow([&](auto &columns, auto i) {
-        columns.template addRow<i.VALUE>(a, b[i.VALUE]);
-        columns.template addRow<i.VALUE>(c, d[i.VALUE]);
-      }));
-    }
+    return finished(sumOfRows<N, 2>([&](auto &columns, auto i) {
+      columns.template addRow<i.VALUE>(a, b[i.VALUE]);
+      columns.template addRow<i.VALUE>(c, d[i.VALUE]);
+    }));
   }
 
 private:
   // The scalar modulus is 2^64 k - 2^32 + 1.
   static constexpr bool ENDS_IN_ONE = M::NEGATIVE_INVERSE == 0xffffffff;
 
-  // Clears each limb as soon as its row of products is in, which saves merging a double-width product. The rows share
-  // their top limbs with the modulus's, so it takes the base field's three spare bits. The result is below twice the
-  // modulus.
-  template <class Rows> static INLINE Limbs<N> reduceByRow(Rows addRows) {
-    static_assert(!ENDS_IN_ONE);
-    Columns<2 * N> columns;
-    repeat<N>([&](auto i) {
+  template <int LENGTH, bool SPARE_BITS, class Rows>
+  static INLINE Limbs<N> reduceRows(Columns<LENGTH, SPARE_BITS> &columns, Rows addRows) {
+    constexpr int STEPS = LENGTH - N;
+    Limbs<STEPS> factors;
+    repeat<STEPS>([&](auto i) {
       addRows(columns, i);
-      clearLimb<i.VALUE>(columns);
+      factors[i.VALUE] = clearLimb<i.VALUE>(columns);
     });
-    return upperLimbs(columns);
-  }
-
-  template <int LENGTH> static INLINE Limbs<N> upperLimbs(const Columns<LENGTH> &columns) {
-    Limbs<N> sum = columns.byParity[0].template slice<LENGTH - N, N>();
-    sum.add(columns.byParity[1].template slice<LENGTH - N, N>());
+    Limbs<N> sum = columns.byParity[0].template slice<STEPS, N>();
+    sum.add(columns.byParity[1].template slice<STEPS, N>());
+    if constexpr (ENDS_IN_ONE) sum.template subtract<N - STEPS>(factors);
     return sum;
   }
 
   // Adds a multiple of the modulus that makes limb I zero, and returns the factor that it took.
-  template <int I, int LENGTH> static INLINE u32 clearLimb(Columns<LENGTH> &columns) {
+  template <int I, int LENGTH, bool SPARE_BITS> static INLINE u32 clearLimb(Columns<LENGTH, SPARE_BITS> &columns) {
     Limbs<LENGTH> &own = columns.byParity[I & 1], &other = columns.byParity[~I & 1];
     Chain odd;
     if constexpr (I > 0) own[I] = odd.add(own[I], other[I]);
@@ -134,7 +145,7 @@ private:
       columns.template addAlternate<I, 3>(odd, M::complement(), factor);
       columns.template addAlternate<I, 2>({}, M::complement(), factor);
       return factor;
-    } else if constexpr (I < N - 2) {
+    } else if constexpr (I < LENGTH - N - 2) {
       // Moves the limb up by one place, which needs no product for the factor. That adds 2^32 times as much as the step
       // below does, so the last two limbs take that one.
       u32 factor = own[I];

@@ -2,6 +2,7 @@
 // instruction cache.
 #pragma once
 #include "inverse.cuh"
+#include "preshifted.cuh"
 
 struct Fp2;
 static OUTLINE Fp2 operator*(Fp2 a, Fp2 b);
@@ -13,6 +14,7 @@ struct Fp2 {
   static INLINE Fp2 zero() { return {}; }
   static INLINE Fp2 one() { return {Fp::one(), Fp::zero()}; }
   INLINE bool isZero() const { return c0.isZero() && c1.isZero(); }
+  INLINE bool mayBeZero() const { return c0.mayBeZero(); }
   friend INLINE Fp2 operator+(const Fp2 &a, const Fp2 &b) { return {a.c0 + b.c0, a.c1 + b.c1}; }
   friend INLINE Fp2 operator-(const Fp2 &a, const Fp2 &b) { return {a.c0 - b.c0, a.c1 - b.c1}; }
   INLINE Fp2 squared() const { return squareOf(*this); }
@@ -42,6 +44,11 @@ static OUTLINE Fp2 operator*(Fp2 a, Fp2 b) {
 }
 
 static OUTLINE Fp2 squareOf(Fp2 a) { return {(a.c0 + a.c1) * (a.c0 - a.c1), doubled(a.c0) * a.c1}; }
+
+static OUTLINE Fp2 scaledBy(Fp2 value, Fp factor) {
+  SharedFactor shared(factor);
+  return {Fp::normalized(shared.times(value.c0).limbs), Fp::normalized(shared.times(value.c1).limbs)};
+}
 
 // The conjugate over the norm.
 static OUTLINE Fp2 inverse(Fp2 value) {

@@ -7,10 +7,10 @@
 constexpr int THREADS = 128;
 
 // All rounds of affine additions over one slice of the sorted list, which leave a point for each group in `sums`. Each
-// block has `ownPoints` places in `lists`. `taken` counts the shares, from zero.
+// block has room for `ownPoints` in `lists`, and for as many numbers in `places`. `taken` counts the shares, from zero.
 KERNEL(THREADS, BLOCKS)
-NAME(addPairs)(const uint4 *bases, const u32 *sorted, const u32 *ends, u32 bucketCount, u32 rounds, u32 slice,
-               u32 slices, u32 mostUnits, u32 *taken, uint4 *lists, u32 ownPoints, uint4 *sums) {
+NAME(addPairs)(uint4 *bases, const u32 *sorted, const u32 *ends, u32 bucketCount, u32 rounds, u32 slice, u32 slices,
+               u32 mostUnits, u32 *taken, u32 *places, uint4 *lists, u32 ownPoints, uint4 *sums) {
   __shared__ u32 start, end;
   Runs runs{ends, bucketCount, rounds};
   for (;;) {
@@ -22,20 +22,21 @@ NAME(addPairs)(const uint4 *bases, const u32 *sorted, const u32 *ends, u32 bucke
     }
     __syncthreads();
     if (start == NONE) return;
-    RoundInput<Inlined> in{bases, sorted + ((runs.sliceStart(slice, slices) + start) << rounds)};
-    addPairs(in, end - start, rounds, TiledPoints<Inlined>{lists}.after(blockIdx.x * ownPoints),
-             TiledPoints<Inlined>{sums}.after(start));
+    using List = PointList<Inlined>;
+    Addends<Inlined> in{{bases, 1}, sorted + ((runs.sliceStart(slice, slices) + start) << rounds)};
+    addPairs<THREADS>(in, end - start, rounds, places + blockIdx.x * ownPoints,
+                      List{lists, WARP_TILE}.after(blockIdx.x * ownPoints), List{sums, WARP_TILE}.after(start));
   }
 }
 
 // Fills buckets straight from the bases, when there are no affine rounds.
 KERNEL(THREADS, BLOCKS)
-NAME(fillFromBases)(const Affine<F> *bases, const u32 *sorted, const u32 *ends, u32 bucketCount, u32 slice, u32 slices,
+NAME(fillFromBases)(uint4 *bases, const u32 *sorted, const u32 *ends, u32 bucketCount, u32 slice, u32 slices,
                     Xyzz<F> *buckets, Head<F> *heads) {
   Runs runs{ends, bucketCount, 0};
   u32 first = runs.sliceStart(slice, slices);
-  fillBuckets(GatheredPoints<F>{bases, sorted + first}, runs, first, runs.sliceStart(slice + 1, slices), buckets,
-              heads);
+  fillBuckets<THREADS>(Addends<F>{{bases, 1}, sorted + first}, runs, first, runs.sliceStart(slice + 1, slices), buckets,
+                       heads);
 }
 
 // Fills buckets from what the last affine round left.
@@ -43,8 +44,8 @@ KERNEL(THREADS, BLOCKS)
 NAME(fillFromSums)(uint4 *sums, const u32 *ends, u32 bucketCount, u32 rounds, u32 slice, u32 slices, Xyzz<F> *buckets,
                    Head<F> *heads) {
   Runs runs{ends, bucketCount, rounds};
-  fillBuckets(TiledPoints<F>{sums}, runs, runs.sliceStart(slice, slices), runs.sliceStart(slice + 1, slices), buckets,
-              heads);
+  fillBuckets<THREADS>(Addends<F>{{sums, WARP_TILE}, nullptr}, runs, runs.sliceStart(slice, slices),
+                       runs.sliceStart(slice + 1, slices), buckets, heads);
 }
 
 KERNEL(THREADS, 1) NAME(mergeHeads)(const Head<F> *heads, u32 count, u32 share, Xyzz<F> *buckets, Head<F> *left) {

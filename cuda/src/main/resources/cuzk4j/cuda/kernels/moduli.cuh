@@ -7,7 +7,7 @@ struct ScalarModulus {
   static constexpr int LIMBS = 8;
   // -1 / modulus, mod 2^32.
   static constexpr u32 NEGATIVE_INVERSE = 0xffffffff;
-  static INLINE Limbs<8> modulus() {
+  static constexpr Limbs<8> modulus() {
     return {{0x00000001, 0xffffffff, 0xfffe5bfe, 0x53bda402, 0x09a1d805, 0x3339d808, 0x299d7d48, 0x73eda753}};
   }
   // R - modulus.

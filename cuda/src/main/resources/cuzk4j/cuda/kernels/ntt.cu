@@ -2,30 +2,18 @@
 //
 // A pass covers address bits `low` to `low + bits`. The elements that differ only in those bits form a line. Going
 // forward, a line is first twisted by factors that depend on its lower address bits and on the coset, and then gets a
-// plain transform of 2^bits points in shared memory. The inverse undoes both, in the opposite order.
-#include "field.cuh"
+// plain transform of 2^bits points in shared memory, three bits at a time. The inverse undoes both, in the opposite
+// order.
+#include "twiddle.cuh"
 
 constexpr u32 TILE_BITS = 10;
 constexpr u32 NTT_THREADS = 128;
 // The most bits in a pass, and the address bits that one twist table covers.
 constexpr u32 PASS_BITS = 9;
 
-// A constant factor, stored once for each half of the other factor and shifted to suit it. The partial products then
-// line up, and the reduction takes five steps instead of eight.
-struct Twiddle {
-  static constexpr int PARTS = 2, PART_LIMBS = 8 / PARTS;
-  Fr shifted[PARTS];
-
-  INLINE Fr times(const Fr &value) const {
-    Twiddle own = *this;
-    Columns<8 + PART_LIMBS + 1> columns;
-    repeat<8>([&](auto row) {
-      constexpr int PART = row.VALUE % PARTS, LIMB = row.VALUE / PARTS;
-      columns.template addRow<LIMB>(own.shifted[PART].limbs, value.limbs[PART * PART_LIMBS + LIMB]);
-    });
-    return Fr::reduce(columns.merged());
-  }
-};
+// The elements that a thread holds at once.
+constexpr u32 RADIX_BITS = 3, RADIX = 1 << RADIX_BITS;
+static_assert(NTT_THREADS * RADIX == 1 << TILE_BITS);
 
 // A block's lines, one after another. Halves of elements lie apart and places are scrambled, so that eight threads at
 // any power-of-two stride reach different banks.
@@ -40,101 +28,153 @@ struct SharedTile {
     return {{{a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w}}};
   }
 
+  // The element is there after awaitCopies.
+  INLINE void request(u32 place, const Fr *from) {
+    copyAsync<0, 0>(halves[0] + place, reinterpret_cast<const uint4 *>(from));
+    copyAsync<1 << TILE_BITS, 1>(halves[0] + place, reinterpret_cast<const uint4 *>(from));
+  }
+
   INLINE void store(u32 place, const Fr &value) {
     halves[0][place] = {value.limbs[0], value.limbs[1], value.limbs[2], value.limbs[3]};
     halves[1][place] = {value.limbs[4], value.limbs[5], value.limbs[6], value.limbs[7]};
   }
 };
 
-// One element of a block's tile, numbered so that neighbouring threads touch neighbouring addresses.
+// The RADIX elements that a thread moves between the vector and the tile, one after another. Neighbouring threads touch
+// neighbouring addresses.
 struct Element {
-  u32 place, address, step, column, bits;
+  u32 index, address, column, indexStride, addressStride, bits;
 
-  INLINE Element(u32 number, u32 low, u32 bits) : bits(bits) {
+  INLINE Element(u32 low, u32 bits) : bits(bits) {
     u32 lineBits = TILE_BITS - bits;
-    u32 ownLine = low == 0 ? number >> bits : number % (1u << lineBits);
-    step = low == 0 ? number % (1u << bits) : number >> lineBits;
+    u32 ownLine = low == 0 ? threadIdx.x >> bits : threadIdx.x % (1u << lineBits);
+    u32 step = low == 0 ? threadIdx.x % (1u << bits) : threadIdx.x >> lineBits;
     u32 line = (blockIdx.x << lineBits) + ownLine;
     column = line % (1u << low);
-    place = SharedTile::place(ownLine << bits | step);
+    index = ownLine << bits | step;
     address = (line >> low << bits | step) << low | column;
+    indexStride = low == 0 ? NTT_THREADS : NTT_THREADS >> lineBits;
+    addressStride = indexStride << low;
   }
+
+  INLINE void advance() { index += indexStride, address += addressStride; }
+  INLINE u32 place() const { return SharedTile::place(index); }
 
   // `fine` covers the lowest PASS_BITS bits of the column and `coarse` the rest. An absent table holds only ones.
   INLINE Fr twisted(Fr value, const Fr *fine, const Fr *coarse) const {
-#pragma unroll 1
-    for (u32 part = column; fine != nullptr; part >>= PASS_BITS, fine = coarse, coarse = nullptr) {
-      Fr factor = fine[part % (1u << PASS_BITS) << bits | step];
-      value = value * factor;
-    }
-    return value;
+    if (fine == nullptr) return value;
+    u32 step = index % (1u << bits);
+    Fr factor = fine[column % (1u << PASS_BITS) << bits | step];
+    if (coarse != nullptr) value = value * Fr(coarse[column >> PASS_BITS << bits | step]);
+    return value * factor;
   }
 };
 
-// One stage of butterflies. Twiddles vary slowest across threads, so that whole warps skip the factor one.
-template <bool FORWARD> INLINE void butterflies(SharedTile &tile, u32 stage, const Twiddle *twiddles) {
-  u32 groupBits = TILE_BITS - 1 - stage, partner = SharedTile::place(1u << stage);
-#pragma unroll 1
-  for (u32 i = threadIdx.x; i < 1u << (TILE_BITS - 1); i += NTT_THREADS) {
-    u32 k = i >> groupBits, place = SharedTile::place(i % (1u << groupBits) << (stage + 1) | k);
-    const Twiddle &twiddle = twiddles[k << (PASS_BITS - 1 - stage)];
-    Fr y = tile.load(place ^ partner);
-    if (FORWARD && k != 0) y = twiddle.times(y);
-    Fr x = tile.load(place);
-    tile.store(place, x + y);
-    y = x - y;
-    if (!FORWARD && k != 0) y = twiddle.times(y);
-    tile.store(place ^ partner, y);
+// The twiddles of all levels. The 16-byte words of one level's lie side by side, so that a warp's loads coalesce.
+struct Twiddles {
+  static constexpr u32 WORDS = sizeof(Twiddle) / sizeof(uint4), COLUMNS = 2 << (PASS_BITS - RADIX_BITS);
+  uint4 words[RADIX - 1][WORDS][COLUMNS];
+
+  // The 2^(stage + RADIX_BITS)-th root of unity, to the power of k times the reversed `position`.
+  INLINE Twiddle at(u32 stage, u32 k, u32 position) const {
+    union {
+      Twiddle twiddle;
+      uint4 words[WORDS];
+    } own;
+#pragma unroll
+    for (u32 word = 0; word < WORDS; word++)
+      own.words[word] = __ldca(&words[position - 1][word][0] + (1u << stage | k));
+    return own.twiddle;
   }
+};
+
+// The RADIX elements of a tile that one thread transforms at a level.
+struct Octet {
+  SharedTile &tile;
+  u32 first, ones, twos, fours;
+
+  INLINE Octet(SharedTile &tile, u32 index, u32 stage)
+      : tile(tile), first(tile.place(index)), ones(tile.place(1u << stage)), twos(tile.place(2u << stage)),
+        fours(tile.place(4u << stage)) {}
+
+  INLINE u32 place(u32 i) const { return first ^ (i & 1 ? ones : 0) ^ (i & 2 ? twos : 0) ^ (i & 4 ? fours : 0); }
+  INLINE Fr load(u32 i) const { return tile.load(place(i)); }
+  INLINE void store(u32 i, const Fr &value) const { tile.store(place(i), value); }
+};
+
+// The butterflies of index bits `stage` to `end`. Only the level that begins at zero may have fewer than RADIX_BITS.
+template <bool FORWARD> INLINE void level(SharedTile &tile, u32 stage, u32 end, const Twiddles &twiddles) {
+  u32 k = threadIdx.x % (1u << stage);
+  Octet own(tile, (threadIdx.x - k) << RADIX_BITS | k, stage);
+  if constexpr (!FORWARD) inverseEight(own, end - stage);
+  if (stage > 0) {
+#pragma unroll 1
+    for (u32 i = 1; i < RADIX; i++) own.store(i, twiddles.at(stage, k, i).times(own.load(i)));
+  }
+  if constexpr (FORWARD) forwardEight(own, end - stage);
   __syncthreads();
 }
 
 // value k / 2^64, which takes one row of a product and two steps of its reduction.
 INLINE Fr timesIndex(const Fr &value, u32 k) {
-  Columns<10> columns;
-  columns.addRow<0>(value.limbs, k);
-  return Fr::reduce(columns.merged());
+  return Fr::finished(Fr::sumOfRows<2>([&](auto &columns, auto position) {
+    if constexpr (position.VALUE == 0) columns.template addRow<0>(value.limbs, k);
+  }));
 }
 
-// `twiddles` holds the first half of the powers of the 2^PASS_BITS-th root of unity. If `indexBits` is not zero, each
-// coefficient is first multiplied by its index, which is its address with so many bits reversed.
+INLINE void fillTile(SharedTile &tile, const Fr *values, u32 size, Element element) {
+#pragma unroll
+  for (u32 i = 0; i < RADIX; i++, element.advance())
+    tile.request(element.place(), values + (element.address & (size - 1)));
+  awaitCopies();
+}
+
+// If `indexBits` is not zero, each coefficient is first multiplied by its index, which is its address with so many bits
+// reversed.
 KERNEL(NTT_THREADS, 6)
-forwardPass(Fr *values, u32 size, u32 low, u32 bits, const Twiddle *twiddles, const Fr *fine, const Fr *coarse,
+forwardPass(Fr *values, u32 size, u32 low, u32 bits, const Twiddles *twiddles, const Fr *fine, const Fr *coarse,
             u32 indexBits) {
   __shared__ SharedTile tile;
+  Element element(low, bits);
+  fillTile(tile, values, size, element);
 #pragma unroll 1
-  for (u32 i = threadIdx.x; i < 1u << TILE_BITS; i += NTT_THREADS) {
-    Element element(i, low, bits);
-    Fr value = element.address < size ? element.twisted(values[element.address], fine, coarse) : Fr::zero();
-    tile.store(element.place, indexBits == 0 ? value : timesIndex(value, reverseBits(element.address, indexBits)));
+  for (u32 i = 0; i < RADIX; i++, element.advance()) {
+    Fr value = element.twisted(tile.load(element.place()), fine, coarse);
+    tile.store(element.place(), indexBits == 0 ? value : timesIndex(value, reverseBits(element.address, indexBits)));
   }
   __syncthreads();
-  for (u32 stage = 0; stage < bits; stage++) butterflies<true>(tile, stage, twiddles);
-  for (u32 i = threadIdx.x; i < 1u << TILE_BITS; i += NTT_THREADS) {
-    Element element(i, low, bits);
-    if (element.address < size) values[element.address] = tile.load(element.place);
+#pragma unroll 1
+  for (u32 stage = 0, end = (bits - 1) % RADIX_BITS + 1; end <= bits; stage = end, end += RADIX_BITS) {
+    level<true>(tile, stage, end, *twiddles);
+  }
+  element = Element(low, bits);
+#pragma unroll
+  for (u32 i = 0; i < RADIX; i++, element.advance()) {
+    if (element.address < size) values[element.address] = tile.load(element.place());
   }
 }
 
 // Takes the inverses of the forward tables. Where given, `times` multiplies the input and the output is subtracted from
 // `minuend`, element by element, which saves a trip through memory each.
 KERNEL(NTT_THREADS, 6)
-inversePass(Fr *values, u32 size, u32 low, u32 bits, const Twiddle *twiddles, const Fr *fine, const Fr *coarse,
+inversePass(Fr *values, u32 size, u32 low, u32 bits, const Twiddles *twiddles, const Fr *fine, const Fr *coarse,
             const Fr *times, const Fr *minuend) {
   __shared__ SharedTile tile;
-  for (u32 i = threadIdx.x; i < 1u << TILE_BITS; i += NTT_THREADS) {
-    Element element(i, low, bits);
-    Fr value = element.address < size ? values[element.address] : Fr::zero();
-    if (times != nullptr && element.address < size) value = value * Fr(times[element.address]);
-    tile.store(element.place, value);
+  Element element(low, bits);
+  fillTile(tile, values, size, element);
+#pragma unroll 1
+  for (u32 i = 0; times != nullptr && i < RADIX; i++, element.advance()) {
+    tile.store(element.place(), tile.load(element.place()) * Fr(times[element.address & (size - 1)]));
   }
   __syncthreads();
-  for (u32 stage = bits; stage-- > 0;) butterflies<false>(tile, stage, twiddles);
 #pragma unroll 1
-  for (u32 i = threadIdx.x; i < 1u << TILE_BITS; i += NTT_THREADS) {
-    Element element(i, low, bits);
-    if (element.address >= size) continue;
-    Fr value = element.twisted(tile.load(element.place), fine, coarse);
+  for (u32 end = bits; end > 0; end -= min(end, RADIX_BITS)) {
+    level<false>(tile, end - min(end, RADIX_BITS), end, *twiddles);
+  }
+  element = Element(low, bits);
+#pragma unroll 1
+  for (u32 i = 0; i < RADIX && element.address < size; i++, element.advance()) {
+    Fr value = element.twisted(tile.load(element.place()), fine, coarse);
     values[element.address] = minuend == nullptr ? value : Fr(minuend[element.address]) - value;
   }
 }

@@ -1,157 +1,165 @@
-// Batched affine additions: a round adds neighbours in a list of points, and halves it. A thread shares one inversion
-// among all its pairs, so an addition in G1 costs 5 M + 1 S.
+// Batched affine additions: a round adds neighbours in a list of points, and halves it. A block shares one inversion
+// among all its pairs, so an addition in G1 takes six products, with three shared factors.
 #pragma once
-#include "curve.cuh"
 #include "division.cuh"
-#include "sorted.cuh"
+#include "lists.cuh"
 
-// Sorted indexes into the bases. As in the other list, a point's handle and its stored
-// y can be loaded well before they are looked at, which hides the wait for memory.
-template <class F> struct GatheredPoints {
-  const Affine<F> *bases;
-  const u32 *sorted;
-
-  INLINE u32 handle(u32 index) const { return sorted[index]; }
-  INLINE F x(u32 handle) const { return handle == NONE ? F::zero() : bases[handle & ~NEGATE].x; }
-  INLINE F storedY(u32 handle) const { return bases[handle == NONE ? 0 : handle & ~NEGATE].y; }
-  INLINE F y(u32 handle, const F &stored) const { return handle & NEGATE ? negated(stored) : stored; }
+// Two neighbours of a round's input, by their handles, and the place of their sum.
+struct Pair {
+  u32 place, left, right;
 };
 
-// The list that a round writes. The 16-byte words of 32 neighbours are interleaved, so a warp's accesses coalesce.
-template <class F> struct TiledPoints {
-  static constexpr u32 WORDS = sizeof(F) / sizeof(uint4);
-  union Coordinate {
-    F value;
-    uint4 words[WORDS];
-  };
+// One round of one block. A thread takes every THREADS-th pair of a list of places. Each loop asks for a place, its
+// handles and its points in three turns running, which hides the waits for memory. All rounds share these loops, since
+// a copy for the first would overflow the instruction cache. It lives in shared memory, since the loops have no
+// registers to spare.
+template <class F, u32 THREADS> struct Round {
+  Addends<F> in;
+  uint4 *sums;
+  const u32 *places;
+  u32 pairs;
+  Prefetch<F, THREADS, 4 * sizeof(Fp) / sizeof(F)> ahead;
 
-  uint4 *tiles;
+  INLINE PointList<F> out() const { return {sums, WARP_TILE}; }
 
-  INLINE u32 handle(u32 index) const { return index; }
-  INLINE F x(u32 index) const { return load(start(index), 32); }
-  INLINE F storedY(u32 index) const { return load(start(index) + 32 * WORDS, 32); }
-  INLINE F y(u32, const F &stored) const { return stored; }
-  INLINE void setX(u32 index, const F &value) const { store(start(index), value); }
-  INLINE void setY(u32 index, const F &value) const { store(start(index) + 32 * WORDS, value); }
-
-  // The list that begins after so many points, at a whole tile.
-  INLINE TiledPoints after(u32 points) const { return {start((points + 31) / 32 * 32)}; }
-
-  // The intrinsic tells the compiler that this is global memory, which it cannot always see.
-  static INLINE F load(const uint4 *from, u32 stride) {
-    Coordinate coordinate;
-#pragma unroll
-    for (u32 i = 0; i < WORDS; i++) coordinate.words[i] = __ldca(from + stride * i);
-    return coordinate.value;
+  INLINE void copySingle(u32 place) const {
+    u32 handle = in.handle(2 * place);
+    F x = in.x(handle).load(), y = in.x(handle).y().load();
+    out().x(place).store(x), out().x(place).y().store(handle & NEGATE ? negated(y) : y);
   }
 
-private:
-  INLINE uint4 *start(u32 index) const { return tiles + u64(index / 32) * (64 * WORDS) + index % 32; }
-
-  static INLINE void store(uint4 *to, const F &value) {
-    Coordinate coordinate{value};
-#pragma unroll
-    for (u32 i = 0; i < WORDS; i++) to[32 * i] = coordinate.words[i];
-  }
-};
-
-// Either list, so that all rounds share one loop. Two copies of it would overflow the instruction cache.
-template <class F> struct RoundInput {
-  const uint4 *words;
-  const u32 *sorted; // Absent after the first round.
-
-  INLINE u32 handle(u32 index) const { return sorted == nullptr ? index : __ldca(sorted + index); }
-  INLINE F x(u32 handle) const { return handle == NONE ? F::zero() : load(handle, 0); }
-  INLINE F storedY(u32 handle) const { return load(handle == NONE ? 0 : handle, 1); }
-  INLINE F y(u32 handle, const F &stored) const { return handle & NEGATE ? stored.opposite() : stored; }
-
-private:
-  using Tiled = TiledPoints<F>;
-
-  INLINE F load(u32 handle, u32 coordinate) const {
-    u32 stride = sorted == nullptr ? 32 : 1, index = handle & ~NEGATE, lane = index & (stride - 1);
-    return Tiled::load(words + u64(index - lane) * (2 * Tiled::WORDS) + lane + coordinate * Tiled::WORDS * stride,
-                       stride);
-  }
-};
-
-// One thread's pairs: first, first + stride, and so on up to `last`.
-template <class F> struct PairBatch {
-  RoundInput<F> in;
-  TiledPoints<F> out;
-  u32 first, last, stride;
-
-  // Going up, each pair's note waits in the place of its sum.
-  INLINE Fp multiplyDenominators() const {
+  // Going up, each pair's note waits in the place of its sum. A sum that needs no division is written at once.
+  INLINE Fp multiplyDenominators() {
+    auto request = [&](Pair pair) {
+      ahead.request(in.x(pair.left), in.x(pair.right), in.x(pair.left).y(), in.x(pair.right).y());
+    };
     Fp product = Fp::one();
-    Handles now = handles(first), next = handles(min(first + stride, last));
-    F x1 = in.x(now.left), x2 = in.x(now.right);
-    for (u32 pair = first; pair <= last; pair += stride) {
-      F denominator = x2 - x1;
-      bool trivial = x1.isZero() || x2.isZero();
-      if (!trivial && denominator.isZero()) denominator = doubled(in.y(now.left, in.storedY(now.left)));
-      now = next;
-      x1 = in.x(now.left), x2 = in.x(now.right);
-      next = handles(min(pair + 2 * stride, last));
-      F note = Division<F>::note(product, denominator);
-      out.setX(pair, note);
-      if (!trivial) product = Division<F>::times(product, note, denominator);
+    Pair now = pair(place(threadIdx.x)), next = pair(place(threadIdx.x + THREADS));
+    u32 later = place(threadIdx.x + 2 * THREADS);
+    request(now);
+    for (u32 i = threadIdx.x; i < pairs; i += THREADS) {
+      awaitCopies();
+      F x1 = ahead.take(0, in.x(now.left)), x2 = ahead.take(1, in.x(now.right));
+      F y1 = signedY(now.left, ahead.take(2, in.x(now.left).y()));
+      F y2 = signedY(now.right, ahead.take(3, in.x(now.right).y()));
+      F denominator = x2 - x1, numerator = y2 - y1;
+      Stored<F> sum = out().x(now.place);
+      request(now = next);
+      next = pair(later), later = place(i + 3 * THREADS);
+      if (mayBeSpecial(x1, x2, denominator)) {
+        if (x1.isZero() || x2.isZero()) {
+          sum.store(x1.isZero() ? x2 : x1), sum.y().store(x1.isZero() ? y2 : y1);
+          continue;
+        }
+        if (denominator.isZero() && !numerator.isZero()) {
+          sum.store(F::zero());
+          continue;
+        }
+        if (denominator.isZero()) {
+          // The tangent.
+          F xx = squareOf(x1);
+          denominator = doubled(y1), numerator = doubled(xx) + xx;
+        }
+      }
+      Affine<F> note = Division<F>::join(product, numerator, denominator);
+      sum.store(note.x);
+      if constexpr (Division<F>::LONG_NOTE) sum.y().store(note.y);
     }
+    awaitCopies();
     return product;
   }
 
   // Going down, from the inverse of that product.
-  INLINE void add(Fp inverted) const {
-    Handles now = handles(last), next = handles(below(last));
-    F note = out.x(last), x1, x2, y1, y2;
-    auto load = [&] {
-      x1 = in.x(now.left), x2 = in.x(now.right), y1 = in.storedY(now.left), y2 = in.storedY(now.right);
+  INLINE void add(Fp &inverted) {
+    u32 last = pairs - 1 - (pairs - 1 - threadIdx.x) % THREADS;
+    auto request = [&](Pair pair) {
+      ahead.request(in.x(pair.left), in.x(pair.right), out().x(pair.place), in.x(pair.left).y());
     };
-    if constexpr (LOADS_EARLY) load();
-    for (u32 pair = last + stride; pair != first;) {
-      pair -= stride;
-      if constexpr (!LOADS_EARLY) load();
-      Fp reciprocal = Division<F>::reciprocal(inverted, note);
-      F leftY = in.y(now.left, y1), rightY = in.y(now.right, y2), slope, run;
-      bool trivial = x1.isZero() || x2.isZero();
-      if (trivial) {
-        out.setX(pair, x1.isZero() ? x2 : x1);
-        out.setY(pair, x1.isZero() ? rightY : leftY);
-      } else {
-        F denominator = x2 - x1, numerator = rightY - leftY;
-        bool opposite = false;
-        if (denominator.isZero()) {
-          // The tangent. Opposite points take the same path, so that both passes agree on the denominator.
-          opposite = !numerator.isZero();
-          F xx = x1.squared();
-          numerator = doubled(xx) + xx;
-          denominator = doubled(leftY);
+    Pair now = pair(place(last)), next = pair(place(last - THREADS));
+    u32 later = place(last - 2 * THREADS);
+    request(now);
+    for (u32 i = last; i32(i) >= 0; i -= THREADS) {
+      F x1, x2;
+      auto takeXs = [&] {
+        awaitCopies();
+        x1 = ahead.take(0, in.x(now.left)), x2 = ahead.take(1, in.x(now.right));
+      };
+      auto takeY = [&] { return signedY(now.left, ahead.take(3, in.x(now.left).y())); };
+      auto moveOn = [&] {
+        request(now = next);
+        next = pair(later), later = place(i - 3 * THREADS);
+      };
+      takeXs();
+      Affine<F> note{ahead.take(2, out().x(now.place))};
+      if constexpr (Division<F>::LONG_NOTE) note.y = out().x(now.place).y().load();
+      F denominator = x2 - x1;
+      if (mayBeSpecial(x1, x2, denominator)) {
+        if (x1.isZero() || x2.isZero() || (denominator.isZero() && note.x.isZero())) {
+          moveOn();
+          continue;
         }
-        inverted = Division<F>::times(inverted, note, denominator);
-        slope = Division<F>::quotient(numerator, denominator, reciprocal);
-        F x3 = slope.squared() - x1 - x2;
-        out.setX(pair, x3);
-        if (opposite) out.setX(pair, F::zero());
-        run = x1 - x3;
+        if (denominator.isZero()) denominator = doubled(takeY());
       }
-      now = next;
-      next = handles(below(below(pair)));
-      note = out.x(below(pair));
-      if constexpr (LOADS_EARLY) load();
-      if (!trivial) out.setY(pair, slope * run - leftY);
+      typename Division<F>::Slope slope = Division<F>::shed(inverted, note, denominator);
+      F square = slope.square();
+      // Taking them again has kept their registers free.
+      takeXs();
+      F x3 = Division<F>::less(square, x1, x2), run = x1 - x3, y1 = takeY();
+      Stored<F> sum = out().x(now.place);
+      sum.store(x3);
+      moveOn();
+      sum.y().store(Division<F>::less(slope.times(run), y1));
     }
+    awaitCopies();
   }
 
 private:
-  // Whether there are registers to load a pair before the last product of the one above it.
-  static constexpr bool LOADS_EARLY = sizeof(F) == sizeof(Fp);
+  static INLINE bool mayBeSpecial(const F &x1, const F &x2, const F &denominator) {
+    return x1.mayBeZero() | x2.mayBeZero() | denominator.mayBeZero();
+  }
 
-  struct Handles {
-    u32 left, right;
-  };
+  static INLINE F signedY(u32 handle, const F &stored) { return handle & NEGATE ? stored.opposite() : stored; }
 
-  INLINE u32 below(u32 pair) const { return pair == first ? pair : pair - stride; }
-  INLINE Handles handles(u32 pair) const { return {in.handle(2 * pair), in.handle(2 * pair + 1)}; }
+  // A number past either end gives the last place, whose points are then fetched in vain.
+  INLINE u32 place(u32 number) const { return __ldca(places + min(number, pairs - 1)); }
+  INLINE Pair pair(u32 place) const { return {place, in.handle(2 * place), in.handle(2 * place + 1)}; }
+};
+
+// The places of one round that have work: those with two points from the start of `places`, and those with one from its
+// end. The padding of runs so costs no additions.
+struct RoundWork {
+  u32 pairs, singles;
+
+  // Input point i of the round covers the `width` entries from `width` i on, and padding comes last in a run.
+  INLINE RoundWork(const u32 *sorted, u32 width, u32 count, u32 *places) {
+    constexpr u32 AT_ONCE = 8;
+    __shared__ u32 taken[2];
+    if (threadIdx.x < 2) taken[threadIdx.x] = 0;
+    __syncthreads();
+    u32 lane = threadIdx.x % 32;
+    for (u32 first = (threadIdx.x - lane) * AT_ONCE; first < count; first += blockDim.x * AT_ONCE) {
+      u32 left[AT_ONCE], right[AT_ONCE], paired[AT_ONCE], total = 0;
+#pragma unroll
+      for (u32 i = 0; i < AT_ONCE; i++) {
+        u32 place = first + 32 * i + lane;
+        left[i] = place < count ? __ldca(sorted + 2 * place * width) : NONE;
+        right[i] = place < count ? __ldca(sorted + (2 * place + 1) * width) : NONE;
+      }
+#pragma unroll
+      for (u32 i = 0; i < AT_ONCE; i++) total += __popc(paired[i] = __ballot_sync(~0u, right[i] != NONE));
+      u32 start = __shfl_sync(~0u, lane == 0 ? atomicAdd(taken, total) : 0, 0);
+#pragma unroll
+      for (u32 i = 0; i < AT_ONCE; start += __popc(paired[i]), i++) {
+        if (right[i] != NONE) {
+          places[start + __popc(paired[i] & ((1u << lane) - 1))] = first + 32 * i + lane;
+        } else if (left[i] != NONE) {
+          places[count - 1 - atomicAdd(taken + 1, 1)] = first + 32 * i + lane;
+        }
+      }
+    }
+    __syncthreads();
+    pairs = taken[0], singles = taken[1];
+  }
 };
 
 // Cuts a list into shares that blocks take in turn, counted in units of one group for each thread. If there are more
@@ -181,18 +189,24 @@ private:
 };
 
 // One block takes its groups through all rounds alone, since a round adds only neighbours. Between the rounds they lie
-// in `own`, which has room for three quarters of their entries.
-template <class F>
-INLINE void addPairs(RoundInput<F> in, u32 groups, u32 rounds, TiledPoints<F> own, TiledPoints<F> sums) {
+// in `own`, which has room for three quarters of their entries. `places` has room for half.
+template <u32 THREADS, class F>
+INLINE void addPairs(Addends<F> in, u32 groups, u32 rounds, u32 *places, PointList<F> own, PointList<F> sums) {
+  __shared__ Round<F, THREADS> round;
+  const u32 *sorted = in.sorted;
 #pragma unroll 1
-  for (u32 left = rounds; left-- > 0;) {
-    TiledPoints<F> out = left == 0 ? sums : (rounds - left) % 2 ? own : own.after(groups << (rounds - 1));
-    u32 pairs = groups << left, first = threadIdx.x;
-    if (first < pairs) {
-      PairBatch<F> batch{in, out, first, pairs - 1 - (pairs - 1 - first) % blockDim.x, blockDim.x};
-      batch.add(inverse(batch.multiplyDenominators()));
+  for (u32 number = 0; number < rounds; number++) {
+    u32 count = groups << (rounds - 1 - number);
+    RoundWork work(sorted, 1u << number, count, places);
+    if (threadIdx.x == 0) {
+      round.in = number == 0 ? in : Addends<F>{round.out(), nullptr};
+      round.sums = number == rounds - 1 ? sums.words : own.after(number % 2 * groups << (rounds - 1)).words;
+      round.places = places, round.pairs = work.pairs;
     }
     __syncthreads();
-    in = {out.tiles, nullptr};
+    for (u32 i = threadIdx.x; i < work.singles; i += THREADS) round.copySingle(places[count - 1 - i]);
+    Fp &inverted = blockInverse<THREADS>(threadIdx.x < round.pairs ? round.multiplyDenominators() : Fp::one());
+    if (threadIdx.x < round.pairs) round.add(inverted);
+    __syncthreads();
   }
 }

@@ -1,10 +1,11 @@
-// Double-width products, for factors whose top limb has a bit to spare.
+// Double-width products.
 #pragma once
 #include "limbs.cuh"
 
 // A sum of 64-bit products. The hardware adds a product only to an aligned register pair, so products at even and at
-// odd limb positions are summed apart, and merged once at the end.
-template <int N> struct Columns {
+// odd limb positions are summed apart, and merged once at the end. SPARE_BITS saves a carry in each row. It promises
+// that the top limbs of all rows at one position add up to less than 2^32.
+template <int N, bool SPARE_BITS = true> struct Columns {
   Limbs<N> byParity[2] = {};
 
   // Adds a[i] * b at POSITION + i, for every second i from FIRST, continuing `chain`. M is even.
@@ -13,11 +14,12 @@ template <int N> struct Columns {
       Limbs<N> &sum = byParity[(POSITION + FIRST) & 1];
       chain.multiplyAdd(sum[POSITION + FIRST], sum[POSITION + FIRST + 1], a[FIRST], b);
       addAlternate<POSITION, FIRST + 2>(chain, a, b);
-      // The odd limbs' products end one limb higher, in a pair that the spare bit keeps from overflowing. It also
-      // takes the carry out of the even limbs' products.
-      if constexpr (FIRST == M - 2) {
+      if constexpr (SPARE_BITS && FIRST == M - 2) {
+        // The odd limbs' products end one limb higher, in a pair that cannot overflow. It takes this carry too.
         u32 &top = byParity[~POSITION & 1][POSITION + M];
         top = chain.add(top, 0);
+      } else if constexpr (!SPARE_BITS && FIRST >= M - 2 && POSITION + FIRST + 2 < N) {
+        sum[POSITION + FIRST + 2] = chain.add(sum[POSITION + FIRST + 2], 0);
       }
     }
   }

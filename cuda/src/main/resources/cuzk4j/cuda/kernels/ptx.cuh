@@ -54,4 +54,24 @@ public:
   }
 };
 
+// Begins to[TO] = from[FROM], from global to shared memory, with no register in between. Cards before sm_80 copy at
+// once.
+template <u32 TO, u32 FROM> INLINE void copyAsync(uint4 *to, const uint4 *from) {
+#if __CUDA_ARCH__ >= 800
+  u32 address = __cvta_generic_to_shared(to);
+  asm volatile("cp.async.ca.shared.global [%0 + %1], [%2 + %3], 16;" ::"r"(address), "n"(16 * TO), "l"(from),
+               "n"(16 * FROM)
+               : "memory");
+#else
+  to[TO] = from[FROM];
+#endif
+}
+
+// Waits for this thread's copies.
+INLINE void awaitCopies() {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.wait_all;" ::: "memory");
+#endif
+}
+
 #endif

@@ -230,8 +230,11 @@ KERNEL(256, 1) addBlockStarts(u32 *starts, u32 length, const u32 *blockStarts) {
   if (i < length) starts[i] += blockStarts[i / (SCAN_THREADS * SCAN_PER_THREAD)];
 }
 
+constexpr u32 PAD_THREADS = 8; // For each run, as in EntrySort.java.
+
 KERNEL(256, 1) padRuns(const u32 *ends, u32 buckets, u32 rounds, u32 *sorted) {
-  u32 bucket = threadIndex();
+  u32 bucket = threadIndex() / PAD_THREADS, slack = (1u << rounds) - 1;
   if (bucket >= buckets) return;
-  for (u32 i = ends[bucket]; i % (1u << rounds) != 0; i++) sorted[i] = NONE;
+  u32 end = ends[bucket];
+  for (u32 i = end + threadIdx.x % PAD_THREADS; i < ((end + slack) & ~slack); i += PAD_THREADS) sorted[i] = NONE;
 }

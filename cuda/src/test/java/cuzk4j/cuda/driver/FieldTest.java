@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 class FieldTest {
     private static final BigInteger P = new BigInteger(
             "1a0111ea397fe69a4b1ba7b6434bacd764774b84f38512bf6730d2a0f6b0f6241eabfffeb153ffffb9feffffffffaaab", 16);
-    private static final int RESULTS = 6;
+    private static final int RESULTS = 7;
 
     private final Random random = new Random(7);
 
@@ -85,7 +85,8 @@ class FieldTest {
                             a.times(b).scaled(perRadix),
                             a.times(a).scaled(perRadix),
                             a.minus(b).times(b).scaled(perRadix),
-                            modulus.equals(P) ? a.inverse().scaled(radix.pow(2)) : a.scaled(perRadix));
+                            modulus.equals(P) ? a.inverse().scaled(radix.pow(2)) : a.scaled(perRadix),
+                            a.times(b).scaled(perRadix));
         }
     }
 

@@ -57,6 +57,18 @@ class MsmTest {
         check(list(40, _ -> Fr.random(random)), Collections.nCopies(40, Fr.ZERO));
     }
 
+    /** Chunks and counted tiles cut each other, one tile is empty, and one stretch has no zeros. */
+    @Test
+    void nearlyAllScalarsZero() {
+        int length = 3 * 8192 + 77;
+        List<Fr> scalars = list(length, i -> {
+            boolean present = i / 8192 != 1 && (random.nextInt(200) == 0 || i % 8192 < 40 || i % 8192 > 8150);
+            return present ? Fr.random(random) : Fr.ZERO;
+        });
+        List<Fr> logarithms = list(length, i -> Fr.of(i + 1));
+        check(Query.H, G1.GROUP, logarithms, scalars, TestCard.cutSmall(0, OptionalInt.empty()));
+    }
+
     @Test
     void allScalarsEqual() {
         check(list(600, _ -> Fr.random(random)), Collections.nCopies(600, Fr.random(random)));
@@ -83,7 +95,7 @@ class MsmTest {
 
     /** The bases are the generator times {@code logarithms}. */
     private void check(List<Fr> logarithms, List<Fr> scalars) {
-        for (int rounds : new int[] {0, 1, 3}) {
+        for (int rounds : new int[] {0, 1, 3, 6}) {
             Limits limits = TestCard.cutSmall(0, OptionalInt.of(rounds));
             check(Query.H, G1.GROUP, logarithms, scalars, limits);
             check(Query.B_G2, G2.GROUP, logarithms, scalars, limits);
@@ -105,9 +117,10 @@ class MsmTest {
             Bases bases = Bases.allResident(test.card, query, resident);
 
             P sum = new ScriptedTask<P>(workspace, script -> {
-                        Msm msm = new Msm(test.card, limits, bases, new Scalars.Dense(values, 1), workspace.scratch());
+                        AdaptiveMsm msm = new AdaptiveMsm(
+                                test.card, limits, bases, new Scalars.Dense(values, 1), workspace.scratch());
                         msm.write(script);
-                        return () -> msm.result(group, 0);
+                        return () -> msm.result(group);
                     })
                     .run();
 

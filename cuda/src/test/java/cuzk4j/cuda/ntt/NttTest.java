@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The card's transforms against the host's, at sizes of one, two and three passes, and below one tile. */
 class NttTest {
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 5, 9, 10, 11, 15, 19})
+    @ValueSource(ints = {1, 2, 3, 5, 7, 9, 10, 11, 15, 19})
     void agreesWithTheHost(int logSize) {
         Random random = new Random(logSize);
         List<Fr> edges = List.of(Fr.ZERO, Fr.ONE, Fr.ONE.negate());
