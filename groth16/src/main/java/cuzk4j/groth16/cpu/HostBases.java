@@ -45,7 +45,7 @@ final class HostBases implements AutoCloseable {
                         POINTS_PER_READ,
                         query.pointBytes(),
                         (from, to) -> {
-                            throttle.acquire((to - from) * query.pointBytes(), () -> false);
+                            throttle.acquire((long) (to - from) * query.pointBytes(), () -> false);
                             read(file, query, from, to - from);
                         }))
                 .toList();
