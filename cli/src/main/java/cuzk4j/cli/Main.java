@@ -7,6 +7,7 @@ import cuzk4j.cli.commands.CheckCommand;
 import cuzk4j.cli.commands.CircuitCommand;
 import cuzk4j.cli.commands.CompletionCommand;
 import cuzk4j.cli.commands.DemoCommand;
+import cuzk4j.cli.commands.HaproxyConfigCommand;
 import cuzk4j.cli.commands.ManPageCommand;
 import cuzk4j.cli.commands.ProveCommand;
 import cuzk4j.cli.commands.Range;
@@ -19,6 +20,7 @@ import cuzk4j.cli.commands.WitnessCommand;
 import cuzk4j.cli.doctor.DoctorCommand;
 import cuzk4j.cli.prepare.PrepareCommand;
 import cuzk4j.cli.steer.CancelCommand;
+import cuzk4j.cli.steer.DrainCommand;
 import cuzk4j.cli.steer.EnableCommand;
 import cuzk4j.cli.steer.EvictCommand;
 import cuzk4j.cli.steer.JobsCommand;
@@ -62,6 +64,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             JobsCommand.class,
             CancelCommand.class,
             PauseCommand.class,
+            DrainCommand.class,
             ResumeCommand.class,
             PreloadCommand.class,
             EvictCommand.class,
@@ -70,6 +73,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             DoctorCommand.class,
             FetchParamsCommand.class,
             PrepareCommand.class,
+            HaproxyConfigCommand.class,
             LotusWorkerCommand.class,
             ProcessorCommand.class,
             ProveCommand.class,

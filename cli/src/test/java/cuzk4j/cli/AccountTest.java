@@ -113,7 +113,7 @@ class AccountTest {
     }
 
     @Test
-    void startingServingPausedAndStopping() throws Exception {
+    void startingServingPausedDrainedAndStopping() throws Exception {
         card.freeze();
         Story story = start("", card.spec(KINDS));
         story.is("starting", "");
@@ -123,6 +123,11 @@ class AccountTest {
         story.client.pause(false);
         story.is("paused", POSTS, "warning: Sealing is paused");
         story.client.resume();
+        story.is("serving", ALL);
+
+        assertThat(story.run("drain").succeeded()).contains("is drained");
+        story.is("draining", "", "warning: The daemon is being drained");
+        assertThat(story.run("resume").succeeded()).contains("goes on");
         story.is("serving", ALL);
 
         var _ = story.daemon.engine().drain();

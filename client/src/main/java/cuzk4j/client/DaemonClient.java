@@ -4,6 +4,7 @@ import cuzk.control.v1.CancelJobsRequest;
 import cuzk.control.v1.ControlGrpc;
 import cuzk.control.v1.ControlGrpc.ControlBlockingStub;
 import cuzk.control.v1.DaemonStatus;
+import cuzk.control.v1.DrainRequest;
 import cuzk.control.v1.EnableCardRequest;
 import cuzk.control.v1.GetDaemonStatusRequest;
 import cuzk.control.v1.JobList;
@@ -228,7 +229,12 @@ public final class DaemonClient implements AutoCloseable {
         return control(stub -> stub.pause(request)).getWasPaused();
     }
 
-    /** Returns whether sealing was paused. */
+    /** Takes the daemon out of a balancer's rotation, and waits until its jobs have ended. */
+    public void drain() {
+        var _ = control(stub -> stub.drain(DrainRequest.getDefaultInstance()));
+    }
+
+    /** Returns whether sealing was paused, or drained. */
     public boolean resume() {
         return query(stub -> stub.resume(ResumeRequest.getDefaultInstance())).getWasPaused();
     }

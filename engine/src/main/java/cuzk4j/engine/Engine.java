@@ -205,7 +205,8 @@ public final class Engine implements AutoCloseable {
 
     /**
      * Prepares for a restart that fails no call. Health says to send nothing more. The jobs that are here, or arrive
-     * before a balancer has noticed, are proved. Later sealing waits as in a pause, and PoSt goes on.
+     * before a balancer has noticed, are proved. Later sealing waits as in a pause, and PoSt goes on. A second
+     * call adds the jobs that have arrived by then.
      *
      * @return completes when those jobs have ended, or fails with an {@link EngineException} if sealing is paused or resumed
      */

@@ -2,29 +2,51 @@ package cuzk4j.server;
 
 import static cuzk4j.server.Waiting.get;
 import static cuzk4j.server.Waiting.until;
+import static cuzk4j.server.WireRequests.MIB;
+import static cuzk4j.server.WireRequests.named;
+import static cuzk4j.server.WireRequests.padded;
+import static cuzk4j.server.WireRequests.porep;
 import static cuzk4j.server.WireRequests.snap;
 import static cuzk4j.server.WireRequests.window;
+import static cuzk4j.server.WireRequests.winning;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import cuzk.control.v1.DaemonStatus;
+import cuzk.control.v1.FailureCause;
 import cuzk.v1.AwaitProofResponse;
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.client.DaemonClient;
+import cuzk4j.client.ProofOutcome;
+import cuzk4j.engine.Engine;
 import cuzk4j.engine.fake.FakeCard;
+import cuzk4j.engine.fake.FakeParameters;
+import cuzk4j.engine.model.CardSpec;
+import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.filecoin.params.ParameterStore;
+import cuzk4j.groth16.backend.DeviceException;
 import cuzk4j.groth16.backend.Lane;
 import cuzk4j.protocol.Address;
+import cuzk4j.server.config.Config;
+import io.grpc.Status;
+import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.regex.Pattern;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Two daemons behind the shipped HAProxy configuration, in which only the addresses, the log and the user differ. */
+/** Daemons behind the shipped HAProxy configuration, in which only the addresses, the log and the user differ. */
 class BalancerTest {
     private final String haproxy = Tool.find("haproxy");
 
@@ -43,18 +65,20 @@ class BalancerTest {
         return directory.resolve("frontend.sock");
     }
 
-    private Tool balance(Ports first, Ports second) throws IOException {
+    private Tool balance(Ports... daemons) throws IOException {
         String config = Files.readString(Path.of(System.getProperty("cuzk4j.root"), "deploy/haproxy.cfg"))
                 .replace("log /dev/log", "log stdout")
                 .replaceAll("(user|group) haproxy", "")
                 .replace("/run/haproxy", directory.toString())
-                .replace("127.0.0.1:9820", frontend().toString())
-                .replace("192.0.2.1:9820 port 9821", first.grpc() + " port " + first.status())
-                .replace("192.0.2.2:9820 port 9821", second.grpc() + " port " + second.status())
-                .replace("192.0.2.1:9820", first.grpc())
-                .replace("192.0.2.2:9820", second.grpc());
-        assertThat(config).doesNotContain("192.0.2.");
+                .replace("127.0.0.1:9820", frontend().toString());
+        for (int index = 0; index < daemons.length; index++) {
+            String example = "192.0.2." + (index + 1) + ":9820";
+            config = config.replace(example + " check port 9821", example + " check port " + daemons[index].status())
+                    .replace(example, daemons[index].grpc());
+        }
+        config = config.replaceAll(".*192\\.0\\.2\\..*", "");
         Path file = Files.writeString(directory.resolve("haproxy.cfg"), config);
+        Tool.run(directory, "", List.of(haproxy, "-c", "-f", file.toString()));
         Tool tool = new Tool(directory, Map.of(), List.of(haproxy, "-db", "-f", file.toString()));
         until(() -> Files.exists(frontend()));
         return tool;
@@ -76,7 +100,7 @@ class BalancerTest {
             second.awaitMetric("cuzk_running_jobs", 1);
 
             Future<Void> stopped = CompletableFuture.runAsync(first.daemon::close, Thread::startVirtualThread);
-            balancer.awaitOutput("ready/gpu1 is DOWN");
+            balancer.awaitOutput("Server snap/gpu1 is DOWN");
             second.card.release();
             second.assertProves(get(curio.proveAsync(snap(3))), snap(3));
             first.card.release();
@@ -85,7 +109,7 @@ class BalancerTest {
             first.assertProves(get(answers.get(0)), requests.get(0));
             first.assertProves(get(answers.get(1)), requests.get(1));
             second.assertProves(get(curio.proveAsync(window(1))), window(1));
-            assertThat(balancer.output()).contains("curio ready/gpu2").doesNotContain("loading/");
+            assertThat(balancer.output()).contains("curio snap/gpu2").doesNotContain("unchecked/");
         }
     }
 
@@ -122,7 +146,7 @@ class BalancerTest {
         try (TestDaemon loading = new TestDaemon(directory, card, Map.of());
                 Tool balancer = balance(new Ports(loading), new Ports(loading));
                 DaemonClient curio = DaemonClient.connect(frontend().toString())) {
-            balancer.awaitOutput("has no server available");
+            balancer.awaitOutput("backend wpost has no server available");
             Future<AwaitProofResponse> held = curio.proveAsync(window(1));
             loading.awaitMetric("cuzk_unfinished_jobs", 1);
             card.release();
@@ -138,14 +162,21 @@ class BalancerTest {
                 Tool balancer = balance(new Ports(first), new Ports(second));
                 DaemonClient curio = DaemonClient.connect(frontend().toString())) {
             first.client.pause(false);
-            balancer.awaitOutput("ready/gpu1 is DOWN");
+            balancer.awaitOutput("Server snap/gpu1 is DOWN");
             second.assertProves(get(curio.proveAsync(snap(1))), snap(1));
             second.assertProves(get(curio.proveAsync(snap(2))), snap(2));
 
             second.client.pause(false);
-            balancer.awaitOutput("ready/gpu2 is DOWN");
+            balancer.awaitOutput("Server snap/gpu2 is DOWN");
             first.assertProves(get(curio.proveAsync(window(1))), window(1));
-            balancer.awaitOutput("curio paused/gpu");
+            balancer.awaitOutput("curio wpost/gpu");
+            Future<AwaitProofResponse> held = curio.proveAsync(snap(3));
+            until(() -> first.client.jobs().getUnfinishedCount()
+                            + second.client.jobs().getUnfinishedCount()
+                    == 1);
+            first.client.resume();
+            second.client.resume();
+            first.assertProves(get(held), snap(3));
         }
     }
 
@@ -161,6 +192,136 @@ class BalancerTest {
             daemon.assertProves(get(curio.proveAsync(WireRequests.winning(1))), WireRequests.winning(1));
             assertThat(waiting).isNotDone();
         }
+    }
+
+    /** The message's length takes from one to four bytes, and the id before the kind has any length. */
+    @Test
+    void aCallIsRoutedByItsKindWhateverItsSizeAndItsId() throws IOException {
+        try (TestDaemon daemon = TestDaemon.ready(directory);
+                Tool balancer = balance(new Ports(daemon));
+                DaemonClient curio = DaemonClient.connect(frontend().toString())) {
+            List<String> expected = new ArrayList<>();
+            for (SubmitProofRequest request : List.of(porep(1), snap(1), window(1), winning(1))) {
+                SubmitProofRequest tiny = SubmitProofRequest.newBuilder()
+                        .setProofKind(request.getProofKind())
+                        .build();
+                SubmitProofRequest small = named("\u0010\u0001".repeat(512), tiny);
+                for (SubmitProofRequest shaped : List.of(tiny, small, padded(small, MIB / 2), padded(tiny, 70 * MIB))) {
+                    assertThat(get(curio.attempt(shaped)).cause()).isEqualTo(FailureCause.INPUT);
+                    expected.add(request.getRequestId().replace("-1", ""));
+                }
+            }
+            until(() -> backends(balancer).size() == expected.size());
+            assertThat(backends(balancer)).containsExactlyInAnyOrderElementsOf(expected);
+        }
+    }
+
+    @Test
+    void noSteeringPasses() throws IOException {
+        try (TestDaemon daemon = TestDaemon.ready(directory);
+                Tool _ = balance(new Ports(daemon));
+                DaemonClient operator = DaemonClient.connect(frontend().toString())) {
+            for (ThrowingCallable call : List.<ThrowingCallable>of(
+                    () -> operator.pause(false),
+                    operator::drain,
+                    operator::resume,
+                    operator::reload,
+                    () -> operator.enable(0),
+                    () -> operator.cancelJobs("a"),
+                    () -> operator.cancel("a"),
+                    () -> operator.evict("snap-2k"),
+                    () -> operator.preload("snap-2k"))) {
+                Waiting.assertRefused(call, Status.Code.PERMISSION_DENIED, "steer each daemon at its own address");
+            }
+            assertThat(operator.account().getHealth()).isEqualTo(DaemonStatus.Health.HEALTH_SERVING);
+        }
+    }
+
+    /** Curio's retries have no pause, and WinningPoSt has none at all. So here every first attempt must succeed. */
+    @Test
+    void noTaskIsDroppedWhileOneDaemonCanProveIt() throws IOException {
+        FakeCard failing = new FakeCard(0);
+        Set<ProofKind> posts = Set.of(ProofKind.WINDOW_POST, ProofKind.WINNING_POST);
+        try (TestDaemon lacking = fromFiles("snap-2k winning-2k", new FakeCard(0).spec());
+                TestDaemon split =
+                        fromFiles("snap-2k wpost-2k winning-2k", failing.spec(posts), new FakeCard(1).spec(posts));
+                TestDaemon whole = fromFiles("snap-2k wpost-2k winning-2k", new FakeCard(0).spec());
+                Tool balancer = balance(new Ports(lacking), new Ports(split), new Ports(whole));
+                DaemonClient curio = DaemonClient.connect(frontend().toString())) {
+            balancer.awaitOutput("Server wpost/gpu1 is DOWN");
+            balancer.awaitOutput("Server snap/gpu2 is DOWN");
+            failing.failLoad(new DeviceException("fell off the bus", true));
+            proveEachKind(curio, 10);
+            split.awaitMetric("cuzk_card_up", 1);
+
+            lacking.client.pause(false);
+            balancer.awaitOutput("Server snap/gpu1 is DOWN");
+            proveEachKind(curio, 20);
+            lacking.client.resume();
+            balancer.awaitOutput("Server snap/gpu1 is UP");
+
+            // Only a drained daemon is left for WindowPoSt.
+            split.client.drain();
+            whole.daemon.close();
+            balancer.awaitOutput("Server wpost_later/gpu3 is DOWN");
+            proveEachKind(curio, 30);
+        }
+    }
+
+    @Test
+    void aRollingRestartFailsNoCall() throws IOException {
+        try (TestDaemon first = TestDaemon.ready(directory);
+                TestDaemon second = TestDaemon.ready(directory);
+                Tool _ = balance(new Ports(first), new Ports(second));
+                DaemonClient curio = DaemonClient.connect(frontend().toString())) {
+            first.card.hold(Lane.BULK);
+            List<CompletableFuture<ProofOutcome>> calls = new ArrayList<>();
+            until(() -> calls.add(curio.attempt(snap(calls.size())))
+                    && first.client.jobs().getUnfinishedCount() > 1);
+            CompletableFuture<Void> drained =
+                    CompletableFuture.runAsync(first.client::drain, Thread::startVirtualThread);
+            until(() -> first.health() == ServingStatus.NOT_SERVING);
+            assertThat(drained).isNotDone();
+            first.card.release();
+
+            CompletableFuture<Void> stopped = drained.thenRun(first.daemon::close);
+            until(() -> calls.add(curio.attempt(snap(calls.size())))
+                    && get(calls.getLast()).proved()
+                    && stopped.isDone());
+            get(stopped);
+            assertThat(calls).allMatch(call -> get(call).proved());
+        }
+    }
+
+    private TestDaemon fromFiles(String circuits, CardSpec... cards) throws IOException {
+        Path folder = Files.createTempDirectory(directory, "parameters");
+        Pattern.compile(" ").splitAsStream(circuits).forEach(id -> FakeParameters.write(folder, CircuitId.parse(id)));
+        Config config = Config.defaults(TestDaemon.onLoopback(Map.of()));
+        TestDaemon daemon = new TestDaemon(
+                folder,
+                new FakeCard(0),
+                config,
+                () -> new Engine(config.engine(), List.of(cards), ParameterStore.testFiles(List.of(folder))));
+        daemon.daemon.awaitReady();
+        return daemon;
+    }
+
+    private static void proveEachKind(DaemonClient curio, int firstSeed) {
+        for (int seed = firstSeed; seed < firstSeed + 3; seed++) {
+            for (SubmitProofRequest request : List.of(snap(seed), window(seed), winning(seed))) {
+                ProofOutcome outcome = get(curio.attempt(request));
+                assertThat(outcome.proved()).as(outcome.reason()).isTrue();
+            }
+        }
+    }
+
+    /** Where the log says that the calls went. */
+    private static List<String> backends(Tool balancer) throws IOException {
+        return Pattern.compile(" curio (\\w+)/gpu")
+                .matcher(balancer.output())
+                .results()
+                .map(match -> Objects.requireNonNull(match.group(1)))
+                .toList();
     }
 
     private static boolean isRunning(DaemonClient daemon) {

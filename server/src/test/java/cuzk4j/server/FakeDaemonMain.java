@@ -1,6 +1,8 @@
 package cuzk4j.server;
 
+import cuzk4j.engine.Engine;
 import cuzk4j.engine.fake.FakeCard;
+import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.groth16.backend.Lane;
 import cuzk4j.server.config.Config;
 import cuzk4j.server.log.Logging;
@@ -16,6 +18,8 @@ import java.util.Map;
 final class FakeDaemonMain {
     enum Card {
         SOUND,
+        /** Sound, and its engine warms up and watches its files, as a real one does. */
+        WATCHED,
         /** Finishes only WinningPoSts. */
         STUCK,
         WRONG
@@ -44,7 +48,7 @@ final class FakeDaemonMain {
     static void main(String[] arguments) throws IOException {
         FakeCard card = new FakeCard(0);
         switch (Card.valueOf(arguments[1])) {
-            case SOUND -> {}
+            case SOUND, WATCHED -> {}
             case STUCK -> card.hold(Lane.BULK);
             case WRONG -> card.answerWrongly();
         }
@@ -55,6 +59,11 @@ final class FakeDaemonMain {
         Path file = Path.of(arguments[0], "cuzk.toml");
         Config config = Files.exists(file) ? Config.load(file, settings) : Config.defaults(settings);
         Logging.configure(config);
-        System.exit(Daemon.serve(config, () -> TestDaemon.engine(config, card, Path.of(arguments[0]))));
+        System.exit(Daemon.serve(
+                config,
+                () -> Card.valueOf(arguments[1]) == Card.WATCHED
+                        ? new Engine(
+                                config.engine(), List.of(card.spec()), ParameterStore.seeded(Path.of(arguments[0]), 1))
+                        : TestDaemon.engine(config, card, Path.of(arguments[0]))));
     }
 }

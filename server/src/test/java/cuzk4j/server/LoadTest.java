@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -192,7 +193,50 @@ class LoadTest {
             daemon.awaitMetric("cuzk_uploads_waiting", 16);
 
             assertRefused(() -> daemon.client.prove(window(1)), Code.RESOURCE_EXHAUSTED, "16 WindowPoSts already wait");
+            assertThat(daemon.metric("cuzk_requests_total{outcome=\"refused\",proof_kind=\"window_post\"}"))
+                    .isOne();
+            assertThat(daemon.client.account().getProblems(0).getReason()).contains("16 WindowPoSts", "wpost-1");
+            assertThat(daemon.client.jobs().getUploadsWaiting()).isEqualTo(16);
             daemon.assertProves(winning(1));
+        }
+    }
+
+    @Test
+    void aDrainWaitsForARequestThatIsStillBeingSent() throws IOException {
+        try (TestDaemon daemon = TestDaemon.ready(directory)) {
+            Future<AwaitProofResponse> slow;
+            Future<Void> drained;
+            try (RawCaller _ = daemon.occupy(256 * MIB)) {
+                slow = daemon.client.proveAsync(padded(snap(1), MIB));
+                daemon.awaitMetric("cuzk_uploads_waiting", 1);
+                drained = CompletableFuture.runAsync(daemon.client::drain, Thread::startVirtualThread);
+                daemon.awaitMetric("cuzk_sealing_paused", 1);
+                // The engine's own drain knows nothing of that request.
+                get(daemon.daemon.engine().drainSealing());
+                assertThat(drained).isNotDone();
+            }
+            get(drained);
+
+            assertThat(daemon.metric("cuzk_proofs_completed_total")).isOne();
+            daemon.assertProves(get(slow), snap(1));
+        }
+    }
+
+    @Test
+    void anOversizedUploadIsRefusedAndOneWhoseCallerLeavesIsCancelled() throws IOException {
+        try (TestDaemon daemon = TestDaemon.ready(directory)) {
+            try (RawCaller huge = new RawCaller(daemon.daemon.address()).beginProve(257 * MIB, window(1))) {
+                huge.awaitAnswer();
+            }
+            try (RawCaller _ = new RawCaller(daemon.daemon.address()).beginProve(MIB, window(2))) {
+                daemon.awaitMetric("cuzk_receiving_bytes", MIB);
+            }
+            daemon.awaitMetric("cuzk_requests_total", 2);
+
+            assertThat(daemon.client.jobs().getRecentList())
+                    .map(job -> job.getJobId() + " " + job.getState())
+                    .containsExactly("wpost-2 CANCELLED", "wpost-1 REFUSED");
+            assertThat(daemon.metric("cuzk_failures_total")).isZero();
         }
     }
 
@@ -225,6 +269,7 @@ class LoadTest {
         try (TestDaemon daemon = TestDaemon.ready(directory, Map.of("daemon.keepalive", "200ms"));
                 RawCaller stalled = new RawCaller(daemon.daemon.address()).beginProve(256 * MIB)) {
             assertThat(stalled.awaitAnswer()).contains("stopped sending");
+            assertThat(daemon.metric("cuzk_requests_total{outcome=\"refused\"")).isOne();
             daemon.awaitMetric("cuzk_receiving_bytes", 0);
         }
     }

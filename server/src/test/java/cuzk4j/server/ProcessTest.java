@@ -6,7 +6,10 @@ import static cuzk4j.server.WireRequests.window;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import cuzk.control.v1.Capability;
+import cuzk.control.v1.DaemonStatus;
 import cuzk.control.v1.FailureCause;
+import cuzk.control.v1.ProblemReport;
 import cuzk.v1.AwaitProofResponse;
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.client.DaemonClient;
@@ -54,6 +57,33 @@ class ProcessTest {
             assertThat(daemon.output().lines().filter(line -> !line.matches("(TIMELINE,|CUZK_TIMING: ).*")))
                     .as("RUST_LOG hides all but the ready line")
                     .hasSize(1);
+        }
+    }
+
+    @Test
+    void aDaemonWithNoDescriptorsLeftIsUnavailableAndBlamesNoFile() throws IOException {
+        String prlimit = Tool.find("prlimit");
+        List<String> command = FakeDaemonMain.command(directory, Card.WATCHED, "daemon.listen=" + socket());
+        try (Tool daemon = new Tool(directory, Map.of(), command);
+                DaemonClient client = DaemonClient.connect(socket().toString())) {
+            daemon.awaitOutput(READY);
+            // Here each class is a file, so those that report a problem are loaded first.
+            client.pause(false);
+            assertThat(client.account().getProblemsList()).hasSize(1);
+            assertThat(client.metrics()).contains("cuzk_ready 1");
+            client.resume();
+
+            Tool.run(directory, "", List.of(prlimit, "--pid=" + daemon.process.pid(), "--nofile=3:"));
+            until(() -> client.account().getHealth() == DaemonStatus.Health.HEALTH_UNAVAILABLE);
+            DaemonStatus status = client.account();
+            assertThat(status.getProblemsList())
+                    .map(ProblemReport::getTitle)
+                    .containsExactly("No file descriptors are left");
+            assertThat(status.getCapabilitiesList()).noneMatch(Capability::getReady);
+            assertThat(client.metrics()).contains("cuzk_ready 0");
+
+            Tool.run(directory, "", List.of(prlimit, "--pid=" + daemon.process.pid(), "--nofile=1024:"));
+            until(() -> client.account().getProblemsCount() == 0);
         }
     }
 

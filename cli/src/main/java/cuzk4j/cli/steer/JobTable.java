@@ -42,7 +42,7 @@ final class JobTable {
         return switch (wait) {
             case NOTHING, UNRECOGNIZED -> "";
             case TURN -> "other jobs are ahead";
-            case PAUSE -> "sealing is paused";
+            case PAUSE -> "sealing is paused, or the daemon drained";
             case PARAMETERS -> "its parameters are being loaded";
             case CIRCUIT -> "its circuit is unavailable for now";
             case CARD_MEMORY -> "another program holds the card's memory";

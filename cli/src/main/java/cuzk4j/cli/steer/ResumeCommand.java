@@ -4,7 +4,7 @@ import cuzk4j.client.DaemonClient;
 import cuzk4j.protocol.Address;
 import picocli.CommandLine.Command;
 
-@Command(name = "resume", description = "Go on with sealing after a pause.")
+@Command(name = "resume", description = "Go on with sealing after a pause or a drain.")
 public final class ResumeCommand extends SteeringCommand {
     @Override
     void run(DaemonClient daemon, Address address) {

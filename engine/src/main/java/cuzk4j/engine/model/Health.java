@@ -18,6 +18,7 @@ public record Health(State state, String reason, List<Capability> capabilities) 
         /** Sealing waits, and PoSt goes on. */
         PAUSED,
         STARTING,
+        /** It is stopping, or an operator has drained it. */
         DRAINING,
         STOPPED,
         /** It has started, but cannot prove. */
@@ -56,6 +57,6 @@ public record Health(State state, String reason, List<Capability> capabilities) 
                 .filter(each -> each.configured && each.circuit.kind() == kind)
                 .map(Capability::state)
                 .max(Comparator.naturalOrder())
-                .orElse(state.proves() ? State.UNAVAILABLE : state);
+                .orElse(State.UNAVAILABLE);
     }
 }

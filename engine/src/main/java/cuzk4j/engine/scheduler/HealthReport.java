@@ -26,48 +26,47 @@ record HealthReport(
         Snapshot.Phase phase,
         Readings readings,
         Map<CircuitId, String> unavailable) {
+    private record Overall(State state, String reason) {}
+
     Health health() {
+        Overall daemon = daemon();
+        List<Capability> all =
+                CircuitId.all().stream().map(id -> capability(id, daemon)).toList();
+        if (daemon.state.proves() && all.stream().noneMatch(each -> each.state().proves())) {
+            return new Health(State.UNAVAILABLE, "no circuit can be served", all);
+        }
+        return new Health(daemon.state, daemon.state.proves() ? "" : daemon.reason, all);
+    }
+
+    /** What holds for all circuits. */
+    private Overall daemon() {
         Optional<Problem> blocking = readings.problems().stream()
                 .filter(problem -> problem.severity() == Problem.Severity.BLOCKING)
                 .findFirst();
-        return switch (phase) {
-            case STARTING -> closed(State.STARTING, "the daemon is starting");
-            case DRAINING -> closed(State.DRAINING, "the daemon is stopping");
-            case STOPPED -> closed(State.STOPPED, "the daemon is stopping");
-            case SERVING ->
-                context.pause == Pause.DRAINING
-                        ? closed(State.DRAINING, "the daemon is being drained")
-                        : blocking.isPresent()
-                                ? closed(State.UNAVAILABLE, blocking.get().reason())
-                                : open();
-        };
-    }
-
-    private Health closed(State state, String reason) {
-        return new Health(
-                state,
-                reason,
-                CircuitId.all().stream()
-                        .map(id -> new Capability(id, configured(id), state, reason))
-                        .toList());
-    }
-
-    private Health open() {
-        List<Capability> all = CircuitId.all().stream().map(this::capability).toList();
-        if (all.stream().noneMatch(each -> each.state().proves())) {
-            return new Health(State.UNAVAILABLE, "no circuit can be served", all);
+        if (phase == Snapshot.Phase.STARTING) {
+            return new Overall(State.STARTING, "the daemon is starting");
+        } else if (phase != Snapshot.Phase.SERVING) {
+            return new Overall(
+                    phase == Snapshot.Phase.STOPPED ? State.STOPPED : State.DRAINING, "the daemon is stopping");
+        } else if (blocking.isPresent()) {
+            return new Overall(State.UNAVAILABLE, blocking.get().reason());
+        } else if (context.pause == Pause.DRAINING) {
+            return new Overall(State.DRAINING, "an operator has drained the daemon");
         }
-        return new Health(context.pause.holdsSealing() ? State.PAUSED : State.SERVING, "", all);
+        return context.pause.holdsSealing()
+                ? new Overall(State.PAUSED, "sealing is paused")
+                : new Overall(State.SERVING, "");
     }
 
-    private Capability capability(CircuitId id) {
+    /** A circuit's own obstacle comes first, so that a balancer can tell a daemon that would hold a job from one that would fail it. */
+    private Capability capability(CircuitId id, Overall daemon) {
         String obstacle = obstacle(id);
         if (obstacle != null) {
             return new Capability(id, configured(id), State.UNAVAILABLE, obstacle);
         }
-        return context.pause.holdsSealing() && !KindPolicy.of(id.kind()).deadline()
-                ? new Capability(id, true, State.PAUSED, "sealing is paused")
-                : new Capability(id, true, State.SERVING, "");
+        return daemon.state == State.PAUSED && KindPolicy.of(id.kind()).deadline()
+                ? new Capability(id, true, State.SERVING, "")
+                : new Capability(id, true, daemon.state, daemon.reason);
     }
 
     private @Nullable String obstacle(CircuitId id) {
@@ -79,7 +78,7 @@ record HealthReport(
         } else if (!hasSize(id)) {
             return "there are no parameter files for sectors of " + id.size().displayName();
         }
-        return cards.stream().anyMatch(card -> card.tested && card.serves(kind))
+        return cards.stream().anyMatch(card -> card.serves(kind) && (card.tested || phase == Snapshot.Phase.STARTING))
                 ? null
                 : "no card is ready for " + kind.displayName();
     }

@@ -61,6 +61,8 @@ final class Steering {
             context.emit(new Command.Inform("draining: the jobs that are here are finished, and later sealing waits"));
         }
         if (context.pause == Pause.DRAINING) {
+            // A repeated request takes on the sealing that has come since.
+            context.drainCutOff = Math.max(context.drainCutOff, context.now + 1);
             draining.add(id);
         } else {
             fail(id, Cause.CANCELLED, "sealing is paused, so its jobs would never end: resume first");

@@ -6,6 +6,7 @@ import cuzk.control.v1.CancelJobsRequest;
 import cuzk.control.v1.CancelJobsResponse;
 import cuzk.control.v1.ControlGrpc;
 import cuzk.control.v1.DaemonStatus;
+import cuzk.control.v1.DrainResponse;
 import cuzk.control.v1.EnableCardRequest;
 import cuzk.control.v1.EnableCardResponse;
 import cuzk.control.v1.JobList;
@@ -14,6 +15,7 @@ import cuzk.control.v1.PauseRequest;
 import cuzk.control.v1.PauseResponse;
 import cuzk.control.v1.ResumeResponse;
 import cuzk4j.engine.Engine;
+import cuzk4j.engine.model.Pause;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.server.config.Release;
 import cuzk4j.server.upload.UploadStats;
@@ -22,12 +24,17 @@ import cuzk4j.server.wire.JobReports;
 import cuzk4j.server.wire.OwnProcess;
 import io.grpc.BindableService;
 import io.grpc.ServerServiceDefinition;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 
 /** The calls of {@code cuzk4j.v1.Control}, with which an operator sees and steers the daemon. */
 public final class ControlService implements BindableService {
+    /** How long a balancer may go on sending calls after a health check has begun to fail. */
+    private static final Duration BALANCER_LAG = Duration.ofSeconds(3);
+
     private final Engine engine;
     private final UploadStats uploads;
     private final Reloader reloader;
@@ -50,6 +57,7 @@ public final class ControlService implements BindableService {
                 .add(ControlGrpc.getListJobsMethod(), call -> completedFuture(jobs(call)))
                 .add(ControlGrpc.getCancelJobsMethod(), call -> completedFuture(cancel(call)))
                 .add(ControlGrpc.getPauseMethod(), this::pause)
+                .add(ControlGrpc.getDrainMethod(), _ -> drain())
                 .add(ControlGrpc.getResumeMethod(), _ -> completedFuture(resume()))
                 .add(ControlGrpc.getEnableCardMethod(), this::enable)
                 .add(ControlGrpc.getReloadMethod(), _ -> completedFuture(reloader.reload()))
@@ -99,6 +107,17 @@ public final class ControlService implements BindableService {
         CompletableFuture<Void> paused = engine.pause(call.getReleaseCards());
         health.refresh();
         return paused.thenApply(_ -> answer);
+    }
+
+    /** A slow upload may reach the engine after its cut-off, so that is moved behind the last one. */
+    private CompletableFuture<DrainResponse> drain() {
+        CompletableFuture<Void> accepted = engine.drainSealing();
+        health.refresh();
+        CompletableFuture<Void> uploaded = new CompletableFuture<Boolean>()
+                .completeOnTimeout(true, BALANCER_LAG.toMillis(), TimeUnit.MILLISECONDS)
+                .thenCompose(_ -> uploads.arrived())
+                .thenCompose(_ -> engine.snapshot().pause() == Pause.DRAINING ? engine.drainSealing() : accepted);
+        return accepted.thenCompose(_ -> uploaded).thenApply(_ -> DrainResponse.getDefaultInstance());
     }
 
     private ResumeResponse resume() {

@@ -13,7 +13,6 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -38,7 +37,7 @@ public final class Upload {
     private final CompletableFuture<Void> leftTransport = new CompletableFuture<>();
     private final CompletableFuture<Void> unused = new CompletableFuture<>();
     private final AtomicInteger users = new AtomicInteger();
-    private final AtomicBoolean accounted = new AtomicBoolean();
+    private final CompletableFuture<Void> accounted = new CompletableFuture<>();
     private volatile @Nullable Handling handling;
     private volatile boolean admitted;
 
@@ -82,13 +81,13 @@ public final class Upload {
 
     /** Says that the engine has the request, and accounts for it. Its bytes count against their quota until {@code end}. */
     public void submitted(CompletableFuture<?> end) {
-        accounted.set(true);
+        accounted.complete(null);
         usedUntil(end);
     }
 
-    /** True once at most, and never for a request that was {@link #submitted}. */
-    boolean needsAccounting() {
-        return !accounted.getAndSet(true);
+    /** Completed by {@link #submitted}, or by whoever reports that the request never will be. */
+    CompletableFuture<Void> accounted() {
+        return accounted;
     }
 
     private void usedUntil(CompletableFuture<?> end) {

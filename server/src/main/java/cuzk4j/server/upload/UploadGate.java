@@ -18,7 +18,9 @@ import io.grpc.ServerInterceptor;
 import io.grpc.Status;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.slf4j.Logger;
@@ -58,6 +60,7 @@ public final class UploadGate implements ServerInterceptor, UploadStats, AutoClo
     private final Duration keepalive;
     private final AtomicInteger openPosts = new AtomicInteger();
     private final AtomicInteger openOthers = new AtomicInteger();
+    private final Set<CompletableFuture<Void>> arriving = ConcurrentHashMap.newKeySet();
     private volatile Refusals refusals = (_, _, _) -> {};
 
     public UploadGate(TransportConfig config) {
@@ -91,6 +94,11 @@ public final class UploadGate implements ServerInterceptor, UploadStats, AutoClo
                 .sum();
     }
 
+    @Override
+    public CompletableFuture<Void> arrived() {
+        return CompletableFuture.allOf(arriving.toArray(CompletableFuture<?>[]::new));
+    }
+
     public void reportTo(Refusals listener) {
         refusals = listener;
     }
@@ -121,6 +129,17 @@ public final class UploadGate implements ServerInterceptor, UploadStats, AutoClo
             }
         };
         ServerCall.Listener<Q> listener = next.startCall(gated, headers);
+        if (carriesProofs(call)) {
+            arriving.add(upload.accounted());
+            afterwards(upload.accounted(), () -> arriving.remove(upload.accounted()));
+            afterwards(
+                    CompletableFuture.allOf(upload.closed(), upload.unused()),
+                    () -> account(
+                            call,
+                            upload,
+                            Cause.CANCELLED,
+                            "cancelled: its caller left before the request was received"));
+        }
         afterwards(upload.start(), () -> decide(call, upload, () -> admitted.complete(null)));
         return listener;
     }
@@ -138,10 +157,6 @@ public final class UploadGate implements ServerInterceptor, UploadStats, AutoClo
     private void decide(ServerCall<?, ?> call, Upload upload, Runnable read) {
         RequestHead head = head(call, upload);
         boolean carriesProofs = carriesProofs(call);
-        afterwards(
-                CompletableFuture.allOf(upload.closed(), upload.unused()),
-                () -> account(
-                        call, upload, Cause.CANCELLED, "cancelled: its caller left before the request was received"));
         int limit = carriesProofs ? Protocol.MAX_MESSAGE_BYTES : TransportConfig.WINDOW_BYTES;
         UploadClass uploadClass = carriesProofs ? uploadClass(head) : sealing;
         if (head.bytes() > limit) {
@@ -229,7 +244,9 @@ public final class UploadGate implements ServerInterceptor, UploadStats, AutoClo
     }
 
     private void account(ServerCall<?, ?> call, Upload upload, Cause cause, String reason) {
-        if (carriesProofs(call) && upload.start().isDone() && upload.needsAccounting()) {
+        if (carriesProofs(call)
+                && upload.accounted().complete(null)
+                && upload.start().isDone()) {
             RequestHead head = head(call, upload);
             refusals.add(head.requestId(), head.kind(), new Failure(cause, reason));
         }
