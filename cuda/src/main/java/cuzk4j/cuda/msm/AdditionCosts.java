@@ -13,8 +13,9 @@ import java.util.OptionalInt;
  * @param affine a batched affine addition: its arithmetic, or more where memory cannot keep up
  * @param perEntry making and sorting one entry
  * @param perRound the inversions and the launch of one affine round
+ * @param shareEntries the entries that a thread takes through all affine rounds at once
  */
-record AdditionCosts(double affine, double perEntry, double perRound, OptionalInt fixedRounds) {
+record AdditionCosts(double affine, double perEntry, double perRound, double shareEntries, OptionalInt fixedRounds) {
     /** Clearing a bucket, and the two full additions that sum it. */
     static final double PER_BUCKET = 32;
 
@@ -42,11 +43,18 @@ record AdditionCosts(double affine, double perEntry, double perRound, OptionalIn
                 AFFINE_ARITHMETIC * Math.max(1, bandwidth / kernels.card().bytesPerCycle());
         double perRound = 2 * INVERSION * kernels.residentThreads("addPairs") / slowness;
         Speeds speeds = limits.speeds().getOrDefault(kernels.group(), new Speeds(affine, 0.75 / slowness));
-        return new AdditionCosts(speeds.affine(), speeds.perEntry(), perRound, limits.affineRounds());
+        return new AdditionCosts(
+                speeds.affine(), speeds.perEntry(), perRound, AffineRounds.SHARE_ENTRIES, limits.affineRounds());
     }
 
     AdditionCosts withSpeeds(double affineCost, double entryCost) {
-        return new AdditionCosts(affineCost, entryCost, perRound, fixedRounds);
+        return new AdditionCosts(affineCost, entryCost, perRound, shareEntries, fixedRounds);
+    }
+
+    /** With so much memory for the affine rounds. Little makes their shares short. */
+    AdditionCosts within(GroupKernels kernels, long workBytes) {
+        return new AdditionCosts(
+                affine, perEntry, perRound, AffineRounds.shareEntries(kernels, workBytes), fixedRounds);
     }
 
     /** The number of affine rounds that makes a pass cheapest. */
@@ -73,7 +81,7 @@ record AdditionCosts(double affine, double perEntry, double perRound, OptionalIn
         return entries * perEntry
                 + (entries - groups) * affine
                 + (padded - entries) * PER_GAP
-                + padded / AffineRounds.SHARE_ENTRIES * rounds * PER_BATCH
+                + padded / shareEntries * rounds * PER_BATCH
                 + groups * MIXED
                 + visited * PER_VISIT
                 + (rounds + 1) * perRound;

@@ -25,6 +25,12 @@ record AffineRounds(GroupKernels kernels, Region work, int rounds) {
         return entries * kernels.affineBytes() / 2;
     }
 
+    /** About what a share holds for each thread. The lists get half of the memory, and 3/4 of a point for an entry. */
+    static double shareEntries(GroupKernels kernels, long workBytes) {
+        double eachBytes = 0.75 * kernels.affineBytes() * kernels.residentThreads("addPairs");
+        return Math.clamp(workBytes / 2.0 / eachBytes, 1, SHARE_ENTRIES);
+    }
+
     /** The most groups in a slice. Longer slices gain more than longer lists do. */
     long mostGroups() {
         return work.bytes() * 3 / 5 / kernels.affineBytes();

@@ -47,13 +47,17 @@ final class BucketFiller {
     /** Takes {@code extraBytes} beyond the least, which lets the affine rounds work in fewer and longer slices. */
     BucketFiller(GroupKernels kernels, AdditionCosts costs, Capacity capacity, long extraBytes, BumpAllocator room) {
         this.kernels = kernels;
-        this.costs = costs;
         sort = new EntrySort(kernels.card(), capacity.entries(), capacity.buckets(), room);
         long threads = fillThreads(sort.capacity());
         heads = room.take(threads * headBytes());
         fewerHeads = room.take(threads / MERGE_SHARE * headBytes());
+        work = room.take(leastWorkBytes(kernels, capacity) + extraBytes);
+        this.costs = costs.within(kernels, work.bytes());
+    }
+
+    static long leastWorkBytes(GroupKernels kernels, Capacity capacity) {
         long least = Math.max(EntrySort.workBytes(capacity.entries()), AffineRounds.leastBytes(kernels));
-        work = room.take(Math.max(least, capacity.spareBytes()) + extraBytes);
+        return Math.max(least, capacity.spareBytes());
     }
 
     /** The extra bytes past which nothing is gained. */

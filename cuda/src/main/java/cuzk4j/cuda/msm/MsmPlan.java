@@ -58,11 +58,12 @@ public record MsmPlan(Problem problem, List<Chunk> chunks, int[] counts, Windows
             int[] counts = chunks.stream().mapToInt(problem.scalars()::count).toArray();
             for (int windows = FEWEST_WINDOWS; windows <= MOST_WINDOWS; windows++) {
                 MsmPlan plan = new MsmPlan(problem, chunks, counts, new Windows(windows), passEntries);
-                double cost = plan.cost();
-                if (cost < lowestCost) {
+                // Most plans lose even with ample memory, and need not be laid out.
+                if (plan.cost(problem.costs()) < lowestCost) {
                     long bytes = plan.leastBytes();
                     leastBytes = Math.min(leastBytes, bytes);
-                    if (bytes <= room) {
+                    double cost = bytes <= room ? plan.costWithExtra(room - bytes) : Double.POSITIVE_INFINITY;
+                    if (cost < lowestCost) {
                         best = plan;
                         lowestCost = cost;
                     }
@@ -162,7 +163,12 @@ public record MsmPlan(Problem problem, List<Chunk> chunks, int[] counts, Windows
         return new BucketFiller.Capacity(entries, buckets, spare);
     }
 
-    private double cost() {
+    private double costWithExtra(long bytes) {
+        GroupKernels kernels = problem.kernels();
+        return cost(problem.costs().within(kernels, BucketFiller.leastWorkBytes(kernels, capacity()) + bytes));
+    }
+
+    private double cost(AdditionCosts costs) {
         double buckets = (double) windows.firstBucket(allWindows());
         double cost = buckets * AdditionCosts.PER_BUCKET;
         for (int i = 0; i < counts.length; i++) {
@@ -170,10 +176,8 @@ public record MsmPlan(Problem problem, List<Chunk> chunks, int[] counts, Windows
             double entries = (double) Math.min(counts[i], chunks.get(i).count())
                     * allWindows()
                     * problem.scalars().density();
-            cost += passes * problem.costs().pass(entries / passes, buckets / passes);
-            cost += patterns() > 0
-                    ? patternSets() * problem.costs().pass(chunks.get(i).count(), patterns())
-                    : 0;
+            cost += passes * costs.pass(entries / passes, buckets / passes);
+            cost += patterns() > 0 ? patternSets() * costs.pass(chunks.get(i).count(), patterns()) : 0;
         }
         return cost + exposedCopy();
     }
