@@ -35,14 +35,14 @@ template <class F> struct Stored {
   INLINE Stored y() const { return {first + stride * WORDS, stride}; }
 };
 
-// Points in tiles of WARP_TILE, or of one as the bases are.
+// Points in tiles of WARP_TILE, or of one as the bases are. A list has less than 64 GiB.
 template <class F> struct PointList {
   uint4 *words;
   u32 tile;
 
   INLINE Stored<F> x(u32 index) const {
     u32 lane = index & (tile - 1);
-    return {words + u64(index - lane) * (2 * Stored<F>::WORDS) + lane, tile};
+    return {words + ((index - lane) * (2 * Stored<F>::WORDS) + lane), tile};
   }
 
   // The list that begins after so many points, at a whole tile.

@@ -30,13 +30,9 @@ template <class F, u32 THREADS> struct Round {
 
   // Going up, each pair's note waits in the place of its sum. A sum that needs no division is written at once.
   INLINE Fp multiplyDenominators() {
-    auto request = [&](Pair pair) {
-      ahead.request(in.x(pair.left), in.x(pair.right), in.x(pair.left).y(), in.x(pair.right).y());
-    };
     Fp product = Fp::one();
-    Pair now = pair(place(threadIdx.x)), next = pair(place(threadIdx.x + THREADS));
-    u32 later = place(threadIdx.x + 2 * THREADS);
-    request(now);
+    Pairs own = begin<true>(threadIdx.x);
+    const Pair &now = own.now;
     for (u32 i = threadIdx.x; i < pairs; i += THREADS) {
       awaitCopies();
       F x1 = ahead.take(0, in.x(now.left)), x2 = ahead.take(1, in.x(now.right));
@@ -44,8 +40,7 @@ template <class F, u32 THREADS> struct Round {
       F y2 = signedY(now.right, ahead.take(3, in.x(now.right).y()));
       F denominator = x2 - x1, numerator = y2 - y1;
       Stored<F> sum = out().x(now.place);
-      request(now = next);
-      next = pair(later), later = place(i + 3 * THREADS);
+      advance<true>(own, i);
       if (mayBeSpecial(x1, x2, denominator)) {
         if (x1.isZero() || x2.isZero()) {
           sum.store(x1.isZero() ? x2 : x1), sum.y().store(x1.isZero() ? y2 : y1);
@@ -72,12 +67,8 @@ template <class F, u32 THREADS> struct Round {
   // Going down, from the inverse of that product.
   INLINE void add(Fp &inverted) {
     u32 last = pairs - 1 - (pairs - 1 - threadIdx.x) % THREADS;
-    auto request = [&](Pair pair) {
-      ahead.request(in.x(pair.left), in.x(pair.right), out().x(pair.place), in.x(pair.left).y());
-    };
-    Pair now = pair(place(last)), next = pair(place(last - THREADS));
-    u32 later = place(last - 2 * THREADS);
-    request(now);
+    Pairs own = begin<false>(last);
+    const Pair &now = own.now;
     for (u32 i = last; i32(i) >= 0; i -= THREADS) {
       F x1, x2;
       auto takeXs = [&] {
@@ -85,17 +76,13 @@ template <class F, u32 THREADS> struct Round {
         x1 = ahead.take(0, in.x(now.left)), x2 = ahead.take(1, in.x(now.right));
       };
       auto takeY = [&] { return signedY(now.left, ahead.take(3, in.x(now.left).y())); };
-      auto moveOn = [&] {
-        request(now = next);
-        next = pair(later), later = place(i - 3 * THREADS);
-      };
       takeXs();
       Affine<F> note{ahead.take(2, out().x(now.place))};
       if constexpr (Division<F>::LONG_NOTE) note.y = out().x(now.place).y().load();
       F denominator = x2 - x1;
       if (mayBeSpecial(x1, x2, denominator)) {
         if (x1.isZero() || x2.isZero() || (denominator.isZero() && note.x.isZero())) {
-          moveOn();
+          advance<false>(own, i);
           continue;
         }
         if (denominator.isZero()) denominator = doubled(takeY());
@@ -107,13 +94,50 @@ template <class F, u32 THREADS> struct Round {
       F x3 = Division<F>::less(square, x1, x2), run = x1 - x3, y1 = takeY();
       Stored<F> sum = out().x(now.place);
       sum.store(x3);
-      moveOn();
+      advance<false>(own, i);
       sum.y().store(Division<F>::less(slope.times(run), y1));
     }
     awaitCopies();
   }
 
 private:
+  // A thread's pair, the one after it, and the place of a third.
+  struct Pairs {
+    Pair now, next;
+    u32 later;
+  };
+
+  template <bool UP> INLINE Pairs begin(u32 number) {
+    constexpr u32 STEP = UP ? THREADS : -THREADS;
+    u32 first = place(number);
+    Pairs own{{}, {first, in.handle(2 * first), in.handle(2 * first + 1)}, place(number + STEP)};
+    advance<UP>(own, number - STEP);
+    return own;
+  }
+
+  // Leaves pair `number`, and asks for what the next ones need. With a branch for each kind of list, the tile is a
+  // constant.
+  template <bool UP> INLINE void advance(Pairs &own, u32 number) {
+    constexpr u32 STEP = UP ? THREADS : -THREADS;
+    own.now = own.next;
+    Pair now = own.now;
+    u32 later = own.later;
+    Stored<F> note = out().x(now.place);
+    auto request = [&](Stored<F> left, Stored<F> right) {
+      UP ? ahead.request(left, right, left.y(), right.y()) : ahead.request(left, right, note, left.y());
+    };
+    if (in.sorted != nullptr) {
+      Addends<F> bases{{in.list.words, 1}, in.sorted};
+      request(bases.x(now.left), bases.x(now.right));
+      own.next = {later, __ldca(bases.sorted + 2 * later), __ldca(bases.sorted + 2 * later + 1)};
+    } else {
+      Stored<F> left = PointList<F>{in.list.words, WARP_TILE}.x(now.left);
+      request(left, {left.first + 1, WARP_TILE});
+      own.next = {later, 2 * later, 2 * later + 1};
+    }
+    own.later = place(number + 3 * STEP);
+  }
+
   static INLINE bool mayBeSpecial(const F &x1, const F &x2, const F &denominator) {
     return x1.mayBeZero() | x2.mayBeZero() | denominator.mayBeZero();
   }
@@ -122,7 +146,6 @@ private:
 
   // A number past either end gives the last place, whose points are then fetched in vain.
   INLINE u32 place(u32 number) const { return __ldca(places + min(number, pairs - 1)); }
-  INLINE Pair pair(u32 place) const { return {place, in.handle(2 * place), in.handle(2 * place + 1)}; }
 };
 
 // The places of one round that have work: those with two points from the start of `places`, and those with one from its
