@@ -16,15 +16,21 @@ import java.util.stream.Stream;
  * @param chosen whether the user has named the first, which then takes every download
  */
 record Destinations(List<Path> directories, boolean chosen) {
+    /** As of {@code /var/tmp}: Curio, as whichever user, needs to add its lock and files of its own, and cannot remove ours. */
+    private static final int SHARED_MODE = 01777;
+
     /** Those up to one, since a file in a later one would be hidden by a damaged file in that one. */
     Destinations upTo(Path directory) {
         return new Destinations(directories.subList(0, directories.indexOf(directory) + 1), chosen);
     }
 
-    /** Makes it if need be. One that exists comes before a new one: it is where this host keeps its parameters. */
+    /**
+     * Makes it if need be. One that exists comes before a new one: it is where this host keeps its parameters. On a host
+     * that has none, it is the last, where Curio and Lotus look too.
+     */
     Path writable() {
         List<Path> candidates = chosen ? List.of(directories.getFirst()) : directories;
-        Path directory = Stream.concat(candidates.stream().filter(Files::isDirectory), candidates.stream())
+        Path directory = Stream.concat(candidates.stream().filter(Files::isDirectory), candidates.reversed().stream())
                 .filter(candidate -> Files.isWritable(nearestExisting(candidate)))
                 .findFirst()
                 .orElse(candidates.getFirst());
@@ -35,7 +41,11 @@ record Destinations(List<Path> directories, boolean chosen) {
             throw new CommandFailure(problem + existing + " is a link to nowhere. Is its disk mounted?");
         }
         try {
-            if (!Files.isWritable(Files.createDirectories(directory))) {
+            Files.createDirectories(directory);
+            if (!chosen && !existing.equals(directory)) {
+                Files.setAttribute(directory, "unix:mode", SHARED_MODE);
+            }
+            if (!Files.isWritable(directory)) {
                 throw new CommandFailure(problem + "it is read-only for this user" + remedy);
             }
             return directory;

@@ -11,8 +11,11 @@ import cuzk4j.support.Units;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 
 /**
@@ -70,7 +73,7 @@ final class Download {
         long kept = out.size();
         new PieceTransfer(file, gateways, leftover, pace, err, out).run();
         if (file.matches(part, err)) {
-            Files.move(part, target, ATOMIC_MOVE);
+            publish(part);
             return true;
         }
         out.truncate(kept);
@@ -93,7 +96,7 @@ final class Download {
         for (Gateway gateway : gateways) {
             try {
                 if (fetchAlone(gateway)) {
-                    Files.move(secondPart, target, ATOMIC_MOVE);
+                    publish(secondPart);
                     Files.delete(part);
                     return;
                 }
@@ -119,6 +122,17 @@ final class Download {
     }
 
     /** The directory may be one that every user can write to, so a link in it must not steer what root writes. */
+    /** The file is public, and the daemon and Curio run as other users, so the umask does not count. */
+    private void publish(Path whole) throws IOException {
+        Files.move(whole, target, ATOMIC_MOVE);
+        try {
+            Files.getFileAttributeView(target, PosixFileAttributeView.class, NOFOLLOW_LINKS)
+                    .setPermissions(PosixFilePermissions.fromString("rw-r--r--"));
+        } catch (FileSystemException _) {
+            // Some mounts fix the modes themselves.
+        }
+    }
+
     private static FileChannel open(Path path) throws IOException {
         return FileChannel.open(path, CREATE, WRITE, NOFOLLOW_LINKS);
     }

@@ -42,7 +42,7 @@ public final class FetchParamsCommand extends Subcommand {
             names = "--params",
             paramLabel = "DIR",
             description = "Where the files go (default: srs.param_cache, FIL_PROOFS_PARAMETER_CACHE, or else"
-                    + " /data/zk/params or /var/tmp/filecoin-proof-parameters, whichever exists).")
+                    + " /data/zk/params if it exists, or else /var/tmp/filecoin-proof-parameters, where Curio looks).")
     private @Nullable Path directory;
 
     @Option(

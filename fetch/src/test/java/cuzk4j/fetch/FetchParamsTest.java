@@ -129,6 +129,19 @@ class FetchParamsTest extends FetchFixture {
     }
 
     @Test
+    void onANewHostTheFilesGoWhereCurioLooksAndCurioCanUseTheFolder() throws Exception {
+        Files.delete(ours);
+        Files.delete(curios);
+        chosen = false;
+        fetch(honest());
+
+        assertThat(ours).doesNotExist();
+        assertThat((int) Files.getAttribute(curios, "unix:mode") & 07777).isEqualTo(01777);
+        assertThat((int) Files.getAttribute(curios.resolve(NAME), "unix:mode") & 07777)
+                .isEqualTo(0644);
+    }
+
+    @Test
     void aLinkToAnotherDiskStaysALink() throws Exception {
         Path disk = Files.createDirectory(curios.resolve("disk"));
         Files.createSymbolicLink(ours.resolve(NAME), ours.relativize(disk.resolve(NAME)));

@@ -13,7 +13,8 @@ import cuzk4j.server.service.HealthService;
 import cuzk4j.server.service.ProvingService;
 import cuzk4j.server.service.Reloader;
 import cuzk4j.server.service.TraceService;
-import cuzk4j.server.socket.ListeningSocket;
+import cuzk4j.server.socket.Endpoints;
+import cuzk4j.server.socket.Systemd;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -39,7 +40,7 @@ public final class Daemon implements AutoCloseable {
 
     private static final Duration CHECK_PERIOD = Duration.ofMillis(250);
 
-    private final ListeningSocket socket;
+    private final Endpoints endpoints;
     private final Engine engine;
     private final Monitor monitor;
     private final RpcServer server;
@@ -52,8 +53,8 @@ public final class Daemon implements AutoCloseable {
     private final CompletableFuture<Void> ready;
     private final AtomicBoolean stopping = new AtomicBoolean();
 
-    private Daemon(Config config, ListeningSocket socket, RpcServer server, Engine engine, Monitor monitor) {
-        this.socket = socket;
+    private Daemon(Config config, Endpoints endpoints, RpcServer server, Engine engine, Monitor monitor) {
+        this.endpoints = endpoints;
         this.engine = engine;
         this.monitor = monitor;
         this.server = server;
@@ -84,11 +85,11 @@ public final class Daemon implements AutoCloseable {
      * @param engines makes the engine, not yet started, once the address is ours; the daemon closes it
      */
     public static Daemon start(Config config, Supplier<Engine> engines) throws IOException {
-        return start(config, ListeningSocket.bind(config.listen()), engines);
+        return start(config, Endpoints.open(config.listen(), true, Systemd.ABSENT), engines);
     }
 
     /**
-     * Runs a daemon as the process's one job, on systemd's socket if there is one. SIGHUP makes it reload. After SIGTERM
+     * Runs a daemon as the process's one job, also on systemd's sockets if there are any. SIGHUP makes it reload. After SIGTERM
      * or SIGINT it drains and ends the process with status 0.
      *
      * @return the exit status
@@ -97,14 +98,14 @@ public final class Daemon implements AutoCloseable {
         return new DaemonProcess().run(config, engines);
     }
 
-    static Daemon start(Config config, ListeningSocket socket, Supplier<Engine> engines) throws IOException {
-        RpcServer server = RpcServer.start(socket, config.transport());
+    static Daemon start(Config config, Endpoints endpoints, Supplier<Engine> engines) throws IOException {
+        RpcServer server = RpcServer.start(endpoints, config.transport());
         Engine engine = null;
         Monitor monitor = null;
         try {
             engine = engines.get();
             monitor = new Monitor(config, engine, server.uploads());
-            return new Daemon(config, socket, server, engine, monitor);
+            return new Daemon(config, endpoints, server, engine, monitor);
         } catch (RuntimeException | Error e) {
             if (monitor != null) {
                 monitor.close();
@@ -117,8 +118,13 @@ public final class Daemon implements AutoCloseable {
         }
     }
 
+    /** The first of the {@link #addresses}. */
     public Address address() {
-        return socket.address();
+        return addresses().getFirst();
+    }
+
+    public List<Address> addresses() {
+        return server.addresses();
     }
 
     public Monitor monitor() {
@@ -184,7 +190,7 @@ public final class Daemon implements AutoCloseable {
     private void handOver() throws InterruptedException {
         if (fatal.isDone() || ready.isCompletedExceptionally()) {
             server.handOver(Duration.ZERO, proving::failSealingCalls);
-        } else if (socket.isFromSystemd()) {
+        } else if (endpoints.outliveProcess()) {
             long deadline = System.nanoTime() + LAST_POSTS.toNanos();
             while (isProvingPost() && deadline - System.nanoTime() > 0) {
                 Thread.sleep(CHECK_PERIOD.dividedBy(10));

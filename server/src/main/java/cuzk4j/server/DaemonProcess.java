@@ -8,16 +8,18 @@ import cuzk4j.server.config.Config;
 import cuzk4j.server.config.Release;
 import cuzk4j.server.log.Logging;
 import cuzk4j.server.log.StandardError;
+import cuzk4j.server.socket.Endpoints;
 import cuzk4j.server.socket.ListeningSocket;
+import cuzk4j.server.socket.Systemd;
 import io.grpc.StatusRuntimeException;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -68,14 +70,19 @@ final class DaemonProcess {
         }
     }
 
-    private static ListeningSocket listen(Config config) throws IOException {
-        Optional<ListeningSocket> passed = ListeningSocket.fromSystemd();
-        ListeningSocket socket = passed.isPresent() ? passed.get() : ListeningSocket.bind(config.listen());
-        LOG.info(
-                "listening on {}{}; calls are held until the daemon is ready",
-                socket.address(),
-                passed.isPresent() ? ", from systemd" : "");
-        return socket;
+    private static Endpoints listen(Config config) throws IOException {
+        Endpoints endpoints = Endpoints.open(config.listen(), config.namesListen(), new Systemd(System.getenv()));
+        for (ListeningSocket socket : endpoints.sockets()) {
+            LOG.info(
+                    "listening on {}{}; calls are held until the daemon is ready",
+                    socket.address(),
+                    switch (socket.origin()) {
+                        case UNIT -> ", from systemd";
+                        case STORE -> ", which systemd keeps open through restarts";
+                        case PROCESS -> "";
+                    });
+        }
+        return endpoints;
     }
 
     private int serveUntilStopped(Daemon daemon, StandardError errors) {
@@ -103,7 +110,7 @@ final class DaemonProcess {
             Logging.unfiltered()
                     .info(
                             "cuzk-daemon ready, serving on {} (cuzk4j {}, commit {}, pid {})",
-                            daemon.address(),
+                            daemon.addresses().stream().map(Object::toString).collect(Collectors.joining(" and ")),
                             Release.version(),
                             Release.commit(),
                             ProcessHandle.current().pid());

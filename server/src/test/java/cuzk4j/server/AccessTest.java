@@ -26,8 +26,10 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Date;
+import java.util.List;
 import java.util.Map;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x509.Extension;
@@ -186,6 +188,26 @@ class AccessTest {
         assertThatIOException()
                 .isThrownBy(() -> TestDaemon.ready(directory, settings(server)))
                 .withMessageContainingAll("TLS", "server.key");
+    }
+
+    @Test
+    void besideTlsOnTcpTheUnitsSocketNeedsNoCertificate() throws Exception {
+        TlsFiles server = identity("server", "curio");
+        TlsFiles curio = identity("curio", "server");
+        List<String> command = new ArrayList<>(List.of(Tool.find("systemd-socket-activate"), "--listen=" + socket()));
+        command.addAll(FakeDaemonMain.command(directory, FakeDaemonMain.Card.SOUND, "daemon.listen=127.0.0.1:0"));
+        settings(server).forEach((key, value) -> command.add(key + "=" + value));
+        try (Tool daemon = new Tool(directory, Map.of(), command);
+                DaemonClient local = DaemonClient.connect(socket().toString())) {
+            until(() -> get(local.attempt(window(0))).proved());
+            String tcp = daemon.output().replaceFirst("(?s).*listening on (127[\\d.:]+).*", "$1");
+            try (DaemonClient plain = DaemonClient.connect(tcp);
+                    DaemonClient known = DaemonClient.connect(tcp, curio)) {
+                assertThatThrownBy(plain::status).hasMessageContaining("--tls-cert");
+                known.resume();
+                daemon.awaitOutput("127.0.0.1 (CN=curio) calls Resume");
+            }
+        }
     }
 
     @Test

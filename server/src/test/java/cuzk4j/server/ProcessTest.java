@@ -196,7 +196,7 @@ class ProcessTest {
         String twice = "start() { sh -c 'export LISTEN_PID=$$; exec \"$@\"' - \"$@\"; }; start \"$@\" && start \"$@\"";
         List<String> command = new ArrayList<>(
                 List.of(Tool.find("systemd-socket-activate"), "--listen=" + socket(), "sh", "-c", twice, "-"));
-        command.addAll(FakeDaemonMain.command(directory, Card.SOUND, "daemon.listen=" + directory + "/unused.sock"));
+        command.addAll(FakeDaemonMain.command(directory, Card.SOUND));
         try (Tool systemd = new Tool(directory, Map.of(), command);
                 DaemonClient client = DaemonClient.connect(socket().toString())) {
             until(() -> Files.exists(socket()));
@@ -212,7 +212,6 @@ class ProcessTest {
             });
 
             assertThat(answers).allMatch(answer -> get(answer).getStatus() == AwaitProofResponse.Status.COMPLETED);
-            assertThat(directory.resolve("unused.sock")).doesNotExist();
         }
     }
 }

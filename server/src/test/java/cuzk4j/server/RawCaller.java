@@ -2,6 +2,7 @@ package cuzk4j.server;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.google.protobuf.ByteString;
 import cuzk.v1.ProvingEngineGrpc;
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.protocol.Address;
@@ -10,6 +11,7 @@ import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.Socket;
+import java.net.SocketException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -24,9 +26,11 @@ final class RawCaller implements AutoCloseable {
     private static final int ACK = 1;
     private static final int SETTINGS = 4;
     private static final int END_HEADERS = 4;
+    private static final int END_STREAM = 1;
 
     private final Socket socket;
     private final DataInputStream in;
+    private int lastStream = -1;
 
     RawCaller(Address address) throws IOException {
         Address.Tcp tcp = (Address.Tcp) address;
@@ -43,11 +47,18 @@ final class RawCaller implements AutoCloseable {
     }
 
     RawCaller beginProve(int length, SubmitProofRequest like) throws IOException {
+        byte[] start = Arrays.copyOf(WireRequests.prove(like).toByteArray(), 2048);
+        send(open(ProvingEngineGrpc.getProveMethod().getFullMethodName()), message(length, start));
+        return this;
+    }
+
+    /** Sends the headers of a new call, and returns its stream. */
+    int open(String method) throws IOException {
         ByteArrayOutputStream headers = new ByteArrayOutputStream();
         for (Map.Entry<String, String> header : List.of(
                 Map.entry(":method", "POST"),
                 Map.entry(":scheme", "http"),
-                Map.entry(":path", "/" + ProvingEngineGrpc.getProveMethod().getFullMethodName()),
+                Map.entry(":path", "/" + method),
                 Map.entry(":authority", "localhost"),
                 Map.entry("content-type", "application/grpc"),
                 Map.entry("te", "trailers"))) {
@@ -58,18 +69,26 @@ final class RawCaller implements AutoCloseable {
                 headers.writeBytes(text.getBytes(ISO_8859_1));
             }
         }
-        frame(HEADERS, END_HEADERS, 1, headers.toByteArray());
-        byte[] start = Arrays.copyOf(WireRequests.prove(like).toByteArray(), 2048);
-        frame(
-                DATA,
-                0,
-                1,
-                ByteBuffer.allocate(5 + start.length)
-                        .put((byte) 0)
-                        .putInt(length)
-                        .put(start)
-                        .array());
-        return this;
+        lastStream += 2;
+        frame(HEADERS, END_HEADERS, lastStream, headers.toByteArray());
+        return lastStream;
+    }
+
+    void send(int stream, byte[] data) throws IOException {
+        frame(DATA, 0, stream, data);
+    }
+
+    /** Sends a whole request. */
+    void finish(int stream, ByteString request) throws IOException {
+        frame(DATA, END_STREAM, stream, message(request.size(), request.toByteArray()));
+    }
+
+    private static byte[] message(int length, byte[] start) {
+        return ByteBuffer.allocate(5 + start.length)
+                .put((byte) 0)
+                .putInt(length)
+                .put(start)
+                .array();
     }
 
     void sendOneMoreByte() throws IOException {
@@ -95,7 +114,7 @@ final class RawCaller implements AutoCloseable {
             while (true) {
                 types.add(readFrame().getKey());
             }
-        } catch (EOFException hungUp) {
+        } catch (EOFException | SocketException hungUp) {
             return types;
         }
     }

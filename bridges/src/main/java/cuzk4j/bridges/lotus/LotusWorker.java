@@ -48,6 +48,11 @@ public final class LotusWorker {
         SIGNAL
     }
 
+    private static final int MOST_HEADER_BYTES = 16 << 10;
+
+    /** It leaves descriptors for the stored calls. The server closes a connection that sends nothing after 30 s. */
+    private static final int MOST_CONNECTIONS = 8192;
+
     private interface Loop {
         void run() throws InterruptedException;
     }
@@ -134,6 +139,9 @@ public final class LotusWorker {
     }
 
     private HttpServer listen(WorkerServer handler) {
+        // The JDK's server takes its limits only in this way. Its default for headers is 380 KiB.
+        System.setProperty("sun.net.httpserver.maxReqHeaderSize", Integer.toString(MOST_HEADER_BYTES));
+        System.setProperty("jdk.httpserver.maxConnections", Integer.toString(MOST_CONNECTIONS));
         try {
             HttpServer server = HttpServer.create(setup.listen().resolve(), 1024, RpcUrl.PATH, handler);
             server.setExecutor(exchange -> threads.execute(() -> silence.run(exchange)));

@@ -82,7 +82,11 @@ final class WorkerServer implements HttpHandler {
         Retries retries = new Retries(LOG);
         while (true) {
             try {
-                return tokens.admits(header.substring(BEARER.length()));
+                boolean admin = tokens.admits(header.substring(BEARER.length()));
+                if (admin) {
+                    silence.trust();
+                }
+                return admin;
             } catch (MinerException e) {
                 if (length(exchange) <= SMALL_CALL_BYTES || deadline - System.nanoTime() < 0) {
                     throw e;

@@ -4,7 +4,9 @@ import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
+import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.SequencedSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongSupplier;
 
@@ -15,8 +17,12 @@ import java.util.function.LongSupplier;
 public final class SilenceWatch {
     public static final Duration LIMIT = Duration.ofMinutes(10);
 
+    /** Exchanges that have not shown a good token. The oldest makes way, so that they never shut the miner out. */
+    public static final int MOST_STRANGERS = 256;
+
     private final LongSupplier nanoTime;
     private final Map<Thread, Long> waitingSince = new ConcurrentHashMap<>();
+    private final SequencedSet<Thread> strangers = new LinkedHashSet<>();
 
     public SilenceWatch(LongSupplier nanoTime) {
         this.nanoTime = nanoTime;
@@ -24,12 +30,26 @@ public final class SilenceWatch {
 
     /** Runs one exchange of the HTTP server, which begins by waiting for the headers. */
     public void run(Runnable exchange) {
+        addStranger();
         beginWait();
         try {
             exchange.run();
         } finally {
+            trust();
             endWait();
         }
+    }
+
+    /** This thread's caller has a good token, so only its own silence drops it. */
+    public synchronized void trust() {
+        strangers.remove(Thread.currentThread());
+    }
+
+    private synchronized void addStranger() {
+        if (strangers.size() >= MOST_STRANGERS) {
+            strangers.removeFirst().interrupt();
+        }
+        strangers.add(Thread.currentThread());
     }
 
     /** From now on, this thread waits for its caller. */

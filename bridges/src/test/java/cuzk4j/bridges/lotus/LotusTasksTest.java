@@ -154,6 +154,34 @@ class LotusTasksTest {
     }
 
     @Test
+    void callersWithoutATokenAreBoundedAndDropNoCallOfTheMiners() throws Exception {
+        Path calls = blockTheDisk();
+        FutureTask<JsonNode> held = new FutureTask<>(() -> worker.commit(1));
+        Thread.startVirtualThread(held);
+        until(() -> worker.sessionError().contains("cannot write"));
+        List<Socket> strangers = new ArrayList<>();
+        try {
+            until(() -> {
+                for (int i = 0; i < SilenceWatch.MOST_STRANGERS; i++) {
+                    strangers.add(
+                            new Socket(worker.url().getHost(), worker.url().getPort()));
+                    strangers.getLast().getOutputStream().write("POST /rpc/v0 HTTP/1.1\r\nA: b".getBytes(UTF_8));
+                }
+                return isClosedByPeer(strangers.getFirst());
+            });
+            Files.delete(calls);
+
+            rig.daemon.next().prove();
+            assertProof(held.get(), "Filecoin.ReturnSealCommit2");
+            until(() -> worker.sessionError().isEmpty());
+        } finally {
+            for (Socket stranger : strangers) {
+                stranger.close();
+            }
+        }
+    }
+
+    @Test
     void onlyACallersOwnSilenceDropsItsCall() throws Exception {
         assertThat(System.getProperty("sun.net.httpserver.maxReqTime"))
                 .as("the server's limit, which goes by the wall clock")

@@ -1,5 +1,6 @@
 package cuzk4j.cli.doctor;
 
+import cuzk4j.command.options.PackagedService;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,13 +14,11 @@ import org.jspecify.annotations.Nullable;
  * @param service whether it is our systemd service, whose socket unit listens for it and whose files are read-only
  */
 record Deployment(Account daemon, Optional<Account> curio, boolean service) {
-    static final Path SERVICE_CONFIG = Path.of("/etc/cuzk4j/cuzk4j.toml");
-    static final Path SERVICE_SOCKET = Path.of("/run/curio/cuzk.sock");
     private static final String SERVICE_USER = "cuzk4j";
 
     /** The service's configuration file means the service. The users are null unless the operator named them. */
     static Deployment of(Optional<Path> config, @Nullable String user, @Nullable String curioUser) throws IOException {
-        boolean service = config.map(file -> file.toAbsolutePath().normalize().equals(SERVICE_CONFIG))
+        boolean service = config.map(file -> file.toAbsolutePath().normalize().equals(PackagedService.HERE.config()))
                         .orElse(false)
                 && hasUnits();
         String name = user == null && service ? SERVICE_USER : user;

@@ -5,6 +5,7 @@ import cuzk.v1.SubmitProofRequest;
 import cuzk4j.cli.doctor.PlanChecks.Placed;
 import cuzk4j.command.options.DaemonOptions;
 import cuzk4j.command.options.KindOptions;
+import cuzk4j.command.options.PackagedService;
 import cuzk4j.command.session.BackendKind;
 import cuzk4j.command.session.ProofCheck;
 import cuzk4j.command.session.SampleRequests;
@@ -134,8 +135,8 @@ public final class DoctorCommand extends Subcommand {
                 findings.warning("config", note.text(), "correct the key, or remove it");
             }
         }
-        if (config.file().isEmpty() && missing.isEmpty() && Files.exists(Deployment.SERVICE_CONFIG)) {
-            findings.note("config", "to check the service, give -c " + Deployment.SERVICE_CONFIG);
+        if (config.file().isEmpty() && missing.isEmpty() && Files.exists(PackagedService.HERE.config())) {
+            findings.note("config", "to check the service, give -c " + PackagedService.HERE.config());
         }
     }
 
@@ -182,7 +183,7 @@ public final class DoctorCommand extends Subcommand {
         } else {
             HostChecks.run(config, deployment, findings);
             // A trial with test parameters and no address of its own says nothing about Curio's socket.
-            if (!store.isTest() || !config.listen().equals(new Address.Unix(Deployment.SERVICE_SOCKET))) {
+            if (!store.isTest() || !config.listen().equals(new Address.Unix(PackagedService.HERE.socket()))) {
                 new ListenChecks(deployment, findings).run(config);
             }
             provable = computes ? examineCircuits(config, store, parameters, deployment, findings) : List.of();

@@ -2,6 +2,7 @@ package cuzk4j.cli.doctor;
 
 import cuzk4j.cli.doctor.Account.Obstacle;
 import cuzk4j.cli.doctor.Findings.Fault;
+import cuzk4j.command.options.PackagedService;
 import cuzk4j.protocol.Address;
 import cuzk4j.protocol.Tls;
 import cuzk4j.protocol.TlsFiles;
@@ -9,13 +10,11 @@ import cuzk4j.server.config.Config;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.ServerSocket;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessMode;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Whether the daemon could listen, and Curio connect. Nothing is dialled, since that would start a socket unit's service. */
 final class ListenChecks {
@@ -37,8 +36,7 @@ final class ListenChecks {
 
     void run(Config config) {
         if (deployment.service()) {
-            findings.ok("listen", "the socket unit listens for the service, whatever daemon.listen says");
-            curio(Deployment.SERVICE_SOCKET);
+            service(config.listen());
         } else if (config.listen() instanceof Address.Unix socket) {
             if (findings.check("listen", "change daemon.listen", () -> unix(socket.path()))) {
                 curio(socket.path());
@@ -59,12 +57,42 @@ final class ListenChecks {
         }
     }
 
+    /** The service listens on its unit's socket, and also on {@code daemon.listen}. */
+    private void service(Address listen) {
+        Path socket = PackagedService.HERE.socket();
+        findings.ok("listen", "the socket unit listens on " + socket);
+        if (listen instanceof Address.Tcp tcp) {
+            findings.check("listen", "set daemon.listen to an address of this host, or 0.0.0.0", () -> {
+                try {
+                    return tcp(tcp) + ", and the service listens there too";
+                } catch (Fault inUse) {
+                    if (!PackagedService.isBound(socket)) {
+                        throw inUse;
+                    }
+                    return tcp
+                            + " is in use, as it is while the service runs; 'cuzk4j status' says if by another program";
+                }
+            });
+        } else if (listen instanceof Address.Unix other && !other.path().equals(socket)) {
+            findings.check("listen", "change daemon.listen", () -> {
+                if (!deployment.canWrite(other.path()) && !PackagedService.isBound(other.path())) {
+                    throw new Fault(
+                            "the service may not create " + other.path(),
+                            "remove daemon.listen, and point Curio at unix://%s; or add ListenStream=%s with: systemctl edit cuzk4j.socket"
+                                    .formatted(socket, other.path()));
+                }
+                return "the service listens on " + other.path() + " too";
+            });
+        }
+        curio(socket);
+    }
+
     private String unix(Path socket) throws IOException {
         if (Files.exists(socket, LinkOption.NOFOLLOW_LINKS)) {
             if (((int) Files.getAttribute(socket, "unix:mode", LinkOption.NOFOLLOW_LINKS) & FILE_TYPE) != SOCKET) {
                 throw new Fault(socket + " exists, and is not a socket", "move it away, or change daemon.listen");
             }
-            if (isBound(socket)) {
+            if (PackagedService.isBound(socket)) {
                 throw new Fault(socket + " is in use", STOP_THE_OTHER);
             }
         }
@@ -79,14 +107,6 @@ final class ListenChecks {
                             + own);
         }
         return user.name() + " can create " + socket;
-    }
-
-    private static boolean isBound(Path socket) throws IOException {
-        try (Stream<String> sockets = Files.lines(Path.of("/proc/net/unix"), StandardCharsets.ISO_8859_1)) {
-            String end = new String(
-                    (" " + socket.toAbsolutePath()).getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
-            return sockets.anyMatch(line -> line.endsWith(end));
-        }
     }
 
     private static String tcp(Address.Tcp address) throws IOException {

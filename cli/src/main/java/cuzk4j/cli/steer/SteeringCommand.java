@@ -5,6 +5,7 @@ import com.google.protobuf.Message;
 import com.google.protobuf.util.JsonFormat;
 import cuzk4j.client.DaemonClient;
 import cuzk4j.command.options.ConfigOptions;
+import cuzk4j.command.options.PackagedService;
 import cuzk4j.command.options.RemoteOptions;
 import cuzk4j.command.terminal.CommandFailure;
 import cuzk4j.command.terminal.Subcommand;
@@ -12,9 +13,10 @@ import cuzk4j.protocol.Address;
 import cuzk4j.server.config.Config;
 import cuzk4j.server.config.ConfigException;
 import java.io.IOException;
+import java.util.Optional;
 import picocli.CommandLine.Mixin;
 
-/** A command for the daemon at {@code --addr}, or else at the configuration's {@code daemon.listen}. */
+/** A command for the daemon at {@code --addr}, or else for the packaged service's, or else at the configuration's {@code daemon.listen}. */
 abstract class SteeringCommand extends Subcommand {
     @Mixin
     private RemoteOptions remote;
@@ -30,14 +32,20 @@ abstract class SteeringCommand extends Subcommand {
     @Override
     protected final void run() throws IOException {
         checkUsage();
-        Address address = remote.address().orElseGet(this::configuredAddress);
+        Optional<Address> given = remote.address();
+        Address address = given.isPresent() ? given.get() : configuredAddress();
         try (DaemonClient daemon = remote.connect(address)) {
             run(daemon, address);
         }
     }
 
-    private Address configuredAddress() {
+    private Address configuredAddress() throws IOException {
         try {
+            Optional<Address> service =
+                    config.isDefault() ? PackagedService.HERE.address(Config.DEFAULT_FILE) : Optional.empty();
+            if (service.isPresent()) {
+                return service.get();
+            }
             Config loaded = config.load();
             loaded.missingFile()
                     .ifPresent(file ->

@@ -35,6 +35,11 @@ public final class ConfigOptions {
         return Config.load(file, overrides, host);
     }
 
+    /** Whether neither a file nor a key was given. */
+    public boolean isDefault() {
+        return file == null && settings.isEmpty();
+    }
+
     public Config load() {
         return load(Map.of(), Map.of());
     }

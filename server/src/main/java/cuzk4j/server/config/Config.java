@@ -88,7 +88,14 @@ public final class Config {
                     || ConfigKeys.needless().containsKey(key)) {
                 continue;
             }
-            if (key.live() || (staysTls && ConfigKeys.TLS.contains(key))) {
+            if (key.equals(ConfigKeys.ALLOW)
+                    && !transport().allowed().isEmpty()
+                    && next.settings.get(key).isEmpty()) {
+                // A file that was emptied or cut by mistake must not open the daemon to everybody.
+                next.settings.warn(
+                        "daemon.allow is gone from the file, and stays in force; to lift it, write allow = []");
+                needsRestart.add(key.name());
+            } else if (key.live() || (staysTls && ConfigKeys.TLS.contains(key))) {
                 applied.add(key);
             } else {
                 needsRestart.add(key.name());
@@ -125,6 +132,11 @@ public final class Config {
 
     public Address listen() {
         return settings.get(ConfigKeys.LISTEN).orElse(new Address.Unix(Path.of("/run/curio/cuzk.sock")));
+    }
+
+    /** Whether {@code daemon.listen} is set, and not left at its default. */
+    public boolean namesListen() {
+        return settings.get(ConfigKeys.LISTEN).isPresent();
     }
 
     public Optional<Path> paramCache() {

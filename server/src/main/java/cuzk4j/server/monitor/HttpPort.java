@@ -25,7 +25,9 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.SequencedMap;
 import java.util.SequencedSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -38,6 +40,9 @@ import java.util.function.Function;
  */
 final class HttpPort implements AutoCloseable {
     static final int MOST_CONNECTIONS = 64;
+
+    /** Of the answers that their peers have not taken yet. */
+    static final long MOST_UNSENT_BYTES = 32 << 20;
 
     /** @param shared whether pages of other origins may read it */
     record Reply(int code, String type, String body, boolean shared) {
@@ -55,6 +60,8 @@ final class HttpPort implements AutoCloseable {
     private final SequencedSet<Channel> idle = new LinkedHashSet<>();
 
     private final SequencedSet<Channel> active = new LinkedHashSet<>();
+
+    private final SequencedMap<Channel, Integer> unsent = new LinkedHashMap<>();
 
     /** @param routes must not block */
     HttpPort(
@@ -101,6 +108,7 @@ final class HttpPort implements AutoCloseable {
             limit.cancel(false);
             idle.remove(connection);
             active.remove(connection);
+            unsent.remove(connection);
         });
         connection.pipeline().addLast(new HttpServerCodec(), new Exchange());
     }
@@ -110,9 +118,12 @@ final class HttpPort implements AutoCloseable {
         protected void channelRead0(ChannelHandlerContext context, Object message) {
             if (message instanceof HttpRequest request && idle.remove(context.channel())) {
                 active.add(context.channel());
-                var _ = answer(request).thenAccept(reply -> {
-                    var _ = context.writeAndFlush(response(reply)).addListener(ChannelFutureListener.CLOSE);
-                });
+                var _ = answer(request)
+                        .thenApply(HttpPort::response)
+                        .thenAcceptAsync(response -> send(context.channel(), response), loop);
+            } else if (message instanceof HttpRequest) {
+                // The codec would remember any number of pipelined requests.
+                context.channel().config().setAutoRead(false);
             }
         }
 
@@ -120,6 +131,17 @@ final class HttpPort implements AutoCloseable {
         public void exceptionCaught(ChannelHandlerContext context, Throwable reset) {
             var _ = context.close();
         }
+    }
+
+    private void send(Channel connection, FullHttpResponse response) {
+        if (connection.isOpen()) {
+            unsent.put(connection, response.content().readableBytes());
+        }
+        while (unsent.size() > 1
+                && unsent.values().stream().mapToLong(Integer::longValue).sum() > MOST_UNSENT_BYTES) {
+            var _ = unsent.pollFirstEntry().getKey().close();
+        }
+        var _ = connection.writeAndFlush(response).addListener(ChannelFutureListener.CLOSE);
     }
 
     private CompletableFuture<Reply> answer(HttpRequest request) {

@@ -1,12 +1,13 @@
 package cuzk4j.server.rpc;
 
+import cuzk4j.protocol.Address;
 import cuzk4j.protocol.Protocol;
 import cuzk4j.protocol.Tls;
 import cuzk4j.protocol.TlsFiles;
 import cuzk4j.server.config.TransportConfig;
 import cuzk4j.server.service.Connections;
 import cuzk4j.server.socket.Acceptor;
-import cuzk4j.server.socket.ListeningSocket;
+import cuzk4j.server.socket.Endpoints;
 import cuzk4j.server.upload.CallThreads;
 import cuzk4j.server.upload.UploadGate;
 import cuzk4j.server.upload.UploadStats;
@@ -30,11 +31,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.logging.Level;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The gRPC server on a listening socket, with the standard reflection service. */
+/** The gRPC server on its listening sockets, with the standard reflection service. */
 public final class RpcServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RpcServer.class);
 
@@ -44,24 +46,34 @@ public final class RpcServer implements AutoCloseable {
     /** gRPC's callbacks only copy a request and pass it on. The quotas admit seven large ones, so one thread stays free. */
     private static final int CALLBACK_THREADS = 8;
 
-    private final ListeningSocket socket;
+    /** More than the gate lets wait, since a client queues the calls beyond this, a WinningPoSt among them. */
+    private static final int MOST_CALLS_PER_CONNECTION = 32_768;
+
+    private static final int MOST_HEADER_BYTES = 8 << 10;
+
+    /** It warns, with a stack, of each unsent answer on a connection that closes. The field keeps its level alive. */
+    private static final java.util.logging.Logger STREAM_ERRORS =
+            java.util.logging.Logger.getLogger("io.grpc.netty.NettyServerHandler");
+
+    static {
+        STREAM_ERRORS.setLevel(Level.SEVERE);
+    }
+
     private final Acceptor acceptor;
     private final UploadGate gate;
     private final UploadTap tap;
-    private final AllowList allowList;
+    private final AccessControl access;
     private final EventLoopGroup loops;
     private final ExecutorService callbacks = CallThreads.pool("callback", CALLBACK_THREADS);
     private final DeferredServices services = new DeferredServices();
     private final OpenCalls openCalls = new OpenCalls();
     private final Server server;
 
-    private RpcServer(ListeningSocket socket, TransportConfig config, ProtocolNegotiator negotiator)
-            throws IOException {
-        this.socket = socket;
-        acceptor = new Acceptor(socket);
+    private RpcServer(Endpoints endpoints, TransportConfig config, ProtocolNegotiator negotiator) throws IOException {
+        acceptor = new Acceptor(endpoints);
         gate = new UploadGate(config);
-        tap = new UploadTap(negotiator);
-        allowList = new AllowList(config.allowed());
+        tap = new UploadTap(negotiator, endpoints.listen() instanceof Address.Tcp);
+        access = new AccessControl(config.allowed());
         loops = new MultiThreadIoEventLoopGroup(
                 Math.min(4, Runtime.getRuntime().availableProcessors()),
                 new DefaultThreadFactory("grpc-io", true),
@@ -76,22 +88,24 @@ public final class RpcServer implements AutoCloseable {
                 .intercept(gate)
                 .intercept(connections)
                 // Interceptors run last to first.
-                .intercept(allowList)
+                .intercept(access)
+                .intercept(tap)
                 .build()
                 .start();
+        acceptor.start();
         warnIfOpen(config);
     }
 
-    /** Takes connections at once, and holds their calls until {@link #serve}. The socket is ours even if this fails. */
-    public static RpcServer start(ListeningSocket socket, TransportConfig config) throws IOException {
+    /** Takes connections at once, and holds their calls until {@link #serve}. The sockets are ours even if this fails. */
+    public static RpcServer start(Endpoints endpoints, TransportConfig config) throws IOException {
         ProtocolNegotiator negotiator;
         try {
             negotiator = negotiator(config);
         } catch (IOException e) {
-            socket.abandon();
+            endpoints.abandon();
             throw e;
         }
-        return new RpcServer(socket, config, negotiator);
+        return new RpcServer(endpoints, config, negotiator);
     }
 
     private static ProtocolNegotiator negotiator(TransportConfig config) throws IOException {
@@ -102,20 +116,24 @@ public final class RpcServer implements AutoCloseable {
     }
 
     private void warnIfOpen(TransportConfig config) {
-        if (socket.isExposed() && config.tls() == null && config.allowed().isEmpty()) {
-            LOG.warn("anybody who can reach {} can use this daemon; set daemon.allow, or mutual TLS", socket.address());
+        if (config.tls() == null && config.allowed().isEmpty()) {
+            acceptor.exposedAddresses()
+                    .forEach(address -> LOG.warn(
+                            "anybody who can reach {} can ask for proofs; set daemon.allow, or mutual TLS", address));
         }
     }
 
-    /** Sets no limit on a connection's age or its calls: Curio keeps one connection for everything. */
+    /** Sets no limit on a connection's age: Curio keeps one connection for everything. */
     private NettyServerBuilder transport(TransportConfig config) {
         long keepalive = config.keepalive().toNanos();
-        return NettyServerBuilder.forAddress(socket.local())
+        return NettyServerBuilder.forAddress(acceptor.channelAddress())
                 .channelFactory(acceptor::channel)
                 .bossEventLoopGroup(loops)
                 .workerEventLoopGroup(loops)
                 .withChildOption(ChannelOption.SO_KEEPALIVE, null)
                 .executor(callbacks)
+                .maxConcurrentCallsPerConnection(MOST_CALLS_PER_CONNECTION)
+                .maxInboundMetadataSize(MOST_HEADER_BYTES)
                 .maxInboundMessageSize(Protocol.MAX_MESSAGE_BYTES)
                 .flowControlWindow(TransportConfig.WAITING_WINDOW_BYTES)
                 // The length of a compressed request would not bound its memory.
@@ -136,8 +154,13 @@ public final class RpcServer implements AutoCloseable {
     /** Takes over the allow-list, and reads the TLS files again. If they are bad, it changes nothing. */
     public void reconfigure(TransportConfig config) throws IOException {
         tap.use(negotiator(config));
-        allowList.use(config.allowed());
+        access.use(config.allowed());
         warnIfOpen(config);
+    }
+
+    /** Those of a socket unit come first. */
+    public List<Address> addresses() {
+        return acceptor.addresses();
     }
 
     public UploadStats uploads() {
@@ -148,7 +171,7 @@ public final class RpcServer implements AutoCloseable {
         return gate.hasOpenPost();
     }
 
-    /** Makes the socket's file again if it was removed. */
+    /** Binds {@code daemon.listen} again if that failed, or if its file was removed. */
     public void checkSocket() {
         acceptor.check();
     }

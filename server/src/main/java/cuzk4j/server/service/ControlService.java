@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import cuzk.control.v1.CancelJobsRequest;
 import cuzk.control.v1.CancelJobsResponse;
+import cuzk.control.v1.CardReport;
 import cuzk.control.v1.ControlGrpc;
 import cuzk.control.v1.DaemonStatus;
 import cuzk.control.v1.DrainResponse;
@@ -18,6 +19,7 @@ import cuzk4j.engine.Engine;
 import cuzk4j.engine.model.Pause;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.server.config.Release;
+import cuzk4j.server.rpc.Caller;
 import cuzk4j.server.upload.UploadStats;
 import cuzk4j.server.wire.EngineReport;
 import cuzk4j.server.wire.JobReports;
@@ -69,6 +71,9 @@ public final class ControlService implements BindableService {
         status.getMemoryBuilder()
                 .setLimitBytes(reloader.config().host().memoryBytes())
                 .setReceivingBytes(uploads.receivingBytes());
+        if (!Caller.CURRENT.get().operator()) {
+            hideJobs(status);
+        }
         return status.setVersion(Release.version())
                 .setCommit(Release.commit())
                 .setConfig(reloader.report())
@@ -76,6 +81,16 @@ public final class ControlService implements BindableService {
                 .setUploadsWaiting(uploads.waiting())
                 .setLogLinesLost(lostLogLines.getAsLong())
                 .build();
+    }
+
+    /** A bridge on another host needs to know what can be proved. The texts of problems can name jobs and sectors. */
+    private static void hideJobs(DaemonStatus.Builder status) {
+        status.clearFailures();
+        status.getCardsBuilderList().forEach(CardReport.Builder::clearCurrentJobId);
+        status.getProblemsBuilderList()
+                .forEach(problem -> problem.setTitle("The daemon has a problem")
+                        .setReason("Only a caller that may steer it is told which.")
+                        .setRemedy(Caller.REMEDY));
     }
 
     private JobList jobs(ListJobsRequest call) {

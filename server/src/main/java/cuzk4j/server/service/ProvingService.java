@@ -10,7 +10,9 @@ import cuzk.v1.CancelProofRequest;
 import cuzk.v1.CancelProofResponse;
 import cuzk.v1.EvictSrsRequest;
 import cuzk.v1.EvictSrsResponse;
+import cuzk.v1.GPUStatus;
 import cuzk.v1.GetMetricsResponse;
+import cuzk.v1.GetStatusResponse;
 import cuzk.v1.PreloadSrsRequest;
 import cuzk.v1.PreloadSrsResponse;
 import cuzk.v1.ProveRequest;
@@ -27,6 +29,7 @@ import cuzk4j.engine.model.Ticket;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofRequest;
 import cuzk4j.server.monitor.FailedRequests;
+import cuzk4j.server.rpc.Caller;
 import cuzk4j.server.service.Routes.Reply;
 import cuzk4j.server.upload.Upload;
 import cuzk4j.server.wire.Causes;
@@ -42,12 +45,17 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The eight calls of {@code cuzk.v1.ProvingEngine}, in terms of the engine. */
 public final class ProvingService implements BindableService {
+    private static final Logger LOG = LoggerFactory.getLogger(ProvingService.class);
+
     private final Engine engine;
     private final Supplier<String> metrics;
     private final FailedRequests failedRequests;
+    private final Senders senders = new Senders();
     /** For each open sealing call, the action that fails it. */
     private final Set<Runnable> sealingCalls = ConcurrentHashMap.newKeySet();
 
@@ -68,7 +76,7 @@ public final class ProvingService implements BindableService {
                 .add(ProvingEngineGrpc.getCancelProofMethod(), this::cancel)
                 .add(ProvingEngineGrpc.getPreloadSRSMethod(), this::preload)
                 .add(ProvingEngineGrpc.getEvictSRSMethod(), this::evict)
-                .add(ProvingEngineGrpc.getGetStatusMethod(), _ -> completedFuture(StatusMessage.of(engine.snapshot())))
+                .add(ProvingEngineGrpc.getGetStatusMethod(), _ -> completedFuture(status()))
                 .add(
                         ProvingEngineGrpc.getGetMetricsMethod(),
                         _ -> completedFuture(GetMetricsResponse.newBuilder()
@@ -95,6 +103,7 @@ public final class ProvingService implements BindableService {
         ProofRequest request = toRequest(message);
         Ticket ticket =
                 engine.prove(message.getRequestId(), priority(message, request), request, Connections.CURRENT.get());
+        senders.add(ticket, Caller.CURRENT.get());
         boolean sealing = !KindPolicy.of(request.kind()).deadline();
         CompletableFuture<Reply<ProveResponse>> answer = ticket.result()
                 .thenCompose(result -> sealing && isShutdown(result) ? new CompletableFuture<>() : response(result))
@@ -121,6 +130,7 @@ public final class ProvingService implements BindableService {
     private CompletableFuture<SubmitProofResponse> submit(SubmitProofRequest message) {
         ProofRequest request = toRequest(message);
         Ticket ticket = engine.submit(message.getRequestId(), priority(message, request), request);
+        senders.add(ticket, Caller.CURRENT.get());
         afterwards(ticket.result(), ticket::close);
         Upload.CURRENT.get().submitted(failedRequests.watch(message, ticket, ticket.result()));
         SubmitProofResponse accepted = SubmitProofResponse.newBuilder()
@@ -153,9 +163,22 @@ public final class ProvingService implements BindableService {
     }
 
     private CompletableFuture<CancelProofResponse> cancel(CancelProofRequest call) {
-        return completedFuture(CancelProofResponse.newBuilder()
-                .setWasRunning(engine.cancel(call.getJobId()))
-                .build());
+        Caller caller = Caller.CURRENT.get();
+        boolean cancelled = senders.mayCancel(caller, call.getJobId()) && engine.cancel(call.getJobId());
+        if (cancelled) {
+            LOG.info("{} cancels {}", caller.name(), call.getJobId());
+        }
+        // Another caller's job gets the answer of one that is not there, so that guessing ids tells nothing.
+        return completedFuture(
+                CancelProofResponse.newBuilder().setWasRunning(cancelled).build());
+    }
+
+    private GetStatusResponse status() {
+        GetStatusResponse.Builder status = StatusMessage.of(engine.snapshot()).toBuilder();
+        if (!Caller.CURRENT.get().operator()) {
+            status.getGpusBuilderList().forEach(GPUStatus.Builder::clearCurrentJobId);
+        }
+        return status.build();
     }
 
     private CompletableFuture<PreloadSrsResponse> preload(PreloadSrsRequest call) {

@@ -102,10 +102,12 @@ final class Routes {
             Q prototype = Objects.requireNonNull(requests.getMessagePrototype());
             CompletableFuture<Void> handled = Upload.CURRENT
                     .get()
-                    .handle(
-                            () -> RequestBytes.countFields(bytes, prototype),
-                            () -> follow(handler.apply(
-                                    RequestBytes.toMessage(bytes, requests.getMessageClass(), prototype))));
+                    .handle(() -> RequestBytes.countFields(bytes, prototype), () -> {
+                        // Otherwise calls that are opened and dropped could queue up faster than they run.
+                        if (!left.isDone()) {
+                            follow(handler.apply(RequestBytes.toMessage(bytes, requests.getMessageClass(), prototype)));
+                        }
+                    });
             afterwards(handled, () -> {
                 if (handled.isCompletedExceptionally()) {
                     fail(handled.exceptionNow());

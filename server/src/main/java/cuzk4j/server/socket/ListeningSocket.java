@@ -1,12 +1,10 @@
 package cuzk4j.server.socket;
 
 import cuzk4j.protocol.Address;
-import cuzk4j.protocol.NativeTransport;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOutboundHandlerAdapter;
 import io.netty.channel.ChannelPromise;
 import io.netty.channel.ServerChannel;
-import io.netty.channel.epoll.Epoll;
 import io.netty.channel.epoll.EpollServerDomainSocketChannel;
 import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.unix.DomainSocketAddress;
@@ -14,8 +12,8 @@ import io.netty.channel.unix.Socket;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,15 +23,25 @@ import org.jspecify.annotations.Nullable;
 public final class ListeningSocket {
     private static final int BACKLOG = 1024;
 
+    /** Who holds the socket open. */
+    public enum Origin {
+        /** This process alone. */
+        PROCESS,
+        /** Also the service's store of descriptors. */
+        STORE,
+        /** Also a socket unit, which made it. */
+        UNIT
+    }
+
     private final int descriptor;
     private final Address address;
     private final SocketAddress local;
     private final @Nullable SocketFile file;
-    private final boolean fromSystemd;
+    private final Origin origin;
 
     private ListeningSocket(
-            int descriptor, Address address, SocketAddress local, @Nullable SocketFile file, boolean fromSystemd) {
-        this.fromSystemd = fromSystemd;
+            int descriptor, Address address, SocketAddress local, @Nullable SocketFile file, Origin origin) {
+        this.origin = origin;
         this.descriptor = descriptor;
         this.address = address;
         this.local = local;
@@ -41,9 +49,7 @@ public final class ListeningSocket {
     }
 
     /** Binds and listens, or throws with a message that names the address and the cause. */
-    public static ListeningSocket bind(Address address) throws IOException {
-        NativeTransport.require();
-        Epoll.ensureAvailability();
+    static ListeningSocket bind(Address address) throws IOException {
         Socket socket = address instanceof Address.Unix ? Socket.newSocketDomain() : Socket.newSocketStream();
         try {
             return switch (address) {
@@ -57,25 +63,28 @@ public final class ListeningSocket {
         }
     }
 
-    /** The socket that systemd passed to this process, if it passed one. */
-    public static Optional<ListeningSocket> fromSystemd() throws IOException {
-        NativeTransport.require();
-        if (!SystemdSocket.isPassed()) {
-            return Optional.empty();
-        }
-        Epoll.ensureAvailability();
-        SystemdSocket.prepare();
-        int descriptor = SystemdSocket.DESCRIPTOR;
+    static ListeningSocket adopt(Systemd.Passed passed, Origin origin) {
+        int descriptor = passed.descriptor();
         Socket socket = new Socket(descriptor);
-        if (SystemdSocket.isUnix()) {
+        if (passed.unix()) {
             DomainSocketAddress local = socket.localDomainSocketAddress();
             Path path = Path.of(local.path());
-            return Optional.of(
-                    new ListeningSocket(descriptor, new Address.Unix(path), local, SocketFile.inherited(path), true));
+            return new ListeningSocket(descriptor, new Address.Unix(path), local, SocketFile.inherited(path), origin);
         }
         InetSocketAddress local = socket.localAddress();
         Address address = new Address.Tcp(local.getHostString(), local.getPort());
-        return Optional.of(new ListeningSocket(descriptor, address, local, null, true));
+        return new ListeningSocket(descriptor, address, local, null, origin);
+    }
+
+    /** The same socket, under the host name by which it was bound. */
+    ListeningSocket calledAs(Address configured) {
+        return configured instanceof Address.Tcp named && address instanceof Address.Tcp bound
+                ? new ListeningSocket(descriptor, new Address.Tcp(named.host(), bound.port()), local, file, origin)
+                : this;
+    }
+
+    ListeningSocket stored() {
+        return new ListeningSocket(descriptor, address, local, file, Origin.STORE);
     }
 
     private static ListeningSocket bindTcp(Socket socket, Address.Tcp address) throws IOException {
@@ -84,7 +93,7 @@ public final class ListeningSocket {
         socket.listen(BACKLOG);
         InetSocketAddress local = socket.localAddress();
         return new ListeningSocket(
-                socket.intValue(), new Address.Tcp(address.host(), local.getPort()), local, null, false);
+                socket.intValue(), new Address.Tcp(address.host(), local.getPort()), local, null, Origin.PROCESS);
     }
 
     private static ListeningSocket bindUnix(Socket socket, Address.Unix address) throws IOException {
@@ -94,7 +103,7 @@ public final class ListeningSocket {
         // Nobody can connect before listen(), so there is no moment with wider permissions.
         SocketFile file = SocketFile.restrict(address.path());
         socket.listen(BACKLOG);
-        return new ListeningSocket(socket.intValue(), address, local, file, false);
+        return new ListeningSocket(socket.intValue(), address, local, file, Origin.PROCESS);
     }
 
     /** With the real port, if port 0 was asked for. */
@@ -102,17 +111,33 @@ public final class ListeningSocket {
         return address;
     }
 
-    public SocketAddress local() {
+    SocketAddress local() {
         return local;
     }
 
     /** Whether other hosts can connect. */
-    public boolean isExposed() {
+    boolean isExposed() {
         return local instanceof InetSocketAddress inet && !inet.getAddress().isLoopbackAddress();
     }
 
-    public boolean isFromSystemd() {
-        return fromSystemd;
+    public Origin origin() {
+        return origin;
+    }
+
+    int descriptor() {
+        return descriptor;
+    }
+
+    /** Whether it has that address's port, or its file. */
+    boolean standsFor(Address other) {
+        if (other instanceof Address.Unix wanted && address instanceof Address.Unix own) {
+            try {
+                return Files.isSameFile(wanted.path(), own.path());
+            } catch (IOException absent) {
+                return false;
+            }
+        }
+        return other instanceof Address.Tcp wanted && address instanceof Address.Tcp own && wanted.port() == own.port();
     }
 
     /** False if the socket's file was removed or replaced. */
@@ -130,14 +155,14 @@ public final class ListeningSocket {
     }
 
     /** Gives up a socket that no server has adopted. */
-    public void abandon() throws IOException {
+    void abandon() throws IOException {
         removeFile();
         new Socket(descriptor).close();
     }
 
-    /** Removes the socket's file, if this process made it. */
+    /** Removes the socket's file, unless systemd holds the socket. */
     void removeFile() {
-        if (file != null && !fromSystemd) {
+        if (file != null && origin == Origin.PROCESS) {
             file.remove();
         }
     }

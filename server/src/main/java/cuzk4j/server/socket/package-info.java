@@ -1,2 +1,2 @@
-/** The socket that callers reach, whoever made it. Start at {@link cuzk4j.server.socket.ListeningSocket}. */
+/** The sockets that callers reach, whoever made them. Start at {@link cuzk4j.server.socket.Endpoints}. */
 package cuzk4j.server.socket;

@@ -115,6 +115,11 @@ public final class Upload {
         }
     }
 
+    /** What has arrived beyond the one message that a call may carry. Only for the event loop. */
+    long excessBytes() {
+        return Math.max(0, received - RequestHead.PREFIX_BYTES - RequestHead.length(peek));
+    }
+
     void onClosed() {
         closed.complete(null);
         leftTransport.complete(null);

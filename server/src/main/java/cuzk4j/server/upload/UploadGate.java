@@ -45,7 +45,11 @@ public final class UploadGate implements ServerInterceptor, UploadStats, AutoClo
     private static final int FIELD_BYTES = 128;
 
     /** @param callers what waits in its queue, in the words of a refusal */
-    private record UploadClass(ByteQuota quota, ExecutorService threads, String callers) {}
+    private record UploadClass(ByteQuota quota, ExecutorService threads, String callers, AtomicInteger open) {
+        UploadClass(ByteQuota quota, ExecutorService threads, String callers) {
+            this(quota, threads, callers, new AtomicInteger());
+        }
+    }
 
     /** Hears of each request for a proof that ends before it is submitted to the engine. */
     public interface Refusals {
@@ -58,8 +62,6 @@ public final class UploadGate implements ServerInterceptor, UploadStats, AutoClo
     private final ExecutorService queries = CallThreads.pool("query", 4);
     private final ByteQuota parseQuota;
     private final Duration keepalive;
-    private final AtomicInteger openPosts = new AtomicInteger();
-    private final AtomicInteger openOthers = new AtomicInteger();
     private final Set<CompletableFuture<Void>> arriving = ConcurrentHashMap.newKeySet();
     private volatile Refusals refusals = (_, _, _) -> {};
 
@@ -105,7 +107,7 @@ public final class UploadGate implements ServerInterceptor, UploadStats, AutoClo
 
     /** Whether a PoSt is arriving, or its caller waits for the answer. */
     public boolean hasOpenPost() {
-        return openPosts.get() > 0;
+        return window.open().get() + winning.open().get() > 0;
     }
 
     @Override
@@ -185,9 +187,9 @@ public final class UploadGate implements ServerInterceptor, UploadStats, AutoClo
         return head.kind() == ProofKind.WINNING_POST && head.bytes() <= TransportConfig.WINDOW_BYTES ? winning : window;
     }
 
-    /** Counts the call as open, and returns whether it is within the limit. PoSt and all other calls are counted apart. */
+    /** Counts the call as open, and returns whether it is within the limit. Each class has its own count. */
     private boolean count(Upload upload, UploadClass uploadClass) {
-        AtomicInteger open = uploadClass.equals(sealing) ? openOthers : openPosts;
+        AtomicInteger open = uploadClass.open();
         boolean within = open.incrementAndGet() <= MAX_OPEN_CALLS;
         afterwards(upload.closed(), open::decrementAndGet);
         return within;
@@ -250,6 +252,11 @@ public final class UploadGate implements ServerInterceptor, UploadStats, AutoClo
             RequestHead head = head(call, upload);
             refusals.add(head.requestId(), head.kind(), new Failure(cause, reason));
         }
+    }
+
+    /** Whether the calls with this HTTP path count against the gate's limits until they are answered. */
+    static boolean waitsForProof(String path) {
+        return path.equals("/" + PROVE) || path.equals("/" + SUBMIT) || path.equals("/" + AWAIT);
     }
 
     private static RequestHead head(ServerCall<?, ?> call, Upload upload) {

@@ -21,6 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class HttpPortTest {
     private static final int PATIENCE_MILLIS = 60_000;
+    private static final String LARGE = "x".repeat((int) HttpPort.MOST_UNSENT_BYTES * 2 / 3);
 
     private final List<Socket> sockets = new ArrayList<>();
     private final CompletableFuture<Void> asked = new CompletableFuture<>();
@@ -32,7 +33,7 @@ class HttpPortTest {
                 asked.complete(null);
                 return slow;
             }
-            return completedFuture(Reply.text(200, "body"));
+            return completedFuture(Reply.text(200, uri.path().equals("/large") ? LARGE : "body"));
         });
     }
 
@@ -65,6 +66,17 @@ class HttpPortTest {
     void noConnectionOutlivesItsTime(String sent) throws IOException {
         try (HttpPort port = open(Duration.ofMillis(50))) {
             assertThat(rest(send(port, sent))).doesNotContain("200 OK");
+        }
+    }
+
+    @Test
+    void anAnswerThatIsNotReadMakesWayForANewOne() throws IOException {
+        try (HttpPort port = open(Duration.ofHours(1))) {
+            Socket unread = send(port, "GET /large HTTP/1.1\r\n\r\n");
+            assertThat(unread.getInputStream().read()).isEqualTo('H');
+
+            assertThat(rest(send(port, "GET /large HTTP/1.1\r\n\r\n")).length()).isGreaterThan(LARGE.length());
+            assertThat(rest(unread).length()).isLessThan(LARGE.length());
         }
     }
 
