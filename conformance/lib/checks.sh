@@ -185,14 +185,15 @@ check_formats() {
 
 # formats_agree ID seal|sample KIND NUMBER PERCENT...
 formats_agree() {
-  local filled key i kept=$work/formats-$1 requests=()
+  local filled key note i kept=$work/formats-$1 requests=()
   for filled in "${@:5}"; do
     requests+=("$(request "${@:2:3}" --filled "$filled")")
   done
   for key in --plain-key --seed-format=1 --seed-format=2; do
     "$cuzk4j" bench "${requests[@]}" -n "${#requests[@]}" -j 1 --warmup 0 --unblinded --keep "$kept$key" \
       --test-params --seed 0 --backend "$backend" "$key" | tee "$work/bench.log"
-    grep -Eq "^ *key +$(sed 's/--plain-key/plain/; s/--seed-format=/prepared, format /' <<<"$key")\$" "$work/bench.log"
+    if [[ $key == --plain-key ]]; then note='key +plain'; else note="key format +${key#*=}"; fi
+    grep -Eq "^ *$note\$" "$work/bench.log"
     for i in "${!requests[@]}"; do
       cmp "$kept--plain-key/$1-$i".*.proof "$kept$key/$1-$i".*.proof
     done

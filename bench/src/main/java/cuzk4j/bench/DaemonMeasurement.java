@@ -214,7 +214,7 @@ abstract class DaemonMeasurement extends Measurement {
         figures.addAll(batch.after().placement(workload.id()));
         figures.addAll(memoryFigures());
         Map<String, String> notes = notes(trial);
-        batch.after().keyForm(workload.id()).ifPresent(form -> notes.put("key", form));
+        notes.putAll(batch.after().keyNotes(workload.id()));
         notes.put(
                 "distinct requests",
                 Integer.toString(

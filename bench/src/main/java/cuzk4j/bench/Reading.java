@@ -9,7 +9,9 @@ import cuzk4j.bench.report.Figure;
 import cuzk4j.client.OlderDaemonException;
 import cuzk4j.command.session.Session;
 import cuzk4j.filecoin.model.CircuitId;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.ToLongFunction;
 
@@ -80,11 +82,16 @@ record Reading(DaemonStatus status, long time) {
                 Figure.bytes("card memory", overCards(CardReport::getOursBytes)));
     }
 
-    Optional<String> keyForm(CircuitId id) {
-        // Release 0.1.0 reports no format, and has only the first.
-        return keys(id).stream()
-                .findFirst()
-                .map(key -> key.getPrepared() ? "prepared, format " + Math.max(1, key.getFormat()) : "plain");
+    /** Notes on the circuit's key, if one is loaded. Release 0.1.0 reports no format. */
+    Map<String, String> keyNotes(CircuitId id) {
+        Map<String, String> notes = new LinkedHashMap<>();
+        keys(id).stream().findFirst().ifPresent(key -> {
+            notes.put("key", key.getPrepared() ? "prepared" : "plain");
+            if (key.getFormat() > 0) {
+                notes.put("key format", Integer.toString(key.getFormat()));
+            }
+        });
+        return notes;
     }
 
     /** What a leak would raise. */

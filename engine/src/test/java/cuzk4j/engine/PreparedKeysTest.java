@@ -74,6 +74,15 @@ class PreparedKeysTest {
     }
 
     @Test
+    void aSeedGivesTheFormatThatIsAskedFor() {
+        CircuitId snap = CircuitId.parse("snap-2k");
+        ParameterStore seeded = ParameterStore.seeded(directory, 1).withSeedFormat(KeyFormat.PREPARED_1);
+        try (Rig rig = Rig.started(config().with(Setting.PRELOAD, List.of(snap)), seeded, card)) {
+            assertThat(rig.key(snap).orElseThrow().format()).isEqualTo(KeyFormat.PREPARED_1);
+        }
+    }
+
+    @Test
     void oneThatAppearsIsTakenUntilAReloadForbidsIt(@TempDir Path elsewhere) {
         EngineConfig config = config().with(Setting.PRELOAD, List.of(WINDOW))
                 .with(Setting.PREPARED_DIRECTORY, Optional.of(elsewhere));
