@@ -213,6 +213,32 @@ class ParameterFilesTest {
     }
 
     @Test
+    void aMoveThatFailsEndsInAFaultOfTheCircuitIfTheFileStaysUnreadable() {
+        Path file = FakeParameters.write(directory, WINDOW);
+        EngineConfig config = config().with(Setting.PRELOAD, List.of(WINDOW));
+        try (Rig rig = Rig.started(config, testFiles(), card.streamingFiles(Rig.GIB))) {
+            ParameterException unreadable = ParameterException.of("read", file, new IOException("Input/output error"));
+            card.failLoad(unreadable);
+            card.failMove(unreadable);
+
+            until(() -> rig.engine.snapshot().problems().toString().contains("Input/output error"));
+        }
+    }
+
+    /** A busy machine can only make it slower. The last two reads are not waited for. */
+    @Test
+    void theBackgroundCheckKeepsToTheReadLimit() throws IOException {
+        ParameterStore store = official(WINDOW);
+        FakeParameters.damage(directory, WINDOW);
+        long paced = Files.size(store.locate(WINDOW).orElseThrow()) - (2 << 20);
+        long start = System.nanoTime();
+        try (Rig rig = Rig.started(config().with(Setting.MAX_READ_RATE, paced / 3), store, card)) {
+            until(() -> rig.engine.snapshot().unavailable().containsKey(WINDOW));
+            assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(Duration.ofSeconds(3));
+        }
+    }
+
+    @Test
     void aFlippedBitIsFoundInTheBackgroundAndASecondStartDoesNotHashAgain(@TempDir Path cache) throws IOException {
         ParameterStore store = official(WINDOW);
         Path file = store.locate(WINDOW).orElseThrow();

@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -24,6 +26,7 @@ public record SystemMemory(Path root) {
     private static final int RESERVE_PARTS = 8;
 
     private static final long LEAST_RESERVE = 2L << 30;
+    private static final Pattern ENTRY = Pattern.compile("(\\w+):?\\s+(\\d{1,18})\\b");
 
     /** The names of a cgroup's files, and of the lines of its {@code memory.stat}. */
     private enum CgroupVersion {
@@ -113,8 +116,10 @@ public record SystemMemory(Path root) {
     private static Map<String, Long> table(Path file) {
         Map<String, Long> values = new HashMap<>();
         for (String line : lines(file)) {
-            String[] words = line.split("[: ]+", -1);
-            values.put(words[0], Long.parseUnsignedLong(words[1]));
+            Matcher entry = ENTRY.matcher(line);
+            if (entry.lookingAt()) {
+                values.put(entry.group(1), Long.parseLong(entry.group(2)));
+            }
         }
         return values;
     }

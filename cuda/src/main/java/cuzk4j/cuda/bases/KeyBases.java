@@ -96,7 +96,7 @@ public final class KeyBases implements AutoCloseable {
     public Footprint footprint() {
         int resident = residentSlabs();
         long onHost = bytes(slabs.subList(resident, slabs.size()).stream()
-                .filter(slab -> cache.find(slab.id) instanceof PinnedSlab pinned && pinned.isFilled())
+                .filter(slab -> cache.holds(slab.id))
                 .toList());
         long onCard = bytes(slabs.subList(0, resident));
         return new Footprint(onCard, onHost, bytes(slabs) - onCard - onHost);
@@ -206,7 +206,7 @@ public final class KeyBases implements AutoCloseable {
 
     private List<Slab> missingOnHost() {
         return forHost().stream()
-                .filter(slab -> cache.find(slab.id) instanceof PinnedSlab pinned && !pinned.isFilled())
+                .filter(slab -> cache.find(slab.id) != null && !cache.holds(slab.id))
                 .toList();
     }
 

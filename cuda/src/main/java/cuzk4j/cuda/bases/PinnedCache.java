@@ -95,6 +95,12 @@ public final class PinnedCache {
         return admitted.get(id);
     }
 
+    /** Whether a slab is admitted and filled. */
+    boolean holds(SlabId id) {
+        PinnedSlab slab = admitted.get(id);
+        return slab != null && slab.isFilled();
+    }
+
     /** Retains an admitted slab in order to fill it, unless evicted slabs still hold the memory for that. */
     synchronized @Nullable PinnedSlab retainToFill(SlabId id) {
         PinnedSlab slab = admitted.get(id);

@@ -30,6 +30,7 @@ import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -217,6 +218,11 @@ final class FakeBackend implements Backend {
         @Override
         public KeyForm form() {
             return source.prepared() ? Forger.preparedForm(circuit, source.format()) : KeyForm.PLAIN;
+        }
+
+        @Override
+        public Optional<RuntimeException> moveFailure() {
+            return lane == Lane.BULK ? Optional.ofNullable(card.moveFaults.poll()) : Optional.empty();
         }
 
         @Override

@@ -36,6 +36,7 @@ public final class FakeCard {
     final Queue<RuntimeException> passFaults = new ConcurrentLinkedQueue<>();
     final Queue<RuntimeException> loadFaults = new ConcurrentLinkedQueue<>();
     final Queue<RuntimeException> quotientFaults = new ConcurrentLinkedQueue<>();
+    final Queue<RuntimeException> moveFaults = new ConcurrentLinkedQueue<>();
     final AtomicInteger wrongQuotients = new AtomicInteger();
     final AtomicInteger failingAllocations = new AtomicInteger();
     final AtomicLong deviceBytes = new AtomicLong();
@@ -167,6 +168,11 @@ public final class FakeCard {
     /** From now on each quotient changes its witness in the host's memory, and reports the first row that this breaks. */
     public void spoilWitnesses() {
         spoilsWitnesses = true;
+    }
+
+    /** A loaded bulk key reports that it could not move its bases. */
+    public void failMove(RuntimeException fault) {
+        moveFaults.add(fault);
     }
 
     public void failLoad(RuntimeException fault) {

@@ -5,19 +5,26 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import cuzk4j.groth16.Proof;
 import cuzk4j.groth16.Prover;
+import cuzk4j.groth16.Query;
 import cuzk4j.groth16.Verifier;
 import cuzk4j.groth16.backend.Backend;
 import cuzk4j.groth16.backend.InsufficientMemoryException;
 import cuzk4j.groth16.backend.Lane;
 import cuzk4j.groth16.backend.ProvingKey;
 import cuzk4j.groth16.contract.ChainCircuit;
+import cuzk4j.groth16.contract.ChainFiles;
 import cuzk4j.groth16.contract.ComputingContract;
+import cuzk4j.groth16.params.BaseFile;
 import cuzk4j.groth16.params.SeededSrs;
 import cuzk4j.math.Workers;
 import cuzk4j.r1cs.Witness;
+import cuzk4j.support.ReadThrottle;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class CpuBackendTest extends ComputingContract {
     @Override
@@ -48,6 +55,20 @@ class CpuBackendTest extends ComputingContract {
         assertThat(new Verifier(key.verifyingKey())
                         .verify(Proof.fromBytes(blinded.toBytes()), ChainCircuit.inputs(witness)))
                 .isTrue();
+    }
+
+    @Test
+    void aLoadWaitsForTheReadThrottle(@TempDir Path directory) {
+        AtomicInteger asked = new AtomicInteger();
+        backend().throttleReads(new ReadThrottle(() -> {
+            asked.incrementAndGet();
+            return 0;
+        }));
+        try (BaseFile file = ChainFiles.write(backend(), CIRCUIT, TRAPDOOR, directory)
+                        .open(false);
+                ProvingKey _ = backend().load(CIRCUIT, file, Lane.BULK).run()) {
+            assertThat(asked).hasValueGreaterThanOrEqualTo(Query.PROVING.size());
+        }
     }
 
     @Test
