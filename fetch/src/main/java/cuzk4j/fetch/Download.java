@@ -121,7 +121,6 @@ final class Download {
                 .formatted(senders.size() == 1 ? senders.getFirst() : "each gateway", file.name()));
     }
 
-    /** The directory may be one that every user can write to, so a link in it must not steer what root writes. */
     /** The file is public, and the daemon and Curio run as other users, so the umask does not count. */
     private void publish(Path whole) throws IOException {
         Files.move(whole, target, ATOMIC_MOVE);
@@ -133,6 +132,7 @@ final class Download {
         }
     }
 
+    /** The directory may be one that every user can write to, so a link in it must not steer what root writes. */
     private static FileChannel open(Path path) throws IOException {
         return FileChannel.open(path, CREATE, WRITE, NOFOLLOW_LINKS);
     }

@@ -61,7 +61,11 @@ final class TaskOffer {
 
     /** Returns false for a type that the operator has ruled out for good. */
     synchronized boolean setEnabled(LotusTask task, boolean wanted) {
-        var _ = wanted && allowed.contains(task) ? enabled.add(task) : enabled.remove(task);
+        if (wanted && allowed.contains(task)) {
+            enabled.add(task);
+        } else {
+            enabled.remove(task);
+        }
         return allowed.contains(task);
     }
 
