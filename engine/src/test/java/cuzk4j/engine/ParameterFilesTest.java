@@ -115,7 +115,8 @@ class ParameterFilesTest {
         ProofRequest request = sample(SNAP, 1);
         try (Rig rig = Rig.started(config(), testFiles(), card)) {
             Files.write(directory.resolve(SNAP.fileStem() + ".params"), new byte[100]);
-            until(() -> !rig.engine.snapshot().unavailable().get(SNAP).contains("is missing"));
+            until(() ->
+                    !rig.engine.snapshot().unavailable().getOrDefault(SNAP, "").contains("is missing"));
             Ticket snap = rig.prove("snap", request);
             until(() -> rig.engine.snapshot().jobs().getFirst().waitingFor() == Snapshot.Wait.CIRCUIT);
             FakeParameters.write(directory, SNAP);

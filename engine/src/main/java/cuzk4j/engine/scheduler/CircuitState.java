@@ -7,6 +7,7 @@ import cuzk4j.filecoin.model.CircuitId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -92,22 +93,19 @@ final class CircuitState {
     /** The key that serves jobs on this card, if it is loaded. */
     @Nullable
     Key readyKey(ScheduledCard card) {
-        return keysOf(generation)
-                .filter(key -> key.card == card && key.state() == Key.State.READY)
-                .findAny()
-                .orElse(null);
+        return find(key -> key.card == card && key.generation == generation && key.state() == Key.State.READY);
     }
 
     boolean holdsMemory() {
-        return keys.stream().anyMatch(Key::holdsMemory);
+        return any(Key::holdsMemory);
     }
 
     boolean active() {
-        return keys.stream().anyMatch(Key::active);
+        return any(Key::active);
     }
 
     boolean onCard() {
-        return keys.stream().anyMatch(Key::onCard);
+        return any(Key::onCard);
     }
 
     long lastUsed() {
@@ -160,20 +158,40 @@ final class CircuitState {
         return holdsMemory() ? requiredHostBytes() + witnessBytes : 0;
     }
 
-    /** The cards share one host copy of each generation's bases. */
+    /** The cards share one host copy of each generation's bases. The scheduler asks at every event, so this makes no streams. */
     private long hostCopies(ToLongFunction<Key> bytes) {
-        return keys.stream()
-                .mapToInt(key -> key.generation)
-                .distinct()
-                .mapToLong(each -> largest(each, bytes))
-                .sum();
+        int oldest = generation;
+        for (Key key : keys) {
+            oldest = Math.min(oldest, key.generation);
+        }
+        long sum = 0;
+        for (int each = oldest; each <= generation + 1; each++) {
+            sum += largest(each, bytes);
+        }
+        return sum;
     }
 
-    private long largest(int ofGeneration, ToLongFunction<Key> bytes) {
-        return keysOf(ofGeneration)
-                .filter(Key::holdsMemory)
-                .mapToLong(bytes)
-                .max()
-                .orElse(0);
+    private long largest(int ofGeneration, ToLongFunction<Key> value) {
+        long largest = 0;
+        for (Key key : keys) {
+            if (key.generation == ofGeneration && key.holdsMemory()) {
+                largest = Math.max(largest, value.applyAsLong(key));
+            }
+        }
+        return largest;
+    }
+
+    private boolean any(Predicate<Key> test) {
+        return find(test) != null;
+    }
+
+    @Nullable
+    Key find(Predicate<Key> test) {
+        for (Key key : keys) {
+            if (test.test(key)) {
+                return key;
+            }
+        }
+        return null;
     }
 }

@@ -26,7 +26,9 @@ final class Circuits {
     }
 
     List<Key> keys() {
-        return all().stream().flatMap(circuit -> circuit.keys.stream()).toList();
+        List<Key> keys = new ArrayList<>();
+        all().forEach(circuit -> keys.addAll(circuit.keys));
+        return keys;
     }
 
     Stream<Key> keysOn(ScheduledCard card) {

@@ -16,14 +16,14 @@ final class KeyRequests {
 
     private final Context context;
     private final WorkQueue queue;
-    private final Circuits circuits;
+
     private final List<ScheduledCard> cards;
     private final List<Eviction> evictions = new ArrayList<>();
 
-    KeyRequests(Context context, WorkQueue queue, Circuits circuits, List<ScheduledCard> cards) {
+    KeyRequests(Context context, WorkQueue queue, List<ScheduledCard> cards) {
         this.context = context;
         this.queue = queue;
-        this.circuits = circuits;
+
         this.cards = cards;
     }
 

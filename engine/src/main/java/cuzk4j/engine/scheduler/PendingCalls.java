@@ -1,5 +1,7 @@
 package cuzk4j.engine.scheduler;
 
+import static java.util.Objects.requireNonNull;
+
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Setting;
 import cuzk4j.filecoin.model.ProofKind;
@@ -65,8 +67,8 @@ final class PendingCalls {
 
     void closed(long ticket) {
         Long id = connectionsByTicket.remove(ticket);
-        Connection connection = id == null ? null : busy.get(id);
-        if (connection != null) {
+        if (id != null) {
+            Connection connection = requireNonNull(busy.get(id));
             connection.jobsByTicket.remove(ticket);
             if (connection.jobsByTicket.isEmpty()) {
                 busy.remove(id);

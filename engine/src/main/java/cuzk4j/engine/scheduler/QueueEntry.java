@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.engine.model.Rank;
 import cuzk4j.filecoin.model.ProofKind;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,12 +46,12 @@ abstract sealed class QueueEntry permits Job, Preload {
 
     @Nullable
     Key activeKey(ScheduledCard card) {
-        return keys().filter(key -> key.card == card && key.active()).findAny().orElse(null);
+        return keyOn(card, Key::active);
     }
 
     /** Whether the card serves its kind, and has not just failed to load its key. */
     boolean servedBy(ScheduledCard card) {
-        return card.serves(kind) && keys().noneMatch(key -> key.card == card && key.failure() != null);
+        return card.serves(kind) && keyOn(card, key -> key.failure() != null) == null;
     }
 
     /** Whether anything is left that this card could be given, now or later. */
@@ -61,4 +62,10 @@ abstract sealed class QueueEntry permits Job, Preload {
 
     /** How many cards it could keep busy. */
     abstract int width();
+
+    private @Nullable Key keyOn(ScheduledCard card, Predicate<Key> test) {
+        return circuit == null
+                ? null
+                : circuit.find(key -> key.card == card && key.generation == generation() && test.test(key));
+    }
 }

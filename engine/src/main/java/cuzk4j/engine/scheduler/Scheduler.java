@@ -57,7 +57,7 @@ public final class Scheduler {
         dispatcher = new Dispatcher(
                 context, queue, cards, budget, residency, witnesses, new Batching(context, queue), passes);
         recovery = new Recovery(context, queue, statistics, circuits, residency, cards, this::disable);
-        keyRequests = new KeyRequests(context, queue, circuits, cards);
+        keyRequests = new KeyRequests(context, queue, cards);
         lifecycle = new Lifecycle(context, queue, circuits, cards);
         steering = new Steering(context, queue, circuits, cards, lifecycle);
         replacement = new Replacement(context, queue, circuits, lifecycle);

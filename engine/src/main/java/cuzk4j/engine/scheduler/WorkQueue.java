@@ -71,7 +71,13 @@ final class WorkQueue {
 
     /** A copy, in order. */
     List<Job> jobs() {
-        return jobsAmong(byRank).toList();
+        List<Job> jobs = new ArrayList<>(jobsById.size());
+        for (QueueEntry entry : byRank.values()) {
+            if (entry instanceof Job job) {
+                jobs.add(job);
+            }
+        }
+        return jobs;
     }
 
     Stream<Job> jobsBehind(Job job) {

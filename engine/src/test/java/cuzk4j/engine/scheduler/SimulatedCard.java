@@ -291,7 +291,7 @@ final class SimulatedCard {
             key.admitted = false;
             events.accept(
                     physics.random.nextBoolean()
-                            ? noRoom(id, Event.Remedy.values()[physics.random.nextInt(3)])
+                            ? noRoom(id, List.of(Event.Remedy.values()).get(physics.random.nextInt(3)))
                             : new Event.KeyFailed(id, new Failure(Cause.PARAMETERS, "a read error")));
         } else {
             key.ready = true;

@@ -22,6 +22,9 @@ final class SimulatedCurio {
     private static final Duration POLL = Duration.ofMillis(500);
     private static final Duration PROMISE = Duration.ofSeconds(10);
 
+    /** A snapshot is slow, so only the last polls of the promised time look for held jobs. They span a tick. */
+    private static final int LAST_POLLS = 3;
+
     static final class Task {
         final ProofKind kind;
         final String id;
@@ -63,6 +66,7 @@ final class SimulatedCurio {
     private final int maxPending;
     private boolean postHasWaited;
     private long placeLastFreeAt;
+    private int heldPolls;
 
     SimulatedCurio(World world, long connection, int maxPending) {
         this.world = world;
@@ -94,10 +98,15 @@ final class SimulatedCurio {
         world.agenda.after(POLL, this::poll);
         long now = world.agenda.now();
         long free = maxPending - tasks.stream().filter(Task::calling).count();
-        if (free > 0 || !postHasWaited || !anyIsHeld()) {
+        if (free > 0 || !postHasWaited) {
             placeLastFreeAt = now;
+            heldPolls = 0;
+        } else if (now - placeLastFreeAt
+                >= PROMISE.minus(POLL.multipliedBy(LAST_POLLS)).toNanos()) {
+            heldPolls = anyIsHeld() ? heldPolls + 1 : 0;
+            placeLastFreeAt = heldPolls == 0 ? now : placeLastFreeAt;
+            assertTrue(heldPolls <= LAST_POLLS, "held sealing leaves no place for a PoSt");
         }
-        assertTrue(now - placeLastFreeAt <= PROMISE.toNanos(), "held sealing leaves no place for a PoSt");
         tasks.stream()
                 .filter(Task::ready)
                 .sorted(Comparator.comparing(task -> Priority.defaultFor(task.kind), Comparator.reverseOrder()))
