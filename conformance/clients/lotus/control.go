@@ -18,6 +18,8 @@ func runControl(ctx context.Context, dir string) {
 		expect(err != nil, "a refusal of a token without admin")
 	}
 	worker := dial(url, operatorToken)
+	// This miner sends no heartbeats, so the one that fails when a task type is offered again may still be due.
+	_, _ = worker.Session(ctx)
 	session := must(worker.ProcessSession(ctx))
 	expect(must(worker.Enabled(ctx)) && must(worker.Session(ctx)) == session, "an enabled worker")
 	expect(len(must(worker.Paths(ctx))) == 0, "no storage")
