@@ -141,7 +141,7 @@ public final class Acceptor {
                 first.pipeline().fireChannelRead(connection);
             }
 
-            /** As Netty does for the first: without descriptors, accepting again at once would only spin. */
+            // As Netty does for the first: without descriptors, accepting again at once would only spin.
             @Override
             public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
                 channel.config().setAutoRead(false);
