@@ -8,6 +8,7 @@ import cuzk.trace.v1.TracingGrpc;
 import cuzk.v1.ProvingEngineGrpc;
 import cuzk4j.protocol.Protocol;
 import cuzk4j.server.config.Subnet;
+import cuzk4j.server.service.Caller;
 import cuzk4j.server.socket.PeerNames;
 import cuzk4j.server.upload.UploadTap;
 import io.grpc.Context;

@@ -19,7 +19,6 @@ import cuzk4j.engine.Engine;
 import cuzk4j.engine.model.Pause;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.server.config.Release;
-import cuzk4j.server.rpc.Caller;
 import cuzk4j.server.upload.UploadStats;
 import cuzk4j.server.wire.EngineReport;
 import cuzk4j.server.wire.JobReports;

@@ -29,7 +29,6 @@ import cuzk4j.engine.model.Ticket;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofRequest;
 import cuzk4j.server.monitor.FailedRequests;
-import cuzk4j.server.rpc.Caller;
 import cuzk4j.server.service.Routes.Reply;
 import cuzk4j.server.upload.Upload;
 import cuzk4j.server.wire.Causes;

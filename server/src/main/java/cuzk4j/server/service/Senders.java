@@ -4,7 +4,6 @@ import static cuzk4j.server.log.Futures.afterwards;
 
 import com.google.common.cache.CacheBuilder;
 import cuzk4j.engine.model.Ticket;
-import cuzk4j.server.rpc.Caller;
 import java.util.Map;
 
 /** Who sent each unfinished job, so that a caller who is no operator can cancel its own and no other. */

@@ -1,4 +1,4 @@
-package cuzk4j.server.rpc;
+package cuzk4j.server.service;
 
 import io.grpc.Context;
 
