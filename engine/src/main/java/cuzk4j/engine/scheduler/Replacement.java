@@ -45,6 +45,8 @@ record Replacement(Context context, WorkQueue queue, Circuits circuits, Lifecycl
     private void promote(CircuitState circuit) {
         trials(circuit).forEach(trial -> trial.trial = false);
         circuit.retireKeys(circuit.generation++);
+        // A card that had no room for both generations has room for one.
+        circuit.keysOf(circuit.generation).forEach(Key::forgetFailure);
         circuit.succession = Succession.NONE;
         if (circuit.hasFault(CircuitFault.Kind.SUCCESSOR_FAILED)) {
             circuit.fault = null;

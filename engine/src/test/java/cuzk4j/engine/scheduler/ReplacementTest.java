@@ -90,6 +90,18 @@ class ReplacementTest {
     }
 
     @Test
+    void aCardWithNoRoomForTheTrialGetsTheSuccessorAfterIt() {
+        World two = new World(config(64), 2);
+        two.cards.getFirst().capacity = SimulatedCard.ONE_KEY_BYTES;
+        two.preload(POREP);
+        two.settle();
+        two.prepare(POREP);
+        two.settle();
+
+        assertThat(two.snapshot().keys()).hasSize(2).allMatch(Snapshot.KeyStatus::prepared);
+    }
+
+    @Test
     void everyCardGetsTheSuccessorOfAPreloadedKeyAndWinningPostNeverWaitsForIt() {
         World two = new World(config(64), 2);
         two.preload(WINNING_POST);
