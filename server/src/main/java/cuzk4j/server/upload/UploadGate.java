@@ -62,7 +62,7 @@ public final class UploadGate implements ServerInterceptor, UploadStats, AutoClo
     private final ExecutorService queries = CallThreads.pool("query", 4);
     private final ByteQuota parseQuota;
     private final Duration keepalive;
-    private final Set<CompletableFuture<Void>> arriving = ConcurrentHashMap.newKeySet();
+    private final Set<Upload> arriving = ConcurrentHashMap.newKeySet();
     private volatile Refusals refusals = (_, _, _) -> {};
 
     public UploadGate(TransportConfig config) {
@@ -98,7 +98,7 @@ public final class UploadGate implements ServerInterceptor, UploadStats, AutoClo
 
     @Override
     public CompletableFuture<Void> arrived() {
-        return CompletableFuture.allOf(arriving.toArray(CompletableFuture<?>[]::new));
+        return CompletableFuture.allOf(arriving.stream().map(Upload::accounted).toArray(CompletableFuture<?>[]::new));
     }
 
     public void reportTo(Refusals listener) {
@@ -132,8 +132,8 @@ public final class UploadGate implements ServerInterceptor, UploadStats, AutoClo
         };
         ServerCall.Listener<Q> listener = next.startCall(gated, headers);
         if (carriesProofs(call)) {
-            arriving.add(upload.accounted());
-            afterwards(upload.accounted(), () -> arriving.remove(upload.accounted()));
+            arriving.add(upload);
+            afterwards(upload.accounted(), () -> arriving.remove(upload));
             afterwards(
                     CompletableFuture.allOf(upload.closed(), upload.unused()),
                     () -> account(
