@@ -115,6 +115,8 @@ class ProviderBenchTest {
     void aStepThatFailsIsShownAsFailedAndStopsNoOther() throws IOException {
         try (Daemon daemon = start(Map.of("daemon.listen", "127.0.0.1:0"))) {
             daemon.awaitReady();
+            // The prepared key fails, and then the plain one.
+            card.failLoad(new ParameterException("a point is damaged"));
             card.failLoad(new ParameterException("a point is damaged"));
             provider("snap-2k", "wpost-2k", "--addr", daemon.address()).failed(1, "a point is damaged");
         }

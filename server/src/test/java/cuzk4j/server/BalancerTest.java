@@ -263,7 +263,10 @@ class BalancerTest {
             // Only a drained daemon is left for WindowPoSt.
             split.client.drain();
             whole.daemon.close();
-            balancer.awaitOutput("Server wpost_later/gpu3 is DOWN");
+            for (String backend : List.of("snap", "wpost", "winning", "wpost_later")) {
+                until(() -> !isUp(balancer, backend + "/gpu3"));
+            }
+            until(() -> isUp(balancer, "wpost_later/gpu2"));
             proveEachKind(curio, 30);
         }
     }
@@ -313,6 +316,12 @@ class BalancerTest {
                 assertThat(outcome.proved()).as(outcome.reason()).isTrue();
             }
         }
+    }
+
+    /** As of the log's last word on it. Every server begins as up. */
+    private static boolean isUp(Tool balancer, String server) throws IOException {
+        String log = balancer.output();
+        return log.lastIndexOf("Server " + server + " is UP") >= log.lastIndexOf("Server " + server + " is DOWN");
     }
 
     /** Where the log says that the calls went. */

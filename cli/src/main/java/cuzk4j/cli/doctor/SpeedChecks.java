@@ -125,6 +125,8 @@ final class SpeedChecks {
 
     private OptionalDouble diskRate(CircuitId id) {
         long limit = config.get(Setting.MAX_READ_RATE) > 0 ? config.get(Setting.MAX_READ_RATE) : Long.MAX_VALUE;
-        return diskSpeed.apply(id).stream().map(speed -> Math.min(speed, (double) limit)).findAny();
+        return diskSpeed.apply(id).stream()
+                .map(speed -> Math.min(speed, (double) limit))
+                .findAny();
     }
 }

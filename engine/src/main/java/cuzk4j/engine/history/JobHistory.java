@@ -30,4 +30,11 @@ public interface JobHistory {
 
     /** How many jobs match, by the start of the interval in which they ended, and by outcome. */
     SortedMap<Instant, Map<Outcome, Long>> count(JobQuery query, Duration interval);
+
+    default long count(JobQuery query) {
+        return count(query, Duration.ofDays(1)).values().stream()
+                .flatMap(counts -> counts.values().stream())
+                .mapToLong(Long::longValue)
+                .sum();
+    }
 }

@@ -15,13 +15,10 @@ import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.server.wire.JobReports;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -59,17 +56,13 @@ final class JobsJson {
                 .sorted(Comparator.comparing((Snapshot.JobStatus job) -> !job.running())
                         .thenComparing(Snapshot.JobStatus::age))
                 .toList();
-        SortedMap<Instant, Map<Outcome, Long>> quarters = history.count(query, QUARTER_HOUR);
-        long ended = quarters.values().stream()
-                .flatMap(counts -> counts.values().stream())
-                .mapToLong(Long::longValue)
-                .sum();
-        ObjectNode root = JsonNodeFactory.instance.objectNode().put("matching", unfinished.size() + ended);
+        ObjectNode root =
+                JsonNodeFactory.instance.objectNode().put("matching", unfinished.size() + history.count(query));
         ArrayNode jobs = root.putArray("jobs");
         unfinished.stream().limit(limit).forEach(job -> describe(jobs.addObject(), job));
         history.find(query, limit - jobs.size()).forEach(entry -> describe(jobs.addObject(), entry));
         ArrayNode chart = root.putArray("quarter_hours");
-        quarters.forEach((start, counts) -> {
+        history.count(query, QUARTER_HOUR).forEach((start, counts) -> {
             ObjectNode quarter = chart.addObject().put("unix_start", start.getEpochSecond());
             counts.forEach((outcome, count) -> quarter.put(Names.of(outcome), count));
         });

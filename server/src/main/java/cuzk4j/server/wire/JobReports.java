@@ -15,7 +15,6 @@ import cuzk4j.engine.model.Outcome;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
-import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
@@ -47,10 +46,7 @@ public final class JobReports {
         history.find(query.withOutcomes(Set.of(Outcome.FAILED)), LISTED).stream()
                 .filter(job -> job.serial() < oldest)
                 .forEach(job -> list.addRecent(ended(job)));
-        return list.setEnded(history.count(query, Duration.ofDays(1)).values().stream()
-                .flatMap(counts -> counts.values().stream())
-                .mapToLong(Long::longValue)
-                .sum());
+        return list.setEnded(history.count(query));
     }
 
     /** The last jobs that failed, newest first. */
