@@ -2,7 +2,6 @@ package cuzk4j.engine;
 
 import cuzk4j.engine.card.CardRunner;
 import cuzk4j.engine.history.JobHistory;
-import cuzk4j.engine.history.MemoryHistory;
 import cuzk4j.engine.host.Repeater;
 import cuzk4j.engine.host.Threads;
 import cuzk4j.engine.host.WorkerPool;
@@ -23,7 +22,6 @@ import cuzk4j.engine.model.Snapshot;
 import cuzk4j.engine.model.Ticket;
 import cuzk4j.engine.params.ParameterWatch;
 import cuzk4j.engine.params.Parameters;
-import cuzk4j.engine.runtime.Clock;
 import cuzk4j.engine.runtime.HostWork;
 import cuzk4j.engine.runtime.Listeners;
 import cuzk4j.engine.runtime.LockedScheduler;
@@ -70,7 +68,7 @@ public final class Engine implements AutoCloseable {
     private final Listeners listeners = new Listeners();
     private final ExecutorService background = Threads.onDemand("background");
     private final Repeater timer = new Repeater(2, e -> LOG.error("a repeating task failed, and is tried again", e));
-    private final JobHistory history = new MemoryHistory();
+    private final JobHistory history = new JobHistory();
     private final List<Supplier<List<Problem>>> problemSources = new CopyOnWriteArrayList<>();
     private final boolean seeded;
     private final WorkerPool pool;
@@ -86,16 +84,15 @@ public final class Engine implements AutoCloseable {
     public Engine(EngineConfig config, List<CardSpec> specs, ParameterStore store) {
         this.config = config;
         seeded = store.isSeeded();
-        Clock clock = new Clock();
+        Timeline timeline = new Timeline(listeners);
         Registry registry = new Registry();
         Parameters parameters = new Parameters(store, this::config);
         Scheduler scheduler =
                 new Scheduler(config, specs.stream().map(CardSpec::kinds).toList());
         pool = new WorkerPool(config.threads());
         replies = new Replies(listeners, registry, history);
-        locked = new LockedScheduler(scheduler, clock, registry, replies, this::route);
-        Services services = new Services(
-                locked::post, pool, background, registry, parameters, new Timeline(clock, listeners), listeners);
+        locked = new LockedScheduler(scheduler, timeline, registry, replies, this::route);
+        Services services = new Services(locked::post, pool, background, registry, parameters, timeline, listeners);
         cards = IntStream.range(0, specs.size())
                 .mapToObj(index ->
                         new CardRunner(index, specs.get(index), services, () -> config().get(Setting.STALL_TIMEOUT)))
@@ -151,12 +148,10 @@ public final class Engine implements AutoCloseable {
     /**
      * Submits a request for a caller who waits. When the last such ticket is closed, the job is cancelled after the
      * grace time. Content that is already known joins that job. A refusal is a ticket whose result is a failure.
+     *
+     * @param connection numbers the call's connection, whose held sealing jobs must leave a place for its PoSts; or
+     *     {@link Submission#NO_CONNECTION}
      */
-    public Ticket prove(String requestId, Priority priority, ProofRequest request) {
-        return prove(requestId, priority, request, Submission.NO_CONNECTION);
-    }
-
-    /** The same for a call on a numbered connection, whose held sealing jobs must leave a place for its PoSts. */
     public Ticket prove(String requestId, Priority priority, ProofRequest request, long connection) {
         return locked.submit(requestId, priority, request, Origin.WAITING, connection);
     }

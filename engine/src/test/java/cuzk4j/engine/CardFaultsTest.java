@@ -18,6 +18,7 @@ import cuzk4j.engine.model.Failure.Cause;
 import cuzk4j.engine.model.Setting;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.engine.model.Ticket;
+import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.filecoin.model.ProofRequest;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.groth16.backend.DeviceException;
@@ -27,6 +28,7 @@ import cuzk4j.groth16.backend.UnsatisfiedException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -84,9 +86,11 @@ class CardFaultsTest {
 
     @Test
     void theStartFailsWithTheReasonIfNoCardOpens() {
-        CardSpec tooSmall = new CardSpec(_ -> {
-            throw new InsufficientMemoryException(3000, 2000);
-        });
+        CardSpec tooSmall = new CardSpec(
+                _ -> {
+                    throw new InsufficientMemoryException("The back end", 3000, 2000);
+                },
+                Set.of(ProofKind.values()));
         try (Rig rig = new Rig(config().with(Setting.PRELOAD, List.of(WINDOW)), seeded(), List.of(tooSmall))) {
             Ticket early = rig.prove("early", sample(WINDOW, 1));
             assertThatThrownBy(() -> get(rig.engine.start()))
@@ -179,7 +183,7 @@ class CardFaultsTest {
 
     @Test
     void afterAFailedAllocationTheNextJobSucceeds() {
-        card.failLoad(new InsufficientMemoryException(3000, 2000));
+        card.failLoad(new InsufficientMemoryException("The back end", 3000, 2000));
         try (Rig rig = Rig.started(config(), seeded(), card)) {
             assertThat(failure(rig.prove("on the card", sample(WINDOW, 1))).message())
                     .contains("3000", "2000");

@@ -26,6 +26,7 @@ import cuzk4j.engine.model.Span;
 import cuzk4j.engine.model.Span.Stage;
 import cuzk4j.engine.model.Ticket;
 import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.filecoin.model.ProofRequest;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.groth16.backend.Lane;
@@ -67,7 +68,8 @@ class ProvingTest {
 
     @Test
     void provesOnTheCpuBackEnd() {
-        try (Rig rig = new Rig(config(), seeded(), List.of(new CardSpec(CpuBackend::new)))) {
+        try (Rig rig =
+                new Rig(config(), seeded(), List.of(new CardSpec(CpuBackend::new, Set.of(ProofKind.values()))))) {
             get(rig.engine.start());
             assertThat(rig.proveSample(WINDOW, 1).retries()).isZero();
         }

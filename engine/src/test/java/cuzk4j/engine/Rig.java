@@ -13,6 +13,7 @@ import cuzk4j.engine.model.Setting;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.engine.model.Span;
 import cuzk4j.engine.model.Ticket;
+import cuzk4j.engine.scheduler.Submission;
 import cuzk4j.filecoin.Samples;
 import cuzk4j.filecoin.Statements;
 import cuzk4j.filecoin.model.CircuitId;
@@ -94,7 +95,7 @@ final class Rig implements EngineListener, AutoCloseable {
     }
 
     Ticket prove(String id, ProofRequest request) {
-        return engine.prove(id, Priority.defaultFor(request.kind()), request);
+        return engine.prove(id, Priority.defaultFor(request.kind()), request, Submission.NO_CONNECTION);
     }
 
     /** Proves a sample, and checks the answer. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import cuzk4j.cli.doctor.CardChecks.Tested;
 import cuzk4j.engine.model.CardSpec;
 import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.groth16.backend.Footprint;
 import cuzk4j.groth16.backend.InsufficientMemoryException;
@@ -19,6 +20,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,7 +38,7 @@ class SpeedTest {
 
     @Test
     void oneOfTwoEqualCardsIsTimedWithNoParameterFile() {
-        CardSpec cpu = new CardSpec(CpuBackend::new);
+        CardSpec cpu = new CardSpec(CpuBackend::new, Set.of(ProofKind.values()));
         time(card("card 0", cpu, 24), card("card 1", cpu, 24));
         assertThat(out.toString())
                 .containsPattern("ok +wpost-2k +card 0: [\\d,]+ sectors a day .* 100% filled, with a prepared key")
@@ -47,9 +49,11 @@ class SpeedTest {
 
     @Test
     void aCardThatOthersFillMeanwhileIsNoFault() {
-        CardSpec full = new CardSpec(_ -> {
-            throw new InsufficientMemoryException("The card is full");
-        });
+        CardSpec full = new CardSpec(
+                _ -> {
+                    throw new InsufficientMemoryException("The card is full");
+                },
+                Set.of(ProofKind.values()));
         time(card("card 0", full, 10));
         assertThat(out.toString()).contains("other programs hold 14.0 GiB", "cannot be timed now: The card is full");
         assertThat(findings.faults()).isZero();

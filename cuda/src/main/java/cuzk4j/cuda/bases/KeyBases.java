@@ -138,7 +138,7 @@ public final class KeyBases implements AutoCloseable {
         if (source instanceof BaseFile file && needsLoad()) {
             Region firstBad = buffer.span().slice(start - CHECK_BYTES, CHECK_BYTES);
             SlabLoad.Target target = new SlabLoad.Target(card, buffer, firstBad, cache);
-            load = SlabLoad.start(readers, file, target, missingOnCard(), missingOnHost());
+            load = new SlabLoad(readers, file, target, missingOnCard(), missingOnHost()).start();
         }
     }
 

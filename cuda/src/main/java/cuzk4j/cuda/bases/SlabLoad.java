@@ -31,31 +31,27 @@ final class SlabLoad {
     private final ReaderPool readers;
     private final BaseFile file;
     private final Target target;
+    private final int threads;
     private final CancellableRead read;
     private final Queue<Slab> forCard;
     private final Queue<Slab> forHost;
 
-    private SlabLoad(ReaderPool readers, BaseFile file, Target target, List<Slab> forCard, List<Slab> forHost) {
+    SlabLoad(ReaderPool readers, BaseFile file, Target target, List<Slab> forCard, List<Slab> forHost) {
         this.readers = readers;
         this.file = file;
         this.target = target;
         this.forCard = new ConcurrentLinkedQueue<>(forCard);
         this.forHost = new ConcurrentLinkedQueue<>(forHost);
-        read = new CancellableRead(threads(forCard, forHost));
+        threads = Math.min(THREADS, forCard.size() + forHost.size());
+        read = new CancellableRead(threads);
     }
 
-    static CancellableRead start(
-            ReaderPool readers, BaseFile file, Target target, List<Slab> forCard, List<Slab> forHost) {
-        SlabLoad load = new SlabLoad(readers, file, target, forCard, forHost);
-        for (int i = 0; i < threads(forCard, forHost); i++) {
+    CancellableRead start() {
+        for (int i = 0; i < threads; i++) {
             Region firstBad = target.firstBad().slice((long) i * Integer.BYTES, Integer.BYTES);
-            Thread.ofPlatform().daemon().name("srs-reader-" + i).start(() -> load.read.run(() -> load.work(firstBad)));
+            Thread.ofPlatform().daemon().name("srs-reader-" + i).start(() -> read.run(() -> work(firstBad)));
         }
-        return load.read;
-    }
-
-    private static int threads(List<Slab> forCard, List<Slab> forHost) {
-        return Math.min(THREADS, forCard.size() + forHost.size());
+        return read;
     }
 
     private void work(Region firstBad) {

@@ -1,10 +1,6 @@
 package cuzk4j.cuda.driver;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
 import cuzk4j.groth16.backend.InsufficientMemoryException;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -109,15 +105,12 @@ public final class CardMemory implements AutoCloseable {
         if (bytes == 0) {
             return Region.NONE;
         }
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment result = arena.allocate(JAVA_LONG);
-            int status = Driver.status("cuMemAlloc_v2", result.address(), bytes);
-            if (status == Driver.OUT_OF_MEMORY) {
-                throw new InsufficientMemoryException(name, bytes, free(), bytes <= limit - reserved());
-            }
-            Driver.check("cuMemAlloc", status);
-            allocations.put(result.get(JAVA_LONG, 0), bytes);
-            return new Region(result.get(JAVA_LONG, 0), bytes);
+        try {
+            long address = Driver.result("cuMemAlloc_v2", bytes);
+            allocations.put(address, bytes);
+            return new Region(address, bytes);
+        } catch (InsufficientMemoryException _) {
+            throw new InsufficientMemoryException(name, bytes, free(), bytes <= limit - reserved());
         }
     }
 

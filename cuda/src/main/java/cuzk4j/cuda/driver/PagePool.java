@@ -3,6 +3,7 @@ package cuzk4j.cuda.driver;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import cuzk4j.groth16.backend.InsufficientMemoryException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
@@ -111,17 +112,14 @@ final class PagePool {
     private OptionalLong create() {
         counting.lock();
         try (Arena arena = Arena.ofConfined()) {
-            MemorySegment page = arena.allocate(JAVA_LONG);
             long properties = arena.allocateFrom(JAVA_INT, PINNED, 0, ON_DEVICE, ordinal, 0, 0, 0, 0)
                     .address();
-            int status = Driver.status("cuMemCreate", page.address(), CardMemory.PAGE, properties, 0);
-            if (status == Driver.OUT_OF_MEMORY) {
-                return OptionalLong.empty();
-            }
-            Driver.check("cuMemCreate", status);
+            long page = Driver.result("cuMemCreate", CardMemory.PAGE, properties, 0);
             held++;
             lastFreeBytes.addAndGet(-CardMemory.PAGE);
-            return OptionalLong.of(page.get(JAVA_LONG, 0));
+            return OptionalLong.of(page);
+        } catch (InsufficientMemoryException _) {
+            return OptionalLong.empty();
         } finally {
             counting.unlock();
         }

@@ -29,8 +29,7 @@ public final class KeyLoad implements Task<ProvingKey> {
     private final List<Query> queries;
     private final Maker maker;
     private @Nullable CudaKey key;
-    private @Nullable List<Script.Step> steps;
-    private int next;
+    private @Nullable Script script;
     private boolean reading;
     private long nanos;
     private volatile boolean finished;
@@ -56,10 +55,10 @@ public final class KeyLoad implements Task<ProvingKey> {
             }
         }
         key.card().makeCurrent();
-        if (steps == null) {
+        if (script == null) {
             awaitMemory(key);
-        } else if (next < steps.size()) {
-            steps.get(next++).work().run();
+        } else if (script.hasNext()) {
+            script.runNext();
             key.card().compute().synchronize();
         } else {
             awaitBases(key);
@@ -83,11 +82,11 @@ public final class KeyLoad implements Task<ProvingKey> {
 
     @Override
     public double progress() {
-        if (finished || key == null || steps == null) {
+        if (finished || key == null || script == null) {
             return finished ? 1 : 0;
         }
         if (request.source() instanceof SeededSrs) {
-            return (double) next / steps.size();
+            return script.progress();
         }
         return key.isLoaded() ? key.bases().progress() : 0;
     }
@@ -111,12 +110,12 @@ public final class KeyLoad implements Task<ProvingKey> {
         manager.replan();
         if (admitted.hasAllocation() && admitted.allocation().isDone()) {
             GrowableBuffer.await(admitted.allocation());
-            Script script = new Script();
-            admitted.tables().upload(script, admitted.card());
+            Script steps = new Script();
+            admitted.tables().upload(steps, admitted.card());
             if (request.source() instanceof SeededSrs source) {
-                compute(script, admitted, source);
+                compute(steps, admitted, source);
             }
-            steps = script.steps();
+            script = steps;
         } else {
             LockSupport.parkNanos(ScriptedTask.POLL_TIMEOUT.toNanos());
         }

@@ -65,7 +65,7 @@ public final class Script {
         author.run();
     }
 
-    boolean hasNext() {
+    public boolean hasNext() {
         return begun < steps.size();
     }
 
@@ -73,11 +73,11 @@ public final class Script {
         return steps.get(begun);
     }
 
-    void runNext() {
+    public void runNext() {
         steps.get(begun++).work().run();
     }
 
-    double progress() {
+    public double progress() {
         return Math.min(
                 1,
                 progressBefore

@@ -31,7 +31,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A quotient or sums task on a card. It leaves its result unread, for the host's threads to finish. */
 final class CardPass implements CardWork {
-    record Member(JobWork job, int partition, MemorySegment witness, Watermark watermark) {}
+    record Member(JobWork job, int partition, MemorySegment witness, Watermark watermark) {
+        PartitionWork work() {
+            return job.partition(partition);
+        }
+    }
 
     final long id;
 
@@ -71,10 +75,10 @@ final class CardPass implements CardWork {
         if (command.stage() == Stage.QUOTIENT) {
             Task<G1> quotient = provingKey.quotient(witnesses.getFirst());
             task = quotient;
-            publish = () -> work(0).quotients.put(id, result(quotient::result));
-            PartitionWork work = work(0);
+            PartitionWork work = members.getFirst().work();
+            publish = () -> work.quotients.put(id, result(quotient::result));
             KeyVerifier verifier = key.verifier();
-            services.pool().execute(command.rank(), () -> work.precomputeInputs(verifier));
+            services.pool().execute(command.rank(), () -> work.inputSums(verifier));
         } else {
             Task<List<WitnessSums>> sums = provingKey.sums(witnesses);
             task = sums;
@@ -143,13 +147,8 @@ final class CardPass implements CardWork {
     private void publishSums(SharedSums shared) {
         for (int i = 0; i < members.size(); i++) {
             int index = i;
-            work(i).sums.put(id, result(() -> shared.get(index)));
+            members.get(i).work().sums.put(id, result(() -> shared.get(index)));
         }
-    }
-
-    private PartitionWork work(int index) {
-        Member member = members.get(index);
-        return member.job.partition(member.partition);
     }
 
     private <T> PartitionWork.Result<T> result(Supplier<T> value) {

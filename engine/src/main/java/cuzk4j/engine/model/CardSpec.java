@@ -16,9 +16,4 @@ public record CardSpec(Function<Workers, Backend> open, Set<ProofKind> kinds) {
     public CardSpec {
         kinds = Set.copyOf(kinds);
     }
-
-    /** A card that serves every kind. */
-    public CardSpec(Function<Workers, Backend> open) {
-        this(open, Set.of(ProofKind.values()));
-    }
 }

@@ -98,7 +98,7 @@ public record Snapshot(
             @Nullable String shortage) {}
 
     /** A task on a card; for a shared pass, its first partition. */
-    public record Current(String jobId, ProofKind kind, int partition, Span.Stage stage, Duration elapsed) {}
+    public record Current(String jobId, ProofKind kind, int partition, Duration elapsed) {}
 
     /**
      * One circuit's parameters on one card. Cards share the host bytes of a circuit.

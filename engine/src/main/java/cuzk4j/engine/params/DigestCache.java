@@ -10,14 +10,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What hashing found for each file, kept across restarts. An entry holds while the file's size, time and inode do. */
-final class DigestCache {
+record DigestCache(@Nullable Path directory) {
     private static final String VERSION = "1";
-
-    private final @Nullable Path directory;
-
-    DigestCache(@Nullable Path directory) {
-        this.directory = directory;
-    }
 
     Optional<String> get(Stamp stamp) {
         try {

@@ -124,10 +124,6 @@ public final class Parameters {
         return base.directories().stream().map(directory -> directory.resolve(circuit.fileStem() + ".params"));
     }
 
-    private Optional<String> problem(CircuitId circuit) {
-        return knownDamage(circuit).or(() -> base.problem(circuit));
-    }
-
     /** Fails before a circuit is compiled for nothing. */
     public void require(CircuitId circuit) {
         readHead(
@@ -140,7 +136,7 @@ public final class Parameters {
     }
 
     void requireUsable(CircuitId circuit) {
-        refuse(problem(circuit));
+        refuse(knownDamage(circuit).or(() -> base.problem(circuit)));
     }
 
     /** Notes that the circuit's file has just grown, as one that is being copied does. */

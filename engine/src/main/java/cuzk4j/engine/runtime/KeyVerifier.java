@@ -11,7 +11,7 @@ import java.util.List;
 /** The trusted verifying key of a loaded circuit, with its verifier and the form of the key that was loaded. */
 public record KeyVerifier(VerifyingKey key, Verifier verifier, KeyForm form) {
     /** All that a proof needs of its public inputs: {@link KeyForm#inputTerm} and {@link Verifier#statement}. */
-    record InputSums(G1 inputTerm, G1 statement) {}
+    public record InputSums(G1 inputTerm, G1 statement) {}
 
     public KeyVerifier(VerifyingKey key, KeyForm form) {
         this(key, new Verifier(key), form);

@@ -29,23 +29,23 @@ public final class LockedScheduler {
     private static final CompletableFuture<Void> NOT_NEEDED = CompletableFuture.completedFuture(null);
 
     private final Scheduler scheduler;
-    private final Clock clock;
+    private final Timeline timeline;
     private final Registry registry;
     private final Replies replies;
     private final Consumer<Command> commands;
     private boolean broken;
 
     public LockedScheduler(
-            Scheduler scheduler, Clock clock, Registry registry, Replies replies, Consumer<Command> commands) {
+            Scheduler scheduler, Timeline timeline, Registry registry, Replies replies, Consumer<Command> commands) {
         this.scheduler = scheduler;
-        this.clock = clock;
+        this.timeline = timeline;
         this.registry = registry;
         this.replies = replies;
         this.commands = commands;
     }
 
     public synchronized void post(Event event) {
-        scheduler.setTime(clock.now());
+        scheduler.setTime(timeline.now());
         try {
             if (event instanceof Event.Left(long ticket)) {
                 replies.forget(ticket);
@@ -58,7 +58,7 @@ public final class LockedScheduler {
     }
 
     public synchronized <T> T ask(Function<Scheduler, T> question) {
-        scheduler.setTime(clock.now());
+        scheduler.setTime(timeline.now());
         T answer = question.apply(scheduler);
         advance();
         return answer;

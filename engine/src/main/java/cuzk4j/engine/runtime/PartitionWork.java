@@ -42,14 +42,10 @@ public final class PartitionWork {
     private final IdentityHashMap<KeyVerifier, KeyVerifier.InputSums> inputSums = new IdentityHashMap<>();
 
     /**
-     * Sums the public inputs while the card works, so that the proof does not wait for that. What fails here is tried
-     * again, and reported, when the proof is made.
+     * Summed once. Ask while the card works, so that the proof does not wait for it. What fails then is tried again, and
+     * reported, when the proof is made.
      */
-    public void precomputeInputs(KeyVerifier verifier) {
-        inputSums(verifier);
-    }
-
-    private synchronized KeyVerifier.InputSums inputSums(KeyVerifier verifier) {
+    public synchronized KeyVerifier.InputSums inputSums(KeyVerifier verifier) {
         return inputSums.computeIfAbsent(verifier, _ -> verifier.sum(publicInputs));
     }
 

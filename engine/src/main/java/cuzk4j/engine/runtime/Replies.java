@@ -1,7 +1,5 @@
 package cuzk4j.engine.runtime;
 
-import static java.util.Objects.requireNonNull;
-
 import cuzk4j.engine.history.JobHistory;
 import cuzk4j.engine.model.EngineException;
 import cuzk4j.engine.model.Evicted;
@@ -68,10 +66,7 @@ public final class Replies {
             case Command.Refused refused -> record(refused.result());
             case Command.PreloadDone done -> complete(preloads.remove(done.request()), done.answer());
             case Command.EvictionDone done -> complete(evictions.remove(done.request()), done.answer());
-            case Command.Done done -> {
-                CompletableFuture<Void> order = requireNonNull(orders.remove(done.request()));
-                listeners.reply(() -> order.complete(null));
-            }
+            case Command.Done done -> complete(orders.remove(done.request()), null);
             case Command.RequestFailed failed -> {
                 fail(orders.remove(failed.request()), failed.failure());
                 fail(preloads.remove(failed.request()), failed.failure());
@@ -79,10 +74,10 @@ public final class Replies {
             }
             case Command.Inform inform -> LOG.info("{}", inform.message());
             case Command.Warn warn -> LOG.warn("{}", warn.message());
-            case Command.Ready _ -> listeners.reply(() -> ready.complete(null));
+            case Command.Ready _ -> complete(ready, null);
             case Command.Drained _ -> {
                 fail(ready, new Failure(Failure.Cause.SHUTDOWN, "the engine was stopped while it started"));
-                listeners.reply(() -> drained.complete(null));
+                complete(drained, null);
             }
             case Command.Fatal fatal -> fatal(fatal.failure());
             case Command.Stopped _ -> stopped.complete(null);
@@ -98,7 +93,7 @@ public final class Replies {
     private void jobEnded(JobWork job, JobResult result) {
         job.end();
         if (job.takeRequest().isPresent()) {
-            listeners.reply(() -> job.released.complete(null));
+            complete(job.released, null);
         }
         if (!job.warmUp) {
             record(result);
@@ -126,7 +121,7 @@ public final class Replies {
         }
     }
 
-    private <T> void complete(@Nullable CompletableFuture<T> future, T value) {
+    private <T> void complete(@Nullable CompletableFuture<T> future, @Nullable T value) {
         if (future != null) {
             listeners.reply(() -> future.complete(value));
         }

@@ -5,7 +5,7 @@ import cuzk4j.engine.model.Span.Stage;
 import cuzk4j.filecoin.model.CircuitId;
 import java.util.Map;
 
-/** Opens and closes spans, and tells the listeners. */
+/** Keeps the engine's time, opens and closes spans, and tells the listeners. */
 public final class Timeline {
     /** An open span. Those of the engine's own warm-up jobs are timed, but not told. */
     public final class Open {
@@ -22,7 +22,7 @@ public final class Timeline {
 
         /** Returns the span's length. */
         public long end(Map<String, Long> deviceNanos) {
-            Span ended = span.until(clock.now(), deviceNanos);
+            Span ended = span.until(now(), deviceNanos);
             if (told) {
                 listeners.tell(listener -> listener.spanEnded(ended));
             }
@@ -34,12 +34,16 @@ public final class Timeline {
         }
     }
 
-    private final Clock clock;
+    private final long origin = System.nanoTime();
     private final Listeners listeners;
 
-    public Timeline(Clock clock, Listeners listeners) {
-        this.clock = clock;
+    public Timeline(Listeners listeners) {
         this.listeners = listeners;
+    }
+
+    /** Nanoseconds since the engine was made. */
+    long now() {
+        return System.nanoTime() - origin;
     }
 
     Open onHost(Stage stage, JobWork job, int partition) {
@@ -47,12 +51,12 @@ public final class Timeline {
     }
 
     public Open onCard(Stage stage, JobWork job, int partition, int card, int shared) {
-        long now = clock.now();
+        long now = now();
         return new Open(new Span(stage, job.id, job.kind, partition, card, now, now, shared, Map.of()), !job.warmUp);
     }
 
     public Open load(CircuitId circuit, int card) {
-        long now = clock.now();
+        long now = now();
         return new Open(
                 new Span(Stage.LOAD, circuit.toString(), circuit.kind(), Span.NONE, card, now, now, 1, Map.of()), true);
     }

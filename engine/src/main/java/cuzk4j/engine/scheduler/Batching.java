@@ -11,16 +11,8 @@ import java.util.stream.Stream;
  * Chooses a job's next pass on a card. A sums pass costs nearly the same for one witness as for many, so quotients fill
  * the time until its group is whole. The card never idles for the sake of a larger group.
  */
-final class Batching {
+record Batching(Context context, WorkQueue queue) {
     record Choice(Stage stage, List<Partition> members) {}
-
-    private final Context context;
-    private final WorkQueue queue;
-
-    Batching(Context context, WorkQueue queue) {
-        this.context = context;
-        this.queue = queue;
-    }
 
     /** A pass that reads a file costs the same for a full group as for one sector, so it is shared whatever the batch size. */
     static int sectorsPerPass(Job job, Key key, EngineConfig config) {

@@ -13,19 +13,7 @@ import java.util.stream.Stream;
  * Shares the working part of the host memory budget among circuits. Whatever an entry needs it may take from those
  * behind it, so the first in the queue always gets on.
  */
-final class Budget {
-    private final Context context;
-    private final WorkQueue queue;
-    private final Circuits circuits;
-    private final PlacementPolicy placement;
-
-    Budget(Context context, WorkQueue queue, Circuits circuits, PlacementPolicy placement) {
-        this.context = context;
-        this.queue = queue;
-        this.circuits = circuits;
-        this.placement = placement;
-    }
-
+record Budget(Context context, WorkQueue queue, Circuits circuits, PlacementPolicy placement) {
     /** Whether a pool may grow now. Bases that could stay in their files give way only to a circuit's first buffer. */
     boolean allowsBuffer(CircuitState circuit) {
         return free() - placement.claim() >= circuit.witnessBytes && placement.allowsBuffer(circuit);

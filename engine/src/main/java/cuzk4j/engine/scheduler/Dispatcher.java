@@ -19,35 +19,15 @@ import org.jspecify.annotations.Nullable;
  * order of arrival. Lower priorities may use the lane meanwhile, and give it up after one pass. An entry that still
  * waits for its key holds up no job whose key is there.
  */
-final class Dispatcher {
-    private final Context context;
-    private final WorkQueue queue;
-    private final List<ScheduledCard> cards;
-    private final Budget budget;
-    private final Residency residency;
-    private final Witnesses witnesses;
-    private final Batching batching;
-    private final Passes passes;
-
-    Dispatcher(
-            Context context,
-            WorkQueue queue,
-            List<ScheduledCard> cards,
-            Budget budget,
-            Residency residency,
-            Witnesses witnesses,
-            Batching batching,
-            Passes passes) {
-        this.context = context;
-        this.queue = queue;
-        this.cards = cards;
-        this.budget = budget;
-        this.residency = residency;
-        this.witnesses = witnesses;
-        this.batching = batching;
-        this.passes = passes;
-    }
-
+record Dispatcher(
+        Context context,
+        WorkQueue queue,
+        List<ScheduledCard> cards,
+        Budget budget,
+        Residency residency,
+        Witnesses witnesses,
+        Batching batching,
+        Passes passes) {
     void advance() {
         Round round = new Round();
         for (QueueEntry entry : queue.entries()) {

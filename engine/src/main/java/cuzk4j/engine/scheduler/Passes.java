@@ -9,15 +9,7 @@ import java.util.Objects;
 import java.util.Optional;
 
 /** Starts and ends passes, and sends each partition to be verified once both of its own are done. */
-final class Passes {
-    private final Context context;
-    private final List<ScheduledCard> cards;
-
-    Passes(Context context, List<ScheduledCard> cards) {
-        this.context = context;
-        this.cards = cards;
-    }
-
+record Passes(Context context, List<ScheduledCard> cards) {
     void start(Batching.Choice choice, Key key, Rank rank) {
         List<Partition> members = choice.members();
         List<Buffer> buffers =

@@ -13,9 +13,8 @@ record Replacement(Context context, WorkQueue queue, Circuits circuits, Lifecycl
     void filesChanged(CircuitState circuit) {
         circuit.succession = Succession.DUE;
         circuit.preparedSuspect = false;
-        trials(circuit)
-                .forEach(trial ->
-                        queue.fail(trial, new Failure(Failure.Cause.CANCELLED, "its files have changed again")));
+        Failure outdated = new Failure(Failure.Cause.CANCELLED, "its files have changed again");
+        trials(circuit).forEach(trial -> queue.fail(trial, outdated));
     }
 
     void advance() {

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Decides which keys exist: it loads those that the queue needs, and unloads the rest. Where their bases are is the back end's business. */
-final class Residency {
+record Residency(Context context, WorkQueue queue, Circuits circuits, Budget budget, Witnesses witnesses) {
     /** How long a card that failed to load a key gets none of that circuit's jobs, if other cards can take them. */
     private static final Duration FAILURE_LIFETIME = Duration.ofMinutes(1);
 
@@ -21,20 +21,6 @@ final class Residency {
 
     /** Bases move slab by slab, so the log waits until they have stayed for this long. */
     private static final Duration SETTLED = Duration.ofSeconds(5);
-
-    private final Context context;
-    private final WorkQueue queue;
-    private final Circuits circuits;
-    private final Budget budget;
-    private final Witnesses witnesses;
-
-    Residency(Context context, WorkQueue queue, Circuits circuits, Budget budget, Witnesses witnesses) {
-        this.context = context;
-        this.queue = queue;
-        this.circuits = circuits;
-        this.budget = budget;
-        this.witnesses = witnesses;
-    }
 
     /**
      * Takes the next step toward having the entry's key on a card.

@@ -106,15 +106,14 @@ record StatusReport(
         if (card.lanes.stream().anyMatch(track -> track.pass != null)) {
             return CardState.PROVING;
         }
-        return circuits.keys().stream().anyMatch(key -> key.card == card && key.state() == Key.State.LOADING)
+        return circuits.keysOn(card).anyMatch(key -> key.state() == Key.State.LOADING)
                 ? CardState.LOADING
                 : CardState.IDLE;
     }
 
     private Snapshot.Current current(Pass pass) {
         Partition first = pass.members.getFirst();
-        return new Snapshot.Current(
-                first.job.name, first.job.kind, first.index, pass.stage, context.since(pass.startedAt));
+        return new Snapshot.Current(first.job.name, first.job.kind, first.index, context.since(pass.startedAt));
     }
 
     private Snapshot.KeyStatus key(Key key, List<Job> jobs, Readings readings) {

@@ -8,20 +8,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** Keeps witnesses ready ahead of the cards, in pooled buffers that stay allocated for as long as their key is loaded. */
-final class Witnesses {
+record Witnesses(Context context, WorkQueue queue, Circuits circuits, Budget budget) {
     private static final Duration PAUSE_AFTER_FAILED_ALLOCATION = Duration.ofSeconds(10);
-
-    private final Context context;
-    private final WorkQueue queue;
-    private final Circuits circuits;
-    private final Budget budget;
-
-    Witnesses(Context context, WorkQueue queue, Circuits circuits, Budget budget) {
-        this.context = context;
-        this.queue = queue;
-        this.circuits = circuits;
-        this.budget = budget;
-    }
 
     /** Begins the job's missing witnesses, and returns whether buffers may be left for the jobs behind it. */
     boolean supply(Job job, CircuitState circuit, boolean mayGrow) {

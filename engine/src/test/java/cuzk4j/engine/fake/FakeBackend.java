@@ -73,7 +73,8 @@ final class FakeBackend implements Backend {
         long free = card.capacity - card.deviceBytes();
         long overflow = Math.max(0, whole.deviceBytes() - free);
         if (overflow > 0 && !card.streams) {
-            InsufficientMemoryException full = new InsufficientMemoryException(whole.deviceBytes(), free);
+            InsufficientMemoryException full =
+                    new InsufficientMemoryException("The back end", whole.deviceBytes(), free);
             throw whole.deviceBytes() <= card.capacity ? full.besideOtherKeys() : full;
         }
         return new Footprint(whole.deviceBytes() - overflow, whole.hostBytes() + overflow);

@@ -7,10 +7,6 @@ public final class InsufficientMemoryException extends RuntimeException {
     private final boolean isTransient;
     private boolean fitsAlone;
 
-    public InsufficientMemoryException(long needed, long available) {
-        this("The back end", needed, available);
-    }
-
     /** For a driver that found the card full, and does not say how much it wanted. */
     public InsufficientMemoryException(String message) {
         super(message);
@@ -32,7 +28,7 @@ public final class InsufficientMemoryException extends RuntimeException {
         this.isTransient = isTransient;
     }
 
-    /** The bytes that are missing.  */
+    /** The bytes that are missing. */
     public long shortfall() {
         return needed - available;
     }

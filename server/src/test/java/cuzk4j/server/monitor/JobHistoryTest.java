@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import com.fasterxml.jackson.databind.JsonNode;
 import cuzk4j.engine.history.JobHistory;
 import cuzk4j.engine.history.JobQuery;
-import cuzk4j.engine.history.MemoryHistory;
 import cuzk4j.engine.model.Failure;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -17,7 +16,7 @@ class JobHistoryTest {
     /** At one every four seconds. */
     private static final int SECTORS_A_DAY = 21_600;
 
-    private final JobHistory history = new MemoryHistory();
+    private final JobHistory history = new JobHistory();
 
     private JsonNode search(String words, String states, int limit) {
         return new JobsJson(words, states, limit).of(List.of(), history);
