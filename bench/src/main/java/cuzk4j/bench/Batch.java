@@ -26,9 +26,7 @@ record Batch(List<Call> calls, Reading before, Reading atFirstAnswer, Reading af
         CompletableFuture<Void> firstAnswer = new CompletableFuture<>();
         Reading before = Reading.of(session);
         CallLoop callers = new CallLoop(count, concurrency, number -> {
-            calls[number] =
-                    Call.send(session.client(), number, workload.job(number)).join();
-            Session.completed(calls[number].answer());
+            calls[number] = Call.prove(session.client(), workload, number);
             firstAnswer.complete(null);
         });
         try (Progress progress = Progress.start(err, title)) {

@@ -123,9 +123,7 @@ final class MixedCommand extends DaemonMeasurement {
         try (Progress progress = Progress.start(err(), workload.id().toString())) {
             for (int number = 0; number < jobs; number++) {
                 Thread.sleep(number == 0 ? Duration.ZERO : interval);
-                calls.add(Call.send(session.client(), number, workload.job(number))
-                        .join());
-                Session.completed(calls.getLast().answer());
+                calls.add(Call.prove(session.client(), workload, number));
                 progress.fraction((number + 1.0) / jobs);
             }
         }

@@ -67,18 +67,8 @@ record Reading(DaemonStatus status, long time) {
                 Figure.bytes(
                         "bases on the cards",
                         keys.stream().mapToLong(KeyPlacement::getCardBytes).sum()),
-                Figure.bytes(
-                        "bases on the host",
-                        keys.stream()
-                                .mapToLong(KeyPlacement::getHostBytes)
-                                .max()
-                                .orElse(0)),
-                Figure.bytes(
-                        "bases in the file",
-                        keys.stream()
-                                .mapToLong(KeyPlacement::getFileBytes)
-                                .max()
-                                .orElse(0)),
+                Figure.bytes("bases on the host", most(keys, KeyPlacement::getHostBytes)),
+                Figure.bytes("bases in the file", most(keys, KeyPlacement::getFileBytes)),
                 Figure.bytes("card memory", overCards(CardReport::getOursBytes)));
     }
 
@@ -122,6 +112,10 @@ record Reading(DaemonStatus status, long time) {
                 .filter(circuit -> circuit.getId().equals(id.toString()))
                 .flatMap(circuit -> circuit.getPlacementsList().stream())
                 .toList();
+    }
+
+    private static long most(List<KeyPlacement> keys, ToLongFunction<KeyPlacement> bytes) {
+        return keys.stream().mapToLong(bytes).max().orElse(0);
     }
 
     private long overCards(ToLongFunction<CardReport> count) {

@@ -10,20 +10,12 @@ import java.nio.channels.ClosedChannelException;
 import javax.net.ssl.SSLException;
 
 /** Says why a call got no answer, in terms of what the operator typed. */
-final class CallFailures {
+record CallFailures(Address address, boolean tls) {
     /** "HTTP/", as Netty quotes the first bytes of a reply that is no HTTP/2. */
     private static final String HTTP_1 = "485454502f";
 
     /** How gRPC describes a hang-up that came with no error. */
     private static final String HUNG_UP = "Network closed for unknown reason";
-
-    private final Address address;
-    private final boolean tls;
-
-    CallFailures(Address address, boolean tls) {
-        this.tls = tls;
-        this.address = address;
-    }
 
     String describe(Status status) {
         Throwable cause = HUNG_UP.equals(status.getDescription()) ? new ClosedChannelException() : status.getCause();

@@ -250,6 +250,10 @@ public final class DaemonClient implements AutoCloseable {
         return query(stub -> stub.reload(ReloadRequest.getDefaultInstance()));
     }
 
+    public Address address() {
+        return address;
+    }
+
     public ManagedChannel channel() {
         return channel;
     }

@@ -60,7 +60,7 @@ public final class Daemon implements AutoCloseable {
         this.server = server;
         proving = new ProvingService(engine, monitor::metrics, monitor.failedRequests());
         reloader = new Reloader(config, monitor::reopen, this::apply);
-        engine.addProblems(new ServerProblems(server, reloader, monitor::lostLogLines));
+        engine.addProblems(new ServerProblems(server, reloader));
         health = new HealthService(engine::health);
         engine.addListener(new EngineListener() {
             @Override
@@ -74,7 +74,7 @@ public final class Daemon implements AutoCloseable {
                 List.of(
                         proving,
                         health,
-                        new ControlService(engine, server.uploads(), reloader, health, monitor::lostLogLines),
+                        new ControlService(engine, server.uploads(), reloader, health),
                         new TraceService(monitor)));
         checks = Thread.ofPlatform().name("daemon-checks").daemon().start(this::checkUntilInterrupted);
     }

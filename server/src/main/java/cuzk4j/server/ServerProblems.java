@@ -3,12 +3,12 @@ package cuzk4j.server;
 import cuzk.control.v1.ConfigReport;
 import cuzk4j.engine.model.Problem;
 import cuzk4j.engine.model.Problem.Severity;
+import cuzk4j.server.log.StandardError;
 import cuzk4j.server.rpc.RpcServer;
 import cuzk4j.server.service.Reloader;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /** What can be wrong with the daemon around its engine: the socket, the configuration and the log. */
@@ -17,14 +17,12 @@ final class ServerProblems implements Supplier<List<Problem>> {
 
     private final RpcServer server;
     private final Reloader reloader;
-    private final LongSupplier lostLogLines;
     private long lostBefore;
     private long lastLossAt;
 
-    ServerProblems(RpcServer server, Reloader reloader, LongSupplier lostLogLines) {
+    ServerProblems(RpcServer server, Reloader reloader) {
         this.server = server;
         this.reloader = reloader;
-        this.lostLogLines = lostLogLines;
     }
 
     @Override
@@ -66,7 +64,7 @@ final class ServerProblems implements Supplier<List<Problem>> {
     }
 
     private boolean hasLostLinesLately() {
-        long lost = lostLogLines.getAsLong();
+        long lost = StandardError.lostLines();
         if (lost > lostBefore) {
             lostBefore = lost;
             lastLossAt = System.nanoTime();

@@ -3,6 +3,7 @@ package cuzk4j.bench.traffic;
 import cuzk.v1.AwaitProofResponse;
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.client.DaemonClient;
+import cuzk4j.command.session.Session;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
@@ -14,9 +15,16 @@ import java.util.concurrent.TimeUnit;
 public record Call(int number, long sent, long answered, AwaitProofResponse answer) {
     private static final long CANCEL_AGAIN_MILLIS = 50;
 
-    public static CompletableFuture<Call> send(DaemonClient client, int number, SubmitProofRequest job) {
+    static CompletableFuture<Call> send(DaemonClient client, int number, SubmitProofRequest job) {
         long sent = System.nanoTime();
         return client.proveAsync(job).thenApply(answer -> new Call(number, sent, System.nanoTime(), answer));
+    }
+
+    /** Sends a job of the workload and waits. It fails the command unless the job completes. */
+    public static Call prove(DaemonClient client, Workload workload, int number) {
+        Call call = send(client, number, workload.job(number)).join();
+        Session.completed(call.answer());
+        return call;
     }
 
     /** A daemon does not know a job that is still being uploaded, so this asks until the call has ended. */

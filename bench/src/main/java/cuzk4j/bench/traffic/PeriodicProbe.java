@@ -1,7 +1,6 @@
 package cuzk4j.bench.traffic;
 
 import cuzk4j.client.DaemonClient;
-import cuzk4j.command.session.Session;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,8 +19,7 @@ public final class PeriodicProbe implements AutoCloseable {
     private List<Call> send(DaemonClient client, Workload workload, Duration pause) {
         List<Call> sent = new ArrayList<>();
         do {
-            sent.add(Call.send(client, sent.size(), workload.job(sent.size())).join());
-            Session.completed(sent.getLast().answer());
+            sent.add(Call.prove(client, workload, sent.size()));
         } while (!closing.copy()
                 .completeOnTimeout(false, rest(pause, sent.getLast()), TimeUnit.NANOSECONDS)
                 .join());

@@ -3,11 +3,9 @@ package cuzk4j.bench.traffic;
 import com.google.common.primitives.Longs;
 import com.google.protobuf.ByteString;
 import cuzk.v1.SubmitProofRequest;
-import cuzk4j.filecoin.Statements;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.filecoin.model.Statement;
-import cuzk4j.math.Workers;
 import cuzk4j.server.wire.Messages;
 import java.security.SecureRandom;
 import java.util.List;
@@ -37,7 +35,7 @@ public record Workload(CircuitId id, List<SubmitProofRequest> requests) {
     }
 
     public Statement decode(int number) {
-        return Statements.decode(Messages.toRequest(requests.get(requestOf(number))), Workers.common());
+        return Messages.toStatement(requests.get(requestOf(number)));
     }
 
     private boolean isPost() {

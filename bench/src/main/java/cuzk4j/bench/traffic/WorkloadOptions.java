@@ -6,7 +6,6 @@ import cuzk4j.command.options.RequestOptions;
 import cuzk4j.command.options.Spellings;
 import cuzk4j.command.session.SampleRequests;
 import cuzk4j.command.terminal.CommandFailure;
-import cuzk4j.filecoin.Statements;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.math.Workers;
 import cuzk4j.server.wire.Messages;
@@ -93,8 +92,7 @@ public final class WorkloadOptions {
         for (String source : sources) {
             if (Files.exists(Path.of(source)) && !Files.isDirectory(Path.of(source))) {
                 SubmitProofRequest request = requestOptions.read(Path.of(source));
-                CircuitId id = Statements.decode(Messages.toRequest(request), Workers.common())
-                        .circuitId();
+                CircuitId id = Messages.toStatement(request).circuitId();
                 groups.computeIfAbsent(id, _ -> new ArrayList<>()).add(request);
             } else {
                 groups.putIfAbsent(parse(source), new ArrayList<>());

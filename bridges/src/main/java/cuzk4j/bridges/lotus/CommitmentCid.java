@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** The two kinds of CID in which Lotus writes a commitment: a {@code b}, and then a prefix and 32 bytes in base32. */
-enum CommitmentCid {
+public enum CommitmentCid {
     /** A comm_r. */
     SEALED("0182e20381e80220"),
     /** A comm_d. */
@@ -21,7 +21,7 @@ enum CommitmentCid {
     }
 
     /** The commitment, or nothing if the text is no CID of this kind. */
-    Optional<ByteString> digest(String text) {
+    public Optional<ByteString> digest(String text) {
         if (!text.startsWith("b") || !BASE32.canDecode(text.substring(1))) {
             return Optional.empty();
         }

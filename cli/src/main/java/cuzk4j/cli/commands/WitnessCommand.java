@@ -8,7 +8,6 @@ import cuzk4j.command.session.SampleRequests;
 import cuzk4j.command.terminal.CommandFailure;
 import cuzk4j.command.terminal.Progress;
 import cuzk4j.command.terminal.Subcommand;
-import cuzk4j.filecoin.Statements;
 import cuzk4j.filecoin.model.Statement;
 import cuzk4j.math.Workers;
 import cuzk4j.r1cs.Circuit;
@@ -72,7 +71,7 @@ public final class WitnessCommand extends Subcommand {
             case C1 -> message.setMinerId(miner);
             case BARE_C1, VANILLA -> throw new CommandFailure(request + " is neither a whole request nor a c1.json");
         }
-        return Statements.decode(Messages.toRequest(message.build()), Workers.common());
+        return Messages.toStatement(message.build());
     }
 
     private Witness fill(Statement statement, Arena arena) {

@@ -18,16 +18,12 @@ import cuzk4j.support.Units;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Prints what a running daemon says of itself. A critical problem fails the check, and any other is a warning. */
-final class DaemonChecks {
-    private final List<CircuitId> circuits;
-    private final Findings findings;
-
-    /** What concerns only other circuits than these is left out. */
-    DaemonChecks(List<CircuitId> circuits, Findings findings) {
-        this.circuits = circuits;
-        this.findings = findings;
-    }
+/**
+ * Prints what a running daemon says of itself. A critical problem fails the check, and any other is a warning.
+ *
+ * @param circuits what concerns only other circuits is left out
+ */
+record DaemonChecks(List<CircuitId> circuits, Findings findings) {
 
     /** Returns the circuits that the daemon can prove now. */
     List<CircuitId> run(DaemonClient daemon) {

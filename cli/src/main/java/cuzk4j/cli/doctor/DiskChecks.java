@@ -69,7 +69,7 @@ final class DiskChecks {
         Optional<Path> file = store.locate(id);
         Path place = file.or(() ->
                         store.directories().stream().filter(Files::isDirectory).findFirst())
-                .orElseGet(() -> nearestExisting(store.directories().getFirst().toAbsolutePath()));
+                .orElseGet(() -> Account.nearestExisting(store.directories().getFirst()));
         try {
             FileStore disk = Files.getFileStore(place);
             Double speed = speeds.get(disk);
@@ -83,11 +83,6 @@ final class DiskChecks {
             findings.note("disk", place + " cannot be timed: " + IoText.reason(e));
             return OptionalDouble.empty();
         }
-    }
-
-    private static Path nearestExisting(Path path) {
-        Path parent = path.getParent();
-        return parent == null || Files.exists(path) ? path : nearestExisting(parent);
     }
 
     /** The speed is in bytes a second. */

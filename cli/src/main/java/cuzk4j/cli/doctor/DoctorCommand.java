@@ -253,14 +253,10 @@ public final class DoctorCommand extends Subcommand {
                 () -> SampleRequests.numbered(id, id.sectors(), number, SampleOptions.FULL));
         session.preload(id);
         AwaitProofResponse answer = session.prove(sample);
-        fail(ProofCheck.fault(sample, answer, new Verifier(store.verifyingKey(id))));
+        ProofCheck.fault(sample, answer, new Verifier(store.verifyingKey(id))).ifPresent(fault -> {
+            throw new CommandFailure(fault);
+        });
         session.makeRoom(id);
         return "a sample is proved in %s, and its proof verifies".formatted(Units.seconds(answer.getTotalMs() / 1e3));
-    }
-
-    private static void fail(Optional<String> problem) {
-        if (problem.isPresent()) {
-            throw new CommandFailure(problem.get());
-        }
     }
 }

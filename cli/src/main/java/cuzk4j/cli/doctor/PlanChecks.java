@@ -10,8 +10,12 @@ import cuzk4j.support.Units;
 import java.util.List;
 import java.util.function.LongFunction;
 
-/** Says where each circuit's bases would be, and whether the host's budget allows for that. */
-final class PlanChecks {
+/**
+ * Says where each circuit's bases would be, and whether the host's budget allows for that.
+ *
+ * @param withBudget gives the same configuration with another {@code memory.total_budget}
+ */
+record PlanChecks(Config config, LongFunction<Config> withBudget, Findings findings) {
     private static final long GIB = 1L << 30;
 
     /**
@@ -23,17 +27,6 @@ final class PlanChecks {
         long leastWorkingBytes() {
             return neededHostBytes + Witness.bytes(id.circuit());
         }
-    }
-
-    private final Config config;
-    private final LongFunction<Config> withBudget;
-    private final Findings findings;
-
-    /** {@code withBudget} gives the same configuration with another {@code memory.total_budget}. */
-    PlanChecks(Config config, LongFunction<Config> withBudget, Findings findings) {
-        this.config = config;
-        this.withBudget = withBudget;
-        this.findings = findings;
     }
 
     static String describe(Footprint homes) {

@@ -2,7 +2,6 @@ package cuzk4j.cli.steer;
 
 import cuzk4j.client.DaemonClient;
 import cuzk4j.command.terminal.CommandFailure;
-import cuzk4j.protocol.Address;
 import cuzk4j.support.Text;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -27,7 +26,7 @@ public final class CancelCommand extends SteeringCommand {
     private SectorOptions chosen;
 
     @Override
-    void run(DaemonClient daemon, Address address) {
+    void run(DaemonClient daemon) {
         Long miner = chosen.miner;
         Long sector = chosen.sector;
         if (job != null && miner == null && sector == null) {

@@ -2,7 +2,6 @@ package cuzk4j.cli.steer;
 
 import cuzk4j.client.DaemonClient;
 import cuzk4j.command.terminal.Progress;
-import cuzk4j.protocol.Address;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -10,7 +9,7 @@ import picocli.CommandLine.Command;
         description = "Leave a balancer's rotation, and wait for the unfinished jobs. Resume or a restart undoes it.")
 public final class DrainCommand extends SteeringCommand {
     @Override
-    void run(DaemonClient daemon, Address address) {
+    void run(DaemonClient daemon) {
         try (Progress _ = Progress.start(err(), "draining")) {
             daemon.drain();
         }

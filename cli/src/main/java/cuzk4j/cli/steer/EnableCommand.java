@@ -1,7 +1,6 @@
 package cuzk4j.cli.steer;
 
 import cuzk4j.client.DaemonClient;
-import cuzk4j.protocol.Address;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -11,7 +10,7 @@ public final class EnableCommand extends SteeringCommand {
     private String card = "";
 
     @Override
-    void run(DaemonClient daemon, Address address) {
+    void run(DaemonClient daemon) {
         require(card.matches("\\d{1,4}"), "'" + card + "' is not a card: give its number in cuzk4j status, such as 0");
         int index = Integer.parseInt(card);
         boolean wasOut = showing("testing card " + index, () -> daemon.enable(index));

@@ -4,7 +4,6 @@ import cuzk.v1.EvictSrsResponse;
 import cuzk4j.client.DaemonClient;
 import cuzk4j.command.options.CircuitIds;
 import cuzk4j.filecoin.model.CircuitId;
-import cuzk4j.protocol.Address;
 import cuzk4j.support.Units;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -20,7 +19,7 @@ public final class EvictCommand extends SteeringCommand {
     private List<CircuitId> ids;
 
     @Override
-    void run(DaemonClient daemon, Address address) {
+    void run(DaemonClient daemon) {
         for (CircuitId id : ids) {
             EvictSrsResponse eviction = showing("evicting " + id, () -> daemon.evict(id.toString()));
             out().println(

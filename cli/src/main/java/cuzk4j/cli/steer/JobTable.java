@@ -3,6 +3,7 @@ package cuzk4j.cli.steer;
 import cuzk.control.v1.JobReport;
 import cuzk4j.command.terminal.Table;
 import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.server.wire.Messages;
 import cuzk4j.support.Units;
 import java.util.List;
 import java.util.Locale;
@@ -19,7 +20,7 @@ final class JobTable {
             boolean ended = job.getState() != JobReport.State.WAITING && job.getState() != JobReport.State.RUNNING;
             table.row(
                     name(job),
-                    kind(job.getKind()),
+                    kind(job.getKindValue()),
                     job.getMinerId() == 0 ? NONE : "f0" + Long.toUnsignedString(job.getMinerId()),
                     job.hasSectorNumber() ? Long.toUnsignedString(job.getSectorNumber()) : NONE,
                     job.getState().name().toLowerCase(Locale.ROOT),
@@ -55,13 +56,7 @@ final class JobTable {
     }
 
     /** The name that cuzk's status has for it. */
-    static String kind(cuzk.v1.ProofKind kind) {
-        return switch (kind) {
-            case POREP_SEAL_COMMIT -> ProofKind.POREP.cuzkName();
-            case SNAP_DEALS_UPDATE -> ProofKind.SNAP.cuzkName();
-            case WINDOW_POST_PARTITION -> ProofKind.WINDOW_POST.cuzkName();
-            case WINNING_POST -> ProofKind.WINNING_POST.cuzkName();
-            case PROOF_KIND_UNSPECIFIED, UNRECOGNIZED -> NONE;
-        };
+    static String kind(int onWire) {
+        return Messages.kind(onWire).map(ProofKind::cuzkName).orElse(NONE);
     }
 }

@@ -3,7 +3,6 @@ package cuzk4j.cli.steer;
 import cuzk.control.v1.JobList;
 import cuzk.control.v1.JobReport;
 import cuzk4j.client.DaemonClient;
-import cuzk4j.protocol.Address;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
@@ -29,7 +28,7 @@ public final class JobsCommand extends SteeringCommand {
     private boolean json;
 
     @Override
-    void run(DaemonClient daemon, Address address) throws IOException {
+    void run(DaemonClient daemon) throws IOException {
         JobList jobs = daemon.jobs(chosen.toRequest()
                 .setLimit(all || json ? Integer.MAX_VALUE : RECENT_SHOWN)
                 .build());

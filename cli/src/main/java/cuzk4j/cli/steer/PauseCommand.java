@@ -1,7 +1,6 @@
 package cuzk4j.cli.steer;
 
 import cuzk4j.client.DaemonClient;
-import cuzk4j.protocol.Address;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -11,7 +10,7 @@ public final class PauseCommand extends SteeringCommand {
     private boolean release;
 
     @Override
-    void run(DaemonClient daemon, Address address) {
+    void run(DaemonClient daemon) {
         boolean already = showing("pausing", () -> daemon.pause(release));
         out().println((already ? "sealing was paused already" : "sealing is paused")
                 + (release ? ", and the cards' memory is given back" : "")

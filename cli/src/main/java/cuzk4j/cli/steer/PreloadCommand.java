@@ -4,7 +4,6 @@ import cuzk.v1.PreloadSrsResponse;
 import cuzk4j.client.DaemonClient;
 import cuzk4j.command.options.CircuitIds;
 import cuzk4j.filecoin.model.CircuitId;
-import cuzk4j.protocol.Address;
 import cuzk4j.support.Units;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -26,7 +25,7 @@ public final class PreloadCommand extends SteeringCommand {
     }
 
     @Override
-    void run(DaemonClient daemon, Address address) {
+    void run(DaemonClient daemon) {
         for (CircuitId id : ids) {
             PreloadSrsResponse load = showing("loading " + id, () -> daemon.preload(id.toString()));
             out().println(

@@ -3,13 +3,12 @@ package cuzk4j.cli.steer;
 import cuzk.control.v1.ReloadResponse;
 import cuzk4j.client.DaemonClient;
 import cuzk4j.command.terminal.Table;
-import cuzk4j.protocol.Address;
 import picocli.CommandLine.Command;
 
 @Command(name = "reload", description = "Make a daemon read its configuration again, as SIGHUP does.")
 public final class ReloadCommand extends SteeringCommand {
     @Override
-    void run(DaemonClient daemon, Address address) {
+    void run(DaemonClient daemon) {
         ReloadResponse reload = daemon.reload();
         Table table = new Table().row("read", reload.getPath().isEmpty() ? "no file" : reload.getPath());
         reload.getAppliedList().forEach(key -> table.row("took effect", key));

@@ -1,7 +1,6 @@
 package cuzk4j.cli.steer;
 
 import cuzk4j.client.DaemonClient;
-import cuzk4j.protocol.Address;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -15,14 +14,14 @@ public final class StatusCommand extends SteeringCommand {
     private boolean metrics;
 
     @Override
-    void run(DaemonClient daemon, Address address) throws IOException {
+    void run(DaemonClient daemon) throws IOException {
         require(!(json && metrics), "choose one of --json and --metrics");
         if (metrics) {
             out().print(daemon.metrics());
         } else if (json) {
             printJson(daemon.daemonStatus());
         } else {
-            out().print(StatusText.of(address, daemon.account()));
+            out().print(StatusText.of(daemon.address(), daemon.account()));
         }
     }
 }

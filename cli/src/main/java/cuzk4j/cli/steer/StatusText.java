@@ -133,14 +133,14 @@ final class StatusText {
         }
         return card.getCurrentJobId().isEmpty()
                 ? card.getState().name().toLowerCase(Locale.ROOT)
-                : JobTable.kind(card.getCurrentKind()) + " " + card.getCurrentJobId();
+                : JobTable.kind(card.getCurrentKindValue()) + " " + card.getCurrentJobId();
     }
 
     private Table queues() {
         Table table = new Table().row("KIND", "WAITING", "RUNNING", "COMPLETED", "FAILED");
         for (KindReport kind : status.getKindsList()) {
             table.row(
-                    JobTable.kind(kind.getKind()),
+                    JobTable.kind(kind.getKindValue()),
                     kind.getWaiting(),
                     kind.getRunning(),
                     kind.getCompleted(),

@@ -27,7 +27,7 @@ abstract class SteeringCommand extends Subcommand {
     /** Comes before the daemon is sought. */
     void checkUsage() {}
 
-    abstract void run(DaemonClient daemon, Address address) throws IOException;
+    abstract void run(DaemonClient daemon) throws IOException;
 
     @Override
     protected final void run() throws IOException {
@@ -35,7 +35,7 @@ abstract class SteeringCommand extends Subcommand {
         Optional<Address> given = remote.address();
         Address address = given.isPresent() ? given.get() : configuredAddress();
         try (DaemonClient daemon = remote.connect(address)) {
-            run(daemon, address);
+            run(daemon);
         }
     }
 

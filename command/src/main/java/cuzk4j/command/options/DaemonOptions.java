@@ -51,10 +51,6 @@ public final class DaemonOptions {
         return remote.address().isPresent();
     }
 
-    public Config config() {
-        return config(Map.of(), HostLimits.detect());
-    }
-
     /** With these keys fixed, as it would be on a host with these limits. */
     public Config config(Map<String, String> fixed, HostLimits host) {
         return config.load(Map.of(), withKeyForm(fixed), host);
@@ -67,7 +63,7 @@ public final class DaemonOptions {
     }
 
     public ParameterStore store() {
-        return parameters.store(config());
+        return parameters.store(config(Map.of(), HostLimits.detect()));
     }
 
     public BackendKind backendOr(BackendKind otherwise) {
@@ -90,9 +86,7 @@ public final class DaemonOptions {
         defaults.put("logging.level", logLevel);
         Config loaded = config.load(defaults, withKeyForm(settings));
         Logging.configure(loaded);
-        loaded.notes().stream()
-                .filter(Config.Note::warning)
-                .forEach(note -> line.getErr().println("warning: " + note.text()));
+        loaded.warnings().forEach(warning -> line.getErr().println("warning: " + warning));
         ParameterStore store = parameters.store(loaded);
         backend = BackendKind.choose(backend, line.getErr());
         return Session.embedded(loaded, backend, store, unblinded, line.getErr());

@@ -1,17 +1,15 @@
 package cuzk4j.command.options;
 
-import com.google.common.io.BaseEncoding;
 import com.google.protobuf.ByteString;
+import cuzk4j.bridges.lotus.CommitmentCid;
 import java.util.Base64;
 import java.util.HexFormat;
-import java.util.regex.Matcher;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Randomness and commitments as tools print them: cuzk-bench in hex, grpcurl in base64, and Lotus as CIDs. */
 final class FieldValues {
-    private static final Pattern SEALED = Pattern.compile("\\b(bagboea4b5abc[a-z2-7]{52})\\b");
-    private static final Pattern UNSEALED = Pattern.compile("\\b(baga6ea4seaq[a-z2-7]{52})\\b");
-    private static final int BYTES = 32;
+    private static final Pattern WORD = Pattern.compile("\\w+");
 
     private FieldValues() {}
 
@@ -28,22 +26,23 @@ final class FieldValues {
     }
 
     static ByteString commR(String text) {
-        return commitment(text, SEALED, "a sealed sector's CID has 65 characters, and begins with bagboea4b5abc");
+        return commitment(
+                text, CommitmentCid.SEALED, "a sealed sector's CID has 65 characters, and begins with bagboea4b5abc");
     }
 
     static ByteString commD(String text) {
-        return commitment(text, UNSEALED, "unsealed data's CID has 64 characters, and begins with baga6ea4seaq");
+        return commitment(
+                text, CommitmentCid.UNSEALED, "unsealed data's CID has 64 characters, and begins with baga6ea4seaq");
     }
 
-    /** The CID may stand in lotus-bench's line {@code d:CID r:CID}. The commitment is its last 32 bytes. */
-    private static ByteString commitment(String text, Pattern form, String rule) {
-        Matcher cid = form.matcher(text);
-        if (cid.find()) {
-            byte[] bytes = BaseEncoding.base32()
-                    .lowerCase()
-                    .omitPadding()
-                    .decode(cid.group(1).substring(1));
-            return ByteString.copyFrom(bytes, bytes.length - BYTES, BYTES);
+    /** The CID may stand in lotus-bench's line {@code d:CID r:CID}. */
+    private static ByteString commitment(String text, CommitmentCid kind, String rule) {
+        Optional<ByteString> digest = WORD.matcher(text)
+                .results()
+                .flatMap(word -> kind.digest(word.group()).stream())
+                .findFirst();
+        if (digest.isPresent()) {
+            return digest.get();
         }
         if (text.matches("(?s)([dr]:)?ba[fg][a-z2-7]*(\\s.*)?")) {
             throw new IllegalArgumentException("'" + text + "' is not this commitment: " + rule);

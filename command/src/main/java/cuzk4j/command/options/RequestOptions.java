@@ -4,14 +4,12 @@ import com.google.protobuf.ByteString;
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.command.files.OperatorFiles;
 import cuzk4j.command.files.OperatorFiles.Form;
-import cuzk4j.filecoin.Statements;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.filecoin.model.SectorSize;
 import cuzk4j.filecoin.model.Statement;
 import cuzk4j.filecoin.vanilla.DamagedSectorsException;
 import cuzk4j.filecoin.vanilla.InvalidRequestException;
-import cuzk4j.math.Workers;
 import cuzk4j.server.wire.Messages;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -106,11 +104,7 @@ public final class RequestOptions {
     }
 
     public Statement decode(Path file) throws IOException {
-        return decode(read(file));
-    }
-
-    private static Statement decode(SubmitProofRequest request) {
-        return Statements.decode(Messages.toRequest(request), Workers.common());
+        return Messages.toStatement(read(file));
     }
 
     private ProofKind kindOf(Path file, OperatorFiles.Content content) throws IOException {
@@ -135,7 +129,7 @@ public final class RequestOptions {
     /** Puts in cuzk-bench's defaults, and says so where a wrong one would fail the job. */
     private void fillGaps(Path file, Form form, ProofKind proves, SubmitProofRequest.Builder request)
             throws IOException {
-        request.setMinerId(USUAL_MINER);
+        request.setProofKind(Messages.onWire(proves)).setMinerId(USUAL_MINER);
         if (form != Form.C1) {
             request.setSectorNumber(USUAL_SECTOR);
         }
@@ -147,18 +141,13 @@ public final class RequestOptions {
                         file + " names no sector, so it is taken for sector 1; see --sector-num");
             }
             case SNAP -> {
-                request.setProofKind(cuzk.v1.ProofKind.SNAP_DEALS_UPDATE);
                 if (commROld == null || commRNew == null || commDNew == null) {
                     throw new IOException(file + " does not hold comm_r_old, comm_r_new and comm_d_new:"
                             + " give --comm-r-old, --comm-r-new and --comm-d-new");
                 }
             }
             case WINDOW_POST, WINNING_POST -> {
-                request.setRandomness(USUAL_RANDOMNESS)
-                        .setProofKind(
-                                proves == ProofKind.WINDOW_POST
-                                        ? cuzk.v1.ProofKind.WINDOW_POST_PARTITION
-                                        : cuzk.v1.ProofKind.WINNING_POST);
+                request.setRandomness(USUAL_RANDOMNESS);
                 noteUnless(randomness != null, file + " holds no randomness, so zeros are taken; see --randomness");
             }
         }
@@ -204,7 +193,7 @@ public final class RequestOptions {
 
     private static boolean decodes(SubmitProofRequest request) {
         try {
-            decode(request);
+            Messages.toStatement(request);
             return true;
         } catch (InvalidRequestException e) {
             return e instanceof DamagedSectorsException;

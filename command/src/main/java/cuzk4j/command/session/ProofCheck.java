@@ -2,11 +2,9 @@ package cuzk4j.command.session;
 
 import cuzk.v1.AwaitProofResponse;
 import cuzk.v1.SubmitProofRequest;
-import cuzk4j.filecoin.Statements;
 import cuzk4j.filecoin.model.Statement;
 import cuzk4j.groth16.Proof;
 import cuzk4j.groth16.Verifier;
-import cuzk4j.math.Workers;
 import cuzk4j.server.wire.Messages;
 import java.util.Arrays;
 import java.util.Optional;
@@ -17,8 +15,7 @@ public final class ProofCheck {
 
     /** As below, for a daemon's answer. */
     public static Optional<String> fault(SubmitProofRequest request, AwaitProofResponse answer, Verifier verifier) {
-        Statement statement = Statements.decode(Messages.toRequest(request), Workers.common());
-        return fault(statement, answer.getProof().toByteArray(), verifier);
+        return fault(Messages.toStatement(request), answer.getProof().toByteArray(), verifier);
     }
 
     /** Why the chain would refuse these bytes; empty if it would accept them. */

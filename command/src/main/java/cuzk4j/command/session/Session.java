@@ -89,11 +89,6 @@ public final class Session implements AutoCloseable {
         return client;
     }
 
-    /** Empty for a running daemon, whose insides we cannot see. */
-    public Optional<Engine> engine() {
-        return Optional.ofNullable(daemon).map(Daemon::engine);
-    }
-
     /** Returns the seconds that it took. */
     public double preload(CircuitId id) {
         try (Progress progress = progress("loading " + id)) {
@@ -149,8 +144,7 @@ public final class Session implements AutoCloseable {
 
     private Progress progress(String title) {
         return Progress.start(err, title)
-                .following(() ->
-                        engine().map(Engine::snapshot).map(Session::activity).orElse(""));
+                .following(() -> daemon == null ? "" : activity(daemon.engine().snapshot()));
     }
 
     private static String activity(Snapshot now) {

@@ -130,6 +130,11 @@ public final class Config {
         return settings.notes();
     }
 
+    /** The texts of the notes that are warnings. */
+    public List<String> warnings() {
+        return notes().stream().filter(Note::warning).map(Note::text).toList();
+    }
+
     public Address listen() {
         return settings.get(ConfigKeys.LISTEN).orElse(new Address.Unix(Path.of("/run/curio/cuzk.sock")));
     }

@@ -6,7 +6,6 @@ import cuzk4j.engine.Engine;
 import cuzk4j.protocol.Address;
 import cuzk4j.server.config.Config;
 import cuzk4j.server.config.MonitorConfig;
-import cuzk4j.server.log.StandardError;
 import cuzk4j.server.upload.UploadStats;
 import java.io.IOException;
 import java.util.Optional;
@@ -33,8 +32,7 @@ public final class Monitor implements AutoCloseable {
         MonitorConfig settings = config.monitor();
         TraceFile file = settings.traceFile() == null ? null : new TraceFile(settings.traceFile(), TraceFile.MAX_BYTES);
         trace = file;
-        metrics = new Metrics(new StateMetrics(
-                engine::snapshot, uploads, this::lostLogLines, () -> file == null ? 0 : file.lostEvents()));
+        metrics = new Metrics(new StateMetrics(engine::snapshot, uploads, () -> file == null ? 0 : file.lostEvents()));
         engine.addListener(metrics);
         engine.addListener(spans);
         if (file != null) {
@@ -44,9 +42,7 @@ public final class Monitor implements AutoCloseable {
             engine.addListener(new TimelineLines(System.err));
         }
         failedRequests = new FailedRequests(settings);
-        http = openHttp(
-                settings.statusListen(),
-                new StatusJson(config.engine().threads(), uploads, engine.history(), this::lostLogLines));
+        http = openHttp(settings.statusListen(), new StatusJson(config.engine().threads(), uploads, engine.history()));
     }
 
     private @Nullable StatusServer openHttp(Address.@Nullable Tcp address, StatusJson status) {
@@ -61,11 +57,6 @@ public final class Monitor implements AutoCloseable {
             LOG.error("cannot serve the status page on {}: {}", address, e.getMessage());
             return null;
         }
-    }
-
-    /** Lines that a blocked log did not take, since the start. */
-    public long lostLogLines() {
-        return StandardError.lostLines();
     }
 
     /** Begins a new trace if its file was moved away, as log rotation does. It does not wait for the disk. */

@@ -7,6 +7,7 @@ import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.groth16.backend.BackendInfo;
 import cuzk4j.groth16.backend.Footprint;
 import cuzk4j.server.config.Release;
+import cuzk4j.server.log.StandardError;
 import cuzk4j.server.upload.UploadStats;
 import io.prometheus.metrics.model.registry.MultiCollector;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
@@ -19,17 +20,11 @@ import java.util.function.ToLongFunction;
 final class StateMetrics implements MultiCollector {
     private final Supplier<Snapshot> snapshots;
     private final UploadStats uploads;
-    private final LongSupplier lostLogLines;
     private final LongSupplier lostTraceEvents;
 
-    StateMetrics(
-            Supplier<Snapshot> snapshots,
-            UploadStats uploads,
-            LongSupplier lostLogLines,
-            LongSupplier lostTraceEvents) {
+    StateMetrics(Supplier<Snapshot> snapshots, UploadStats uploads, LongSupplier lostTraceEvents) {
         this.snapshots = snapshots;
         this.uploads = uploads;
-        this.lostLogLines = lostLogLines;
         this.lostTraceEvents = lostTraceEvents;
     }
 
@@ -45,7 +40,7 @@ final class StateMetrics implements MultiCollector {
                 "cuzk_sealing_paused",
                 "1 while an operator holds sealing back.",
                 now.pause().holdsSealing() ? 1 : 0);
-        Map.of("log", lostLogLines.getAsLong(), "trace", lostTraceEvents.getAsLong())
+        Map.of("log", StandardError.lostLines(), "trace", lostTraceEvents.getAsLong())
                 .forEach((sink, lines) -> sheet.counter(
                         "cuzk_lost_lines_total",
                         "Lines that a blocked sink did not take.",

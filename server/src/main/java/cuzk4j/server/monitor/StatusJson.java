@@ -15,13 +15,13 @@ import cuzk4j.engine.model.Snapshot.PartitionStatus;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.groth16.backend.BackendInfo;
 import cuzk4j.server.config.Release;
+import cuzk4j.server.log.StandardError;
 import cuzk4j.server.upload.UploadStats;
 import cuzk4j.server.wire.JobReports;
 import cuzk4j.server.wire.LoadedCircuit;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The JSON of {@code /status}: every key that cuzk has, with its meaning, and ours beside them. */
@@ -32,13 +32,11 @@ final class StatusJson {
     private final int threads;
     private final UploadStats uploads;
     private final JobHistory history;
-    private final LongSupplier lostLogLines;
 
-    StatusJson(int threads, UploadStats uploads, JobHistory history, LongSupplier lostLogLines) {
+    StatusJson(int threads, UploadStats uploads, JobHistory history) {
         this.threads = threads;
         this.uploads = uploads;
         this.history = history;
-        this.lostLogLines = lostLogLines;
     }
 
     ObjectNode of(Snapshot now) {
@@ -49,7 +47,7 @@ final class StatusJson {
                 .put("health", Names.of(now.health().state()))
                 .put("pause", Names.of(now.pause()))
                 .put("sectors_per_day", now.sectorsPerDay())
-                .put("lost_log_lines", lostLogLines.getAsLong());
+                .put("lost_log_lines", StandardError.lostLines());
         ArrayNode problems = root.putArray("problems");
         for (Problem problem : now.problems()) {
             problems.addObject()

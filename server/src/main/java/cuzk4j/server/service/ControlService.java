@@ -19,6 +19,7 @@ import cuzk4j.engine.Engine;
 import cuzk4j.engine.model.Pause;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.server.config.Release;
+import cuzk4j.server.log.StandardError;
 import cuzk4j.server.upload.UploadStats;
 import cuzk4j.server.wire.EngineReport;
 import cuzk4j.server.wire.JobReports;
@@ -29,7 +30,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.function.LongSupplier;
 
 /** The calls of {@code cuzk4j.v1.Control}, with which an operator sees and steers the daemon. */
 public final class ControlService implements BindableService {
@@ -40,11 +40,8 @@ public final class ControlService implements BindableService {
     private final UploadStats uploads;
     private final Reloader reloader;
     private final HealthService health;
-    private final LongSupplier lostLogLines;
 
-    public ControlService(
-            Engine engine, UploadStats uploads, Reloader reloader, HealthService health, LongSupplier lostLogLines) {
-        this.lostLogLines = lostLogLines;
+    public ControlService(Engine engine, UploadStats uploads, Reloader reloader, HealthService health) {
         this.engine = engine;
         this.uploads = uploads;
         this.reloader = reloader;
@@ -78,7 +75,7 @@ public final class ControlService implements BindableService {
                 .setConfig(reloader.report())
                 .setProcess(OwnProcess.report())
                 .setUploadsWaiting(uploads.waiting())
-                .setLogLinesLost(lostLogLines.getAsLong())
+                .setLogLinesLost(StandardError.lostLines())
                 .build();
     }
 

@@ -71,14 +71,14 @@ public final class Reloader {
                         .map(Path::toString)
                         .orElse(""))
                 .setMissing(now.config().missingFile().isPresent())
-                .addAllWarnings(warnings(now.config()))
+                .addAllWarnings(now.config().warnings())
                 .addAllNeedsRestart(now.needsRestart())
                 .setReloadProblem(now.problem())
                 .build();
     }
 
     private static ReloadResponse announce(Config.Reloaded next) {
-        List<String> warnings = warnings(next.config());
+        List<String> warnings = next.config().warnings();
         warnings.forEach(LOG::warn);
         LOG.info(
                 "reloaded: {}",
@@ -92,12 +92,5 @@ public final class Reloader {
                 .addAllNeedsRestart(next.needsRestart())
                 .addAllWarnings(warnings)
                 .build();
-    }
-
-    private static List<String> warnings(Config config) {
-        return config.notes().stream()
-                .filter(Config.Note::warning)
-                .map(Config.Note::text)
-                .toList();
     }
 }

@@ -8,8 +8,11 @@ import cuzk.v1.SubmitProofRequest;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Priority;
+import cuzk4j.filecoin.Statements;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.filecoin.model.ProofRequest;
+import cuzk4j.filecoin.model.Statement;
+import cuzk4j.math.Workers;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
@@ -42,6 +45,11 @@ public final class Messages {
                 message.getCommROld().asReadOnlyByteBuffer(),
                 message.getCommRNew().asReadOnlyByteBuffer(),
                 message.getCommDNew().asReadOnlyByteBuffer());
+    }
+
+    /** What the message asks to be proved, decoded on the common workers. */
+    public static Statement toStatement(SubmitProofRequest message) {
+        return Statements.decode(toRequest(message), Workers.common());
     }
 
     /** Leaves the id and the priority unset. */
