@@ -8,7 +8,6 @@ import cuzk4j.bench.report.Run;
 import cuzk4j.bench.traffic.Call;
 import cuzk4j.bench.traffic.Workload;
 import cuzk4j.client.DaemonException;
-import cuzk4j.client.OlderDaemonException;
 import cuzk4j.command.session.Session;
 import cuzk4j.engine.model.Span;
 import cuzk4j.filecoin.model.CircuitId;
@@ -51,8 +50,11 @@ final class JobSpans implements AutoCloseable {
             timeline.process = Reading.of(session).process();
             var _ = timeline.timer.scheduleWithFixedDelay(
                     timeline::poll, PERIOD_MILLIS, PERIOD_MILLIS, TimeUnit.MILLISECONDS);
-        } catch (OlderDaemonException _) {
-            // Its calls can still be timed.
+        } catch (DaemonException e) {
+            // Without spans, its calls can still be timed.
+            if (!e.isNotOffered()) {
+                throw e;
+            }
         }
         return timeline;
     }

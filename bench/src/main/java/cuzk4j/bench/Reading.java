@@ -6,7 +6,7 @@ import cuzk.control.v1.KeyPlacement;
 import cuzk.control.v1.KindReport;
 import cuzk.control.v1.ProcessReport;
 import cuzk4j.bench.report.Figure;
-import cuzk4j.client.OlderDaemonException;
+import cuzk4j.client.DaemonException;
 import cuzk4j.command.session.Session;
 import cuzk4j.filecoin.model.CircuitId;
 import java.util.LinkedHashMap;
@@ -25,7 +25,10 @@ record Reading(DaemonStatus status, long time) {
         long asked = System.nanoTime();
         try {
             return new Reading(session.client().daemonStatus(), asked);
-        } catch (OlderDaemonException _) {
+        } catch (DaemonException e) {
+            if (!e.isNotOffered()) {
+                throw e;
+            }
             return new Reading(DaemonStatus.getDefaultInstance(), asked);
         }
     }

@@ -46,6 +46,17 @@ class RunningDaemonTest {
     }
 
     @Test
+    void benchNeedsNoRightToSteer() throws IOException {
+        try (Daemon daemon = start();
+                ProvingOnlyProxy proxy = new ProvingOnlyProxy(daemon.address().toString())) {
+            String out = send(proxy.address(), "bench", "wpost-2k", "-n", 2, "--warmup", 0)
+                    .succeeded();
+            assertThat(out).contains(Run.SUSTAINED);
+            assertThat(counts(daemon, ProofKind.WINDOW_POST).completed()).isEqualTo(2);
+        }
+    }
+
+    @Test
     void aFloodIsCancelledOnceThePostsAreMeasured() throws IOException {
         try (Daemon daemon = start()) {
             send(daemon, "bench", "wpost-2k", "-n", 1, "--warmup", 0).succeeded();
@@ -128,8 +139,11 @@ class RunningDaemonTest {
     }
 
     private Cli send(Daemon daemon, Object... arguments) {
-        Stream<Object> more =
-                Stream.of("--addr", daemon.address(), "--test-params", "--seed", SEED, "--params", directory);
+        return send(daemon.address().toString(), arguments);
+    }
+
+    private Cli send(String address, Object... arguments) {
+        Stream<Object> more = Stream.of("--addr", address, "--test-params", "--seed", SEED, "--params", directory);
         return Cli.run(Stream.concat(Stream.of(arguments), more).toArray());
     }
 
