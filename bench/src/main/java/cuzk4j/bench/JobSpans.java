@@ -45,17 +45,13 @@ final class JobSpans implements AutoCloseable {
 
     static JobSpans following(Session session) {
         JobSpans timeline = new JobSpans(session);
-        try {
+        // Without spans, a daemon's calls can still be timed.
+        var _ = DaemonException.ifOffered(() -> {
             timeline.catchUp();
             timeline.process = Reading.of(session).process();
-            var _ = timeline.timer.scheduleWithFixedDelay(
+            return timeline.timer.scheduleWithFixedDelay(
                     timeline::poll, PERIOD_MILLIS, PERIOD_MILLIS, TimeUnit.MILLISECONDS);
-        } catch (DaemonException e) {
-            // Without spans, its calls can still be timed.
-            if (!e.isNotOffered()) {
-                throw e;
-            }
-        }
+        });
         return timeline;
     }
 

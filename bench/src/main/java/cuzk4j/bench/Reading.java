@@ -23,14 +23,9 @@ import java.util.function.ToLongFunction;
 record Reading(DaemonStatus status, long time) {
     static Reading of(Session session) {
         long asked = System.nanoTime();
-        try {
-            return new Reading(session.client().daemonStatus(), asked);
-        } catch (DaemonException e) {
-            if (!e.isNotOffered()) {
-                throw e;
-            }
-            return new Reading(DaemonStatus.getDefaultInstance(), asked);
-        }
+        return new Reading(
+                DaemonException.ifOffered(session.client()::daemonStatus).orElse(DaemonStatus.getDefaultInstance()),
+                asked);
     }
 
     boolean isStarting() {

@@ -1,6 +1,8 @@
 package cuzk4j.client;
 
 import io.grpc.Status;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A call that the daemon refused or that did not reach it. A job that ran and failed is an answer instead. */
@@ -9,9 +11,16 @@ public class DaemonException extends RuntimeException {
         super(message, cause);
     }
 
-    /** Whether the call is not there for this caller: the daemon is cuzk or an older one, or lets it only prove. */
-    public boolean isNotOffered() {
-        Status.Code code = Status.fromThrowable(this).getCode();
-        return this instanceof OlderDaemonException || code == Status.Code.PERMISSION_DENIED;
+    /** Empty if the call is not there for this caller: the daemon is cuzk or an older one, or lets it only prove. */
+    public static <T> Optional<T> ifOffered(Supplier<T> call) {
+        try {
+            return Optional.of(call.get());
+        } catch (DaemonException e) {
+            if (e instanceof OlderDaemonException
+                    || Status.fromThrowable(e).getCode() == Status.Code.PERMISSION_DENIED) {
+                return Optional.empty();
+            }
+            throw e;
+        }
     }
 }

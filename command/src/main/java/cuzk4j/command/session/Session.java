@@ -92,13 +92,10 @@ public final class Session implements AutoCloseable {
     /** Returns the seconds that it took. If this caller may only prove, the first job loads the key instead. */
     public double preload(CircuitId id) {
         try (Progress progress = progress("loading " + id)) {
-            client.preload(id.toString());
-            return progress.seconds();
-        } catch (DaemonException e) {
-            if (!e.isNotOffered()) {
-                throw e;
-            }
-            return 0;
+            return DaemonException.ifOffered(() -> client.preload(id.toString()))
+                            .isPresent()
+                    ? progress.seconds()
+                    : 0;
         }
     }
 
