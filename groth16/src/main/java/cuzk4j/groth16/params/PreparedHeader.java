@@ -18,7 +18,16 @@ import java.util.Objects;
 import java.util.zip.CRC32C;
 
 /**
- * The first bytes of a prepared file, which also say where its points are. docs/prepared-key.md gives the format.
+ * The first bytes of a prepared file, which also say where its points are. Numbers have 32 bits and are big-endian. A
+ * point has 96 bytes, and is encoded as in a parameter file.
+ *
+ * <pre>
+ *    0  "cuzk4j prepared" and a line feed
+ *   16  the format, then the numbers of inputs (with the constant one), auxiliary variables and rows
+ *   32  the identity
+ *   64  the checksum, then zeros
+ * 4096  G for each row, then L′ for each input and each auxiliary variable
+ * </pre>
  *
  * @param identity the SHA-256 of the original's verifying key, in hexadecimal
  * @param checksum of all that follows the header
