@@ -8,6 +8,7 @@ import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.AppenderBase;
 import com.google.protobuf.ByteString;
+import cuzk.control.v1.ProblemReport;
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.engine.Engine;
 import cuzk4j.engine.fake.FakeCard;
@@ -28,6 +29,7 @@ import cuzk4j.server.wire.Messages;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -180,6 +182,10 @@ class AccountTest {
                 "critical: winning-2k is served only until its key is unloaded");
         story.problemsSay(SNAP.fileStem(), WINNING.fileStem());
 
+        for (ProblemReport problem : story.client.account().getProblemsList()) {
+            String command = problem.getRemedy().replaceFirst(".*: cuzk4j ", "");
+            assertThat(command).isEqualTo("setup " + problem.getCircuit() + " --params " + directory);
+        }
         writeParameters();
         story.is("serving", ALL);
     }
@@ -277,6 +283,9 @@ class AccountTest {
 
         story.is("serving", ALL, "critical: A window-post job was refused in the last 30 min");
         story.ended("wpost-1 refused");
+
+        story.client.prove(sample(WINDOW, 1));
+        story.is("serving", ALL);
     }
 
     @Test
@@ -306,6 +315,54 @@ class AccountTest {
                 .hasLineCount(2)
                 .contains("wpost-7002");
         assertThat(story.run("jobs").err()).contains("1083 older ones");
+    }
+
+    @Test
+    void aFailedPartitionIsAProblemUntilItIsProvedWithoutItsDamagedSector() throws Exception {
+        Story story = ready("");
+        SubmitProofRequest both = Messages.toMessage(Samples.request(
+                WINDOW.kind(), WINDOW.defaultRegisteredProof(), new SampleOptions(2, 1000, 41, 1), Workers.SERIAL));
+        byte[] damaged = both.getVanillaProofs(1).toByteArray();
+        damaged[damaged.length - 1] ^= 1;
+        long before = Instant.now().getEpochSecond();
+        story.client.prove(both.toBuilder()
+                .setVanillaProofs(1, ByteString.copyFrom(damaged))
+                .build());
+
+        String failed = "critical: A window-post job failed in the last 30 min";
+        story.is("serving", ALL, failed);
+        ProblemReport problem = story.client.account().getProblems(0);
+        assertThat(problem.getSince()).isBetween(before - 1, Instant.now().getEpochSecond());
+        assertThat(problem.getDamagedSectorsList()).containsExactly(42L);
+        story.problemsSay("s-t01000-NUMBER");
+        assertThat(story.run("status").succeeded()).containsPattern("min, miner f01000, since \\d{4}-\\d\\d-\\d\\d ");
+
+        // Curio gives another partition of the deadline the same id, index and randomness.
+        SubmitProofRequest neighbour = Messages.toMessage(Samples.request(
+                WINDOW.kind(), WINDOW.defaultRegisteredProof(), new SampleOptions(2, 1000, 43, 1), Workers.SERIAL));
+        assertThat(neighbour.getRandomness()).isEqualTo(both.getRandomness());
+        assertThat(story.client.prove(neighbour).getStatus()).isEqualTo(COMPLETED);
+        story.is("serving", ALL, failed);
+
+        story.client.prove(both.toBuilder()
+                .clearVanillaProofs()
+                .addVanillaProofs(both.getVanillaProofs(0))
+                .build());
+        story.is("serving", ALL);
+    }
+
+    @Test
+    void aSectorsFailureEndsWithItsCorrectedRequestAndNotWithAnotherMiners() throws Exception {
+        Story story = ready("");
+        SubmitProofRequest right = sample(SNAP, 1);
+        story.client.prove(right.toBuilder().clearVanillaProofs().build());
+        story.client.prove(right.toBuilder().clearVanillaProofs().setMinerId(2000).build());
+        String failed = "warning: A snap-update job failed in the last 30 min";
+        story.is("serving", ALL, failed, failed);
+
+        story.client.prove(right);
+        story.is("serving", ALL, failed);
+        assertThat(story.client.account().getProblems(0).getMinerId()).isEqualTo(2000);
     }
 
     private static SubmitProofRequest sample(CircuitId id, int sector) {

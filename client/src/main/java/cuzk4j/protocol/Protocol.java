@@ -3,6 +3,7 @@ package cuzk4j.protocol;
 import com.google.common.base.Enums;
 import cuzk.control.v1.DaemonStatus;
 import cuzk.control.v1.FailureCause;
+import cuzk.control.v1.ProblemReport;
 import io.grpc.Metadata;
 import java.util.Locale;
 import java.util.Optional;
@@ -23,6 +24,15 @@ public final class Protocol {
     /** As {@code /health} spells it. */
     public static String word(DaemonStatus.Health health) {
         return health.name().replace("HEALTH_", "").toLowerCase(Locale.ROOT);
+    }
+
+    /** A problem's title, with its miner and, in the reader's time zone, when it began. */
+    public static String headline(ProblemReport problem) {
+        return problem.getTitle()
+                + (problem.getMinerId() == 0 ? "" : ", miner f0" + Long.toUnsignedString(problem.getMinerId()))
+                + (problem.getSince() == 0
+                        ? ""
+                        : String.format(Locale.ROOT, ", since %tF %<tT %<tZ", 1000 * problem.getSince()));
     }
 
     public static Metadata trailers(FailureCause cause) {

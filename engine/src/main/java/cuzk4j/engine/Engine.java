@@ -65,12 +65,16 @@ public final class Engine implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
     private static final Duration TICK = Duration.ofMillis(100);
 
+    /** A problem is dated by the first snapshot that has it, so one is taken this often even if nobody asks. */
+    private static final Duration PROBLEM_PERIOD = Duration.ofSeconds(1);
+
     private final Listeners listeners = new Listeners();
     private final ExecutorService background = Threads.onDemand("background");
     private final Repeater timer = new Repeater(2, e -> LOG.error("a repeating task failed, and is tried again", e));
     private final JobHistory history = new JobHistory();
     private final List<Supplier<List<Problem>>> problemSources = new CopyOnWriteArrayList<>();
     private final boolean seeded;
+    private final Timeline timeline;
     private final WorkerPool pool;
     private final Replies replies;
     private final LockedScheduler locked;
@@ -84,7 +88,7 @@ public final class Engine implements AutoCloseable {
     public Engine(EngineConfig config, List<CardSpec> specs, ParameterStore store) {
         this.config = config;
         seeded = store.isSeeded();
-        Timeline timeline = new Timeline(listeners);
+        timeline = new Timeline(listeners);
         Registry registry = new Registry();
         Parameters parameters = new Parameters(store, this::config);
         Scheduler scheduler =
@@ -141,6 +145,7 @@ public final class Engine implements AutoCloseable {
         if (config.get(Setting.WARM_UP)) {
             timer.every(Maintenance.SCAN_PERIOD, maintenance::rescan);
         }
+        timer.every(PROBLEM_PERIOD, this::snapshot);
         background.execute(maintenance::begin);
         return replies.ready.copy();
     }
@@ -296,7 +301,7 @@ public final class Engine implements AutoCloseable {
                     "See what /proc/PID/fd holds. Close those connections, or raise the limit (LimitNOFILE)."));
         }
         problemSources.forEach(source -> problems.addAll(source.get()));
-        return new Readings(devices, loadProgress, files, seeded, problems);
+        return new Readings(devices, loadProgress, files, seeded, problems, timeline.origin());
     }
 
     private void route(Command command) {

@@ -44,7 +44,7 @@ final class ServerProblems implements Supplier<List<Problem>> {
                     Severity.CRITICAL,
                     "The last reload changed nothing",
                     config.getReloadProblem(),
-                    "The daemon would not start again. Correct the file, and run cuzk4j reload."));
+                    "The daemon would not start again. Correct the file, and run: cuzk4j reload"));
         }
         if (config.getNeedsRestartCount() > 0) {
             found.add(new Problem(

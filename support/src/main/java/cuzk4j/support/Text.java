@@ -16,4 +16,10 @@ public final class Text {
                 .replaceAll(match -> Matcher.quoteReplacement(
                         "\\u%04x".formatted(match.group().codePointAt(0))));
     }
+
+    /** A word of a command, as a shell needs it. */
+    public static String shellWord(Object word) {
+        String text = word.toString();
+        return text.matches("[\\w@%+=:,./-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
+    }
 }

@@ -3,6 +3,7 @@ package cuzk4j.cli.doctor;
 import static java.util.stream.Collectors.joining;
 
 import cuzk4j.command.terminal.CommandFailure;
+import cuzk4j.support.Text;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessMode;
@@ -26,7 +27,7 @@ record Account(String name, long uid, List<Long> groups, boolean self) {
     record Obstacle(Path path, String bit) {
         static String remedy(List<Obstacle> obstacles) {
             return obstacles.stream()
-                    .map(obstacle -> "chmod " + obstacle.bit + " " + Findings.quoted(obstacle.path))
+                    .map(obstacle -> "chmod " + obstacle.bit + " " + Text.shellWord(obstacle.path))
                     .collect(joining(" && ", "as root, run: ", ""));
         }
     }

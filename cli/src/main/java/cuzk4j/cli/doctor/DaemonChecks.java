@@ -78,7 +78,7 @@ record DaemonChecks(List<CircuitId> circuits, Findings findings) {
 
     private void problem(ProblemReport problem) {
         String subject = problem.getCircuit().isEmpty() ? "daemon" : problem.getCircuit();
-        String text = problem.getTitle() + "\n" + problem.getReason();
+        String text = Protocol.headline(problem) + "\n" + problem.getReason();
         if (problem.getCritical()) {
             findings.fault(subject, text, problem.getRemedy());
         } else {

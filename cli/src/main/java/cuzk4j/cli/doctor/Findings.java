@@ -30,12 +30,6 @@ final class Findings {
         this.out = out;
     }
 
-    /** A word of a remedy's command, as a shell needs it. */
-    static String quoted(Object word) {
-        String text = word.toString();
-        return text.matches("[\\w@%+=:,./-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
-    }
-
     /** Returns whether the check passed. */
     boolean check(String subject, String remedy, Check check) {
         try {

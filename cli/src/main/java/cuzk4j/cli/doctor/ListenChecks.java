@@ -7,6 +7,7 @@ import cuzk4j.protocol.Address;
 import cuzk4j.protocol.Tls;
 import cuzk4j.protocol.TlsFiles;
 import cuzk4j.server.config.Config;
+import cuzk4j.support.Text;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.ServerSocket;
@@ -99,7 +100,7 @@ final class ListenChecks {
         Path directory = socket.toAbsolutePath().resolveSibling("");
         if (!user.canCreate(directory)) {
             List<Obstacle> above = user.obstacles(Account.nearestExisting(directory), AccessMode.EXECUTE);
-            String own = "install -d -o %s %s".formatted(Findings.quoted(user.name()), Findings.quoted(directory));
+            String own = "install -d -o %s %s".formatted(Text.shellWord(user.name()), Text.shellWord(directory));
             throw new Fault(
                     user.name() + " cannot create " + socket,
                     "use our socket unit, or change daemon.listen, or "
@@ -153,7 +154,7 @@ final class ListenChecks {
                         group == 0
                                 ? "run the daemon as Curio's user, or use our socket unit"
                                 : "as root, run: usermod -aG %d %s, and then restart Curio"
-                                        .formatted(group, Findings.quoted(curio.name())));
+                                        .formatted(group, Text.shellWord(curio.name())));
             }
             return curio.name() + " can open the socket";
         });

@@ -1,6 +1,6 @@
 package cuzk4j.cli.doctor;
 
-import static cuzk4j.cli.doctor.Findings.quoted;
+import static cuzk4j.support.Text.shellWord;
 
 import cuzk4j.cli.doctor.Account.Obstacle;
 import cuzk4j.cli.doctor.Findings.Fault;
@@ -77,8 +77,8 @@ final class ParameterChecks {
         if (store.isSeeded()) {
             return store.seedsPrepared(id);
         }
-        String options = " --params " + quoted(store.locate(id).orElseThrow().resolveSibling(""))
-                + config.file().map(file -> " -c " + quoted(file)).orElse("")
+        String options = " --params " + shellWord(store.locate(id).orElseThrow().resolveSibling(""))
+                + config.file().map(file -> " -c " + shellWord(file)).orElse("")
                 + (store.isTest() ? " --test-params" : "");
         try (Progress _ = Progress.start(err, "reading the prepared key of " + id)) {
             return PreparedChecks.run(id, store, deployment.daemon(), digests, options, findings);
@@ -144,13 +144,8 @@ final class ParameterChecks {
                 : "run: " + command;
     }
 
-    /** Both commands replace a file that is wrong. */
     private String obtain(CircuitId id, Path directory) {
-        String command = store.isTest()
-                ? "cuzk4j setup " + id
-                : "cuzk4j fetch-params %s --kinds %s"
-                        .formatted(id.size().id(), id.kind().id());
-        return (Files.isWritable(Account.nearestExisting(directory)) ? "" : "sudo ") + command + " --params "
-                + quoted(directory);
+        return (Files.isWritable(Account.nearestExisting(directory)) ? "" : "sudo ")
+                + store.commandToObtain(id, directory);
     }
 }

@@ -85,7 +85,7 @@ final class StatusText {
 
     private void addProblems(Table table) {
         for (ProblemReport problem : status.getProblemsList()) {
-            table.row(problem.getCritical() ? "CRITICAL" : "WARNING", problem.getTitle());
+            table.row(problem.getCritical() ? "CRITICAL" : "WARNING", Protocol.headline(problem));
             problem.getReason().lines().forEach(line -> table.row("", line));
             table.row("", problem.getRemedy());
         }

@@ -158,6 +158,7 @@ public record Snapshot(
     /**
      * An unfinished job. The circuit is null, and there are no partitions, until the request is decoded.
      *
+     * @param place in the order in which jobs are served, from 1
      * @param running whether its first witness has been begun
      * @param progress from 0 to 1
      * @param expectedIn the time to its proof, at the pace of earlier jobs; null if that is not known
@@ -167,6 +168,7 @@ public record Snapshot(
             JobLabel subject,
             ProofKind kind,
             Priority priority,
+            int place,
             @Nullable CircuitId circuit,
             boolean running,
             Wait waitingFor,

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -72,7 +73,7 @@ public final class ParameterWatch implements EngineListener, AutoCloseable {
     public Availability availability() {
         Availability last = availability;
         return new Availability(
-                last.watched(), last.problems(), last.damaged(), parameters.rejections(), last.hostProblem());
+                last.watched(), last.problems(), last.damaged(), last.remedies(), parameters.rejections(), last.hostProblem());
     }
 
     @Override
@@ -111,7 +112,7 @@ public final class ParameterWatch implements EngineListener, AutoCloseable {
             if (last.hostProblem() == null) {
                 LOG.error("{}", e.getMessage());
             }
-            availability = new Availability(last.watched(), last.problems(), last.damaged(), Map.of(), e.getMessage());
+            availability = new Availability(last.watched(), last.problems(), last.damaged(), last.remedies(), Map.of(), e.getMessage());
             usable.clear(); // Afterwards every circuit counts as arrived, so that what has failed meanwhile is tried
             // at once.
             return new Changes(List.of(), List.of());
@@ -149,7 +150,10 @@ public final class ParameterWatch implements EngineListener, AutoCloseable {
             }
             hasher.damage(inspection.choice).ifPresent(message -> damaged.put(circuit, message));
         }
-        availability = new Availability(watched, problems, damaged, Map.of(), null);
+        Map<CircuitId, String> remedies = new HashMap<>();
+        Stream.concat(problems.keySet().stream(), damaged.keySet().stream())
+                .forEach(circuit -> remedies.put(circuit, parameters.remedy(circuit)));
+        availability = new Availability(watched, problems, damaged, remedies, Map.of(), null);
         return new Changes(
                 arrived,
                 parameters.openedCircuits().stream().filter(this::outdated).toList());

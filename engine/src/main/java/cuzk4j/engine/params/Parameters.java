@@ -139,6 +139,18 @@ public final class Parameters {
         refuse(knownDamage(circuit).or(() -> base.problem(circuit)));
     }
 
+    /** What to do about a file that is missing or wrong. */
+    String remedy(CircuitId circuit) {
+        Optional<Path> file = base.locate(circuit);
+        Path directory = file.map(found -> found.resolveSibling("")).orElse(base.directories().getFirst());
+        String first = arriving(circuit)
+                ? "A download is under way. If it has stopped, run"
+                : file.filter(found -> !Files.isReadable(found)).isPresent()
+                        ? "Let the daemon's user read the file, or run"
+                        : "No restart is needed. Run";
+        return first + " on the daemon's host: " + base.commandToObtain(circuit, directory.toAbsolutePath());
+    }
+
     /** Notes that the circuit's file has just grown, as one that is being copied does. */
     void growing(CircuitId circuit) {
         grewAt.put(circuit, System.nanoTime());

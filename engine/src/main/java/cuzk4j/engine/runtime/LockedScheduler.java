@@ -12,6 +12,7 @@ import cuzk4j.engine.scheduler.Command;
 import cuzk4j.engine.scheduler.Event;
 import cuzk4j.engine.scheduler.Scheduler;
 import cuzk4j.engine.scheduler.Submission;
+import cuzk4j.engine.scheduler.Target;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofRequest;
 import java.util.HexFormat;
@@ -68,7 +69,7 @@ public final class LockedScheduler {
             String requestId, Priority priority, ProofRequest request, Submission.Origin origin, long connection) {
         String digest = HexFormat.of().formatHex(request.contentDigest());
         Submission submission = new Submission(
-                JobLabel.of(requestId, request), digest, request.kind(), priority, request.bytes(), origin, connection);
+                JobLabel.of(requestId, request), digest, Target.of(request, digest), request.kind(), priority, request.bytes(), origin, connection);
         return ask(_ -> {
             Admission admission = scheduler.submit(submission);
             if (admission.newJob().isEmpty()) {

@@ -3,6 +3,7 @@ package cuzk4j.engine.runtime;
 import cuzk4j.engine.model.Span;
 import cuzk4j.engine.model.Span.Stage;
 import cuzk4j.filecoin.model.CircuitId;
+import java.time.Instant;
 import java.util.Map;
 
 /** Keeps the engine's time, opens and closes spans, and tells the listeners. */
@@ -44,6 +45,11 @@ public final class Timeline {
     /** Nanoseconds since the engine was made. */
     long now() {
         return System.nanoTime() - origin;
+    }
+
+    /** When the engine was made, by the time of day as it is set now. */
+    public Instant origin() {
+        return Instant.now().minusNanos(now());
     }
 
     Open onHost(Stage stage, JobWork job, int partition) {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param watched the circuits whose files are looked at
  * @param problems those of them that cannot be served, each with the reason
  * @param damaged those whose file does not have the published digest, each with the reason
+ * @param remedies for those two, how to get the right file
  * @param passedOver what is wrong with prepared keys
  * @param hostProblem why no file at all can be opened; null if that is not so
  */
@@ -18,7 +19,8 @@ public record Availability(
         List<CircuitId> watched,
         Map<CircuitId, String> problems,
         Map<CircuitId, String> damaged,
+        Map<CircuitId, String> remedies,
         Map<CircuitId, String> passedOver,
         @Nullable String hostProblem) {
-    public static final Availability UNKNOWN = new Availability(List.of(), Map.of(), Map.of(), Map.of(), null);
+    public static final Availability UNKNOWN = new Availability(List.of(), Map.of(), Map.of(), Map.of(), Map.of(), null);
 }

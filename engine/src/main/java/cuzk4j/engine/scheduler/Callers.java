@@ -206,7 +206,7 @@ final class Callers {
     private Admission refuse(String id, Submission submission, Failure failure) {
         JobResult result = JobResult.notAccepted(id, submission.subject(), submission.kind(), failure);
         if (submission.origin() != Submission.Origin.WARM_UP) {
-            statistics.notAccepted(submission.digest(), result);
+            statistics.notAccepted(submission.target(), result);
         }
         kept.keep(submission.digest(), result);
         return answerAtOnce(result);

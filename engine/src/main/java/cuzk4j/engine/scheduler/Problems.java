@@ -2,16 +2,12 @@ package cuzk4j.engine.scheduler;
 
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Health;
-import cuzk4j.engine.model.JobResult;
-import cuzk4j.engine.model.KindPolicy;
-import cuzk4j.engine.model.Outcome;
 import cuzk4j.engine.model.Pause;
 import cuzk4j.engine.model.Problem;
 import cuzk4j.engine.model.Problem.Severity;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -20,12 +16,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Lists what is wrong, in the operator's words. The time limits are those of the alert rules. */
+/** Lists what is wrong, in the operator's words. */
 final class Problems {
-    private static final Duration LATE_WINNING_POST = Duration.ofSeconds(5);
-    private static final Duration LATE_WINDOW_POST = Duration.ofMinutes(5);
-    private static final Duration LATE_SEALING = Duration.ofMinutes(20);
-
     private final List<Problem> found;
 
     /** Begins with what was found outside the scheduler. */
@@ -33,8 +25,19 @@ final class Problems {
         found = new ArrayList<>(outside);
     }
 
-    List<Problem> worstFirst() {
-        return found.stream().sorted(Comparator.comparing(Problem::severity)).toList();
+    /**
+     * A problem that does not know when it began is dated from when it was first listed.
+     *
+     * @param onsets those times by title, in the scheduler's nanoseconds; this brings them up to date
+     */
+    List<Problem> worstFirst(Map<String, Long> onsets, long now, Readings readings) {
+        onsets.keySet().retainAll(found.stream().map(Problem::title).collect(Collectors.toSet()));
+        return found.stream()
+                .map(problem -> problem.since() != null
+                        ? problem
+                        : problem.dated(readings.instant(onsets.computeIfAbsent(problem.title(), _ -> now))))
+                .sorted(Comparator.comparing(Problem::severity))
+                .toList();
     }
 
     Problems ofHealth(Health health, Pause pause) {
@@ -44,21 +47,21 @@ final class Problems {
                     Severity.BLOCKING,
                     "Nothing can be served",
                     "No circuit has both usable parameters and a card that is ready.",
-                    "Run cuzk4j doctor on the daemon's host.");
+                    "See to the other problems, or run on the daemon's host: cuzk4j doctor");
         }
         if (pause == Pause.DRAINING) {
             add(
                     Severity.WARNING,
                     "The daemon is being drained",
                     "It finishes the jobs that it has. New sealing waits, and balancers are told to send nothing.",
-                    "Restart it, or run cuzk4j resume.");
+                    "Restart it, or run: cuzk4j resume");
         } else if (pause.holdsSealing()) {
             add(
                     Severity.WARNING,
                     "Sealing is paused",
                     "It waits%s, and PoSt goes on. If a caller has no place left for a PoSt, a sealing attempt gives way."
                             .formatted(pause == Pause.RELEASED ? " with the cards' memory given back" : ""),
-                    "Run cuzk4j resume.");
+                    "To go on, run: cuzk4j resume");
         }
         return this;
     }
@@ -84,9 +87,9 @@ final class Problems {
         return this;
     }
 
-    Problems ofCircuits(Map<CircuitId, CircuitFault> faults, Map<CircuitId, String> passedOver) {
-        faults.forEach((circuit, fault) -> found.add(problem(circuit, fault)));
-        passedOver.forEach((circuit, reason) -> found.add(new Problem(
+    Problems ofCircuits(Map<CircuitId, CircuitFault> faults, Availability files) {
+        faults.forEach((circuit, fault) -> found.add(problem(circuit, fault, files)));
+        files.passedOver().forEach((circuit, reason) -> found.add(new Problem(
                 Severity.WARNING,
                 "The prepared key of " + circuit + " is passed over",
                 reason,
@@ -95,24 +98,12 @@ final class Problems {
         return this;
     }
 
-    Problems ofJobs(List<Snapshot.JobStatus> unfinished, RecentFailures failures) {
-        for (ProofKind kind : ProofKind.values()) {
-            late(kind, unfinished);
-            // Each WindowPoSt partition has its own damaged sectors. Otherwise the latest stands for all.
-            failures.of(kind, Outcome.FAILED).stream()
-                    .limit(kind == ProofKind.WINDOW_POST ? Long.MAX_VALUE : 1)
-                    .forEach(result -> ended(result, "failed"));
-            failures.of(kind, Outcome.REFUSED).stream().limit(1).forEach(result -> ended(result, "was refused"));
-            if (KindPolicy.of(kind).deadline()) {
-                failures.of(kind, Outcome.CANCELLED).stream()
-                        .limit(1)
-                        .forEach(result -> ended(result, "was cancelled"));
-            }
-        }
+    Problems and(List<Problem> more) {
+        found.addAll(more);
         return this;
     }
 
-    private static Problem problem(CircuitId circuit, CircuitFault fault) {
+    private static Problem problem(CircuitId circuit, CircuitFault fault, Availability files) {
         Failure failure = fault.failure();
         if (fault.kind() == CircuitFault.Kind.SUCCESSOR_FAILED && failure.cause() == Failure.Cause.MEMORY) {
             return new Problem(
@@ -127,17 +118,15 @@ final class Problems {
                 Severity.CRITICAL,
                 circuit + (fault.serving() ? " is served only until its key is unloaded" : " cannot be served"),
                 failure.message(),
-                remedy(circuit, failure.cause()),
+                files.remedies().getOrDefault(circuit, remedy(circuit, failure.cause())),
                 circuit);
     }
 
     private static String remedy(CircuitId circuit, Failure.Cause cause) {
-        String chosen = "--size %s --kinds %s"
-                .formatted(circuit.size().id(), circuit.kind().id());
         return cause == Failure.Cause.PARAMETERS
-                ? "Put the right file there; no restart is needed. On the daemon's host, this says how: cuzk4j doctor "
-                        + chosen + " --digests -c FILE"
-                : "The daemon tries again by itself, and at once after cuzk4j reload. See docs/faults.md.";
+                ? "To find the file that is at fault, run on the daemon's host: cuzk4j doctor --size %s --kinds %s --digests"
+                        .formatted(circuit.size().id(), circuit.kind().id())
+                : "The daemon tries again by itself. To try at once, run: cuzk4j reload";
     }
 
     /** Whether it is not yet tested, and has a kind that no working card has. */
@@ -148,37 +137,6 @@ final class Problems {
                 .flatMap(other -> other.kinds().stream())
                 .collect(Collectors.toSet());
         return !served.containsAll(card.kinds());
-    }
-
-    private void late(ProofKind kind, List<Snapshot.JobStatus> unfinished) {
-        KindPolicy policy = KindPolicy.of(kind);
-        Duration limit = policy.urgent() ? LATE_WINNING_POST : policy.deadline() ? LATE_WINDOW_POST : LATE_SEALING;
-        unfinished.stream()
-                .filter(job -> job.kind() == kind && job.age().compareTo(limit) > 0)
-                .max(Comparator.comparing(Snapshot.JobStatus::age))
-                .ifPresent(job -> add(
-                        severity(kind),
-                        "A " + kind.cuzkName() + " job is late",
-                        "Job %s has been unfinished for over %s."
-                                .formatted(
-                                        job.jobId(),
-                                        policy.urgent() ? limit.toSeconds() + " s" : limit.toMinutes() + " min"),
-                        "cuzk4j jobs says what it waits for."));
-    }
-
-    private void ended(JobResult result, String verb) {
-        add(
-                severity(result.kind()),
-                "A %s job %s in the last %d min"
-                        .formatted(result.kind().cuzkName(), verb, RecentFailures.KEPT.toMinutes()),
-                Objects.requireNonNull(result.failure()).message() + "\nJob: " + result.jobId(),
-                result.damagedSectors().isEmpty()
-                        ? "cuzk4j jobs lists it, and others like it."
-                        : "Repair these sectors, or hide them from Curio; see docs/requests.md.");
-    }
-
-    private static Severity severity(ProofKind kind) {
-        return KindPolicy.of(kind).deadline() ? Severity.CRITICAL : Severity.WARNING;
     }
 
     private void add(Severity severity, String title, String reason, String remedy) {

@@ -2,6 +2,7 @@ package cuzk4j.engine.scheduler;
 
 import cuzk4j.engine.model.Problem;
 import cuzk4j.groth16.backend.BackendInfo;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
@@ -12,10 +13,16 @@ import java.util.Map;
  * @param loadProgress by key
  * @param seeded whether the parameters come from a seed, and not from files
  * @param problems those of the host and of the server
+ * @param origin the time of day at which the scheduler's time was zero
  */
 public record Readings(
         Map<Integer, BackendInfo> devices,
         Map<Long, Double> loadProgress,
         Availability files,
         boolean seeded,
-        List<Problem> problems) {}
+        List<Problem> problems,
+        Instant origin) {
+    Instant instant(long nanos) {
+        return origin.plusNanos(nanos);
+    }
+}

@@ -4,13 +4,13 @@ import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Outcome;
 import cuzk4j.filecoin.model.ProofKind;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SequencedMap;
 
-/** The requests of the last half hour that got no proof, unless the same content has been proved since. */
+/** The requests of the last half hour that got no proof, unless a retry has been proved since. */
 final class RecentFailures {
     /** A WindowPoSt's deadline is open for this long. */
     static final Duration KEPT = Duration.ofMinutes(30);
@@ -20,36 +20,48 @@ final class RecentFailures {
     /** Each has its own bound, so that no flood of one sort pushes out a failed PoSt. */
     private record Group(ProofKind kind, Outcome outcome) {}
 
-    private record Entry(JobResult result, long at) {}
+    /** A request, and when it ended. */
+    record Entry(Target target, JobResult result, long at) {
+        /** All that is known of a refused upload is its id, so its retry must also have come after it. */
+        boolean isRetriedBy(Entry later) {
+            if (!target.equals(Target.UNKNOWN)) {
+                return target.overlaps(later.target);
+            }
+            return result.subject().requestId().equals(later.result.subject().requestId())
+                    && later.at - later.result.timings().total().toNanos() >= at;
+        }
+    }
 
     private final Context context;
-    private final Map<Group, SequencedMap<String, Entry>> byDigest = new HashMap<>();
+    private final Map<Group, Deque<Entry>> groups = new HashMap<>();
 
     RecentFailures(Context context) {
         this.context = context;
     }
 
-    void record(String digest, JobResult result) {
-        if (result.outcome() == Outcome.COMPLETED) {
-            byDigest.values().forEach(group -> group.remove(digest));
-            return;
+    void record(Target target, JobResult result) {
+        Entry latest = new Entry(target, result, context.now);
+        boolean proved = result.outcome() == Outcome.COMPLETED;
+        for (Outcome outcome : proved ? List.of(Outcome.values()) : List.of(result.outcome())) {
+            group(result.kind(), outcome).removeIf(old -> context.elapsed(KEPT, old.at) || old.isRetriedBy(latest));
         }
-        SequencedMap<String, Entry> group = group(result.kind(), result.outcome());
-        group.putFirst(digest, new Entry(result, context.now));
-        if (group.size() > MOST_IN_GROUP) {
-            group.pollLastEntry();
+        if (!proved) {
+            Deque<Entry> group = group(result.kind(), result.outcome());
+            group.addFirst(latest);
+            if (group.size() > MOST_IN_GROUP) {
+                group.removeLast();
+            }
         }
     }
 
-    /** Newest first. The attempts at one content count once. */
-    List<JobResult> of(ProofKind kind, Outcome outcome) {
-        return group(kind, outcome).values().stream()
+    /** Newest first. The attempts at one target count once. */
+    List<Entry> of(ProofKind kind, Outcome outcome) {
+        return group(kind, outcome).stream()
                 .takeWhile(entry -> !context.elapsed(KEPT, entry.at))
-                .map(Entry::result)
                 .toList();
     }
 
-    private SequencedMap<String, Entry> group(ProofKind kind, Outcome outcome) {
-        return byDigest.computeIfAbsent(new Group(kind, outcome), _ -> new LinkedHashMap<>());
+    private Deque<Entry> group(ProofKind kind, Outcome outcome) {
+        return groups.computeIfAbsent(new Group(kind, outcome), _ -> new ArrayDeque<>());
     }
 }

@@ -9,6 +9,7 @@ import cuzk4j.engine.model.Snapshot;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -61,7 +62,7 @@ public final class Scheduler {
         lifecycle = new Lifecycle(context, queue, circuits, cards);
         steering = new Steering(context, queue, circuits, cards, lifecycle);
         replacement = new Replacement(context, queue, circuits, lifecycle);
-        report = new StatusReport(context, queue, circuits, cards, statistics);
+        report = new StatusReport(context, queue, circuits, cards, statistics, new HashMap<>());
     }
 
     /** Sets the time, in nanoseconds since the start. */
@@ -146,7 +147,7 @@ public final class Scheduler {
                 residency.tick();
                 witnesses.shrinkIdle();
             }
-            case Event.NotAccepted(JobResult result) -> statistics.notAccepted("", result);
+            case Event.NotAccepted(JobResult result) -> statistics.notAccepted(Target.UNKNOWN, result);
             case Event.Left left -> callers.left(left.ticket());
             case Event.Warmed _ -> lifecycle.warmed();
             case Event.Drain _ -> lifecycle.drain();

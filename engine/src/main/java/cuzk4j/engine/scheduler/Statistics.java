@@ -47,7 +47,7 @@ final class Statistics {
         if (!job.counted()) {
             return;
         }
-        Totals kind = count(job.submission.digest(), result);
+        Totals kind = count(job.submission.target(), result);
         if (result.outcome() == Outcome.COMPLETED) {
             long nanos = result.timings().card().toNanos();
             kind.cardNanos = kind.cardNanos == 0 ? nanos : (kind.cardNanos + nanos) / 2;
@@ -60,9 +60,9 @@ final class Statistics {
         }
     }
 
-    /** A request that never entered the queue. Its digest is empty if it was not received whole. */
-    void notAccepted(String digest, JobResult result) {
-        count(digest, result);
+    /** A request that never entered the queue. */
+    void notAccepted(Target target, JobResult result) {
+        count(target, result);
         context.emit(new Command.Refused(result));
     }
 
@@ -71,7 +71,7 @@ final class Statistics {
         return count * Math.max(1, (double) DAY.toNanos() / Math.max(1, context.now));
     }
 
-    private Totals count(String digest, JobResult result) {
+    private Totals count(Target target, JobResult result) {
         Totals kind = of(result.kind());
         switch (result.outcome()) {
             case COMPLETED -> kind.completed++;
@@ -79,7 +79,7 @@ final class Statistics {
             case CANCELLED -> kind.cancelled++;
             case REFUSED -> kind.refused++;
         }
-        failures.record(digest, result);
+        failures.record(target, result);
         return kind;
     }
 }

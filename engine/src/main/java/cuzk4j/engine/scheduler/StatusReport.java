@@ -14,9 +14,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Describes the scheduler's state, and changes nothing. */
+/** Describes the scheduler's state, and changes nothing but its own note of when each problem began. */
 record StatusReport(
-        Context context, WorkQueue queue, Circuits circuits, List<ScheduledCard> cards, Statistics statistics) {
+        Context context,
+        WorkQueue queue,
+        Circuits circuits,
+        List<ScheduledCard> cards,
+        Statistics statistics,
+        Map<String, Long> onsets) {
     Snapshot snapshot(Snapshot.Phase phase, Readings readings) {
         List<Job> jobs = queue.jobs().stream().filter(Job::counted).toList();
         Health health = health(phase, readings);
@@ -30,9 +35,9 @@ record StatusReport(
                 new Problems(readings.problems())
                         .ofHealth(health, context.pause)
                         .ofCards(cardStatus)
-                        .ofCircuits(faults, readings.files().passedOver())
-                        .ofJobs(jobStatus, statistics.failures)
-                        .worstFirst(),
+                        .ofCircuits(faults, readings.files())
+                        .and(new JobProblems(context, readings).of(jobStatus, statistics.failures))
+                        .worstFirst(onsets, context.now, readings),
                 context.since(0),
                 memory(),
                 cardStatus,

@@ -13,6 +13,7 @@ import cuzk4j.filecoin.model.ProofKind;
 public record Submission(
         JobLabel subject,
         String digest,
+        Target target,
         ProofKind kind,
         Priority priority,
         long bytes,

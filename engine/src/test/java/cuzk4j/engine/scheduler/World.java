@@ -17,6 +17,7 @@ import cuzk4j.engine.model.Snapshot;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -143,6 +144,7 @@ final class World {
         Submission submission = new Submission(
                 new JobLabel(id, MINER, OptionalLong.of(content.hashCode()), OptionalInt.empty()),
                 digest(content),
+                new Target(content, Set.of(0L)),
                 kind,
                 priority,
                 Physics.cost(kind).requestBytes(),
@@ -260,7 +262,7 @@ final class World {
     }
 
     Snapshot snapshot() {
-        return scheduler.snapshot(new Readings(Map.of(), Map.of(), Availability.UNKNOWN, true, List.of()));
+        return scheduler.snapshot(new Readings(Map.of(), Map.of(), Availability.UNKNOWN, true, List.of(), Instant.EPOCH));
     }
 
     List<CircuitId> loaded() {

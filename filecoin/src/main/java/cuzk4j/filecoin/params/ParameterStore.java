@@ -14,6 +14,7 @@ import cuzk4j.groth16.params.PreparedFile;
 import cuzk4j.groth16.params.SeededSrs;
 import cuzk4j.groth16.params.SrsSource;
 import cuzk4j.groth16.params.VerifyingKeyFile;
+import cuzk4j.support.Text;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -130,6 +131,14 @@ public final class ParameterStore {
 
     public boolean isSeeded() {
         return trapdoor != null;
+    }
+
+    /** The command that puts the circuit's file into a directory. It also replaces a file that is wrong. */
+    public String commandToObtain(CircuitId id, Path directory) {
+        String command = test
+                ? "setup " + id
+                : "fetch-params %s --kinds %s".formatted(id.size().id(), id.kind().id());
+        return "cuzk4j " + command + " --params " + Text.shellWord(directory);
     }
 
     /** The {@code .params} file that {@link #open} would use or, if none is usable, the first that exists. */

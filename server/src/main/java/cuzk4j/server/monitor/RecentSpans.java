@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import cuzk4j.engine.model.EngineListener;
 import cuzk4j.engine.model.Span;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;
@@ -76,7 +77,7 @@ final class RecentSpans implements EngineListener {
                 running.isEmpty() && !finished.isEmpty() ? finished.getLast().endNanos() : uptime.toNanos();
         long from = choice.seconds() == 0 ? 0 : last - TimeUnit.SECONDS.toNanos(choice.seconds());
         Predicate<Span> ofJob = span -> choice.jobId().isEmpty() || span.jobId().equals(choice.jobId());
-        ObjectNode root = JsonNodeFactory.instance.objectNode().put("now", Names.seconds(uptime));
+        ObjectNode root = JsonNodeFactory.instance.objectNode().put("now", Names.seconds(uptime)).put("time", Instant.now().toString());
         ArrayNode spans = root.putArray("spans");
         finished.reversed().stream()
                 .filter(ofJob.and(span -> span.endNanos() >= from))

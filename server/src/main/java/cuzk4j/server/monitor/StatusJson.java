@@ -20,6 +20,7 @@ import cuzk4j.server.upload.UploadStats;
 import cuzk4j.server.wire.JobReports;
 import cuzk4j.server.wire.LoadedCircuit;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -49,13 +50,7 @@ final class StatusJson {
                 .put("sectors_per_day", now.sectorsPerDay())
                 .put("lost_log_lines", StandardError.lostLines());
         ArrayNode problems = root.putArray("problems");
-        for (Problem problem : now.problems()) {
-            problems.addObject()
-                    .put("critical", problem.critical())
-                    .put("title", problem.title())
-                    .put("reason", problem.reason())
-                    .put("remedy", problem.remedy());
-        }
+        now.problems().forEach(problem -> problem(problems.addObject(), problem));
         ArrayNode capabilities = root.putArray("capabilities");
         for (Health.Capability each : now.health().capabilities()) {
             capabilities
@@ -63,6 +58,7 @@ final class StatusJson {
                     .put("circuit", each.circuit().toString())
                     .put("configured", each.configured())
                     .put("ready", each.ready())
+                    .put("state", Names.of(each.state()))
                     .put("reason", each.reason());
         }
         memory(root.putObject("memory"), now.memory());
@@ -87,6 +83,17 @@ final class StatusJson {
         ObjectNode passedOver = root.putObject("prepared_passed_over");
         now.passedOver().forEach((circuit, reason) -> passedOver.put(circuit.toString(), reason));
         return root;
+    }
+
+    private static void problem(ObjectNode out, Problem problem) {
+        out.put("critical", problem.critical())
+                .put("title", problem.title())
+                .put("reason", problem.reason())
+                .put("remedy", problem.remedy())
+                .put("since", Objects.requireNonNull(problem.since()).truncatedTo(ChronoUnit.SECONDS).toString())
+                .put("miner", problem.miner() == 0 ? null : Long.toUnsignedString(problem.miner()));
+        ArrayNode sectors = out.putArray("damaged_sectors");
+        problem.damagedSectors().forEach(sector -> sectors.add(Long.toUnsignedString(sector)));
     }
 
     private static long count(Snapshot now, PartitionState state) {

@@ -70,6 +70,9 @@ public final class EngineReport {
                         .setTitle(problem.title())
                         .setReason(problem.reason())
                         .setRemedy(problem.remedy())
+                        .setSince(Objects.requireNonNull(problem.since()).getEpochSecond())
+                        .setMinerId(problem.miner())
+                        .addAllDamagedSectors(problem.damagedSectors())
                         .setCircuit(Objects.toString(problem.circuit(), "")));
         JobReports.failures(history).forEach(job -> status.addFailures(JobReports.ended(job)));
         return status;
