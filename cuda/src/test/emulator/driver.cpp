@@ -159,7 +159,11 @@ DRIVER cuDeviceGet(int *device, u32 ordinal) { return ordinal < CARDS ? give(dev
 DRIVER cuDeviceGetName(char *name) { return strcpy(name, "Emulated card") == nullptr; }
 DRIVER cuDeviceTotalMem_v2(u64 *bytes) { return give(bytes, CARD_BYTES); }
 
-DRIVER cuDeviceGetAttribute(int *value, int attribute) {
+DRIVER cuDeviceGetUuid(char *uuid, int device) { return memset(uuid, 0xa0 + device, 16) == nullptr; }
+
+DRIVER cuDeviceGetAttribute(int *value, int attribute, int device) {
+  // The PCI bus, device and domain.
+  if (attribute == 33 || attribute == 34 || attribute == 50) return give(value, attribute == 33 ? 0x3b + device : 0);
   // Clock, multiprocessors, memory clock, bus width, threads each, the architecture, and virtual memory.
   static const std::map<int, int> values{{13, 1000}, {16, 2}, {36, 1000}, {37, 128},
                                          {39, 2048}, {75, 9}, {76, 0},    {102, 1}};

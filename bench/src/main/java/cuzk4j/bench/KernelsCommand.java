@@ -1,11 +1,10 @@
 package cuzk4j.bench;
 
 import cuzk4j.bench.report.Run;
-import cuzk4j.command.session.BackendKind;
-import cuzk4j.command.terminal.CommandFailure;
 import cuzk4j.cuda.bench.KernelBenchmark;
 import cuzk4j.cuda.driver.Cuda;
 import cuzk4j.cuda.driver.CudaDevice;
+import cuzk4j.groth16.backend.CardId;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -29,8 +28,8 @@ final class KernelsCommand extends Measurement {
             description = "Runs of each (default: 5).")
     private int count = 5;
 
-    @Option(names = "--device", paramLabel = "N", description = "The card's ordinal (default: 0).")
-    private int ordinal;
+    @Option(names = "--device", paramLabel = "CARD", description = "Its number, PCI address or UUID (default: 0).")
+    private CardId device = CardId.numbered(0);
 
     @Override
     protected void measure() throws IOException, InterruptedException {
@@ -38,14 +37,10 @@ final class KernelsCommand extends Measurement {
         require(
                 logSizes.stream().allMatch(log -> log >= 1 && log <= MOST_LOG_SIZE),
                 "--log-size must be from 1 to " + MOST_LOG_SIZE);
-        CudaDevice card = Cuda.devices().stream()
-                .filter(device -> device.ordinal() == ordinal)
-                .findAny()
-                .orElseThrow(() -> new CommandFailure("there is no card " + ordinal
-                        + (Cuda.devices().isEmpty() ? ": " + BackendKind.whyNoCard() : "")));
+        CudaDevice card = Cuda.find(device);
         for (int log : logSizes) {
-            time("G1 MSM of 2^" + log, card, () -> KernelBenchmark.msm(ordinal, log, count));
-            time("NTT of 2^" + log, card, () -> KernelBenchmark.ntt(ordinal, log, count));
+            time("G1 MSM of 2^" + log, card, () -> KernelBenchmark.msm(card.ordinal(), log, count));
+            time("NTT of 2^" + log, card, () -> KernelBenchmark.ntt(card.ordinal(), log, count));
         }
     }
 

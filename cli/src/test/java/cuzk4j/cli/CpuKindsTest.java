@@ -17,6 +17,7 @@ class CpuKindsTest {
             []  | { 0 = ["wpost", "winning"] }      | wpost winning
             []  | { 0 = ["wpost"], 1 = ["porep"] }  | wpost porep
             []  | { 1 = ["porep"] }                 | porep snap wpost winning
+            []  | { "3b:00.0" = ["wpost"] }         | wpost
             [1] | { 1 = ["porep"] }                 | porep
             """)
     void theCpuServesWhatTheCardsWouldBetweenThem(String devices, String kinds, String served) {

@@ -18,6 +18,7 @@ import cuzk4j.engine.model.CardSpec;
 import cuzk4j.engine.model.Setting;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.filecoin.params.ParameterStore;
+import cuzk4j.groth16.backend.CardId;
 import cuzk4j.groth16.backend.DeviceException;
 import cuzk4j.groth16.backend.Lane;
 import cuzk4j.protocol.RequestFiles;
@@ -169,6 +170,38 @@ class SteeringTest {
 
         assertThat(run("enable", 0).succeeded()).contains("passed its test");
         assertThat(run("status").succeeded()).doesNotContain("TAKEN OUT");
+    }
+
+    @Test
+    void aCardIsKnownByTheDriversNumberAndItsAddress() throws IOException {
+        CardId third = new CardId(2, "0000:3b:00.0", "GPU-8f6c1d2e-0a4b-7c3d-9e5f-1a2b3c4d5e6f");
+        CardSpec gone = new CardSpec(
+                CardId.parse("af:00.0"),
+                _ -> {
+                    throw new DeviceException("it is not there", "Reboot the host.");
+                },
+                card.spec().kinds());
+        stop();
+        startWith(List.of(new CardSpec(third, card.spec().open(), gone.kinds()), gone, new FakeCard(1).spec()));
+        run("preload", "wpost-2k").succeeded();
+        assertThat(run("status").succeeded())
+                .containsPattern("Card 0000:af:00.0 is out of service.*\n +it is not there\n +Reboot the host.")
+                .containsPattern("wpost-2k +loaded +2 \\(0000:3b:00.0\\)");
+        assertThat(json("status").at("/cards/0/uuid").textValue()).isEqualTo(third.uuid());
+        assertThat(run("status", "--metrics").succeeded())
+                .containsPattern("cuzk_card_info.card=.0.,.*pci_address=.0000:3b:00.0.");
+        for (String name : List.of("2", "0", "00000000:3B:00.0", third.uuid())) {
+            assertThat(run("enable", name).succeeded()).startsWith("card 2 (0000:3b:00.0) was in service");
+        }
+        run("enable", "0000:af:00.0").failed(1, "card 0000:af:00.0 stays out: it is not there. Reboot the host.");
+        run("enable", "0000:3c:00.0").failed(1, "the daemon has [2 (0000:3b:00.0), 0000:af:00.0, 1]");
+
+        run("evict", "wpost-2k").succeeded();
+        card.failLoad(new DeviceException("an illegal address", true));
+        run("preload", "wpost-2k");
+        await(now -> now.cards().getFirst().state() == Snapshot.CardState.OUT);
+        assertThat(run("status").succeeded())
+                .contains("Card 2 (0000:3b:00.0) is out of service", "cuzk4j enable 0000:3b:00.0");
     }
 
     @Test

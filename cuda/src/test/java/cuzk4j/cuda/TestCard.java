@@ -11,6 +11,7 @@ import cuzk4j.cuda.driver.Cuda;
 import cuzk4j.cuda.driver.CudaOptions;
 import cuzk4j.cuda.task.Limits;
 import cuzk4j.groth16.backend.Backend;
+import cuzk4j.groth16.backend.CardId;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -71,7 +72,7 @@ public final class TestCard implements AutoCloseable {
     private static void supplyEmptyCubins(Path directory) {
         List<String> modules = new ArrayList<>(KernelSources.MODULES);
         modules.add(PROBE);
-        int architecture = Cuda.devices().getFirst().architecture();
+        int architecture = Cuda.find(CardId.numbered(0)).architecture();
         try {
             Files.createDirectories(directory);
             for (String module : modules) {

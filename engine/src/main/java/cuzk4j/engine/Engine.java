@@ -91,8 +91,7 @@ public final class Engine implements AutoCloseable {
         timeline = new Timeline(listeners);
         Registry registry = new Registry();
         Parameters parameters = new Parameters(store, this::config);
-        Scheduler scheduler =
-                new Scheduler(config, specs.stream().map(CardSpec::kinds).toList());
+        Scheduler scheduler = new Scheduler(config, specs);
         pool = new WorkerPool(config.threads());
         replies = new Replies(listeners, registry, history);
         locked = new LockedScheduler(scheduler, timeline, registry, replies, this::route);

@@ -21,6 +21,7 @@ import cuzk4j.engine.model.Ticket;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.filecoin.model.ProofRequest;
 import cuzk4j.filecoin.params.ParameterStore;
+import cuzk4j.groth16.backend.CardId;
 import cuzk4j.groth16.backend.DeviceException;
 import cuzk4j.groth16.backend.InsufficientMemoryException;
 import cuzk4j.groth16.backend.Lane;
@@ -87,6 +88,7 @@ class CardFaultsTest {
     @Test
     void theStartFailsWithTheReasonIfNoCardOpens() {
         CardSpec tooSmall = new CardSpec(
+                CardId.numbered(0),
                 _ -> {
                     throw new InsufficientMemoryException("The back end", 3000, 2000);
                 },

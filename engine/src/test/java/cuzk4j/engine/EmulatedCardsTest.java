@@ -31,6 +31,7 @@ import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.groth16.Query;
 import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.backend.Backend;
+import cuzk4j.groth16.backend.CardId;
 import cuzk4j.groth16.cpu.CpuBackend;
 import cuzk4j.groth16.params.ParameterWriter;
 import cuzk4j.math.Workers;
@@ -177,7 +178,9 @@ class EmulatedCardsTest {
     private Rig start(EngineConfig config, CudaOptions options, Limits limits) {
         List<CardSpec> cards = IntStream.range(0, EmulatedDriver.CARDS)
                 .mapToObj(ordinal -> new CardSpec(
-                        _ -> TestCard.backend(ordinal, options, cache, limits), Set.of(ProofKind.WINDOW_POST)))
+                        CardId.numbered(ordinal),
+                        _ -> TestCard.backend(ordinal, options, cache, limits),
+                        Set.of(ProofKind.WINDOW_POST)))
                 .toList();
         // The emulator's steps are far longer than a card's.
         Rig rig = new Rig(config.with(Setting.STALL_TIMEOUT, Duration.ofMinutes(10)), store(), cards);

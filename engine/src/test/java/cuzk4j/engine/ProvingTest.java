@@ -29,6 +29,7 @@ import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.filecoin.model.ProofRequest;
 import cuzk4j.filecoin.params.ParameterStore;
+import cuzk4j.groth16.backend.CardId;
 import cuzk4j.groth16.backend.Lane;
 import cuzk4j.groth16.cpu.CpuBackend;
 import java.nio.ByteBuffer;
@@ -68,8 +69,10 @@ class ProvingTest {
 
     @Test
     void provesOnTheCpuBackEnd() {
-        try (Rig rig =
-                new Rig(config(), seeded(), List.of(new CardSpec(CpuBackend::new, Set.of(ProofKind.values()))))) {
+        try (Rig rig = new Rig(
+                config(),
+                seeded(),
+                List.of(new CardSpec(CardId.numbered(0), CpuBackend::new, Set.of(ProofKind.values()))))) {
             get(rig.engine.start());
             assertThat(rig.proveSample(WINDOW, 1).retries()).isZero();
         }

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import cuzk4j.command.terminal.FailureText;
 import cuzk4j.cuda.bench.Neighbour;
+import cuzk4j.cuda.driver.Cuda;
+import cuzk4j.groth16.backend.CardId;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -21,7 +23,7 @@ public final class NeighbourMain {
     private NeighbourMain() {}
 
     /** Runs on this process's own Java and jars. */
-    static List<String> command(int ordinal, long leaveBytes) {
+    static List<String> command(CardId card, long leaveBytes) {
         return List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "--enable-native-access=ALL-UNNAMED",
@@ -31,13 +33,14 @@ public final class NeighbourMain {
                 "-cp",
                 System.getProperty("java.class.path"),
                 NeighbourMain.class.getName(),
-                Integer.toString(ordinal),
+                card.name(),
                 Long.toString(leaveBytes));
     }
 
     public static void main(String[] arguments) throws IOException {
         BufferedReader orders = new BufferedReader(new InputStreamReader(System.in, UTF_8));
-        try (Neighbour neighbour = Neighbour.open(Integer.parseInt(arguments[0]), Long.parseLong(arguments[1]))) {
+        try (Neighbour neighbour =
+                Neighbour.open(Cuda.find(CardId.parse(arguments[0])).ordinal(), Long.parseLong(arguments[1]))) {
             System.out.println(0);
             for (String order = orders.readLine(); order != null; order = orders.readLine()) {
                 if (order.equals(TAKE)) {

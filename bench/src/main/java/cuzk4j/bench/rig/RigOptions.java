@@ -1,6 +1,7 @@
 package cuzk4j.bench.rig;
 
 import cuzk4j.command.options.DaemonOptions;
+import cuzk4j.groth16.backend.CardId;
 import cuzk4j.server.config.Quantities;
 import java.io.IOException;
 import java.util.Optional;
@@ -24,8 +25,11 @@ public final class RigOptions {
     @Option(names = "--greedy", description = "A neighbour takes all free card memory and frees it, again and again.")
     private boolean greedy;
 
-    @Option(names = "--neighbour-card", paramLabel = "N", description = "The neighbour's card (default: 0).")
-    private int ordinal;
+    @Option(
+            names = "--neighbour-card",
+            paramLabel = "CARD",
+            description = "The number, PCI address or UUID of the neighbour's card (default: 0).")
+    private CardId card = CardId.numbered(0);
 
     @Option(
             names = "--serve",
@@ -52,7 +56,7 @@ public final class RigOptions {
         }
         long leaveBytes = leaveBytes();
         NeighbourProcess neighbour =
-                leave != null || greedy ? new NeighbourProcess(NeighbourMain.command(ordinal, leaveBytes)) : null;
+                leave != null || greedy ? new NeighbourProcess(NeighbourMain.command(card, leaveBytes)) : null;
         try {
             return new Rig(
                     Optional.ofNullable(neighbour),

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import cuzk4j.bench.report.Figure;
 import cuzk4j.command.terminal.CommandFailure;
+import cuzk4j.groth16.backend.CardId;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,7 +35,7 @@ class NeighbourProcessTest {
 
     @Test
     void aNeighbourWithoutACardSaysSo() {
-        assertThatThrownBy(() -> new NeighbourProcess(NeighbourMain.command(999, 0)))
+        assertThatThrownBy(() -> new NeighbourProcess(NeighbourMain.command(CardId.numbered(999), 0)))
                 .isInstanceOf(CommandFailure.class)
                 .hasMessageStartingWith("the neighbour failed: ")
                 .hasMessageNotContaining("Exception");

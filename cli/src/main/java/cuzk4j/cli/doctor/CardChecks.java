@@ -3,7 +3,6 @@ package cuzk4j.cli.doctor;
 import cuzk4j.cli.doctor.Findings.Fault;
 import cuzk4j.cli.doctor.PlanChecks.Placed;
 import cuzk4j.command.session.BackendKind;
-import cuzk4j.command.terminal.CommandFailure;
 import cuzk4j.cuda.driver.Cuda;
 import cuzk4j.cuda.plan.Forecast;
 import cuzk4j.engine.card.KnownAnswerTest;
@@ -82,9 +81,7 @@ final class CardChecks {
             cards.addAll(kind.cards(config));
             return cards.size() + " in use";
         });
-        for (int index = 0; index < cards.size(); index++) {
-            check("card " + index, cards.get(index), cards.size(), kind);
-        }
+        cards.forEach(card -> check(card, cards.size(), kind));
         for (CircuitId id : circuits) {
             if (!cards.isEmpty()
                     && cards.stream().noneMatch(card -> card.kinds().contains(id.kind()))) {
@@ -104,19 +101,18 @@ final class CardChecks {
     }
 
     private static String driver(Account user) {
-        if (Cuda.devices().isEmpty()) {
-            throw new CommandFailure(BackendKind.whyNoCard());
-        }
+        int cards = Cuda.cards().size();
         if (Files.exists(CONTROL_DEVICE)
                 && !user.obstacles(CONTROL_DEVICE, AccessMode.WRITE).isEmpty()) {
             throw new Fault(
                     user.name() + " cannot open " + CONTROL_DEVICE,
                     "add " + user.name() + " to the group of that file");
         }
-        return "CUDA " + Cuda.driverVersion();
+        return "CUDA %s, with %d %s".formatted(Cuda.driverVersion(), cards, cards == 1 ? "card" : "cards");
     }
 
-    private void check(String subject, CardSpec card, int cards, BackendKind kind) {
+    private void check(CardSpec card, int cards, BackendKind kind) {
+        String subject = card.id().toString();
         List<CircuitId> served =
                 circuits.stream().filter(id -> card.kinds().contains(id.kind())).toList();
         List<Placed> plan = new ArrayList<>();

@@ -3,7 +3,6 @@ package cuzk4j.cli.doctor;
 import static java.util.stream.Collectors.joining;
 
 import cuzk.control.v1.Capability;
-import cuzk.control.v1.CardReport;
 import cuzk.control.v1.CircuitReport;
 import cuzk.control.v1.DaemonStatus;
 import cuzk.control.v1.KeyPlacement;
@@ -46,7 +45,7 @@ record DaemonChecks(List<CircuitId> circuits, Findings findings) {
                                 status.getMemory().getBudgetOrigin()));
         status.getCircuitsList().stream()
                 .filter(circuit -> isChosen(circuit.getId()))
-                .forEach(this::keys);
+                .forEach(circuit -> keys(circuit, status));
         List<CircuitId> ready = new ArrayList<>();
         for (Capability each : status.getCapabilitiesList()) {
             if (isChosen(each.getCircuit()) && each.getReady()) {
@@ -65,8 +64,9 @@ record DaemonChecks(List<CircuitId> circuits, Findings findings) {
     private void health(DaemonStatus status) {
         String word = Protocol.word(status.getHealth());
         if (status.getProblem().isEmpty()) {
-            String cards =
-                    status.getCardsList().stream().map(CardReport::getName).collect(joining(", "));
+            String cards = status.getCardsList().stream()
+                    .map(card -> ("card " + card.getLabel() + " " + card.getName()).strip())
+                    .collect(joining(", "));
             findings.ok("daemon", "%s, version %s, with %s".formatted(word, status.getVersion(), cards));
         } else {
             findings.fault(
@@ -86,10 +86,12 @@ record DaemonChecks(List<CircuitId> circuits, Findings findings) {
         }
     }
 
-    private void keys(CircuitReport circuit) {
+    private void keys(CircuitReport circuit, DaemonStatus status) {
         for (KeyPlacement key : circuit.getPlacementsList()) {
             Footprint tiers = new Footprint(key.getCardBytes(), key.getHostBytes(), key.getFileBytes());
-            findings.ok(circuit.getId(), "card " + key.getCard() + ": " + PlanChecks.describe(tiers));
+            findings.ok(
+                    circuit.getId(),
+                    "card " + status.getCards(key.getCard()).getLabel() + ": " + PlanChecks.describe(tiers));
         }
         if (circuit.getPreparedProblem().isEmpty() && circuit.getPreparedSaving() > 0) {
             PreparedChecks.wouldPay(CircuitId.parse(circuit.getId()), "", findings);

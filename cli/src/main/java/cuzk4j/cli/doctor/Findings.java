@@ -1,9 +1,11 @@
 package cuzk4j.cli.doctor;
 
 import cuzk4j.command.terminal.FailureText;
+import cuzk4j.groth16.backend.DeviceException;
 import cuzk4j.support.Text;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.util.Objects;
 import picocli.CommandLine.ParameterException;
 
 /** Prints each finding as it is made, and counts the faults. */
@@ -38,7 +40,11 @@ final class Findings {
         } catch (ParameterException wrongUsage) {
             throw wrongUsage;
         } catch (IOException | RuntimeException | LinkageError e) {
-            fault(subject, FailureText.describe(e), e instanceof Fault known ? known.remedy : remedy);
+            if (e instanceof DeviceException device) {
+                fault(subject, String.valueOf(e.getMessage()), Objects.requireNonNullElse(device.remedy(), remedy));
+            } else {
+                fault(subject, FailureText.describe(e), e instanceof Fault known ? known.remedy : remedy);
+            }
             return false;
         }
     }

@@ -15,6 +15,7 @@ import cuzk4j.groth16.KeyFormat;
 import cuzk4j.groth16.ParameterException;
 import cuzk4j.groth16.Trapdoor;
 import cuzk4j.groth16.backend.Backend;
+import cuzk4j.groth16.backend.CardId;
 import cuzk4j.groth16.params.ParameterFile;
 import cuzk4j.groth16.params.PreparedFile;
 import cuzk4j.groth16.params.SeededSrs;
@@ -165,12 +166,10 @@ public final class PrepareCommand extends Subcommand {
         }
 
         private PointArithmetic openArithmetic() {
-            backend.cards(config); // It refuses a host without cards, and a list of cards that are not there.
-            if (backend == BackendKind.CPU) {
-                return new CpuArithmetic(Workers.common());
-            }
-            int ordinal = config.devices().isEmpty() ? 0 : config.devices().getFirst();
-            return new CudaArithmetic(ordinal, id.circuit().logDomain());
+            CardId card = backend.firstUsable(config).id();
+            return backend == BackendKind.CPU
+                    ? new CpuArithmetic(Workers.common())
+                    : new CudaArithmetic(card.ordinal(), id.circuit().logDomain());
         }
 
         private void writeFromSeed(Trapdoor trapdoor, Path target) {

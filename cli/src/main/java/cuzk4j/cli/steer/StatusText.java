@@ -115,10 +115,9 @@ final class StatusText {
     private Table cards() {
         Table table = new Table().row("CARD", "NAME", "FREE", "TOTAL", "BUSY SINCE START", "NOW");
         for (CardReport card : status.getCardsList()) {
-            boolean renumbered = !card.getName().isEmpty() && card.getOrdinal() != card.getIndex();
             table.row(
-                    card.getIndex(),
-                    card.getName() + (renumbered ? " (device " + card.getOrdinal() + ")" : ""),
+                    card.getLabel(),
+                    card.getName(),
                     Units.bytes(card.getFreeBytes()),
                     Units.bytes(card.getTotalBytes()),
                     Units.percent(card.getBusySeconds() / Math.max(1, status.getUptimeSeconds())),
@@ -157,7 +156,7 @@ final class StatusText {
                 table.row(
                         circuit.getId(),
                         key.getLoaded() ? "loaded" : "loading " + Units.percent(key.getProgress()),
-                        key.getCard(),
+                        status.getCards(key.getCard()).getLabel(),
                         key.getPrepared() ? "prepared" : "plain",
                         Units.bytes(key.getCardBytes()),
                         Units.bytes(key.getHostBytes()),

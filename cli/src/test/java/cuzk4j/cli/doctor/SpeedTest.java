@@ -7,6 +7,7 @@ import cuzk4j.engine.model.CardSpec;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.filecoin.params.ParameterStore;
+import cuzk4j.groth16.backend.CardId;
 import cuzk4j.groth16.backend.Footprint;
 import cuzk4j.groth16.backend.InsufficientMemoryException;
 import cuzk4j.groth16.cpu.CpuBackend;
@@ -38,7 +39,7 @@ class SpeedTest {
 
     @Test
     void oneOfTwoEqualCardsIsTimedWithNoParameterFile() {
-        CardSpec cpu = new CardSpec(CpuBackend::new, Set.of(ProofKind.values()));
+        CardSpec cpu = new CardSpec(CardId.numbered(0), CpuBackend::new, Set.of(ProofKind.values()));
         time(card("card 0", cpu, 24), card("card 1", cpu, 24));
         assertThat(out.toString())
                 .containsPattern("ok +wpost-2k +card 0: [\\d,]+ sectors a day .* 100% filled, with a prepared key")
@@ -50,6 +51,7 @@ class SpeedTest {
     @Test
     void aCardThatOthersFillMeanwhileIsNoFault() {
         CardSpec full = new CardSpec(
+                CardId.numbered(0),
                 _ -> {
                     throw new InsufficientMemoryException("The card is full");
                 },

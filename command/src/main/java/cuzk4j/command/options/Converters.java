@@ -5,6 +5,7 @@ import cuzk4j.command.session.BackendKind;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.filecoin.model.SectorSize;
+import cuzk4j.groth16.backend.CardId;
 import cuzk4j.protocol.Address;
 import cuzk4j.server.config.Quantities;
 import java.nio.file.Path;
@@ -24,6 +25,7 @@ public final class Converters {
                 .registerConverter(SectorSize.class, new Parsing<>(Spellings::size))
                 .registerConverter(Path.class, new Parsing<>(Spellings::path))
                 .registerConverter(BackendKind.class, new Parsing<>(BackendKind::parse))
+                .registerConverter(CardId.class, new Parsing<>(CardId::parse))
                 .registerConverter(Address.class, new Parsing<>(Address::parse))
                 .registerConverter(Duration.class, new Parsing<>(Quantities::duration));
     }

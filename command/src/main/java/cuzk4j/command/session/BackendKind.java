@@ -1,20 +1,24 @@
 package cuzk4j.command.session;
 
 import cuzk4j.command.terminal.CommandFailure;
+import cuzk4j.command.terminal.FailureText;
 import cuzk4j.cuda.CudaBackend;
 import cuzk4j.cuda.bases.PinnedCache;
 import cuzk4j.cuda.driver.Cuda;
-import cuzk4j.cuda.driver.CudaDevice;
 import cuzk4j.cuda.driver.CudaOptions;
 import cuzk4j.engine.model.CardSpec;
 import cuzk4j.groth16.backend.Backend;
+import cuzk4j.groth16.backend.CardId;
+import cuzk4j.groth16.backend.DeviceException;
 import cuzk4j.groth16.cpu.CpuBackend;
 import cuzk4j.math.Workers;
 import cuzk4j.math.ffi.Processor;
 import cuzk4j.server.config.Config;
 import java.io.PrintWriter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Where proofs are computed. */
@@ -35,36 +39,54 @@ public enum BackendKind {
         if (wanted != null) {
             return wanted;
         }
-        List<CudaDevice> devices = Cuda.devices();
-        err.println(
-                devices.isEmpty()
-                        ? "back end: cpu, since " + whyNoCard()
-                        : "back end: cuda, with " + devices.getFirst().name());
-        return devices.isEmpty() ? CPU : CUDA;
-    }
-
-    public static String whyNoCard() {
-        return Cuda.unavailableReason().orElse("the driver shows no card");
+        Optional<String> noCard = Cuda.unavailableReason();
+        err.println(noCard.map(reason -> "back end: cpu, since " + reason).orElse("back end: cuda"));
+        return noCard.isPresent() ? CPU : CUDA;
     }
 
     /** The configured cards, none of them open yet. The CPU counts as one card. */
     public List<CardSpec> cards(Config config) {
         Processor.require();
         if (this == CPU) {
-            return List.of(new CardSpec(CpuBackend::new, config.kindsOfAllCards()));
-        }
-        List<Integer> present = Cuda.devices().stream().map(CudaDevice::ordinal).toList();
-        if (present.isEmpty()) {
-            throw new CommandFailure("no card can be used: " + whyNoCard()
-                    + ". Install the NVIDIA driver, or pass --backend cpu, which is too slow for full-size sectors.");
+            return List.of(new CardSpec(
+                    CardId.numbered(0), CpuBackend::new, config.cards().kindsOfAll()));
         }
         CudaOptions options = new CudaOptions(config.cardCapBytes(), config.cardHeadroomBytes());
         PinnedCache cache = new PinnedCache();
-        return config.cards(present, (ordinal, _) -> new CudaBackend(ordinal, options, cache));
+        return config.cards()
+                .among(present(), card -> new CudaBackend(Cuda.find(card).ordinal(), options, cache));
     }
 
-    /** The first configured card, for work that needs no engine. */
+    /** The first configured card that is there, answers and is new enough, for work that needs no engine. */
+    public CardSpec firstUsable(Config config) {
+        List<CardSpec> cards = cards(config);
+        if (this == CPU) {
+            return cards.getFirst();
+        }
+        List<String> faults = new ArrayList<>();
+        for (CardSpec card : cards) {
+            try {
+                Cuda.find(card.id());
+                return card;
+            } catch (DeviceException e) {
+                faults.add(FailureText.describe(e));
+            }
+        }
+        throw new CommandFailure(String.join("\n", faults));
+    }
+
     public Backend openFirst(Config config) {
-        return cards(config).getFirst().open().apply(Workers.common());
+        return firstUsable(config).open().apply(Workers.common());
+    }
+
+    private static List<CardId> present() {
+        try {
+            return Cuda.cards();
+        } catch (DeviceException e) {
+            throw new CommandFailure(
+                    "no card can be used: " + FailureText.describe(e)
+                            + " Or pass --backend cpu, which is too slow for full-size sectors.",
+                    e);
+        }
     }
 }

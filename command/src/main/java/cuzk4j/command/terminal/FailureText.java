@@ -1,6 +1,7 @@
 package cuzk4j.command.terminal;
 
 import com.google.common.base.Throwables;
+import cuzk4j.groth16.backend.DeviceException;
 import cuzk4j.math.ffi.Processor;
 import cuzk4j.support.IoText;
 import java.io.IOException;
@@ -21,6 +22,7 @@ public final class FailureText {
             // Only the first thread that needs blst hears why it cannot be loaded.
             case NoClassDefFoundError _
             when Processor.problem().isPresent() -> Processor.problem().orElseThrow();
+            case DeviceException e when e.remedy() != null -> e.getMessage() + ". " + e.remedy();
             case IOException e when e.getMessage() != null -> IoText.describe(e);
             default ->
                 isForeseen(failure) ? String.valueOf(failure.getMessage()) : Throwables.getStackTraceAsString(failure);

@@ -4,6 +4,7 @@ import cuzk4j.cuda.compile.CudaVersion;
 import cuzk4j.cuda.compile.KernelCache;
 import cuzk4j.cuda.compile.KernelLimits;
 import cuzk4j.cuda.compile.KernelSources;
+import cuzk4j.groth16.backend.CardId;
 import cuzk4j.groth16.backend.DeviceException;
 import cuzk4j.math.Workers;
 import java.lang.foreign.Arena;
@@ -16,7 +17,6 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** An open card: its context, its kernels and the two streams that prove. */
 public final class Card implements AutoCloseable {
-    private static final int OLDEST_ARCHITECTURE = 75;
     private static final int CLOCK_KHZ = 13;
     private static final int MULTIPROCESSORS = 16;
     private static final int MEMORY_CLOCK_KHZ = 36;
@@ -50,12 +50,12 @@ public final class Card implements AutoCloseable {
     }
 
     public Card(int ordinal, List<String> moduleNames) {
-        device = find(ordinal);
+        device = Cuda.find(CardId.numbered(ordinal));
         stackBytes = KernelLimits.stackBytes(moduleNames);
         multiprocessors = Cuda.attribute(ordinal, MULTIPROCESSORS);
         if (Cuda.attribute(ordinal, VIRTUAL_MEMORY) == 0) {
             throw new DeviceException(
-                    device.name() + " has no virtual memory management; on a vGPU, enable unified memory", true);
+                    device.id() + " has no virtual memory management", "On a vGPU, enable unified memory.");
         }
         context = Driver.result("cuDevicePrimaryCtxRetain", Cuda.handle(ordinal));
         try {
@@ -162,21 +162,5 @@ public final class Card implements AutoCloseable {
             long blocks = Driver.result("cuOccupancyMaxActiveBlocksPerMultiprocessor", handle, kernel.threads(), 0);
             kernels.put(kernel.name(), new Kernel(kernel, handle, (int) blocks));
         }
-    }
-
-    private static CudaDevice find(int ordinal) {
-        List<CudaDevice> devices = Cuda.devices();
-        if (ordinal < 0 || ordinal >= devices.size()) {
-            String reason = Cuda.unavailableReason().orElse("the driver shows " + devices.size());
-            throw new DeviceException("There is no card " + ordinal + ": " + reason, true);
-        }
-        CudaDevice device = devices.get(ordinal);
-        if (device.architecture() < OLDEST_ARCHITECTURE) {
-            throw new DeviceException(
-                    device.name() + " is sm_" + device.architecture() + ", and the kernels need sm_"
-                            + OLDEST_ARCHITECTURE + " or later",
-                    true);
-        }
-        return device;
     }
 }

@@ -40,7 +40,7 @@ public final class CardMemory implements AutoCloseable {
 
     public CardMemory(Card card, CudaOptions options) {
         this.card = card;
-        name = "Card " + card.device().ordinal() + " (" + card.device().name() + ")";
+        name = "Card " + card.device().id().label();
         limit = options.limit(card.device().totalBytes(), card.contextBytes());
         headroom = options.headroomBytes();
         pages = new PagePool(card.device().ordinal());

@@ -17,18 +17,22 @@ final class Driver {
     static final int OUT_OF_MEMORY = 2;
     private static final int NO_DEVICE = 100;
     private static final int OLDEST_VERSION = 12000;
-    private static final int OLDEST_RELEASE = 525;
+    static final int OLDEST_RELEASE = 525;
 
     private static final String LIBRARY = System.getProperty("cuzk4j.cuda.library", "libcuda.so.1");
     private static final Loaded LOADED = load();
 
-    private record Loaded(@Nullable NativeLibrary library, Optional<String> problem) {}
+    private record Loaded(@Nullable NativeLibrary library, Optional<DeviceException> problem) {}
 
     private Driver() {}
 
     /** Why no card can be used, if none can. */
-    static Optional<String> problem() {
+    static Optional<DeviceException> problem() {
         return LOADED.problem();
+    }
+
+    static boolean has(String function) {
+        return Objects.requireNonNull(LOADED.library()).has(function);
     }
 
     static void call(String function, long... arguments) {
@@ -51,7 +55,7 @@ final class Driver {
     static int status(String function, long... arguments) {
         NativeLibrary library = LOADED.library();
         if (library == null) {
-            throw new DeviceException(problem().orElseThrow(), true);
+            throw problem().orElseThrow();
         }
         return (int) library.call(function, arguments);
     }
@@ -62,7 +66,7 @@ final class Driver {
             String message = function + " failed: " + name(status);
             throw status == OUT_OF_MEMORY
                     ? new InsufficientMemoryException(message)
-                    : new DeviceException(message, true);
+                    : new DeviceException(message, Remedies.of(status));
         }
     }
 
@@ -108,17 +112,24 @@ final class Driver {
         try {
             library = NativeLibrary.open(LIBRARY);
         } catch (IllegalArgumentException e) {
-            return unusable("the NVIDIA driver is not installed (" + LIBRARY + " cannot be loaded)");
+            return unusable("the NVIDIA driver is not installed (" + LIBRARY + " cannot be loaded)", Remedies.INSTALL);
         }
         int status = (int) library.call("cuInit", 0);
         return switch (status) {
-            case 0 -> tooOld(library).map(Driver::unusable).orElseGet(() -> new Loaded(library, Optional.empty()));
-            case NO_DEVICE -> unusable("the NVIDIA driver sees no card (is CUDA_VISIBLE_DEVICES set?)");
-            default -> unusable("the NVIDIA driver did not start: " + errorName(library, status));
+            case 0 ->
+                tooOld(library)
+                        .map(why -> unusable(why, Remedies.INSTALL))
+                        .orElseGet(() -> new Loaded(library, Optional.empty()));
+            case NO_DEVICE ->
+                unusable("the NVIDIA driver sees no card (is CUDA_VISIBLE_DEVICES set?)", Remedies.OFF_THE_BUS);
+            default ->
+                unusable(
+                        "the NVIDIA driver did not start: " + errorName(library, status),
+                        Objects.requireNonNullElse(Remedies.of(status), Remedies.INSTALL));
         };
     }
 
-    private static Loaded unusable(String problem) {
-        return new Loaded(null, Optional.of(problem));
+    private static Loaded unusable(String problem, String remedy) {
+        return new Loaded(null, Optional.of(new DeviceException(problem, remedy)));
     }
 }

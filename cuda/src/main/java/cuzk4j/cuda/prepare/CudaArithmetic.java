@@ -55,7 +55,7 @@ public final class CudaArithmetic implements PointArithmetic {
 
     @Override
     public String name() {
-        return "card " + card.device().ordinal() + " (" + card.device().name() + ")";
+        return card.device().id() + ", " + card.device().name();
     }
 
     @Override

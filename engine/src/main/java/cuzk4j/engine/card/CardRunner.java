@@ -177,7 +177,7 @@ public final class CardRunner {
                 turn();
             }
         } catch (RuntimeException | Error | InterruptedException e) {
-            lost(Failures.of(e).message());
+            services.events().accept(Failures.cardLost(index, e));
         }
         ignoringFailure(() -> lanes.abandon(_ -> true));
         keys.values().forEach(key -> ignoringFailure(key::close));
@@ -207,7 +207,11 @@ public final class CardRunner {
         opened.throttleReads(services.parameters().throttle());
         backend = opened;
         BackendInfo info = opened.info();
-        LOG.info("card {} is {} ({} {})", index, info.name(), info.kind(), info.ordinal());
+        LOG.info(
+                "{} is {} ({})",
+                spec.id(),
+                info.name(),
+                spec.id().uuid().isEmpty() ? info.kind() : spec.id().uuid());
     }
 
     private void turn() throws InterruptedException {
@@ -227,7 +231,7 @@ public final class CardRunner {
         try {
             KnownAnswerTest.run(backend());
         } catch (InsufficientMemoryException e) {
-            LOG.warn("card {} could not be tested: {}", index, e.getMessage());
+            LOG.warn("{} could not be tested: {}", spec.id(), e.getMessage());
         }
     }
 
@@ -296,7 +300,7 @@ public final class CardRunner {
         try {
             watchdog.guard(cleanUp);
         } catch (RuntimeException e) {
-            LOG.debug("card {} could not be cleaned up", index, e);
+            LOG.debug("{} could not be cleaned up", spec.id(), e);
         }
     }
 }

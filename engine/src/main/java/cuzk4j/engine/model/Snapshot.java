@@ -4,6 +4,7 @@ import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.groth16.KeyFormat;
 import cuzk4j.groth16.backend.BackendInfo;
+import cuzk4j.groth16.backend.CardId;
 import cuzk4j.groth16.backend.Footprint;
 import java.time.Duration;
 import java.util.List;
@@ -81,6 +82,7 @@ public record Snapshot(
      *
      * @param device null until the card is open; frozen once it is out
      * @param problem why the card is out
+     * @param remedy null unless that problem has one of its own
      * @param current what it is proving; the urgent lane's task if both lanes have one
      * @param stageNanos the card's own time since the start, by the back end's stage names
      * @param faults errors on this card, and wrong answers that are known to be its own
@@ -88,9 +90,11 @@ public record Snapshot(
      */
     public record CardStatus(
             int index,
+            CardId id,
             @Nullable BackendInfo device,
             CardState state,
             @Nullable String problem,
+            @Nullable String remedy,
             Set<ProofKind> kinds,
             @Nullable Current current,
             Map<String, Long> stageNanos,

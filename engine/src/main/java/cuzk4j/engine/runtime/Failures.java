@@ -3,6 +3,7 @@ package cuzk4j.engine.runtime;
 import cuzk4j.engine.model.EngineException;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Failure.Cause;
+import cuzk4j.engine.scheduler.Event;
 import cuzk4j.filecoin.vanilla.DamagedSectorsException;
 import cuzk4j.filecoin.vanilla.InvalidRequestException;
 import cuzk4j.groth16.OutOfDescriptorsException;
@@ -39,6 +40,11 @@ public final class Failures {
                 yield new Failure(Cause.INTERNAL, "internal error: " + thrown);
             }
         };
+    }
+
+    public static Event.CardLost cardLost(int card, Throwable thrown) {
+        return new Event.CardLost(
+                card, of(thrown).message(), thrown instanceof DeviceException device ? device.remedy() : null);
     }
 
     public static boolean losesCard(Throwable thrown) {

@@ -211,9 +211,7 @@ public final class HostWork {
             return new Event.Allocated(command.buffer());
         } catch (RuntimeException e) {
             if (Failures.losesCard(e)) {
-                services.events()
-                        .accept(new Event.CardLost(
-                                command.card(), Failures.of(e).message()));
+                services.events().accept(Failures.cardLost(command.card(), e));
             }
             throw e;
         }

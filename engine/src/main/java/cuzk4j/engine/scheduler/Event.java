@@ -8,6 +8,7 @@ import cuzk4j.groth16.KeyFormat;
 import cuzk4j.groth16.backend.Footprint;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What happened outside the scheduler, mostly in answer to a {@link Command}. An event about a job that has ended, or
@@ -39,7 +40,12 @@ public sealed interface Event {
     /** The card cannot be opened or tested until other programs give memory back. It goes on trying. */
     record CardOutOfMemory(int card, String reason) implements Event {}
 
-    record CardLost(int card, String reason) implements Event {}
+    /** The remedy is null unless this failure has one of its own. */
+    record CardLost(int card, String reason, @Nullable String remedy) implements Event {
+        public CardLost(int card, String reason) {
+            this(card, reason, null);
+        }
+    }
 
     /** A disabled card has dropped its tasks, and reads no witness buffer any more. */
     record CardQuiesced(int card) implements Event {}

@@ -82,7 +82,7 @@ final class Lifecycle {
                     && cards.stream().noneMatch(card -> card.serves(kind))) {
                 String problems = cards.stream()
                         .filter(card -> card.kinds.contains(kind))
-                        .map(card -> card + ": " + card.problem)
+                        .map(card -> card + ": " + card.problemAndRemedy())
                         .collect(joining("; "));
                 stopReason = new Failure(
                         Cause.CARD, "no working card is left for %s (%s)".formatted(kind.displayName(), problems));

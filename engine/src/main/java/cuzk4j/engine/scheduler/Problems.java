@@ -71,15 +71,18 @@ final class Problems {
             if (card.state() == Snapshot.CardState.OUT) {
                 add(
                         Severity.CRITICAL,
-                        "Card " + card.index() + " is out of service",
+                        "Card " + card.id().label() + " is out of service",
                         Objects.toString(card.problem(), ""),
-                        "Once nvidia-smi shows it well, run cuzk4j enable " + card.index() + ".");
+                        Objects.requireNonNullElse(
+                                card.remedy(),
+                                "See dmesg for the driver's errors. Once nvidia-smi shows it well, run: cuzk4j enable "
+                                        + card.id().name()));
             }
             String shortage = card.shortage();
             if (shortage != null) {
                 add(
                         isNeededToStart(card, cards) ? Severity.CRITICAL : Severity.WARNING,
-                        "Work is waiting for memory on card " + card.index(),
+                        "Work is waiting for memory on " + card.id(),
                         shortage,
                         "It goes on when the memory returns. nvidia-smi shows who holds it.");
             }

@@ -1,6 +1,8 @@
 package cuzk4j.engine.scheduler;
 
+import cuzk4j.engine.model.CardSpec;
 import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.groth16.backend.CardId;
 import cuzk4j.groth16.backend.Lane;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,6 +22,7 @@ final class ScheduledCard {
     }
 
     final int index;
+    final CardId id;
     final Set<ProofKind> kinds;
     final LaneState urgent = new LaneState();
     final LaneState bulk = new LaneState();
@@ -48,11 +51,16 @@ final class ScheduledCard {
     @Nullable
     String problem;
 
+    /** Null unless that problem has a remedy of its own. */
+    @Nullable
+    String remedy;
+
     long faults;
 
-    ScheduledCard(int index, Set<ProofKind> kinds) {
+    ScheduledCard(int index, CardSpec spec) {
         this.index = index;
-        this.kinds = kinds;
+        id = spec.id();
+        kinds = spec.kinds();
     }
 
     LaneState lane(Lane lane) {
@@ -63,8 +71,14 @@ final class ScheduledCard {
         return problem != null;
     }
 
+    /** Why it is disabled, and what to do, for a message that has no other place for the remedy. */
+    String problemAndRemedy() {
+        return problem + (remedy == null ? "" : ". " + remedy);
+    }
+
     void returnToService() {
         problem = null;
+        remedy = null;
         tested = true;
         shortage = null;
         hints = null;
@@ -78,6 +92,6 @@ final class ScheduledCard {
 
     @Override
     public String toString() {
-        return "card " + index;
+        return id.toString();
     }
 }

@@ -1,5 +1,6 @@
 package cuzk4j.engine.scheduler;
 
+import cuzk4j.engine.model.CardSpec;
 import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Health;
@@ -7,13 +8,13 @@ import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Priority;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.filecoin.model.CircuitId;
-import cuzk4j.filecoin.model.ProofKind;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides everything that the engine does. The same inputs always give the same commands.
@@ -40,11 +41,10 @@ public final class Scheduler {
     private final Replacement replacement;
     private final StatusReport report;
 
-    /** Takes, for each card, the kinds that it may serve. */
-    public Scheduler(EngineConfig config, List<Set<ProofKind>> kinds) {
+    public Scheduler(EngineConfig config, List<CardSpec> specs) {
         context = new Context(config);
-        cards = IntStream.range(0, kinds.size())
-                .mapToObj(index -> new ScheduledCard(index, kinds.get(index)))
+        cards = IntStream.range(0, specs.size())
+                .mapToObj(index -> new ScheduledCard(index, specs.get(index)))
                 .toList();
         statistics = new Statistics(context);
         queue = new WorkQueue(context, statistics);
@@ -57,7 +57,8 @@ public final class Scheduler {
         passes = new Passes(context, cards);
         dispatcher = new Dispatcher(
                 context, queue, cards, budget, residency, witnesses, new Batching(context, queue), passes);
-        recovery = new Recovery(context, queue, statistics, circuits, residency, cards, this::disable);
+        recovery = new Recovery(
+                context, queue, statistics, circuits, residency, cards, (card, reason) -> disable(card, reason, null));
         keyRequests = new KeyRequests(context, queue, cards);
         lifecycle = new Lifecycle(context, queue, circuits, cards);
         steering = new Steering(context, queue, circuits, cards, lifecycle);
@@ -163,7 +164,7 @@ public final class Scheduler {
                 cards.get(card).shortage = reason;
             }
             case Event.CardUnresponsive(int card, boolean unresponsive) -> cards.get(card).unresponsive = unresponsive;
-            case Event.CardLost lost -> disable(cards.get(lost.card()), lost.reason());
+            case Event.CardLost lost -> disable(cards.get(lost.card()), lost.reason(), lost.remedy());
             case Event.CardQuiesced(int card) -> {
                 cards.get(card).quiesced = true;
                 witnesses.quiesced(cards.get(card));
@@ -236,14 +237,15 @@ public final class Scheduler {
         }
     }
 
-    private void disable(ScheduledCard card, String reason) {
-        steering.lost(card, reason);
+    private void disable(ScheduledCard card, String reason, @Nullable String remedy) {
+        steering.lost(card, reason, remedy);
         if (!card.disabled()) {
             card.quiesced = false;
             card.shortage = null;
             card.problem = reason;
+            card.remedy = remedy;
             context.emit(new Command.Disable(card.index));
-            context.emit(new Command.Warn(card + " is taken out: " + reason));
+            context.emit(new Command.Warn(card + " is taken out: " + card.problemAndRemedy()));
             passes.dropCard(card);
             residency.dropCard(card);
             witnesses.dropCard(card);

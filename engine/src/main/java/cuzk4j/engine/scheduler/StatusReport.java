@@ -91,9 +91,11 @@ record StatusReport(
         Pass pass = card.urgent.pass != null ? card.urgent.pass : card.bulk.pass;
         return new Snapshot.CardStatus(
                 card.index,
+                card.id,
                 readings.devices().get(card.index),
                 state(card),
                 card.problem,
+                card.remedy,
                 card.kinds,
                 pass == null ? null : current(pass),
                 Collections.unmodifiableMap(new TreeMap<>(card.stageNanos)),

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** An operator's pauses and drains, and the return of cards that were taken out. */
 final class Steering {
@@ -126,11 +127,12 @@ final class Steering {
     }
 
     /** Ends an attempt to bring the card back, if there is one. */
-    void lost(ScheduledCard card, String reason) {
+    void lost(ScheduledCard card, String reason, @Nullable String remedy) {
         List<Long> requests = enabling.remove(card);
         if (requests != null) {
             card.problem = reason;
-            requests.forEach(id -> fail(id, Cause.CARD, "%s stays out: %s".formatted(card, reason)));
+            card.remedy = remedy;
+            requests.forEach(id -> fail(id, Cause.CARD, "%s stays out: %s".formatted(card, card.problemAndRemedy())));
         }
     }
 

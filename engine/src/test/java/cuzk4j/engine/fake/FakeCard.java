@@ -2,6 +2,7 @@ package cuzk4j.engine.fake;
 
 import cuzk4j.engine.model.CardSpec;
 import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.groth16.backend.CardId;
 import cuzk4j.groth16.backend.Footprint;
 import cuzk4j.groth16.backend.Lane;
 import cuzk4j.groth16.backend.PlacementHints;
@@ -69,7 +70,7 @@ public final class FakeCard {
     }
 
     public CardSpec spec(Set<ProofKind> kinds) {
-        return new CardSpec(_ -> new FakeBackend(this), kinds);
+        return new CardSpec(CardId.numbered(ordinal), _ -> new FakeBackend(this), kinds);
     }
 
     /** How long tasks take; no time, unless set. */

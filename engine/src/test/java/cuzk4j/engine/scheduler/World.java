@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import cuzk4j.engine.fake.FakeCard;
 import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.JobLabel;
@@ -92,7 +93,11 @@ final class World {
     World(EngineConfig config, Physics physics, List<Set<ProofKind>> kinds) {
         this.config = config;
         this.physics = physics;
-        scheduler = new Scheduler(config, kinds);
+        scheduler = new Scheduler(
+                config,
+                IntStream.range(0, kinds.size())
+                        .mapToObj(index -> new FakeCard(index).spec(kinds.get(index)))
+                        .toList());
         host = new SimulatedHost(agenda, physics, this::post);
         cards = IntStream.range(0, kinds.size())
                 .mapToObj(index -> new SimulatedCard(index, kinds.get(index), agenda, physics, host, this::post))

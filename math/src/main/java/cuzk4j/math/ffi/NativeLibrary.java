@@ -30,6 +30,10 @@ public final class NativeLibrary {
         return new NativeLibrary(SymbolLookup.libraryLookup(name, Arena.global()));
     }
 
+    public boolean has(String function) {
+        return symbols.find(function).isPresent();
+    }
+
     /** The caller narrows the result if the function returns an {@code int}. */
     public long call(String function, long... arguments) {
         MethodHandle handle = handles.computeIfAbsent(function, name -> bind(name, arguments.length));

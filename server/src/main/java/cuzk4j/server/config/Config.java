@@ -1,14 +1,8 @@
 package cuzk4j.server.config;
 
-import static java.util.stream.Collectors.toSet;
-
 import cuzk4j.engine.host.HostLimits;
-import cuzk4j.engine.model.CardSpec;
 import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.Setting;
-import cuzk4j.filecoin.model.ProofKind;
-import cuzk4j.groth16.backend.Backend;
-import cuzk4j.math.Workers;
 import cuzk4j.protocol.Address;
 import cuzk4j.protocol.TlsFiles;
 import java.nio.file.Path;
@@ -18,8 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -148,11 +140,6 @@ public final class Config {
         return settings.get(ConfigKeys.PARAM_CACHE);
     }
 
-    /** The cards to use, by ordinal; empty means all. */
-    public List<Integer> devices() {
-        return settings.get(ConfigKeys.DEVICES).orElse(List.of());
-    }
-
     /** The most to take of a card, or 0 for no cap. */
     public long cardCapBytes() {
         return settings.get(ConfigKeys.MEMORY_CAP).orElse(0L);
@@ -163,36 +150,8 @@ public final class Config {
         return settings.get(ConfigKeys.HEADROOM).orElse(2 * GIB);
     }
 
-    /**
-     * The configured cards, each with the proof kinds that it may serve.
-     *
-     * @param present the ordinals that this host has
-     * @param open makes the back end for an ordinal
-     */
-    public List<CardSpec> cards(List<Integer> present, BiFunction<Integer, Workers, Backend> open) {
-        List<Integer> chosen = devices().isEmpty() ? present : devices();
-        Map<Integer, Set<ProofKind>> kinds = settings.get(ConfigKeys.KINDS).orElse(Map.of());
-        if (!present.containsAll(chosen)) {
-            settings.reject(ConfigKeys.DEVICES, "it lists " + chosen + ", but the visible cards are " + present);
-        } else if (!chosen.containsAll(kinds.keySet())) {
-            settings.reject(
-                    ConfigKeys.KINDS, "it names the cards " + kinds.keySet() + ", but those in use are " + chosen);
-        }
-        settings.requireValid();
-        return chosen.stream()
-                .map(ordinal -> new CardSpec(
-                        workers -> open.apply(ordinal, workers),
-                        kinds.getOrDefault(ordinal, Set.of(ProofKind.values()))))
-                .toList();
-    }
-
-    /** What the configured cards may serve between them, for a back end that stands in for them all. Card 0 is taken to exist. */
-    public Set<ProofKind> kindsOfAllCards() {
-        Map<Integer, Set<ProofKind>> kinds = settings.get(ConfigKeys.KINDS).orElse(Map.of());
-        Stream<Integer> cards =
-                devices().isEmpty() ? Stream.concat(Stream.of(0), kinds.keySet().stream()) : devices().stream();
-        return cards.flatMap(card -> kinds.getOrDefault(card, Set.of(ProofKind.values())).stream())
-                .collect(toSet());
+    public CardChoice cards() {
+        return new CardChoice(settings);
     }
 
     public EngineConfig engine() {

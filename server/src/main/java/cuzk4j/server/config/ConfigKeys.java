@@ -4,6 +4,7 @@ import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.Setting;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.groth16.backend.CardId;
 import cuzk4j.protocol.Address;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -52,9 +53,9 @@ final class ConfigKeys {
     static final ConfigKey<?> EVICTION_MIN_IDLE =
             engineKey("memory.eviction_min_idle", ConfigKey::duration, Setting.EVICTION_MIN_IDLE);
 
-    static final ConfigKey<List<Integer>> DEVICES =
-            key("gpus.devices", value -> ConfigKey.list(value, ConfigKey::count));
-    static final ConfigKey<Map<Integer, Set<ProofKind>>> KINDS = key("gpus.kinds", ConfigKeys::kindsByCard);
+    static final ConfigKey<List<CardId>> DEVICES =
+            key("gpus.devices", value -> ConfigKey.list(value, ConfigKeys::card));
+    static final ConfigKey<Map<CardId, Set<ProofKind>>> KINDS = key("gpus.kinds", ConfigKeys::kindsByCard);
     static final ConfigKey<Long> MEMORY_CAP = key("gpus.memory_cap", ConfigKey::size);
     static final ConfigKey<Long> HEADROOM = key("gpus.headroom", ConfigKey::size);
     static final ConfigKey<?> RELEASE_AFTER =
@@ -207,18 +208,20 @@ final class ConfigKeys {
         return format.equalsIgnoreCase("json");
     }
 
-    private static Map<Integer, Set<ProofKind>> kindsByCard(Object value) {
+    private static CardId card(Object value) {
+        return value instanceof String name ? CardId.parse(name) : CardId.numbered(ConfigKey.count(value));
+    }
+
+    private static Map<CardId, Set<ProofKind>> kindsByCard(Object value) {
         if (!(value instanceof TomlTable table)) {
             throw ConfigKey.expected("a table such as { 0 = [\"wpost\", \"winning\"] }", value);
         }
-        Map<Integer, Set<ProofKind>> kinds = new HashMap<>();
+        Map<CardId, Set<ProofKind>> kinds = new HashMap<>();
         table.toMap().forEach((card, names) -> {
-            if (!card.matches("\\d{1,4}")) {
-                throw ConfigKey.expected("a card's number", card);
+            List<ProofKind> served = ConfigKey.list(names, name -> ProofKind.parse(ConfigKey.text(name)));
+            if (kinds.put(CardId.parse(card), Set.copyOf(served)) != null) {
+                throw new IllegalArgumentException("it names " + CardId.parse(card) + " twice");
             }
-            kinds.put(
-                    Integer.valueOf(card),
-                    Set.copyOf(ConfigKey.list(names, name -> ProofKind.parse(ConfigKey.text(name)))));
         });
         return Map.copyOf(kinds);
     }

@@ -3,11 +3,14 @@ package cuzk4j.server.monitor;
 import cuzk.trace.v1.GetTraceRequest;
 import cuzk.trace.v1.Trace;
 import cuzk4j.engine.Engine;
+import cuzk4j.engine.model.Snapshot;
+import cuzk4j.groth16.backend.CardId;
 import cuzk4j.protocol.Address;
 import cuzk4j.server.config.Config;
 import cuzk4j.server.config.MonitorConfig;
 import cuzk4j.server.upload.UploadStats;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -30,7 +33,10 @@ public final class Monitor implements AutoCloseable {
     public Monitor(Config config, Engine engine, UploadStats uploads) {
         this.engine = engine;
         MonitorConfig settings = config.monitor();
-        TraceFile file = settings.traceFile() == null ? null : new TraceFile(settings.traceFile(), TraceFile.MAX_BYTES);
+        List<CardId> cards =
+                engine.snapshot().cards().stream().map(Snapshot.CardStatus::id).toList();
+        TraceFile file =
+                settings.traceFile() == null ? null : new TraceFile(settings.traceFile(), TraceFile.MAX_BYTES, cards);
         trace = file;
         metrics = new Metrics(new StateMetrics(engine::snapshot, uploads, () -> file == null ? 0 : file.lostEvents()));
         engine.addListener(metrics);

@@ -152,6 +152,18 @@ final class StateMetrics implements MultiCollector {
     private static void card(MetricSheet sheet, Snapshot.CardStatus card) {
         String index = Integer.toString(card.index());
         sheet.gauge(
+                "cuzk_card_info",
+                "Always 1. It gives the names of the card that other series know by its place.",
+                1,
+                "card",
+                index,
+                "label",
+                card.id().label(),
+                "pci_address",
+                card.id().pciAddress(),
+                "uuid",
+                card.id().uuid());
+        sheet.gauge(
                 "cuzk_card_up",
                 "0 once the card is taken out.",
                 card.state() == Snapshot.CardState.OUT ? 0 : 1,

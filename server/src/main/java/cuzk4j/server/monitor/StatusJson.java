@@ -177,7 +177,10 @@ final class StatusJson {
         BackendInfo device = card.device();
         Snapshot.Current current = card.current();
         out.put("worker_id", card.index())
-                .put("gpu_ordinal", device == null ? card.index() : device.ordinal())
+                .put("gpu_ordinal", card.id().ordinal())
+                .put("label", card.id().label())
+                .put("pci_address", card.id().pciAddress())
+                .put("uuid", card.id().uuid())
                 .put("state", current == null ? "idle" : "proving")
                 .put("card_state", Names.of(card.state()))
                 .put("problem", card.problem())

@@ -6,8 +6,10 @@ import cuzk4j.engine.model.EngineListener;
 import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.KindPolicy;
 import cuzk4j.engine.model.Span;
+import cuzk4j.groth16.backend.CardId;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -23,6 +25,7 @@ final class TraceFile implements EngineListener, AutoCloseable {
     private final Path path;
     private final long maxBytes;
     private final Map<String, Group> jobs = new HashMap<>();
+    private final List<CardId> cardIds;
     private final SharedPasses passes = new SharedPasses();
     private TraceOutput out;
     private Group cards;
@@ -30,7 +33,8 @@ final class TraceFile implements EngineListener, AutoCloseable {
     private long lostEarlier;
     private boolean closed;
 
-    TraceFile(Path path, long maxBytes) {
+    TraceFile(Path path, long maxBytes, List<CardId> cardIds) {
+        this.cardIds = cardIds;
         this.path = path;
         this.maxBytes = maxBytes;
         out = new TraceOutput(path, maxBytes);
@@ -75,14 +79,14 @@ final class TraceFile implements EngineListener, AutoCloseable {
     public synchronized void spanEnded(Span span) {
         Group job = jobs.get(span.jobId());
         if (span.stage() == Span.Stage.LOAD) {
-            slice(cards, "card " + span.card() + ", loading " + span.jobId(), span);
+            slice(cards, cardIds.get(span.card()) + ", loading " + span.jobId(), span);
             return;
         }
         if (job != null) {
             slice(job, span.partition() == Span.NONE ? "request" : "partition " + span.partition(), span);
         }
         if (span.card() != Span.NONE && passes.isFirst(span)) {
-            slice(cards, "card " + span.card() + (KindPolicy.of(span.kind()).urgent() ? ", urgent" : ""), span);
+            slice(cards, cardIds.get(span.card()) + (KindPolicy.of(span.kind()).urgent() ? ", urgent" : ""), span);
         }
     }
 

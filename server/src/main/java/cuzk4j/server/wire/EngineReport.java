@@ -93,6 +93,9 @@ public final class EngineReport {
     private static CardReport card(Snapshot.CardStatus card) {
         CardReport.Builder report = CardReport.newBuilder()
                 .setIndex(card.index())
+                .setLabel(card.id().label())
+                .setPciAddress(card.id().pciAddress())
+                .setUuid(card.id().uuid())
                 .setState(
                         switch (card.state()) {
                             case STARTING -> CardReport.State.STARTING;

@@ -34,8 +34,9 @@ public final class StatusMessage {
 
     /** The message has no field for a card's health, so its name says when it is not at work. */
     private static GPUStatus card(Snapshot.CardStatus card) {
-        GPUStatus.Builder status =
-                GPUStatus.newBuilder().setOrdinal(card.index()).setName("card " + card.index());
+        GPUStatus.Builder status = GPUStatus.newBuilder()
+                .setOrdinal(card.index())
+                .setName(card.id().toString());
         BackendInfo device = card.device();
         if (device != null) {
             status.setOrdinal(device.ordinal())

@@ -9,7 +9,9 @@ import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.Setting;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.groth16.backend.CardId;
 import cuzk4j.groth16.cpu.CpuBackend;
+import cuzk4j.math.Workers;
 import cuzk4j.protocol.Address;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -21,6 +23,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -86,7 +89,7 @@ class ConfigTest {
 
         assertThat(config.listen()).isEqualTo(new Address.Tcp("0.0.0.0", 9820));
         assertThat(config.monitor().statusListen()).isEqualTo(new Address.Tcp("127.0.0.1", 9821));
-        assertThat(config.devices()).containsExactly(1, 3);
+        assertThat(cards(config, 4)).map(card -> card.id().ordinal()).containsExactly(1, 3);
         assertThat(config.paramCache()).contains(Path.of("/data/zk/params"));
         assertThat(config.logsJson()).isTrue();
         assertThat(config.logFilter()).isEqualTo(LogFilter.parse("debug"));
@@ -247,7 +250,7 @@ class ConfigTest {
         assertThat(config.engine().get(Setting.PRELOAD))
                 .map(CircuitId::toString)
                 .containsExactly("porep-32g", "wpost-32g");
-        assertThat(config.devices()).containsExactly(1);
+        assertThat(cards(config, 4)).map(card -> card.id().ordinal()).containsExactly(1);
         assertThat(config.transport().allowed()).hasSize(2);
     }
 
@@ -280,11 +283,18 @@ class ConfigTest {
     void cardsGetTheirKinds() throws IOException {
         Config config = read("[gpus]\ndevices = [2, 0]\n[gpus.kinds]\n0 = ['wpost', 'winning']");
 
-        assertThat(config.cards(List.of(0, 1, 2), (_, workers) -> new CpuBackend(workers)))
+        assertThat(cards(config, 3))
                 .map(CardSpec::kinds)
                 .containsExactly(Set.of(ProofKind.values()), Set.of(ProofKind.WINDOW_POST, ProofKind.WINNING_POST));
-        assertThatThrownBy(() -> config.cards(List.of(0), (_, workers) -> new CpuBackend(workers)))
+        assertThatThrownBy(() -> cards(config, 1))
                 .hasMessageContaining(":2: gpus.devices: it lists [2, 0], but the visible cards are [0]");
+    }
+
+    private static List<CardSpec> cards(Config config, int present) {
+        return config.cards()
+                .among(
+                        IntStream.range(0, present).mapToObj(CardId::numbered).toList(),
+                        _ -> new CpuBackend(Workers.common()));
     }
 
     @Test
