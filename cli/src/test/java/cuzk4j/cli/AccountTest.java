@@ -10,7 +10,6 @@ import ch.qos.logback.core.AppenderBase;
 import com.google.protobuf.ByteString;
 import cuzk.control.v1.ProblemReport;
 import cuzk.v1.SubmitProofRequest;
-import cuzk4j.engine.Engine;
 import cuzk4j.engine.fake.FakeCard;
 import cuzk4j.engine.fake.FakeParameters;
 import cuzk4j.engine.model.CardSpec;
@@ -22,7 +21,6 @@ import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.groth16.backend.DeviceException;
 import cuzk4j.groth16.backend.Lane;
 import cuzk4j.math.Workers;
-import cuzk4j.server.Daemon;
 import cuzk4j.server.config.Config;
 import cuzk4j.server.log.Logging;
 import cuzk4j.server.wire.Messages;
@@ -88,9 +86,7 @@ class AccountTest {
 
     private Story start(String settings, CardSpec... cards) throws IOException {
         Config config = Config.load(configure(settings), Map.of());
-        running = new Story(Daemon.start(
-                config,
-                () -> new Engine(config.engine(), List.of(cards), ParameterStore.testFiles(List.of(directory)))));
+        running = new Story(config, List.of(cards), ParameterStore.testFiles(List.of(directory)));
         return running;
     }
 
@@ -127,7 +123,7 @@ class AccountTest {
         story.client.resume();
         story.is("serving", ALL);
 
-        assertThat(story.run("drain").succeeded()).contains("is drained");
+        story.time.skipWhile(() -> assertThat(story.run("drain").succeeded()).contains("is drained"));
         story.is("draining", "", "warning: The daemon is being drained");
         assertThat(story.run("resume").succeeded()).contains("goes on");
         story.is("serving", ALL);

@@ -8,14 +8,20 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import cuzk.control.v1.Capability;
 import cuzk.control.v1.DaemonStatus;
 import cuzk4j.client.DaemonClient;
+import cuzk4j.engine.Engine;
+import cuzk4j.engine.fake.FakeTime;
+import cuzk4j.engine.model.CardSpec;
 import cuzk4j.engine.model.Outcome;
 import cuzk4j.filecoin.model.ProofKind;
+import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.protocol.Protocol;
 import cuzk4j.server.Daemon;
+import cuzk4j.server.config.Config;
 import cuzk4j.server.monitor.Names;
 import io.grpc.health.v1.HealthCheckRequest;
 import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
 import io.grpc.health.v1.HealthGrpc;
+import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -31,17 +37,18 @@ import java.util.stream.Stream;
 final class Story implements AutoCloseable {
     private static final Duration LIMIT = Duration.ofSeconds(60);
 
+    final FakeTime time = new FakeTime();
     final Daemon daemon;
     final DaemonClient client;
     private final HttpClient http = HttpClient.newHttpClient();
 
-    Story(Daemon daemon) {
-        this.daemon = daemon;
+    Story(Config config, List<CardSpec> cards, ParameterStore store) throws IOException {
+        daemon = Daemon.start(config, () -> new Engine(config.engine(), cards, store, time));
         client = DaemonClient.connect(daemon.address().toString());
     }
 
     static void until(Callable<Boolean> condition) {
-        await().atMost(LIMIT).until(condition);
+        await().atMost(LIMIT).pollDelay(Duration.ZERO).until(condition);
     }
 
     /**
@@ -60,7 +67,7 @@ final class Story implements AutoCloseable {
                 .filter(problem -> problem.startsWith("critical"))
                 .count();
         // gRPC's health follows the engine with a delay.
-        await().atMost(LIMIT).untilAsserted(() -> {
+        time.skipUntilAsserted(() -> {
             statusJson(health, circuits, problems);
             healthChecks(health, up, circuits);
         });
@@ -144,7 +151,7 @@ final class Story implements AutoCloseable {
     public void close() {
         http.close();
         client.close();
-        daemon.close();
+        time.skipWhile(daemon::close);
     }
 
     /** The page draws its badge and its problems from this. */

@@ -41,6 +41,7 @@ import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.filecoin.model.ProofRequest;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.groth16.backend.BackendInfo;
+import cuzk4j.support.TimeSource;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -70,9 +71,10 @@ public final class Engine implements AutoCloseable {
 
     private final Listeners listeners = new Listeners();
     private final ExecutorService background = Threads.onDemand("background");
-    private final Repeater timer = new Repeater(2, e -> LOG.error("a repeating task failed, and is tried again", e));
     private final JobHistory history = new JobHistory();
     private final List<Supplier<List<Problem>>> problemSources = new CopyOnWriteArrayList<>();
+    private final TimeSource time;
+    private final Repeater timer;
     private final boolean seeded;
     private final Timeline timeline;
     private final WorkerPool pool;
@@ -86,9 +88,15 @@ public final class Engine implements AutoCloseable {
 
     /** Makes an engine that holds what is submitted until {@link #start}. */
     public Engine(EngineConfig config, List<CardSpec> specs, ParameterStore store) {
+        this(config, specs, store, TimeSource.SYSTEM);
+    }
+
+    public Engine(EngineConfig config, List<CardSpec> specs, ParameterStore store, TimeSource time) {
         this.config = config;
+        this.time = time;
+        timer = new Repeater(time, e -> LOG.error("a repeating task failed, and is tried again", e));
         seeded = store.isSeeded();
-        timeline = new Timeline(listeners);
+        timeline = new Timeline(listeners, time);
         Registry registry = new Registry();
         Parameters parameters = new Parameters(store, this::config);
         Scheduler scheduler = new Scheduler(config, specs);
@@ -97,8 +105,8 @@ public final class Engine implements AutoCloseable {
         locked = new LockedScheduler(scheduler, timeline, registry, replies, this::route);
         Services services = new Services(locked::post, pool, background, registry, parameters, timeline, listeners);
         cards = IntStream.range(0, specs.size())
-                .mapToObj(index ->
-                        new CardRunner(index, specs.get(index), services, () -> config().get(Setting.STALL_TIMEOUT)))
+                .mapToObj(index -> new CardRunner(
+                        index, specs.get(index), services, () -> config().get(Setting.STALL_TIMEOUT), time))
                 .toList();
         host = new HostWork(services, index -> cards.get(index).backend(), config.get(Setting.UNBLINDED));
         watch = new ParameterWatch(parameters, servedCircuits(specs), () -> config().get(Setting.PRELOAD));
@@ -236,6 +244,10 @@ public final class Engine implements AutoCloseable {
     /** Evicts a circuit's parameters at the next task boundary; for WinningPoSt, fails with an {@link EngineException}. */
     public CompletableFuture<Evicted> evict(CircuitId circuit) {
         return locked.evict(circuit);
+    }
+
+    public TimeSource time() {
+        return time;
     }
 
     public JobHistory history() {

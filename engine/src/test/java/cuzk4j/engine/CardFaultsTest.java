@@ -112,6 +112,7 @@ class CardFaultsTest {
             Ticket ticket = rig.prove("window", request);
             until(() -> card.count(Work.SUMS) == 1);
             card.freeze();
+            rig.time.skipUntil(ticket.result()::isDone);
             rig.assertProves(ticket, request);
             assertThat(rig.firstCard().problem()).isEqualTo("it has not answered for 2.0 s");
         } finally {
@@ -125,7 +126,10 @@ class CardFaultsTest {
         try (Rig rig = Rig.started(config().with(Setting.PRELOAD, List.of(WINNING)), seeded(), card, spare)) {
             card.freeze();
             try {
-                rig.proveSample(WINNING, 1);
+                ProofRequest request = sample(WINNING, 1);
+                Ticket ticket = rig.prove("winning", request);
+                rig.time.skipUntil(ticket.result()::isDone);
+                rig.assertProves(ticket, request);
             } finally {
                 card.release();
             }
@@ -225,6 +229,7 @@ class CardFaultsTest {
             assertThat(rig.firstCard().shortage()).contains("other processes");
             assertThat(rig.engine.health().state().proves()).isFalse();
             card.crowd(false);
+            rig.time.skipUntil(() -> rig.loaded().contains(WINNING));
             rig.proveSample(WINNING, 1);
 
             card.crowd(true);
@@ -237,6 +242,7 @@ class CardFaultsTest {
             card.spoilQuotients(1);
             rig.proveSample(WINNING, 2);
             card.crowd(false);
+            rig.time.skipUntil(window.result()::isDone);
             rig.assertProves(window, request);
             assertThat(rig.firstCard().shortage()).isNull();
         }

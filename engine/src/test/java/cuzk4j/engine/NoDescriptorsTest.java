@@ -59,8 +59,9 @@ class NoDescriptorsTest {
             ProofRequest window = sample(WINDOW, 1);
             ProofRequest snap = sample(SNAP, 1);
             try (Rig rig = Rig.started(Rig.config(), ParameterStore.testFiles(List.of(directory)), new FakeCard(0))) {
+                rig.time.skipUntil(() -> true); // Loads its classes.
                 List<FileChannel> taken = new ArrayList<>();
-                until(() -> {
+                rig.time.skipUntil(() -> {
                     takeAll(taken);
                     return !rig.engine.health().state().proves();
                 });
@@ -80,8 +81,9 @@ class NoDescriptorsTest {
                 assertThat(during.problems())
                         .map(Problem::reason)
                         .noneMatch(reason -> reason.contains(WINDOW.fileStem()));
+                rig.time.skipUntil(held.result()::isDone);
                 rig.assertProves(held, snap);
-                until(() -> rig.engine.health().state().proves()
+                rig.time.skipUntil(() -> rig.engine.health().state().proves()
                         && !rig.engine.snapshot().unavailable().containsKey(WINDOW));
                 assertThat(rig.key(WINDOW).orElseThrow().prepared()).isTrue();
             }

@@ -88,7 +88,7 @@ class ParameterFilesTest {
             assertThat(failure(rig.prove("early", sample(WINNING, 1))).message())
                     .contains("still being downloaded");
             Files.delete(notes);
-            until(() -> rig.loaded().contains(WINNING));
+            rig.time.skipUntil(() -> rig.loaded().contains(WINNING));
             assertThat(rig.engine.snapshot().unavailable()).doesNotContainKey(WINNING);
             rig.proveSample(WINNING, 1);
         }
@@ -105,6 +105,7 @@ class ParameterFilesTest {
             until(() -> rig.engine.snapshot().jobs().getFirst().waitingFor() == Snapshot.Wait.CIRCUIT);
             FakeParameters.write(directory, SNAP);
             Files.delete(download);
+            rig.time.skipUntil(snap.result()::isDone);
             rig.assertProves(snap, request);
         }
     }
@@ -115,11 +116,12 @@ class ParameterFilesTest {
         ProofRequest request = sample(SNAP, 1);
         try (Rig rig = Rig.started(config(), testFiles(), card)) {
             Files.write(directory.resolve(SNAP.fileStem() + ".params"), new byte[100]);
-            until(() ->
+            rig.time.skipUntil(() ->
                     !rig.engine.snapshot().unavailable().getOrDefault(SNAP, "").contains("is missing"));
             Ticket snap = rig.prove("snap", request);
             until(() -> rig.engine.snapshot().jobs().getFirst().waitingFor() == Snapshot.Wait.CIRCUIT);
             FakeParameters.write(directory, SNAP);
+            rig.time.skipUntil(snap.result()::isDone);
             rig.assertProves(snap, request);
         }
     }
@@ -134,7 +136,7 @@ class ParameterFilesTest {
             } else {
                 Files.write(file, Arrays.copyOf(Files.readAllBytes(file), 100_000));
             }
-            until(() ->
+            rig.time.skipUntil(() ->
                     rig.engine.snapshot().problems().stream().anyMatch(problem -> WINNING.equals(problem.circuit())));
 
             assertThat(rig.engine.snapshot().problems())
@@ -152,7 +154,7 @@ class ParameterFilesTest {
         Path file = FakeParameters.write(directory, WINDOW);
         try (Rig rig = Rig.started(config(), testFiles(), card)) {
             Files.delete(file);
-            until(() -> !rig.engine.health().state().proves());
+            rig.time.skipUntil(() -> !rig.engine.health().state().proves());
             assertThat(rig.engine.snapshot().unavailable()).containsOnlyKeys(POREP, SNAP, WINDOW, WINNING);
         }
     }
@@ -167,7 +169,7 @@ class ParameterFilesTest {
             long loads = card.count(Work.LOAD);
             assertThat(failure(rig.prove("second", sample(WINDOW, 2))).cause()).isEqualTo(Cause.PARAMETERS);
             assertThat(card.count(Work.LOAD)).isEqualTo(loads);
-            until(() -> rig.engine.snapshot().unavailable().containsKey(WINDOW));
+            rig.time.skipUntil(() -> rig.engine.snapshot().unavailable().containsKey(WINDOW));
 
             FakeParameters.write(directory, WINDOW);
             rig.proveSample(WINDOW, 1);
@@ -194,7 +196,7 @@ class ParameterFilesTest {
         try (Rig rig = Rig.started(config(), testFiles(), card)) {
             assertThat(rig.engine.health().state()).isEqualTo(Health.State.UNAVAILABLE);
             FakeParameters.write(directory, WINDOW);
-            until(() -> rig.engine.health().state().proves());
+            rig.time.skipUntil(() -> rig.engine.health().state().proves());
         }
     }
 
@@ -207,7 +209,7 @@ class ParameterFilesTest {
             assertThat(rig.engine.health().state().proves()).isFalse();
 
             rig.engine.reconfigure(config());
-            until(() -> card.count(Work.QUOTIENT) == 1
+            rig.time.skipUntil(() -> card.count(Work.QUOTIENT) == 1
                     && rig.engine.health().state().proves());
             assertThat(rig.results).isEmpty();
         }
@@ -222,7 +224,7 @@ class ParameterFilesTest {
             card.failLoad(unreadable);
             card.failMove(unreadable);
 
-            until(() -> rig.engine.snapshot().problems().toString().contains("Input/output error"));
+            rig.time.skipUntil(() -> rig.engine.snapshot().problems().toString().contains("Input/output error"));
         }
     }
 
@@ -233,9 +235,12 @@ class ParameterFilesTest {
         FakeParameters.damage(directory, WINDOW);
         long paced = Files.size(store.locate(WINDOW).orElseThrow()) - (2 << 20);
         long start = System.nanoTime();
-        try (Rig rig = Rig.started(config().with(Setting.MAX_READ_RATE, paced / 3), store, card)) {
-            until(() -> rig.engine.snapshot().unavailable().containsKey(WINDOW));
-            assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(Duration.ofSeconds(3));
+        try (Rig rig = Rig.started(config().with(Setting.MAX_READ_RATE, 2 * paced), store, card)) {
+            until(() -> {
+                rig.time.skip(Maintenance.SCAN_PERIOD);
+                return rig.engine.snapshot().unavailable().containsKey(WINDOW);
+            });
+            assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(Duration.ofMillis(500));
         }
     }
 
@@ -246,11 +251,12 @@ class ParameterFilesTest {
         FakeParameters.damage(directory, WINDOW);
         for (int start = 0; start < 2; start++) {
             try (Rig rig = Rig.started(config().with(Setting.DIGEST_CACHE, Optional.of(cache)), store, card)) {
-                until(() -> rig.engine.snapshot().unavailable().containsKey(WINDOW));
+                rig.time.skipUntil(() -> rig.engine.snapshot().unavailable().containsKey(WINDOW));
                 assertThat(rig.engine.snapshot().unavailable().get(WINDOW)).contains("digest");
                 if (start == 1) {
                     Files.setLastModifiedTime(file, FileTime.fromMillis(0));
-                    until(() -> !rig.engine.snapshot().unavailable().containsKey(WINDOW));
+                    rig.time.skipUntil(
+                            () -> !rig.engine.snapshot().unavailable().containsKey(WINDOW));
                 }
             }
             // Repaired behind its back: only the remembered digest can still call it damaged.
@@ -289,6 +295,7 @@ class ParameterFilesTest {
             assertThat(window.result()).isNotDone();
 
             rig.engine.reconfigure(config().with(Setting.STALL_TIMEOUT, Duration.ofSeconds(2)));
+            rig.time.skipUntil(window.result()::isDone);
             assertThat(failure(window).message())
                     .contains("the parameter file is at fault", "the disk has delivered nothing", WINDOW.fileStem());
             assertThat(rig.firstCard().faults()).isZero();
@@ -308,6 +315,7 @@ class ParameterFilesTest {
             until(() -> rig.firstCard().current() != null);
 
             rig.engine.reconfigure(config().with(Setting.STALL_TIMEOUT, Duration.ofSeconds(2)));
+            rig.time.skipUntil(window.result()::isDone);
             assertThat(failure(window).message()).contains("the disk has delivered nothing", WINDOW.fileStem());
             assertThat(porep.result()).isNotDone();
         }
@@ -322,6 +330,7 @@ class ParameterFilesTest {
             Files.move(copy, file, StandardCopyOption.REPLACE_EXISTING);
             for (int seed = 1; card.count(Work.LOAD) < 3; seed++) {
                 assertThat(rig.proveSample(WINNING, seed).retries()).isZero();
+                rig.time.skip(Duration.ofMillis(200));
             }
             assertThat(rig.proveSample(WINNING, 0).retries()).isZero();
             assertThat(rig.engine.snapshot().unavailable()).doesNotContainKey(WINNING);

@@ -4,7 +4,6 @@ import static cuzk4j.engine.Rig.POREP;
 import static cuzk4j.engine.Rig.WINDOW;
 import static cuzk4j.engine.Rig.WINNING;
 import static cuzk4j.engine.Rig.config;
-import static cuzk4j.engine.Rig.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import cuzk4j.engine.fake.FakeCard;
@@ -65,7 +64,7 @@ class PreparedKeysTest {
             assertThat(rig.key(WINDOW).orElseThrow().format()).isEqualTo(KeyFormat.PREPARED_1);
 
             FakeParameters.writePrepared(directory, WINDOW, false);
-            until(() -> rig.key(WINDOW)
+            rig.time.skipUntil(() -> rig.key(WINDOW)
                     .filter(key -> key.loaded() && key.format() == KeyFormat.PREPARED_2)
                     .isPresent());
             assertThat(rig.proveSample(WINDOW, 2).retries()).isZero();
@@ -89,11 +88,11 @@ class PreparedKeysTest {
         try (Rig rig = started(config)) {
             assertThat(holds(rig, WINDOW, false)).isTrue();
             FakeParameters.writePrepared(elsewhere, WINDOW, false);
-            until(() -> holds(rig, WINDOW, true));
+            rig.time.skipUntil(() -> holds(rig, WINDOW, true));
             assertThat(rig.proveSample(WINDOW, 1).retries()).isZero();
 
             rig.engine.reconfigure(config.with(Setting.USE_PREPARED, false));
-            until(() -> holds(rig, WINDOW, false));
+            rig.time.skipUntil(() -> holds(rig, WINDOW, false));
         }
     }
 
@@ -105,7 +104,7 @@ class PreparedKeysTest {
             assertProvesPlainly(rig, "100000");
 
             FakeParameters.writePrepared(directory, WINDOW, false);
-            until(() -> holds(rig, WINDOW, true));
+            rig.time.skipUntil(() -> holds(rig, WINDOW, true));
             assertThat(rig.engine.snapshot().passedOver()).isEmpty();
         }
     }
@@ -127,7 +126,7 @@ class PreparedKeysTest {
             assertThat(rig.proveSample(WINDOW, 2).retries()).isEqualTo(3);
             assertThat(rig.engine.snapshot().passedOver()).isEmpty();
             rig.engine.reconfigure(config()); // Brings its trial forward.
-            until(() -> !rig.engine.snapshot().passedOver().isEmpty());
+            rig.time.skipUntil(() -> !rig.engine.snapshot().passedOver().isEmpty());
             assertProvesPlainly(rig, "does not verify");
         }
     }
@@ -140,7 +139,7 @@ class PreparedKeysTest {
             rig.proveSample(WINDOW, 1);
             assertThat(holds(rig, WINDOW, false)).isTrue();
             rig.engine.reconfigure(config());
-            until(() -> holds(rig, WINDOW, true));
+            rig.time.skipUntil(() -> holds(rig, WINDOW, true));
             assertThat(rig.engine.snapshot().passedOver()).isEmpty();
         }
     }
@@ -176,7 +175,7 @@ class PreparedKeysTest {
     void aFlippedBitIsFoundBeforeAnyJob() throws IOException {
         ChainFiles.flip(FakeParameters.writePrepared(directory, WINDOW, false), 100_000);
         try (Rig rig = started(config())) {
-            until(() -> !rig.engine.snapshot().passedOver().isEmpty());
+            rig.time.skipUntil(() -> !rig.engine.snapshot().passedOver().isEmpty());
             assertProvesPlainly(rig, "checksum");
         }
     }

@@ -3,6 +3,7 @@ package cuzk4j.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import cuzk4j.engine.fake.FakeCard;
+import cuzk4j.engine.fake.FakeTime;
 import cuzk4j.engine.model.CardSpec;
 import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.EngineListener;
@@ -45,6 +46,7 @@ final class Rig implements EngineListener, AutoCloseable {
 
     private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
+    final FakeTime time = new FakeTime();
     final Engine engine;
     final List<Span> started = new CopyOnWriteArrayList<>();
     final List<Span> ended = new CopyOnWriteArrayList<>();
@@ -56,7 +58,7 @@ final class Rig implements EngineListener, AutoCloseable {
     /** The engine is not yet started. */
     Rig(EngineConfig config, ParameterStore store, List<CardSpec> cards) {
         this.store = store;
-        engine = new Engine(config, cards, store);
+        engine = new Engine(config, cards, store, time);
         engine.addListener(this);
     }
 

@@ -94,7 +94,7 @@ class DownloadTest extends FetchFixture {
 
     @Test
     void aLoneConnectionThatGoesSilentIsMadeAgain() throws Exception {
-        pace = new FetchPace(1, CONTENT.length, pace.pause(), Duration.ofSeconds(2));
+        pace = new FetchPace(1, CONTENT.length, pace.pause(), Duration.ofMillis(500));
         AtomicBoolean stalled = new AtomicBoolean();
         assertFetched(gateway(call -> {
             if (!stalled.getAndSet(true)) {

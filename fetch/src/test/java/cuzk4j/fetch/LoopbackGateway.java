@@ -20,6 +20,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A gateway on loopback with one file, which answers as a test tells it to. */
 final class LoopbackGateway implements AutoCloseable {
+    static {
+        // Or each answer's body waits 40 ms for the acknowledgement of its headers.
+        System.setProperty("sun.net.httpserver.nodelay", "true");
+    }
+
     interface Manner {
         void answer(Call call) throws Exception;
     }

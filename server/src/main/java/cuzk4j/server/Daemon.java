@@ -189,15 +189,15 @@ public final class Daemon implements AutoCloseable {
     /** No successor starts on systemd's socket until this process has ended, so there it first waits until no PoSt is open. */
     private void handOver() throws InterruptedException {
         if (fatal.isDone() || ready.isCompletedExceptionally()) {
-            server.handOver(Duration.ZERO, proving::failSealingCalls);
+            server.handOver(engine.time(), Duration.ZERO, proving::failSealingCalls);
         } else if (endpoints.outliveProcess()) {
             long deadline = System.nanoTime() + LAST_POSTS.toNanos();
             while (isProvingPost() && deadline - System.nanoTime() > 0) {
                 Thread.sleep(CHECK_PERIOD.dividedBy(10));
             }
-            server.handOver(LAST_POSTS_UNACCEPTED, proving::failSealingCalls);
+            server.handOver(engine.time(), LAST_POSTS_UNACCEPTED, proving::failSealingCalls);
         } else {
-            server.handOver(LAST_POSTS, proving::failSealingCalls);
+            server.handOver(engine.time(), LAST_POSTS, proving::failSealingCalls);
         }
     }
 
@@ -221,7 +221,7 @@ public final class Daemon implements AutoCloseable {
         try {
             while (!handedOver.isDone()) {
                 check();
-                Thread.sleep(CHECK_PERIOD);
+                engine.time().sleep(CHECK_PERIOD);
             }
         } catch (InterruptedException closing) {
             // The daemon is stopping.

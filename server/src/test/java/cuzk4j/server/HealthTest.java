@@ -106,6 +106,7 @@ class HealthTest {
             until(() -> daemon.http("/jobs?state=waiting,running").body().contains("\"waiting_for\":\"card_memory\""));
 
             daemon.card.crowd(false);
+            daemon.time().skipUntil(answer::isDone);
             daemon.assertProves(Waiting.get(answer), window(1));
             assertThat(daemon.metric("cuzk_card_waiting_for_memory")).isZero();
             assertThat(status(daemon).path("problems")).isEmpty();

@@ -212,7 +212,9 @@ class LoadTest {
                 drained = CompletableFuture.runAsync(daemon.client::drain, Thread::startVirtualThread);
                 daemon.awaitMetric("cuzk_sealing_paused", 1);
                 // The engine's own drain knows nothing of that request.
-                get(daemon.daemon.engine().drainSealing());
+                Future<Void> engineDrained = daemon.daemon.engine().drainSealing();
+                daemon.time().skipUntil(engineDrained::isDone);
+                get(engineDrained);
                 assertThat(drained).isNotDone();
             }
             get(drained);
@@ -242,7 +244,7 @@ class LoadTest {
 
     @Test
     void anUploadThatTricklesLosesItsRoomToAWindowPost() throws IOException {
-        try (TestDaemon daemon = TestDaemon.ready(directory, Map.of("daemon.keepalive", "6s"));
+        try (TestDaemon daemon = TestDaemon.ready(directory, Map.of("daemon.keepalive", "3s"));
                 RawCaller trickle = new RawCaller(daemon.daemon.address()).beginProve(256 * MIB, window(0))) {
             daemon.awaitMetric("cuzk_receiving_bytes", 256 * MIB);
             Future<AwaitProofResponse> post = daemon.client.proveAsync(padded(window(1), 2 * MIB));

@@ -27,7 +27,7 @@ class MaxPendingTest {
             Waiting.until(() -> daemon.daemon.engine().snapshot().jobs().size() == 2);
             List<Future<?>> mixed = List.of(daemon.client.proveAsync(snap(3)), daemon.client.proveAsync(snap(4)));
 
-            Waiting.until(() -> mixed.stream().anyMatch(Future::isDone));
+            daemon.time().skipUntil(() -> mixed.stream().anyMatch(Future::isDone));
             Snapshot now = daemon.daemon.engine().snapshot();
             assertThat(sealingOnly).noneMatch(Future::isDone);
             assertThat(now.jobs()).hasSize(3);

@@ -8,6 +8,7 @@ import cuzk.v1.SubmitProofRequest;
 import cuzk4j.client.DaemonClient;
 import cuzk4j.engine.Engine;
 import cuzk4j.engine.fake.FakeCard;
+import cuzk4j.engine.fake.FakeTime;
 import cuzk4j.engine.model.Setting;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.server.config.Config;
@@ -73,7 +74,13 @@ final class TestDaemon implements AutoCloseable {
         return new Engine(
                 config.engine().with(Setting.WARM_UP, false),
                 List.of(card.spec()),
-                ParameterStore.seeded(directory, 1));
+                ParameterStore.seeded(directory, 1),
+                new FakeTime());
+    }
+
+    /** For an engine on the system's time, skipping this changes nothing. */
+    FakeTime time() {
+        return daemon.engine().time() instanceof FakeTime time ? time : new FakeTime();
     }
 
     ProvingEngineBlockingStub stub() {
@@ -137,6 +144,6 @@ final class TestDaemon implements AutoCloseable {
     public void close() {
         card.release();
         client.close();
-        daemon.close();
+        time().skipWhile(daemon::close);
     }
 }

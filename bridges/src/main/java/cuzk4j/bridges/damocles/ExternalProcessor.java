@@ -10,6 +10,7 @@ import cuzk4j.bridges.task.DaemonLink;
 import cuzk4j.bridges.task.PatientProver;
 import cuzk4j.bridges.task.PooledBytes;
 import cuzk4j.bridges.task.TaskJson;
+import cuzk4j.support.TimeSource;
 import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -42,11 +43,13 @@ public final class ExternalProcessor {
 
     private final ProcessorStage stage;
     private final DaemonLink daemon;
+    private final TimeSource time;
     private final AnswerLines answers;
     private final Semaphore room = new Semaphore(MAX_OPEN_BYTES);
     private final ExecutorService tasks = Executors.newVirtualThreadPerTaskExecutor();
 
-    public ExternalProcessor(ProcessorStage stage, DaemonLink daemon, OutputStream out) {
+    public ExternalProcessor(ProcessorStage stage, DaemonLink daemon, OutputStream out, TimeSource time) {
+        this.time = time;
         this.stage = stage;
         this.daemon = daemon;
         this.answers = new AnswerLines(stage, out);
@@ -72,7 +75,7 @@ public final class ExternalProcessor {
                 take(lines);
             }
             tasks.shutdown();
-            tasks.awaitTermination(LAST_ANSWERS.toSeconds(), TimeUnit.SECONDS);
+            time.await(tasks::awaitTermination, LAST_ANSWERS);
         } finally {
             tasks.shutdownNow();
             tasks.awaitTermination(LAST_ANSWERS.toSeconds(), TimeUnit.SECONDS);
@@ -118,7 +121,7 @@ public final class ExternalProcessor {
                 request = TaskLine.request(stage, id, line.view(), memory);
             }
             LOG.info("task {} is {}", Long.toUnsignedString(id), request.getRequestId());
-            answers.proof(id, PatientProver.prove(daemon, request.getRequestId(), () -> daemon.attempt(request)));
+            answers.proof(id, PatientProver.prove(daemon, time, request.getRequestId(), () -> daemon.attempt(request)));
         } catch (BadTaskException e) {
             answers.error(id, String.valueOf(e.getMessage()));
         } catch (JsonProcessingException e) {

@@ -4,6 +4,7 @@ import cuzk4j.bridges.task.BadTaskException;
 import cuzk4j.bridges.task.PooledBytes;
 import cuzk4j.bridges.task.Retries;
 import cuzk4j.support.IoText;
+import cuzk4j.support.TimeSource;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
@@ -31,11 +32,13 @@ final class CallIntake {
     private final CallStore store;
     private final CallRunner runner;
     private final OpenWork work;
+    private final TimeSource time;
     private final Map<LotusCall, String> unsaved = new ConcurrentHashMap<>();
     private volatile Optional<String> diskTrouble = Optional.empty();
     private volatile boolean stopping;
 
-    CallIntake(CallStore store, CallRunner runner, OpenWork work) {
+    CallIntake(CallStore store, CallRunner runner, OpenWork work, TimeSource time) {
+        this.time = time;
         this.store = store;
         this.runner = runner;
         this.work = work;
@@ -77,7 +80,7 @@ final class CallIntake {
 
     /** Tries the disk until it is interrupted, so that the miner hears of a full one before it sends a task. */
     void keepUp() throws InterruptedException {
-        Retries retries = new Retries(LOG);
+        Retries retries = new Retries(LOG, time);
         while (true) {
             try {
                 store.requireRoom(MAX_BODY_BYTES);
@@ -85,7 +88,7 @@ final class CallIntake {
                 if (retries.succeeded()) {
                     LOG.info("{} takes calls again", store.directory());
                 }
-                Thread.sleep(DISK_PERIOD);
+                time.sleep(DISK_PERIOD);
             } catch (IOException e) {
                 diskTrouble = Optional.of(cannotWrite(e));
                 retries.pause("the miner is told to send no tasks: " + cannotWrite(e), DISK_PERIOD);
@@ -112,7 +115,7 @@ final class CallIntake {
     /** Returns the reason if the worker stops before the call is on the disk. */
     private Optional<String> save(LotusCall call, PooledBytes body, @Nullable String refusal)
             throws InterruptedException {
-        Retries retries = new Retries(LOG);
+        Retries retries = new Retries(LOG, time);
         try {
             while (true) {
                 try {

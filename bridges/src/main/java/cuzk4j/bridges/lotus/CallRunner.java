@@ -12,6 +12,7 @@ import cuzk4j.bridges.task.PooledBytes;
 import cuzk4j.bridges.task.Retries;
 import cuzk4j.client.ProofOutcome;
 import cuzk4j.support.IoText;
+import cuzk4j.support.TimeSource;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
@@ -36,6 +37,7 @@ final class CallRunner {
     private final DaemonLink daemon;
     private final MinerClient miner;
     private final OpenWork work;
+    private final TimeSource time;
 
     /** Lotus's code for a call that ended with its worker. */
     private static final int WORKER_RESTARTED = 101;
@@ -50,7 +52,8 @@ final class CallRunner {
     private final ExecutorService threads = Executors.newThreadPerTaskExecutor(
             Thread.ofPlatform().daemon().name("call-", 1).factory());
 
-    CallRunner(CallStore store, DaemonLink daemon, MinerClient miner, OpenWork work, int tasks) {
+    CallRunner(CallStore store, DaemonLink daemon, MinerClient miner, OpenWork work, int tasks, TimeSource time) {
+        this.time = time;
         this.store = store;
         this.daemon = daemon;
         this.miner = miner;
@@ -102,7 +105,7 @@ final class CallRunner {
     }
 
     private ByteString prove(LotusCall call) throws InterruptedException {
-        Retries retries = new Retries(LOG);
+        Retries retries = new Retries(LOG, time);
         while (true) {
             try {
                 return proveStored(call);
@@ -121,7 +124,7 @@ final class CallRunner {
     private ByteString proveStored(LotusCall call) throws IOException, InterruptedException {
         ByteSource file = store.read(call);
         try {
-            return PatientProver.prove(daemon, call.requestId(), () -> attempt(call, file));
+            return PatientProver.prove(daemon, time, call.requestId(), () -> attempt(call, file));
         } catch (BadTaskException e) {
             throw StoredCall.check(file) ? e : new BadTaskException(e.getMessage() + StoredCall.UNCHECKED, e);
         }
@@ -140,7 +143,7 @@ final class CallRunner {
     }
 
     private void deliver(LotusCall call, JsonNode proof, JsonNode error) throws InterruptedException {
-        Retries retries = new Retries(LOG);
+        Retries retries = new Retries(LOG, time);
         while (true) {
             try {
                 miner.call("Return" + call.task().method, call.toJson(), proof, error);

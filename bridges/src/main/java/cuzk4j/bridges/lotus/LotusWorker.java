@@ -6,6 +6,7 @@ import cuzk4j.bridges.rpc.SilenceWatch;
 import cuzk4j.bridges.task.DaemonLink;
 import cuzk4j.protocol.Address;
 import cuzk4j.support.IoText;
+import cuzk4j.support.TimeSource;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -17,7 +18,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.function.LongSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -60,17 +60,19 @@ public final class LotusWorker {
     private final Setup setup;
     private final MinerFinder finder;
     private final DaemonLink daemon;
+    private final TimeSource time;
     private final SilenceWatch silence;
     private final CompletableFuture<Stop> stop = new CompletableFuture<>();
     private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
 
     /** The environment names the miner. */
     public LotusWorker(Setup setup, Map<String, String> environment, DaemonLink daemon) {
-        this(setup, environment, daemon, System::nanoTime);
+        this(setup, environment, daemon, TimeSource.SYSTEM);
     }
 
-    LotusWorker(Setup setup, Map<String, String> environment, DaemonLink daemon, LongSupplier nanoTime) {
-        this.silence = new SilenceWatch(nanoTime);
+    LotusWorker(Setup setup, Map<String, String> environment, DaemonLink daemon, TimeSource time) {
+        this.time = time;
+        this.silence = new SilenceWatch(time);
         this.setup = setup;
         this.finder = MinerFinder.of(environment);
         this.daemon = daemon;
@@ -81,10 +83,10 @@ public final class LotusWorker {
         try (CallStore store = openStore();
                 MinerClient miner = new MinerClient(finder)) {
             List<LotusCall> unfinished = store.recover();
-            OpenWork work = new OpenWork();
-            CallRunner runner = new CallRunner(store, daemon, miner, work, setup.tasks());
-            CallIntake intake = new CallIntake(store, runner, work);
-            TaskOffer offer = new TaskOffer(daemon, setup.kinds());
+            OpenWork work = new OpenWork(time);
+            CallRunner runner = new CallRunner(store, daemon, miner, work, setup.tasks(), time);
+            CallIntake intake = new CallIntake(store, runner, work, time);
+            TaskOffer offer = new TaskOffer(daemon, setup.kinds(), time);
             WorkerSession session = new WorkerSession(() -> intake.trouble().or(offer::heartbeatTrouble));
             AdminTokens tokens = new AdminTokens(miner);
             WorkerMethods methods =
@@ -92,7 +94,7 @@ public final class LotusWorker {
                         session.close();
                         stop.complete(Stop.SHUTDOWN);
                     });
-            HttpServer server = listen(new WorkerServer(tokens, intake, methods, silence));
+            HttpServer server = listen(new WorkerServer(tokens, intake, methods, silence, time));
             try {
                 LOG.info(
                         "listening on {} for {} tasks of each type at once; {} calls are left from before",
@@ -109,12 +111,13 @@ public final class LotusWorker {
                     // The miner asks for the task types while we register.
                     offer.refresh();
                     keep(offer::keepUp);
-                    new Registration(miner, tokens, session, offer, server.getAddress(), setup.announce()).keepUp();
+                    new Registration(miner, tokens, session, offer, server.getAddress(), setup.announce(), time)
+                            .keepUp();
                 });
                 sayFarewell(awaitStop(), session);
                 intake.stop();
                 runner.stop();
-                Thread.sleep(OpenWork.FOLLOW_UP);
+                time.sleep(OpenWork.FOLLOW_UP);
             } finally {
                 intake.stop();
                 runner.stop();
@@ -181,11 +184,11 @@ public final class LotusWorker {
     }
 
     /** Whoever sent {@code Shutdown} may ask for the session too, so then a heartbeat is no sign that the miner knows. */
-    private static void sayFarewell(Stop reason, WorkerSession session) throws InterruptedException {
+    private void sayFarewell(Stop reason, WorkerSession session) throws InterruptedException {
         LOG.info("stopping, once the miner has had a heartbeat that says so");
         session.close();
         switch (reason) {
-            case SHUTDOWN -> Thread.sleep(FAREWELL);
+            case SHUTDOWN -> time.sleep(FAREWELL);
             case SIGNAL -> session.awaitFarewell(FAREWELL);
         }
     }

@@ -6,6 +6,7 @@ import cuzk4j.bridges.lotus.MinerException.Reason;
 import cuzk4j.bridges.rpc.RpcUrl;
 import cuzk4j.bridges.task.Retries;
 import cuzk4j.support.IoText;
+import cuzk4j.support.TimeSource;
 import java.io.IOException;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
@@ -31,6 +32,7 @@ final class Registration {
     private final TaskOffer offer;
     private final InetSocketAddress listening;
     private final Optional<RpcUrl> announced;
+    private final TimeSource time;
     private String registeredWith = "";
 
     Registration(
@@ -39,7 +41,9 @@ final class Registration {
             WorkerSession session,
             TaskOffer offer,
             InetSocketAddress listening,
-            Optional<RpcUrl> announced) {
+            Optional<RpcUrl> announced,
+            TimeSource time) {
+        this.time = time;
         this.offer = offer;
         this.announced = announced;
         this.miner = miner;
@@ -54,14 +58,14 @@ final class Registration {
      * @throws LotusException if the first registration shows a wrong token or a wrong program; later, all is waited out
      */
     void keepUp() throws InterruptedException {
-        Retries retries = new Retries(LOG);
+        Retries retries = new Retries(LOG, time);
         while (true) {
             try {
                 check();
                 if (retries.succeeded()) {
                     LOG.info("the miner answers again");
                 }
-                Thread.sleep(HEARTBEAT);
+                time.sleep(HEARTBEAT);
             } catch (MinerException e) {
                 if (e.reason() == Reason.DENIED) {
                     tokens.forget();

@@ -2,6 +2,7 @@ package cuzk4j.bridges.lotus;
 
 import cuzk4j.bridges.task.Capabilities;
 import cuzk4j.bridges.task.DaemonLink;
+import cuzk4j.support.TimeSource;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -22,6 +23,7 @@ final class TaskOffer {
     private static final Duration PERIOD = Duration.ofSeconds(1);
 
     private final DaemonLink daemon;
+    private final TimeSource time;
     private final Set<LotusTask> allowed;
     private final Set<LotusTask> enabled;
     private final Map<LotusTask, String> troubles = new EnumMap<>(LotusTask.class);
@@ -32,7 +34,8 @@ final class TaskOffer {
     private Capabilities capabilities = Capabilities.absent("the daemon has not been asked yet");
     private OptionalLong sectorSize = OptionalLong.empty();
 
-    TaskOffer(DaemonLink daemon, Set<LotusTask> allowed) {
+    TaskOffer(DaemonLink daemon, Set<LotusTask> allowed, TimeSource time) {
+        this.time = time;
         this.daemon = daemon;
         this.allowed = EnumSet.copyOf(allowed);
         this.enabled = EnumSet.copyOf(allowed);
@@ -86,7 +89,7 @@ final class TaskOffer {
     /** Runs until it is interrupted. */
     void keepUp() throws InterruptedException {
         while (true) {
-            Thread.sleep(PERIOD);
+            time.sleep(PERIOD);
             refresh();
         }
     }

@@ -11,6 +11,7 @@ import cuzk4j.bridges.rpc.RpcFault;
 import cuzk4j.bridges.rpc.SilenceWatch;
 import cuzk4j.bridges.task.PooledBytes;
 import cuzk4j.bridges.task.Retries;
+import cuzk4j.support.TimeSource;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -34,8 +35,10 @@ final class WorkerServer implements HttpHandler {
     private final CallIntake intake;
     private final WorkerMethods methods;
     private final SilenceWatch silence;
+    private final TimeSource time;
 
-    WorkerServer(AdminTokens tokens, CallIntake intake, WorkerMethods methods, SilenceWatch silence) {
+    WorkerServer(AdminTokens tokens, CallIntake intake, WorkerMethods methods, SilenceWatch silence, TimeSource time) {
+        this.time = time;
         this.silence = silence;
         this.tokens = tokens;
         this.intake = intake;
@@ -79,7 +82,7 @@ final class WorkerServer implements HttpHandler {
             return false;
         }
         long deadline = System.nanoTime() + TOKEN_PATIENCE.toNanos();
-        Retries retries = new Retries(LOG);
+        Retries retries = new Retries(LOG, time);
         while (true) {
             try {
                 boolean admin = tokens.admits(header.substring(BEARER.length()));

@@ -1,5 +1,6 @@
 package cuzk4j.bridges.rpc;
 
+import cuzk4j.support.TimeSource;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -8,7 +9,6 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.SequencedSet;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.LongSupplier;
 
 /**
  * Drops a caller that has gone silent, by interrupting the thread that waits for its bytes. The HTTP server's own limit
@@ -20,12 +20,12 @@ public final class SilenceWatch {
     /** Exchanges that have not shown a good token. The oldest makes way, so that they never shut the miner out. */
     public static final int MOST_STRANGERS = 256;
 
-    private final LongSupplier nanoTime;
+    private final TimeSource time;
     private final Map<Thread, Long> waitingSince = new ConcurrentHashMap<>();
     private final SequencedSet<Thread> strangers = new LinkedHashSet<>();
 
-    public SilenceWatch(LongSupplier nanoTime) {
-        this.nanoTime = nanoTime;
+    public SilenceWatch(TimeSource time) {
+        this.time = time;
     }
 
     /** Runs one exchange of the HTTP server, which begins by waiting for the headers. */
@@ -54,7 +54,7 @@ public final class SilenceWatch {
 
     /** From now on, this thread waits for its caller. */
     public void beginWait() {
-        waitingSince.put(Thread.currentThread(), nanoTime.getAsLong());
+        waitingSince.put(Thread.currentThread(), time.nanoTime());
     }
 
     public void endWait() {
@@ -79,8 +79,8 @@ public final class SilenceWatch {
     /** Runs until it is interrupted. */
     public void keepUp() throws InterruptedException {
         while (true) {
-            Thread.sleep(Duration.ofSeconds(1));
-            long now = nanoTime.getAsLong();
+            time.sleep(Duration.ofSeconds(1));
+            long now = time.nanoTime();
             waitingSince.forEach((thread, since) -> {
                 if (now - since > LIMIT.toNanos() && waitingSince.remove(thread, since)) {
                     thread.interrupt();

@@ -2,6 +2,7 @@ package cuzk4j.bridges.task;
 
 import com.google.protobuf.ByteString;
 import cuzk4j.client.ProofOutcome;
+import cuzk4j.support.TimeSource;
 import java.io.IOException;
 import java.time.Duration;
 import org.slf4j.Logger;
@@ -27,9 +28,9 @@ public final class PatientProver {
     private PatientProver() {}
 
     /** Returns the proof, or throws a {@link BadTaskException} if the daemon blames the input. */
-    public static ByteString prove(DaemonLink daemon, String requestId, Attempt attempt)
+    public static ByteString prove(DaemonLink daemon, TimeSource time, String requestId, Attempt attempt)
             throws IOException, InterruptedException {
-        Retries retries = new Retries(LOG);
+        Retries retries = new Retries(LOG, time);
         long start = System.nanoTime();
         while (true) {
             ProofOutcome outcome = attempt.make();

@@ -1,5 +1,6 @@
 package cuzk4j.bridges.task;
 
+import cuzk4j.support.TimeSource;
 import java.time.Duration;
 import org.slf4j.Logger;
 
@@ -9,23 +10,25 @@ public final class Retries {
     private static final Duration REMINDER = Duration.ofMinutes(1);
 
     private final Logger log;
+    private final TimeSource time;
     private Duration pause = FIRST_PAUSE;
     private String lastComplaint = "";
     private long lastLogged;
 
-    public Retries(Logger log) {
+    public Retries(Logger log, TimeSource time) {
         this.log = log;
+        this.time = time;
     }
 
     /** Waits twice as long as the last time, up to a bound. */
     public void pause(String complaint, Duration longest) throws InterruptedException {
-        if (!complaint.equals(lastComplaint) || System.nanoTime() - lastLogged > REMINDER.toNanos()) {
+        if (!complaint.equals(lastComplaint) || time.nanoTime() - lastLogged > REMINDER.toNanos()) {
             log.warn("{}", complaint);
             lastComplaint = complaint;
-            lastLogged = System.nanoTime();
+            lastLogged = time.nanoTime();
         }
         pause = pause.compareTo(longest) > 0 ? longest : pause;
-        Thread.sleep(pause);
+        time.sleep(pause);
         pause = pause.multipliedBy(2);
     }
 

@@ -11,6 +11,7 @@ import cuzk.v1.SubmitProofRequest;
 import cuzk4j.bridges.rig.Eventually;
 import cuzk4j.bridges.rig.SealedSectors;
 import cuzk4j.bridges.task.DaemonLink;
+import cuzk4j.engine.fake.FakeTime;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -51,7 +52,7 @@ final class StrictProducer implements AutoCloseable {
         processor = new FutureTask<>(() -> {
             try (Pipe.SourceChannel source = input.source()) {
                 ExternalProcessor.announce(stage, out);
-                new ExternalProcessor(stage, daemon, out).run(Channels.newInputStream(source));
+                new ExternalProcessor(stage, daemon, out, new FakeTime(20)).run(Channels.newInputStream(source));
                 return true;
             }
         });

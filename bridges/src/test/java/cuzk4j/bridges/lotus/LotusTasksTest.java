@@ -195,7 +195,7 @@ class LotusTasksTest {
             inHeaders.getOutputStream().write("POST /rpc".getBytes(UTF_8));
             for (Socket silent : List.of(inHeaders, inBody)) {
                 until(() -> {
-                    rig.clock.addAndGet(SilenceWatch.LIMIT.toNanos());
+                    rig.time.skip(SilenceWatch.LIMIT);
                     return isClosedByPeer(silent);
                 });
             }

@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import cuzk4j.bridges.rig.ScriptedDaemon.Job;
 import cuzk4j.bridges.rig.SealedSectors;
 import cuzk4j.bridges.rpc.RpcUrl;
+import cuzk4j.engine.fake.FakeTime;
 import cuzk4j.protocol.Address;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -206,7 +207,7 @@ class LotusWorkerTest {
         Job job = rig.daemon.next();
         rig.miner.kill();
         job.prove();
-        Thread.sleep(OpenWork.FOLLOW_UP.plusMillis(500));
+        rig.time.sleep(OpenWork.FOLLOW_UP.multipliedBy(3));
         assertThat(quiet).as("quiet before the miner has the result").isNotDone();
 
         rig.miner.restart();
@@ -231,6 +232,7 @@ class LotusWorkerTest {
 
     @Test
     void shutdownTellsTheMinerAndEndsTheWorker() throws Exception {
+        rig.time = new FakeTime();
         Future<?> running = rig.start(4);
         WorkerCaller worker = rig.miner.nextWorker();
         worker.result("SetEnabled", "false");
@@ -238,6 +240,7 @@ class LotusWorkerTest {
         worker.result("Shutdown");
 
         assertThat(worker.result("Session").asText()).isEqualTo(CLOSED);
+        rig.time.skipUntil(running::isDone);
         running.get();
         assertThatThrownBy(() -> worker.send("Session")).isInstanceOf(IOException.class);
     }

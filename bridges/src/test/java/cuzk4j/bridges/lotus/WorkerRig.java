@@ -3,6 +3,7 @@ package cuzk4j.bridges.lotus;
 import cuzk4j.bridges.rig.ScriptedDaemon;
 import cuzk4j.bridges.rpc.RpcUrl;
 import cuzk4j.bridges.task.DaemonLink;
+import cuzk4j.engine.fake.FakeTime;
 import cuzk4j.protocol.Address;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,7 +15,7 @@ import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** Workers in this process, between a strict miner and a scripted daemon. */
@@ -23,8 +24,8 @@ final class WorkerRig implements AutoCloseable {
     final ScriptedDaemon daemon = new ScriptedDaemon();
     final Path state;
 
-    /** The monotonic clock by which a caller's silence is timed. */
-    final AtomicLong clock = new AtomicLong();
+    /** For the workers that are made from now on. Their periods and pauses are short. */
+    FakeTime time = new FakeTime(20);
 
     Set<LotusTask> kinds = Set.of(LotusTask.values());
     Optional<RpcUrl> announce = Optional.empty();
@@ -41,7 +42,7 @@ final class WorkerRig implements AutoCloseable {
 
     LotusWorker worker(Address.Tcp listen, int tasks, Map<String, String> environment) {
         return new LotusWorker(
-                new LotusWorker.Setup(listen, state, "prover", tasks, kinds, announce), environment, link, clock::get);
+                new LotusWorker.Setup(listen, state, "prover", tasks, kinds, announce), environment, link, time);
     }
 
     Future<?> run(LotusWorker worker) {
@@ -69,8 +70,10 @@ final class WorkerRig implements AutoCloseable {
 
     @Override
     public void close() throws InterruptedException {
-        threads.shutdownNow();
-        threads.close();
+        // After a broken upload, the HTTP server waits out its grace time unless it is interrupted again.
+        do {
+            threads.shutdownNow();
+        } while (!threads.awaitTermination(200, TimeUnit.MILLISECONDS));
         link.close();
         daemon.close();
         miner.close();

@@ -18,7 +18,7 @@ public final class Eventually {
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         while (!condition.call()) {
             assertThat(deadline - System.nanoTime()).as("time left").isPositive();
-            Thread.sleep(20);
+            Thread.sleep(5);
         }
     }
 

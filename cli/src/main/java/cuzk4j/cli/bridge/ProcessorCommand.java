@@ -5,6 +5,7 @@ import cuzk4j.bridges.damocles.ProcessorStage;
 import cuzk4j.bridges.task.DaemonLink;
 import cuzk4j.command.terminal.Subcommand;
 import cuzk4j.server.log.StandardError;
+import cuzk4j.support.TimeSource;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -33,7 +34,8 @@ public final class ProcessorCommand extends Subcommand {
             System.setOut(System.err);
             ExternalProcessor.announce(stage, answers);
             options.startLog();
-            new ExternalProcessor(stage, daemon, answers).run(new FileInputStream(FileDescriptor.in));
+            new ExternalProcessor(stage, daemon, answers, TimeSource.SYSTEM)
+                    .run(new FileInputStream(FileDescriptor.in));
             log.flush();
         }
     }

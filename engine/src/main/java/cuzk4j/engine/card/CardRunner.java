@@ -14,6 +14,7 @@ import cuzk4j.groth16.backend.BackendInfo;
 import cuzk4j.groth16.backend.InsufficientMemoryException;
 import cuzk4j.groth16.backend.PlacementHints;
 import cuzk4j.groth16.params.SrsSource;
+import cuzk4j.support.TimeSource;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +22,7 @@ import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -49,6 +50,7 @@ public final class CardRunner {
     private final int index;
     private final CardSpec spec;
     private final Services services;
+    private final TimeSource time;
     private final Watchdog watchdog;
     private final Lanes lanes;
     private final BlockingQueue<Runnable> inbox = new LinkedBlockingQueue<>();
@@ -61,17 +63,19 @@ public final class CardRunner {
     private boolean wasDisabled;
     private boolean selfTestDue;
     private PlacementHints hints = PlacementHints.DEFAULT;
-    private long reviewedAt = System.nanoTime();
+    private long reviewedAt;
 
-    public CardRunner(int index, CardSpec spec, Services services, Supplier<Duration> stallTimeout) {
+    public CardRunner(int index, CardSpec spec, Services services, Supplier<Duration> stallTimeout, TimeSource time) {
         this.index = index;
         this.spec = spec;
         this.services = services;
+        this.time = time;
+        this.reviewedAt = time.nanoTime();
         this.watchdog = new Watchdog(
                 stallTimeout,
                 unresponsive -> services.events().accept(new Event.CardUnresponsive(index, unresponsive)),
                 limit -> lost("it has not answered for %.1f s".formatted(limit.toMillis() / 1000.0)));
-        this.lanes = new Lanes(services.events(), stallTimeout);
+        this.lanes = new Lanes(services.events(), stallTimeout, time);
         this.thread = Threads.named("card-" + index).newThread(this::run);
     }
 
@@ -167,7 +171,7 @@ public final class CardRunner {
     private void serve(Event passed) {
         try {
             while (!openAndTest()) {
-                Thread.sleep(REVIEW_PERIOD);
+                time.sleep(REVIEW_PERIOD);
                 if (closing) {
                     return;
                 }
@@ -219,11 +223,23 @@ public final class CardRunner {
             selfTestDue = false;
             watchdog.guard(this::selfTest);
         }
-        Runnable command = lanes.idle() ? inbox.poll(REVIEW_PERIOD.toNanos(), TimeUnit.NANOSECONDS) : inbox.poll();
+        Runnable command = lanes.idle() ? awaitCommand() : inbox.poll();
         watchdog.guard(command == null ? lanes::step : command);
-        if (System.nanoTime() - reviewedAt >= REVIEW_PERIOD.toNanos() && !lanes.hasUrgentWork()) {
+        if (time.nanoTime() - reviewedAt >= REVIEW_PERIOD.toNanos() && !lanes.hasUrgentWork()) {
             watchdog.guard(this::review);
         }
+    }
+
+    /** Null if a review is due first. */
+    private @Nullable Runnable awaitCommand() throws InterruptedException {
+        AtomicReference<@Nullable Runnable> command = new AtomicReference<>();
+        time.await(
+                (limit, unit) -> {
+                    command.set(inbox.poll(limit, unit));
+                    return command.get() != null;
+                },
+                REVIEW_PERIOD);
+        return command.get();
     }
 
     /** A test that finds no memory says nothing about the card. Its proofs are verified all the same. */
@@ -236,7 +252,7 @@ public final class CardRunner {
     }
 
     private void review() {
-        reviewedAt = System.nanoTime();
+        reviewedAt = time.nanoTime();
         backend().place(hints);
         keys.values().forEach(CardKey::reportMoves);
     }

@@ -4,6 +4,7 @@ import cuzk4j.engine.model.Rank;
 import cuzk4j.engine.runtime.Failures;
 import cuzk4j.engine.scheduler.Event;
 import cuzk4j.groth16.backend.Lane;
+import cuzk4j.support.TimeSource;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -48,12 +49,15 @@ final class Lanes {
     private final List<Slot> fileLoads = new ArrayList<>();
     private final Consumer<Event> events;
     private final Supplier<Duration> stallTimeout;
+    private final TimeSource time;
     private volatile Rank currentRank = Rank.LAST;
-    private long loadsSteppedAt = System.nanoTime();
+    private long loadsSteppedAt;
 
-    Lanes(Consumer<Event> events, Supplier<Duration> stallTimeout) {
+    Lanes(Consumer<Event> events, Supplier<Duration> stallTimeout, TimeSource time) {
         this.events = events;
         this.stallTimeout = stallTimeout;
+        this.time = time;
+        this.loadsSteppedAt = time.nanoTime();
     }
 
     /** The rank of the work whose step is running, for a back end that computes on the host's threads. */
@@ -78,7 +82,7 @@ final class Lanes {
             step(urgent.getFirst());
             return;
         }
-        if (!busy(bulk) || System.nanoTime() - loadsSteppedAt >= NANOS_BETWEEN_LOAD_STEPS) {
+        if (!busy(bulk) || time.nanoTime() - loadsSteppedAt >= NANOS_BETWEEN_LOAD_STEPS) {
             stepOneLoad();
         }
         if (!bulk.isEmpty()) {
@@ -108,7 +112,7 @@ final class Lanes {
                     fileLoads.add(load);
                     step(load);
                 });
-        loadsSteppedAt = System.nanoTime();
+        loadsSteppedAt = time.nanoTime();
     }
 
     /** A failure ends only this work, unless the card is lost with it. */
@@ -118,7 +122,7 @@ final class Lanes {
             if (!slot.begun) {
                 slot.begun = true;
                 slot.work.begin();
-                slot.steppedAt = System.nanoTime();
+                slot.steppedAt = time.nanoTime();
             }
             if (slot.work.step()) {
                 remove(slot);
@@ -136,7 +140,7 @@ final class Lanes {
     }
 
     private void requireProgress(Slot slot) {
-        long now = System.nanoTime();
+        long now = time.nanoTime();
         long waited = Math.min(now - slot.steppedAt, LONGEST_COUNTED_WAIT);
         slot.steppedAt = now;
         slot.stalledNanos = slot.work.waitsForDisk() ? slot.stalledNanos + waited : 0;

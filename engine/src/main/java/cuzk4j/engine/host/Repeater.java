@@ -1,36 +1,40 @@
 package cuzk4j.engine.host;
 
+import cuzk4j.support.TimeSource;
 import java.time.Duration;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
 import java.util.function.Consumer;
 
-/** Runs actions again and again. An executor alone would silently drop an action for good once it has thrown. */
+/** Runs actions again and again, even after they have thrown. Each has a thread, so one that blocks delays no other. */
 public final class Repeater implements AutoCloseable {
-    private final ScheduledExecutorService timer;
+    private final ExecutorService threads = Threads.onDemand("timer");
+    private final CountDownLatch closed = new CountDownLatch(1);
+    private final TimeSource time;
     private final Consumer<Throwable> onFailure;
 
-    /** With a thread for each action, one that blocks delays no other. */
-    public Repeater(int threads, Consumer<Throwable> onFailure) {
-        this.timer = Executors.newScheduledThreadPool(threads, Threads.named("timer"));
+    public Repeater(TimeSource time, Consumer<Throwable> onFailure) {
+        this.time = time;
         this.onFailure = onFailure;
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // The actions end with the timer.
     public void every(Duration period, Runnable action) {
-        Runnable guarded = () -> {
-            try {
-                action.run();
-            } catch (RuntimeException | Error e) {
-                onFailure.accept(e);
+        threads.execute(() -> {
+            while (closed.getCount() > 0) {
+                try {
+                    if (!time.await(closed::await, period)) {
+                        action.run();
+                    }
+                } catch (InterruptedException | RuntimeException | Error e) {
+                    onFailure.accept(e);
+                }
             }
-        };
-        timer.scheduleWithFixedDelay(guarded, period.toMillis(), period.toMillis(), TimeUnit.MILLISECONDS);
+        });
     }
 
     @Override
     public void close() {
-        Threads.finish(timer);
+        closed.countDown();
+        Threads.finish(threads);
     }
 }

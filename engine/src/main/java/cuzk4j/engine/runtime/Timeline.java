@@ -3,6 +3,7 @@ package cuzk4j.engine.runtime;
 import cuzk4j.engine.model.Span;
 import cuzk4j.engine.model.Span.Stage;
 import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.support.TimeSource;
 import java.time.Instant;
 import java.util.Map;
 
@@ -35,16 +36,19 @@ public final class Timeline {
         }
     }
 
-    private final long origin = System.nanoTime();
+    private final TimeSource time;
+    private final long origin;
     private final Listeners listeners;
 
-    public Timeline(Listeners listeners) {
+    public Timeline(Listeners listeners, TimeSource time) {
+        this.time = time;
+        this.origin = time.nanoTime();
         this.listeners = listeners;
     }
 
     /** Nanoseconds since the engine was made. */
     long now() {
-        return System.nanoTime() - origin;
+        return time.nanoTime() - origin;
     }
 
     /** When the engine was made, by the time of day as it is set now. */

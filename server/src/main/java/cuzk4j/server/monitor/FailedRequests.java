@@ -42,6 +42,7 @@ public final class FailedRequests implements AutoCloseable {
     private final @Nullable RequestFolder folder;
     private final Semaphore keptBytes;
     private final ExecutorService writer;
+    private final Duration timeout;
 
     /** The writer has exceeded the timeout, and has not caught up since. */
     private volatile boolean stalled;
@@ -53,13 +54,15 @@ public final class FailedRequests implements AutoCloseable {
                         : new RequestFolder(config.failedRequests(), config.failedRequestsBytes()),
                 config.keptRequestBytes(),
                 Executors.newSingleThreadExecutor(
-                        Thread.ofPlatform().name("failed-requests").daemon().factory()));
+                        Thread.ofPlatform().name("failed-requests").daemon().factory()),
+                WRITE_TIMEOUT);
     }
 
-    FailedRequests(@Nullable RequestFolder folder, int keptBytes, ExecutorService writer) {
+    FailedRequests(@Nullable RequestFolder folder, int keptBytes, ExecutorService writer, Duration timeout) {
         this.folder = folder;
         this.keptBytes = new Semaphore(keptBytes);
         this.writer = writer;
+        this.timeout = timeout;
     }
 
     /**
@@ -112,7 +115,7 @@ public final class FailedRequests implements AutoCloseable {
                         });
                     }
                 })
-                .orTimeout(WRITE_TIMEOUT.toNanos(), TimeUnit.NANOSECONDS)
+                .orTimeout(timeout.toNanos(), TimeUnit.NANOSECONDS)
                 .exceptionally(_ -> {
                     stalled = true;
                     var _ = onWriter(ticket, () -> stalled = false);

@@ -12,6 +12,7 @@ import cuzk4j.server.upload.CallThreads;
 import cuzk4j.server.upload.UploadGate;
 import cuzk4j.server.upload.UploadStats;
 import cuzk4j.server.upload.UploadTap;
+import cuzk4j.support.TimeSource;
 import io.grpc.BindableService;
 import io.grpc.Codec;
 import io.grpc.DecompressorRegistry;
@@ -187,9 +188,9 @@ public final class RpcServer implements AutoCloseable {
      *
      * @param failSealingCalls is run once a retry can no longer reach this process
      */
-    public void handOver(Duration limit, Runnable failSealingCalls) throws InterruptedException {
+    public void handOver(TimeSource time, Duration limit, Runnable failSealingCalls) throws InterruptedException {
         acceptor.stop();
-        Thread.sleep(GRACE);
+        time.sleep(GRACE);
         server.shutdown();
         long deadline = System.nanoTime() + limit.toNanos();
         do {

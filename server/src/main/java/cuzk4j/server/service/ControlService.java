@@ -29,7 +29,6 @@ import io.grpc.ServerServiceDefinition;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 
 /** The calls of {@code cuzk4j.v1.Control}, with which an operator sees and steers the daemon. */
 public final class ControlService implements BindableService {
@@ -124,8 +123,8 @@ public final class ControlService implements BindableService {
     private CompletableFuture<DrainResponse> drain() {
         CompletableFuture<Void> accepted = engine.drainSealing();
         health.refresh();
-        CompletableFuture<Void> uploaded = new CompletableFuture<Boolean>()
-                .completeOnTimeout(true, BALANCER_LAG.toMillis(), TimeUnit.MILLISECONDS)
+        CompletableFuture<Void> uploaded = engine.time()
+                .after(BALANCER_LAG)
                 .thenCompose(_ -> uploads.arrived())
                 .thenCompose(_ -> engine.snapshot().pause() == Pause.DRAINING ? engine.drainSealing() : accepted);
         return accepted.thenCompose(_ -> uploaded).thenApply(_ -> DrainResponse.getDefaultInstance());

@@ -11,6 +11,7 @@ import cuzk4j.protocol.RequestFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -27,7 +28,11 @@ class FailedRequestsTest {
     Path directory;
 
     private FailedRequests withMemory(int bytes) {
-        return new FailedRequests(new RequestFolder(directory, 1 << 20), bytes, writer);
+        return withMemory(bytes, Duration.ofMinutes(1));
+    }
+
+    private FailedRequests withMemory(int bytes, Duration timeout) {
+        return new FailedRequests(new RequestFolder(directory, 1 << 20), bytes, writer, timeout);
     }
 
     private static SubmitProofRequest request(ProofKind kind, String content) {
@@ -85,7 +90,7 @@ class FailedRequestsTest {
     void aStuckDiskKeepsNeitherTheReceiveBufferNorTheMemory() throws IOException {
         CompletableFuture<Void> disk = new CompletableFuture<>();
         writer.execute(disk::join);
-        try (FailedRequests requests = withMemory(1500)) {
+        try (FailedRequests requests = withMemory(1500, Duration.ofMillis(10))) {
             SubmitProofRequest large = request(ProofKind.WINDOW_POST_PARTITION, "x".repeat(2000));
             Ticket first = ticket();
             first.released().complete(null);
