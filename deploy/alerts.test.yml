@@ -43,3 +43,15 @@ tests:
       - expr: count(count by (alertname) (ALERTS{alertstate="firing"}))
         eval_time: 40m
         exp_samples: [{ labels: "{}", value: 15 }]
+
+  - name: a card is called as the log calls it
+    interval: 1m
+    input_series:
+      - { series: 'cuzk_card_up{instance="gpu1:9821", card="0"}', values: 0x2 }
+      - { series: 'cuzk_card_info{instance="gpu1:9821", card="0", label="1 (0000:3b:00.0)"}', values: 1x2 }
+    alert_rule_test:
+      - alertname: CuzkCardOut
+        eval_time: 1m
+        exp_alerts:
+          - exp_labels: { severity: critical, instance: "gpu1:9821", card: "0" }
+            exp_annotations: { summary: "Card 1 (0000:3b:00.0) of gpu1:9821 is out of service." }

@@ -56,20 +56,20 @@ groups:
         expr: cuzk_card_up == 0
         labels: { severity: critical }
         annotations:
-          summary: "Card {{ $labels.card }} of {{ $labels.instance }} is out of service."
+          summary: "Card {{ range printf `cuzk_card_info{instance=%q,card=%q}` $labels.instance $labels.card | query }}{{ .Labels.label }}{{ else }}{{ $labels.card }}{{ end }} of {{ $labels.instance }} is out of service."
 
       - alert: CuzkCardFaults
         expr: increase(cuzk_card_faults_total[1h]) > 0
         labels: { severity: warning }
         annotations:
-          summary: "Card {{ $labels.card }} of {{ $labels.instance }} gave a wrong answer or an error."
+          summary: "Card {{ range printf `cuzk_card_info{instance=%q,card=%q}` $labels.instance $labels.card | query }}{{ .Labels.label }}{{ else }}{{ $labels.card }}{{ end }} of {{ $labels.instance }} gave a wrong answer or an error."
 
       - alert: CuzkCardMemoryTaken
         expr: cuzk_card_waiting_for_memory == 1
         for: 5m
         labels: { severity: warning }
         annotations:
-          summary: "Work on {{ $labels.instance }} waits for memory that another process holds on card {{ $labels.card }}."
+          summary: "Work on {{ $labels.instance }} waits for memory that another process holds on card {{ range printf `cuzk_card_info{instance=%q,card=%q}` $labels.instance $labels.card | query }}{{ .Labels.label }}{{ else }}{{ $labels.card }}{{ end }}."
 
       - alert: CuzkPreparedKeyPassedOver
         expr: cuzk_prepared_key_passed_over == 1
