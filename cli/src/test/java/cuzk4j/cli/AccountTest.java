@@ -352,7 +352,8 @@ class AccountTest {
         Story story = ready("");
         SubmitProofRequest right = sample(SNAP, 1);
         story.client.prove(right.toBuilder().clearVanillaProofs().build());
-        story.client.prove(right.toBuilder().clearVanillaProofs().setMinerId(2000).build());
+        story.client.prove(
+                right.toBuilder().clearVanillaProofs().setMinerId(2000).build());
         String failed = "warning: A snap-update job failed in the last 30 min";
         story.is("serving", ALL, failed, failed);
 

@@ -18,6 +18,9 @@ record CallFailures(Address address, boolean tls) {
     private static final String HUNG_UP = "Network closed for unknown reason";
 
     String describe(Status status) {
+        if (status.getCode() == Status.Code.DEADLINE_EXCEEDED) {
+            return "no answer from a daemon at " + address + " in time: it hangs, or its host cannot be reached";
+        }
         Throwable cause = HUNG_UP.equals(status.getDescription()) ? new ClosedChannelException() : status.getCause();
         return cause == null
                 ? "the call to %s ended with %s: %s".formatted(address, status.getCode(), status.getDescription())

@@ -56,6 +56,7 @@ import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
@@ -153,6 +154,20 @@ public final class DaemonClient implements AutoCloseable {
                 CancelProofRequest.newBuilder().setJobId(jobId).build();
         return call(stub -> stub.withDeadlineAfter(QUERY_TIMEOUT).cancelProof(request))
                 .getWasRunning();
+    }
+
+    /** Throws unless the daemon answers in this time. A call that has no deadline would wait for ever on a frozen one. */
+    public void awaitAnswer(Duration timeout) {
+        try {
+            var _ = ProvingEngineGrpc.newBlockingStub(channel)
+                    .withDeadlineAfter(timeout)
+                    .getStatus(GetStatusRequest.getDefaultInstance());
+        } catch (StatusRuntimeException e) {
+            if (Set.of(Status.Code.DEADLINE_EXCEEDED, Status.Code.UNAVAILABLE)
+                    .contains(e.getStatus().getCode())) {
+                throw explain(e);
+            }
+        }
     }
 
     public GetStatusResponse status() {

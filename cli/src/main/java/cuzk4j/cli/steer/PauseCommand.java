@@ -1,20 +1,21 @@
 package cuzk4j.cli.steer;
 
-import cuzk4j.client.DaemonClient;
+import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(name = "pause", description = "Let sealing wait until resume, or a restart. PoSt goes on.")
-public final class PauseCommand extends SteeringCommand {
+public final class PauseCommand extends FleetCommand {
     @Option(names = "--release", description = "Also give back the cards' memory, but for WinningPoSt's.")
     private boolean release;
 
     @Override
-    void run(DaemonClient daemon) {
-        boolean already = showing("pausing", () -> daemon.pause(release));
-        out().println((already ? "sealing was paused already" : "sealing is paused")
-                + (release ? ", and the cards' memory is given back" : "")
-                + "; PoSt goes on");
+    void steer() throws IOException {
+        printEach(
+                "pausing",
+                daemon -> (daemon.pause(release) ? "sealing was paused already" : "sealing is paused")
+                        + (release ? ", and the cards' memory is given back" : "")
+                        + "; PoSt goes on");
         err().println(
                         "note: if waiting calls fill Curio's Cuzk.MaxPending, sealing attempts are refused to let its PoSts in");
     }

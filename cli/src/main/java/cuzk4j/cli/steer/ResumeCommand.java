@@ -1,12 +1,12 @@
 package cuzk4j.cli.steer;
 
-import cuzk4j.client.DaemonClient;
+import java.io.IOException;
 import picocli.CommandLine.Command;
 
 @Command(name = "resume", description = "Go on with sealing after a pause or a drain.")
-public final class ResumeCommand extends SteeringCommand {
+public final class ResumeCommand extends FleetCommand {
     @Override
-    void run(DaemonClient daemon) {
-        out().println(daemon.resume() ? "sealing goes on" : "sealing was not paused");
+    void steer() throws IOException {
+        printEach("resuming", daemon -> daemon.resume() ? "sealing goes on" : "sealing was not paused");
     }
 }

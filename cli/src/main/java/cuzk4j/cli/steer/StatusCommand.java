@@ -1,12 +1,14 @@
 package cuzk4j.cli.steer;
 
+import cuzk.control.v1.DaemonStatus;
 import cuzk4j.client.DaemonClient;
 import java.io.IOException;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(name = "status", description = "Show what a daemon is doing: the one at --addr, or else at daemon.listen.")
-public final class StatusCommand extends SteeringCommand {
+public final class StatusCommand extends FleetCommand {
     @Option(names = "--json", description = "Print it as JSON.")
     private boolean json;
 
@@ -14,14 +16,19 @@ public final class StatusCommand extends SteeringCommand {
     private boolean metrics;
 
     @Override
-    void run(DaemonClient daemon) throws IOException {
+    void steer() throws IOException {
         require(!(json && metrics), "choose one of --json and --metrics");
+        require(!(metrics && several()), "--metrics prints one daemon's: give --addr once");
         if (metrics) {
-            out().print(daemon.metrics());
+            printEach("asking", DaemonClient::metrics);
         } else if (json) {
-            printJson(daemon.daemonStatus());
+            List<Answer<DaemonStatus>> answers = ask("asking", DaemonClient::daemonStatus);
+            out().println(
+                            several()
+                                    ? AnswerJson.byHost(answers).toPrettyString()
+                                    : AnswerJson.of(answers.getFirst().value().orElseThrow()));
         } else {
-            out().print(StatusText.of(daemon.address(), daemon.account()));
+            printEach("asking", daemon -> StatusText.of(daemon.address(), daemon.account()));
         }
     }
 }

@@ -23,7 +23,7 @@ public final class RemoteOptions {
             names = {"-a", "--addr"},
             paramLabel = "ADDR",
             description = "A running daemon: HOST:PORT or unix:///PATH.")
-    private @Nullable Address address;
+    private List<Address> addresses = List.of();
 
     @Option(
             names = "--tls-ca",
@@ -37,22 +37,35 @@ public final class RemoteOptions {
     @Option(names = "--tls-key", paramLabel = "PEM", description = "For mutual TLS: this client's key.")
     private @Nullable Path key;
 
+    /** For a command that calls one daemon. */
     public Optional<Address> address() {
-        return Optional.ofNullable(address);
+        if (addresses.size() > 1) {
+            throw new ParameterException(command.commandLine(), "this command calls one daemon: give --addr once");
+        }
+        return addresses.stream().findFirst();
+    }
+
+    public List<Address> addresses() {
+        return addresses;
     }
 
     public DaemonClient connect(Address daemon) {
+        return DaemonClient.connect(daemon.toString(), tls());
+    }
+
+    /** Null for plain text. */
+    public @Nullable TlsFiles tls() {
         if (authority != null && certificate != null && key != null) {
             for (Path file : List.of(authority, certificate, key)) {
                 if (!Files.isReadable(file)) {
                     throw new CommandFailure(file + (Files.notExists(file) ? ": no such file" : ": permission denied"));
                 }
             }
-            return DaemonClient.connect(daemon.toString(), new TlsFiles(certificate, key, authority));
+            return new TlsFiles(certificate, key, authority);
         }
         if (authority != null || certificate != null || key != null) {
             throw new ParameterException(command.commandLine(), "--tls-ca, --tls-cert and --tls-key go together");
         }
-        return DaemonClient.connect(daemon.toString());
+        return null;
     }
 }
