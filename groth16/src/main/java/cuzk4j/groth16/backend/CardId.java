@@ -47,10 +47,12 @@ public record CardId(int ordinal, String pciAddress, String uuid) {
         return "%04x:%02x:%02x.0".formatted(domain, bus, device);
     }
 
-    /** Whether the two have a name in common. */
+    /** Whether the two name one card. The numbers decide if both have one, since the instances of a divided GPU share the rest. */
     public boolean matches(CardId other) {
-        return (ordinal != NO_ORDINAL && ordinal == other.ordinal)
-                || (!pciAddress.isEmpty() && pciAddress.equals(other.pciAddress))
+        if (ordinal != NO_ORDINAL && other.ordinal != NO_ORDINAL) {
+            return ordinal == other.ordinal;
+        }
+        return (!pciAddress.isEmpty() && pciAddress.equals(other.pciAddress))
                 || (!uuid.isEmpty() && uuid.equals(other.uuid));
     }
 
