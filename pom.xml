@@ -106,6 +106,11 @@
         <scope>import</scope>
       </dependency>
       <dependency>
+        <groupId>org.xerial</groupId>
+        <artifactId>sqlite-jdbc</artifactId>
+        <version>3.55.0.0</version>
+      </dependency>
+      <dependency>
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
         <version>4.7.7</version>
@@ -175,8 +180,12 @@
           <systemPropertyVariables>
             <cuzk4j.root>${maven.multiModuleProjectDirectory}</cuzk4j.root>
           </systemPropertyVariables>
+          <!-- The daemons that tests start keep their history out of the user's. -->
+          <environmentVariables>
+            <XDG_STATE_HOME>${project.build.directory}/state</XDG_STATE_HOME>
+          </environmentVariables>
           <!-- Tests speak only to their own servers, and at the log level that they choose. -->
-          <excludedEnvironmentVariables>http_proxy,https_proxy,HTTPS_PROXY,all_proxy,ALL_PROXY,IPFS_GATEWAY,RUST_LOG</excludedEnvironmentVariables>
+          <excludedEnvironmentVariables>http_proxy,https_proxy,HTTPS_PROXY,all_proxy,ALL_PROXY,IPFS_GATEWAY,RUST_LOG,STATE_DIRECTORY</excludedEnvironmentVariables>
         </configuration>
       </plugin>
       <!-- dependency:analyze-only fails for a library that a module imports without declaring it. -->

@@ -21,6 +21,10 @@
       <artifactId>slf4j-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+    </dependency>
+    <dependency>
       <groupId>cuzk4j</groupId>
       <artifactId>groth16</artifactId>
       <version>${project.version}</version>

@@ -27,6 +27,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -128,7 +129,7 @@ final class Story implements AutoCloseable {
                 .containsExactly(jobs);
         String table = run("jobs").succeeded();
         Stream.of(jobs).forEach(job -> assertThat(table).containsPattern(job.replace(" ", " .* ")));
-        for (Outcome each : Outcome.values()) {
+        for (Outcome each : EnumSet.complementOf(EnumSet.of(Outcome.INTERRUPTED))) {
             String outcome = Names.of(each);
             long count = Stream.of(jobs).filter(job -> job.endsWith(outcome)).count();
             assertThat(metric("cuzk_requests_total.*" + outcome)).as(outcome).isEqualTo(count);

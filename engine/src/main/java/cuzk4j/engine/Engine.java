@@ -2,6 +2,7 @@ package cuzk4j.engine;
 
 import cuzk4j.engine.card.CardRunner;
 import cuzk4j.engine.history.JobHistory;
+import cuzk4j.engine.history.SearchResult;
 import cuzk4j.engine.host.Repeater;
 import cuzk4j.engine.host.Threads;
 import cuzk4j.engine.host.WorkerPool;
@@ -13,7 +14,6 @@ import cuzk4j.engine.model.Evicted;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Health;
 import cuzk4j.engine.model.JobLabel;
-import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Preloaded;
 import cuzk4j.engine.model.Priority;
 import cuzk4j.engine.model.Problem;
@@ -43,6 +43,9 @@ import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.groth16.backend.BackendInfo;
 import cuzk4j.support.TimeSource;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -71,7 +74,7 @@ public final class Engine implements AutoCloseable {
 
     private final Listeners listeners = new Listeners();
     private final ExecutorService background = Threads.onDemand("background");
-    private final JobHistory history = new JobHistory();
+    private final JobHistory history = new JobHistory(this::config, InstantSource.system());
     private final List<Supplier<List<Problem>>> problemSources = new CopyOnWriteArrayList<>();
     private final TimeSource time;
     private final Repeater timer;
@@ -99,7 +102,8 @@ public final class Engine implements AutoCloseable {
         timeline = new Timeline(listeners, time);
         Registry registry = new Registry();
         Parameters parameters = new Parameters(store, this::config);
-        Scheduler scheduler = new Scheduler(config, specs);
+        // A job's number is its serial in the history. They are used up far more slowly than microseconds pass.
+        Scheduler scheduler = new Scheduler(config, specs, ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now()));
         pool = new WorkerPool(config.threads());
         replies = new Replies(listeners, registry, history);
         locked = new LockedScheduler(scheduler, timeline, registry, replies, this::route);
@@ -176,8 +180,7 @@ public final class Engine implements AutoCloseable {
     /** Records a request that ended before it could be submitted, as when its upload is refused. */
     public void notAccepted(String requestId, ProofKind kind, Failure failure) {
         JobLabel label = new JobLabel(requestId, 0, OptionalLong.empty(), OptionalInt.empty());
-        JobResult result = JobResult.notAccepted(requestId.isEmpty() ? "upload" : requestId, label, kind, failure);
-        locked.post(new Event.NotAccepted(result));
+        locked.post(new Event.NotAccepted(requestId.isEmpty() ? "upload" : requestId, label, kind, failure));
     }
 
     /** Waits for a job by its id; empty if the id is unknown or its result is no longer kept. */
@@ -254,6 +257,11 @@ public final class Engine implements AutoCloseable {
         return history;
     }
 
+    /** Finds unfinished and ended jobs. */
+    public CompletableFuture<SearchResult> search(SearchResult.Request request) {
+        return history.search(request, snapshot().jobs());
+    }
+
     /** The part of the {@link #snapshot} that a health check needs. */
     public Health health() {
         Readings readings = readings(Map.of(), Map.of());
@@ -293,6 +301,7 @@ public final class Engine implements AutoCloseable {
         pool.close();
         background.shutdown();
         listeners.close();
+        history.close();
     }
 
     private static List<CircuitId> servedCircuits(List<CardSpec> specs) {
@@ -303,7 +312,7 @@ public final class Engine implements AutoCloseable {
 
     private Readings readings(Map<Integer, BackendInfo> devices, Map<Long, Double> loadProgress) {
         Availability files = watch.availability();
-        List<Problem> problems = new ArrayList<>();
+        List<Problem> problems = new ArrayList<>(history.problems());
         if (files.hostProblem() != null) {
             problems.add(new Problem(
                     Problem.Severity.BLOCKING,

@@ -14,7 +14,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import cuzk4j.engine.fake.FakeCard;
 import cuzk4j.engine.fake.FakeCard.Work;
 import cuzk4j.engine.fake.FakeParameters;
-import cuzk4j.engine.history.JobQuery;
 import cuzk4j.engine.model.CardSpec;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Failure.Cause;
@@ -219,12 +218,7 @@ class ProvingTest {
             Failure failure = failure(ticket);
             assertThat(failure.cause()).isEqualTo(Cause.INPUT);
             assertThat(failure.damagedSectors()).containsExactly(1L);
-            assertThat(rig.engine
-                            .history()
-                            .find(JobQuery.ALL.withOutcomes(Set.of(Outcome.FAILED)), 1)
-                            .getFirst()
-                            .result()
-                            .failure())
+            assertThat(rig.engine.history().failures().getFirst().result().failure())
                     .isEqualTo(failure);
             // The sums may have begun, since they follow a witness that is still being written.
             assertThat(card.count(Work.QUOTIENT)).isZero();

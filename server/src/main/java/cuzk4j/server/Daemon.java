@@ -16,8 +16,10 @@ import cuzk4j.server.service.TraceService;
 import cuzk4j.server.socket.Endpoints;
 import cuzk4j.server.socket.Systemd;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -80,12 +82,13 @@ public final class Daemon implements AutoCloseable {
     }
 
     /**
-     * Starts a daemon inside this process, and returns as soon as it listens.
+     * Starts a daemon inside this process, and returns as soon as it listens. Its history has a file only if
+     * {@code history.directory} is set.
      *
      * @param engines makes the engine, not yet started, once the address is ours; the daemon closes it
      */
     public static Daemon start(Config config, Supplier<Engine> engines) throws IOException {
-        return start(config, Endpoints.open(config.listen(), true, Systemd.ABSENT), engines);
+        return start(config, Endpoints.open(config.listen(), true, Systemd.ABSENT), config.historyDirectory(), engines);
     }
 
     /**
@@ -98,12 +101,16 @@ public final class Daemon implements AutoCloseable {
         return new DaemonProcess().run(config, engines);
     }
 
-    static Daemon start(Config config, Endpoints endpoints, Supplier<Engine> engines) throws IOException {
+    static Daemon start(Config config, Endpoints endpoints, Optional<Path> history, Supplier<Engine> engines)
+            throws IOException {
         RpcServer server = RpcServer.start(endpoints, config.transport());
         Engine engine = null;
         Monitor monitor = null;
         try {
             engine = engines.get();
+            history.map(directory ->
+                            HistoryPlace.file(directory, server.addresses().getFirst()))
+                    .ifPresent(engine.history()::keepIn);
             monitor = new Monitor(config, engine, server.uploads());
             return new Daemon(config, endpoints, server, engine, monitor);
         } catch (RuntimeException | Error e) {

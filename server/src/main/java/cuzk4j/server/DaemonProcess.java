@@ -13,7 +13,9 @@ import cuzk4j.server.socket.ListeningSocket;
 import cuzk4j.server.socket.Systemd;
 import io.grpc.StatusRuntimeException;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -45,7 +47,8 @@ final class DaemonProcess {
         try {
             config.notes().forEach(note -> (note.warning() ? LOG.atWarn() : LOG.atInfo()).log(note.text()));
             warnOfLargeHeap(config.engine());
-            status = serveUntilStopped(Daemon.start(config, listen(config), engines), errors);
+            Path history = config.historyDirectory().orElseGet(() -> HistoryPlace.directory(System::getenv));
+            status = serveUntilStopped(Daemon.start(config, listen(config), Optional.of(history), engines), errors);
             LOG.info("stopped");
             return status;
         } finally {

@@ -23,10 +23,13 @@ public final class Units {
         return seconds < 1 ? figure(seconds * 1000) + " ms" : figure(seconds) + " s";
     }
 
-    /** A time that may be hours, to about two digits. */
+    /** A time that may be days, to about two digits. */
     public static String span(double seconds) {
         if (seconds < 99.5) {
             return Math.round(seconds) + " s";
+        }
+        if (seconds >= 48 * 3600) {
+            return String.format(Locale.ROOT, "%.1f days", seconds / 86_400);
         }
         return seconds < 99.5 * 60
                 ? Math.round(seconds / 60) + " min"

@@ -1,6 +1,7 @@
 package cuzk4j.bench.rig;
 
 import cuzk4j.client.DaemonException;
+import cuzk4j.command.files.Directories;
 import cuzk4j.command.options.DaemonOptions;
 import cuzk4j.command.session.Session;
 import cuzk4j.command.terminal.CommandFailure;
@@ -21,8 +22,10 @@ public final class ServedDaemon implements AutoCloseable {
     private final Process shell;
 
     private ServedDaemon(String command) throws IOException {
-        shell = new ProcessBuilder("sh", "-c", command)
-                .redirectOutput(Redirect.DISCARD)
+        ProcessBuilder builder = new ProcessBuilder("sh", "-c", command);
+        // Made-up sectors do not belong in the user's history.
+        builder.environment().put("STATE_DIRECTORY", Directories.scratch().toString());
+        shell = builder.redirectOutput(Redirect.DISCARD)
                 .redirectError(Redirect.INHERIT)
                 .start();
         // An interrupted bench must not leave a daemon on the card.

@@ -1,12 +1,15 @@
 package cuzk4j.cli.steer;
 
 import cuzk.control.v1.JobReport;
+import cuzk.control.v1.JobSummary;
 import cuzk4j.command.terminal.Table;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.server.wire.Messages;
 import cuzk4j.support.Units;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Jobs, one to a line. The reason is last, so that it is never cut. */
 final class JobTable {
@@ -15,19 +18,22 @@ final class JobTable {
     private JobTable() {}
 
     static Table of(List<JobReport> jobs) {
-        Table table = new Table().row("JOB", "KIND", "MINER", "SECTOR", "STATE", "PROGRESS", "AGE", "END", "REASON");
+        Table table = new Table()
+                .row("JOB", "KIND", "MINER", "SECTOR", "STATE", "PROGRESS", "AGE", "END", "CARD TIME", "REASON");
         for (JobReport job : jobs) {
             boolean ended = job.getState() != JobReport.State.WAITING && job.getState() != JobReport.State.RUNNING;
+            boolean timed = ended && job.getState() != JobReport.State.INTERRUPTED;
             table.row(
                     name(job),
                     kind(job.getKindValue()),
-                    job.getMinerId() == 0 ? NONE : "f0" + Long.toUnsignedString(job.getMinerId()),
+                    miner(job.getMinerId()),
                     job.hasSectorNumber() ? Long.toUnsignedString(job.getSectorNumber()) : NONE,
                     job.getState().name().toLowerCase(Locale.ROOT),
                     ended ? NONE : (int) (100 * job.getProgress()) + "%",
                     Units.span(job.getAgeSeconds()),
-                    ended ? Units.span(job.getEndedSecondsAgo()) + " ago" : expectedEnd(job),
-                    ended ? job.getFailure() : obstacle(job.getWaitingFor()));
+                    timed ? Units.span(job.getEndedSecondsAgo()) + " ago" : expectedEnd(job),
+                    timed ? Units.seconds(job.getTimes().getCard()) : NONE,
+                    reason(job));
         }
         return table;
     }
@@ -39,16 +45,27 @@ final class JobTable {
                 : job.getJobId() + " (" + job.getRequestId() + ")";
     }
 
-    private static String obstacle(JobReport.Wait wait) {
-        return switch (wait) {
-            case NOTHING, UNRECOGNIZED -> "";
-            case TURN -> "other jobs are ahead";
-            case PAUSE -> "sealing is paused, or the daemon drained";
-            case PARAMETERS -> "its parameters are being loaded";
-            case CIRCUIT -> "its circuit is unavailable for now";
-            case CARD_MEMORY -> "another program holds the card's memory";
-            case DIAGNOSIS -> "its proofs were wrong, and the parameter file is being checked";
-        };
+    static Table summary(List<JobSummary> totals) {
+        Table table = new Table().row("MINER", "KIND", "JOBS", "COMPLETED", "FAILED", "CARD TIME");
+        totals.forEach(total -> table.row(
+                miner(total.getMinerId()),
+                kind(total.getKindValue()),
+                Long.toString(total.getJobs()),
+                Long.toString(total.getCompleted()),
+                Long.toString(total.getFailed()),
+                Units.span(total.getCardSeconds())));
+        return table;
+    }
+
+    private static String miner(long id) {
+        return id == 0 ? NONE : "f0" + Long.toUnsignedString(id);
+    }
+
+    private static String reason(JobReport job) {
+        String joined = job.getJoinedIdsCount() == 0 ? "" : "joined by " + String.join(", ", job.getJoinedIdsList());
+        return Stream.of(job.getFailure(), job.getWaitingReason(), joined)
+                .filter(part -> !part.isEmpty())
+                .collect(Collectors.joining("; "));
     }
 
     private static String expectedEnd(JobReport job) {

@@ -57,7 +57,7 @@ final class StatusText {
                                         total(KindReport::getRetries),
                                         total(KindReport::getCancelled),
                                         total(KindReport::getRefused)))
-                .row("sealing", Math.round(status.getSectorsPerDay()) + " sectors a day")
+                .row("sealing", sealed(status))
                 .row(
                         "memory",
                         "%s of a budget of %s (%s)"
@@ -174,5 +174,14 @@ final class StatusText {
                         + JobTable.of(status.getFailuresList().stream()
                                 .limit(FAILURES_SHOWN)
                                 .toList());
+    }
+
+    /** An older daemon states no time, and scales its count up to a day. */
+    private static String sealed(DaemonStatus status) {
+        long sectors = Math.round(status.getSectorsPerDay());
+        double seconds = status.getSectorsCountedSeconds();
+        return sectors
+                + (sectors == 1 ? " sector " : " sectors ")
+                + (seconds == 0 ? "a day" : "in the last " + Units.span(seconds));
     }
 }

@@ -63,6 +63,7 @@ public final class Session implements AutoCloseable {
                 "daemon.tls_client_ca", "",
                 "logging.trace_file", "",
                 "logging.failed_requests", "",
+                "history.directory", "",
                 "srs.preload", "[]");
     }
 

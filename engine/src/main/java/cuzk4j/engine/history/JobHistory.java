@@ -1,120 +1,186 @@
 package cuzk4j.engine.history;
 
-import static java.util.stream.Collectors.counting;
-import static java.util.stream.Collectors.groupingBy;
-
-import cuzk4j.engine.model.Failure;
+import cuzk4j.engine.host.Threads;
+import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.JobResult;
-import cuzk4j.engine.model.Outcome;
+import cuzk4j.engine.model.Problem;
+import cuzk4j.engine.model.Snapshot;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
+import java.time.InstantSource;
+import java.time.temporal.ChronoUnit;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.SortedMap;
-import java.util.TreeMap;
-import java.util.function.Consumer;
-import java.util.stream.Stream;
+import java.util.Set;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.sqlite.ProgressHandler;
 
 /**
- * How each request ended, as far back as a fixed amount of memory allows. Every list of ended jobs comes from here. Any
- * thread may call it.
+ * Every request, from its arrival on. Every list of jobs comes from here. Any thread may call it, and no method but
+ * {@link #close} waits for the file. Until it is given a file, it has only the latest jobs.
  */
-public final class JobHistory {
-    /** About 25,000 PoReps with Curio's ids: more than a day of a card's work. */
-    private static final long MOST_BYTES = 24 << 20;
+public final class JobHistory implements AutoCloseable {
+    /** After this, a search answers with what is in memory. */
+    private static final Duration SEARCH_TIME = Duration.ofSeconds(10);
 
-    /** Failed jobs that fall out of that are kept in this much more. */
-    private static final long OLD_FAILURE_BYTES = 1 << 20;
+    private static final int SEARCH_THREADS = 2;
+    private static final int WAITING_SEARCHES = 32;
+    private static final int STEPS_BETWEEN_CHECKS = 100_000;
 
-    private static final int FIXED_BYTES = 550;
-    private static final int PARTITION_BYTES = 36;
-    private static final int SECTOR_BYTES = 24;
+    private final JobBuffer buffer = new JobBuffer();
+    private final Supplier<EngineConfig> config;
+    private final InstantSource clock;
+    private final ExecutorService searches = new ThreadPoolExecutor(
+            SEARCH_THREADS,
+            SEARCH_THREADS,
+            0,
+            TimeUnit.SECONDS,
+            new ArrayBlockingQueue<>(WAITING_SEARCHES),
+            Threads.named("history-search"));
+    private volatile @Nullable HistoryWriter writer;
+
+    public JobHistory(Supplier<EngineConfig> config, InstantSource clock) {
+        this.config = config;
+        this.clock = clock;
+    }
+
+    /** Keeps the jobs in this file, which is made or opened in the background. Call it once. */
+    public void keepIn(Path file) {
+        HistoryWriter started = new HistoryWriter(file.toAbsolutePath(), buffer, config, clock);
+        started.start();
+        writer = started;
+    }
+
+    /** Takes how a job ended or, on its arrival, {@link JobResult#interrupted}. */
+    public void record(JobResult result) {
+        buffer.put(new ListedJob.Ended(
+                clock.instant().truncatedTo(ChronoUnit.MICROS), List.of(result.jobId()), result.withoutProof()));
+        wakeWriter();
+    }
+
+    /** A caller has got a job, or its kept proof, under this id. */
+    public void joined(long serial, String id) {
+        buffer.join(serial, id);
+        wakeWriter();
+    }
+
+    /** The last jobs that ended in this process, newest first. */
+    public List<ListedJob.Ended> latest() {
+        return buffer.latest();
+    }
+
+    /** The last jobs that failed in this process, newest first. */
+    public List<ListedJob.Ended> failures() {
+        return buffer.failures();
+    }
+
+    public List<Problem> problems() {
+        HistoryWriter now = writer;
+        return now == null ? List.of() : now.problems();
+    }
 
     /**
-     * An ended job, without its proof.
+     * If the file cannot be searched in time, the result says so, and has the jobs that are in memory.
      *
-     * @param serial rises from job to job, and tells those with one id apart
+     * @param queue the engine's unfinished jobs
      */
-    public record Entry(long serial, Instant ended, JobResult result) {
-        public Duration ago() {
-            Duration ago = Duration.between(ended, Instant.now());
-            return ago.isNegative() ? Duration.ZERO : ago;
+    public CompletableFuture<SearchResult> search(SearchResult.Request request, List<Snapshot.JobStatus> queue) {
+        HistoryWriter now = writer;
+        if (now == null) {
+            return CompletableFuture.completedFuture(find(request, queue, buffer.all()));
+        }
+        CompletableFuture<SearchResult> found = new CompletableFuture<>();
+        try {
+            searches.execute(() -> {
+                try {
+                    if (!found.isDone()) {
+                        found.complete(searchFile(now, request, queue, found));
+                    }
+                } catch (IOException | SQLException | RuntimeException | LinkageError e) {
+                    if (Sqlite.isDamage(e)) {
+                        now.reportDamage();
+                    }
+                    found.completeExceptionally(e);
+                }
+            });
+        } catch (RejectedExecutionException _) {
+            found.completeExceptionally(new IOException("too many searches are waiting"));
+        }
+        return found.orTimeout(SEARCH_TIME.toMillis(), TimeUnit.MILLISECONDS)
+                .exceptionally(e -> find(request, queue, buffer.all()).lacking(Sqlite.cause(e)));
+    }
+
+    /** Writes the last jobs, if the disk takes them soon. */
+    @Override
+    public void close() {
+        searches.shutdown();
+        HistoryWriter now = writer;
+        if (now != null) {
+            now.stop();
         }
     }
 
-    /** Entries within a number of bytes, newest first. */
-    private static final class Ring {
-        final Deque<Entry> entries = new ArrayDeque<>();
-        private long freeBytes;
-
-        Ring(long bytes) {
-            freeBytes = bytes;
+    private SearchResult searchFile(
+            HistoryWriter owner,
+            SearchResult.Request request,
+            List<Snapshot.JobStatus> queue,
+            CompletableFuture<?> answer)
+            throws IOException, SQLException {
+        owner.requireOwnFile();
+        if (Files.notExists(owner.path()) && owner.problems().isEmpty()) {
+            return find(request, queue, buffer.all());
         }
+        try (Sqlite file = new Sqlite(owner.path(), true)) {
+            ProgressHandler.setHandler(file.connection, STEPS_BETWEEN_CHECKS, new ProgressHandler() {
+                @Override
+                protected int progress() {
+                    return answer.isDone() ? 1 : 0;
+                }
+            });
+            file.run("BEGIN");
+            JobBuffer.View memory;
+            synchronized (owner.handOver) {
+                // The first read fixes what the transaction sees.
+                if (!file.hasTables()) {
+                    return find(request, queue, buffer.all());
+                }
+                memory = buffer.beyondFile();
+            }
+            SearchResult found = find(request, queue, memory);
+            Set<Long> outdated = new HashSet<>(memory.unfinished().keySet());
+            memory.ended().forEach(job -> outdated.add(job.serial()));
+            FileSearch.run(file, outdated, found);
+            return found;
+        }
+    }
 
-        void add(Entry entry, Consumer<Entry> dropped) {
-            entries.addFirst(entry);
-            freeBytes -= bytes(entry.result());
-            while (freeBytes < 0) {
-                Entry oldest = entries.removeLast();
-                freeBytes += bytes(oldest.result());
-                dropped.accept(oldest);
+    /** A job of the queue that has ended since is listed as ended. */
+    private SearchResult find(SearchResult.Request request, List<Snapshot.JobStatus> queue, JobBuffer.View memory) {
+        SearchResult found = new SearchResult(request, clock.instant());
+        for (Snapshot.JobStatus job : queue) {
+            ListedJob.Ended arrival = memory.unfinished().get(job.serial());
+            if (arrival != null) {
+                found.offer(new ListedJob.Unfinished(job, arrival.ids(), arrival.arrived()));
             }
         }
+        memory.ended().forEach(found::offer);
+        return found;
     }
 
-    private final Ring recent = new Ring(MOST_BYTES);
-    private final Ring oldFailures = new Ring(OLD_FAILURE_BYTES);
-    private long serial;
-
-    /** Must not block: it is called under the scheduler's lock, before the job's callers are answered. */
-    public synchronized void add(JobResult result) {
-        recent.add(new Entry(++serial, Instant.now(), result.withoutProof()), old -> {
-            if (old.result().outcome() == Outcome.FAILED) {
-                oldFailures.add(old, _ -> {});
-            }
-        });
-    }
-
-    /** Newest first. */
-    public List<Entry> find(JobQuery query, int limit) {
-        return matching(query).limit(limit).toList();
-    }
-
-    /** How many jobs match, by the start of the interval in which they ended, and by outcome. */
-    public SortedMap<Instant, Map<Outcome, Long>> count(JobQuery query, Duration interval) {
-        long seconds = interval.toSeconds();
-        return matching(query)
-                .collect(groupingBy(
-                        entry -> Instant.ofEpochSecond(entry.ended().getEpochSecond() / seconds * seconds),
-                        TreeMap::new,
-                        groupingBy(entry -> entry.result().outcome(), counting())));
-    }
-
-    public long count(JobQuery query) {
-        return matching(query).count();
-    }
-
-    /** Searches a copy, so that {@link #add} never waits for a search. */
-    private Stream<Entry> matching(JobQuery query) {
-        List<Entry> all;
-        synchronized (this) {
-            all = new ArrayList<>(recent.entries);
-            all.addAll(oldFailures.entries);
+    private void wakeWriter() {
+        HistoryWriter now = writer;
+        if (now != null) {
+            now.wake();
         }
-        return all.stream().filter(entry -> query.matches(entry.result()));
-    }
-
-    private static long bytes(JobResult result) {
-        Failure failure = result.failure();
-        long text = result.jobId().length()
-                + result.subject().requestId().length()
-                + (failure == null ? 0L : failure.message().length());
-        return FIXED_BYTES
-                + 2 * text
-                + (long) PARTITION_BYTES * result.partitions().size()
-                + (long) SECTOR_BYTES * result.damagedSectors().size();
     }
 }

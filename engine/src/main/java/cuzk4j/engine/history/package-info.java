@@ -1,2 +1,5 @@
-/** The jobs that have ended, and how to find them. Start at {@link cuzk4j.engine.history.JobHistory}. */
+/**
+ * Every job that came, kept in SQLite, and how to find it. Start at {@link cuzk4j.engine.history.JobHistory}, and at
+ * {@link cuzk4j.engine.history.JobQuery} for what a search means.
+ */
 package cuzk4j.engine.history;

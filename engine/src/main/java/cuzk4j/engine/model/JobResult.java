@@ -11,12 +11,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a job ended.
  *
+ * @param serial tells attempts with one id apart, also across restarts
  * @param circuit null if the request was never decoded
  * @param proof the verified proofs of all partitions in order, or empty after a failure; do not modify it
  * @param failure null if the job completed
  * @param retries how often a partition had to be made again
  */
 public record JobResult(
+        long serial,
         String jobId,
         JobLabel subject,
         ProofKind kind,
@@ -51,18 +53,27 @@ public record JobResult(
     }
 
     /** The end of a request that never became a job. */
-    public static JobResult notAccepted(String id, JobLabel label, ProofKind kind, Failure failure) {
+    public static JobResult notAccepted(long serial, String id, JobLabel label, ProofKind kind, Failure failure) {
         Outcome outcome = failure.cause() == Failure.Cause.CANCELLED ? Outcome.CANCELLED : Outcome.REFUSED;
-        return new JobResult(id, label, kind, null, outcome, NO_PROOF, failure, 0, Timings.NONE, List.of());
+        return new JobResult(serial, id, label, kind, null, outcome, NO_PROOF, failure, 0, Timings.NONE, List.of());
+    }
+
+    /** What is known of a job whose end is never heard of. */
+    public static JobResult interrupted(long serial, String id, JobLabel label, ProofKind kind) {
+        Failure failure = new Failure(Failure.Cause.SHUTDOWN, "the daemon died before it recorded this job's end");
+        return new JobResult(
+                serial, id, label, kind, null, Outcome.INTERRUPTED, NO_PROOF, failure, 0, Timings.NONE, List.of());
     }
 
     /** The same result for a caller who knows the job by another id. */
     public JobResult named(String otherId) {
-        return new JobResult(otherId, subject, kind, circuit, outcome, proof, failure, retries, timings, partitions);
+        return new JobResult(
+                serial, otherId, subject, kind, circuit, outcome, proof, failure, retries, timings, partitions);
     }
 
     public JobResult withoutProof() {
-        return new JobResult(jobId, subject, kind, circuit, outcome, NO_PROOF, failure, retries, timings, partitions);
+        return new JobResult(
+                serial, jobId, subject, kind, circuit, outcome, NO_PROOF, failure, retries, timings, partitions);
     }
 
     /** The sectors whose vanilla proofs were wrong. */

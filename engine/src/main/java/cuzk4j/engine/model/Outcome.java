@@ -10,7 +10,9 @@ public enum Outcome {
     /** An operator cancelled it, or its caller left. */
     CANCELLED,
     /** The daemon turned it away, or stopped before its end. That says nothing against a card or a file. */
-    REFUSED;
+    REFUSED,
+    /** The daemon died first. Only the history of an earlier process has such jobs. */
+    INTERRUPTED;
 
     /** For a job that was accepted. */
     public static Outcome of(@Nullable Failure failure) {

@@ -48,6 +48,11 @@ public final class Setting<T> {
     public static final Setting<Duration> RESULT_LIFETIME = new Setting<>(Duration.ofHours(1));
     public static final Setting<Integer> MAX_KEPT_RESULTS = new Setting<>(4096);
 
+    /** How long the history keeps a job, and how large its files may be. The oldest jobs go first. */
+    public static final Setting<Duration> HISTORY_RETENTION = new Setting<>(Duration.ofDays(90));
+
+    public static final Setting<Long> HISTORY_BYTES = new Setting<>(2L << 30);
+
     /** Circuits to load before the engine is ready. */
     public static final Setting<List<CircuitId>> PRELOAD = new Setting<>(List.of());
 

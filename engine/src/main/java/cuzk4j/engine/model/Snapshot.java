@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  * @param jobs the unfinished jobs, in the order in which they are served
  * @param unavailable the circuits that cannot be served, each with the reason
  * @param passedOver the circuits whose prepared key is not used because something is wrong with it, each with the reason
- * @param sectorsPerDay the sealing jobs completed in the last 24 hours, scaled up to a day if the uptime is shorter
  */
 public record Snapshot(
         Phase phase,
@@ -35,7 +34,10 @@ public record Snapshot(
         Map<CircuitId, String> unavailable,
         Map<CircuitId, String> passedOver,
         Pause pause,
-        double sectorsPerDay) {
+        Sealed sealed) {
+
+    /** The sealing jobs that were completed in the last 24 hours, or since the start if that is less. */
+    public record Sealed(long sectors, Duration within) {}
 
     public enum Phase {
         STARTING,
@@ -168,6 +170,7 @@ public record Snapshot(
      * @param expectedIn the time to its proof, at the pace of earlier jobs; null if that is not known
      */
     public record JobStatus(
+            long serial,
             String jobId,
             JobLabel subject,
             ProofKind kind,

@@ -6,6 +6,7 @@ import java.util.Map;
 /**
  * One bar of the timeline. Times are nanoseconds since the engine was made.
  *
+ * @param serial the job's {@link JobResult#serial}; 0 for {@link Stage#LOAD}
  * @param jobId for {@link Stage#LOAD}, the circuit id
  * @param partition {@link #NONE} for a stage of the whole job
  * @param card an index into {@link Snapshot#cards()}, or {@link #NONE} on the host
@@ -15,6 +16,7 @@ import java.util.Map;
  */
 public record Span(
         Stage stage,
+        long serial,
         String jobId,
         ProofKind kind,
         int partition,
@@ -46,6 +48,6 @@ public record Span(
 
     /** This span, ended. */
     public Span until(long end, Map<String, Long> device) {
-        return new Span(stage, jobId, kind, partition, card, startNanos, end, shared, device);
+        return new Span(stage, serial, jobId, kind, partition, card, startNanos, end, shared, device);
     }
 }

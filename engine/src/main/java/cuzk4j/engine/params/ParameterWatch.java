@@ -73,7 +73,12 @@ public final class ParameterWatch implements EngineListener, AutoCloseable {
     public Availability availability() {
         Availability last = availability;
         return new Availability(
-                last.watched(), last.problems(), last.damaged(), last.remedies(), parameters.rejections(), last.hostProblem());
+                last.watched(),
+                last.problems(),
+                last.damaged(),
+                last.remedies(),
+                parameters.rejections(),
+                last.hostProblem());
     }
 
     @Override
@@ -112,7 +117,8 @@ public final class ParameterWatch implements EngineListener, AutoCloseable {
             if (last.hostProblem() == null) {
                 LOG.error("{}", e.getMessage());
             }
-            availability = new Availability(last.watched(), last.problems(), last.damaged(), last.remedies(), Map.of(), e.getMessage());
+            availability = new Availability(
+                    last.watched(), last.problems(), last.damaged(), last.remedies(), Map.of(), e.getMessage());
             usable.clear(); // Afterwards every circuit counts as arrived, so that what has failed meanwhile is tried
             // at once.
             return new Changes(List.of(), List.of());

@@ -142,7 +142,8 @@ public final class Parameters {
     /** What to do about a file that is missing or wrong. */
     String remedy(CircuitId circuit) {
         Optional<Path> file = base.locate(circuit);
-        Path directory = file.map(found -> found.resolveSibling("")).orElse(base.directories().getFirst());
+        Path directory = file.map(found -> found.resolveSibling(""))
+                .orElse(base.directories().getFirst());
         String first = arriving(circuit)
                 ? "A download is under way. If it has stopped, run"
                 : file.filter(found -> !Files.isReadable(found)).isPresent()

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A job's data: first its request, then its statement and what has been computed for each partition. */
 public final class JobWork {
+    final long serial;
     final String id;
     final ProofKind kind;
     final boolean warmUp;
@@ -31,7 +32,8 @@ public final class JobWork {
     private volatile @Nullable Statement statement;
     private volatile boolean ended;
 
-    JobWork(String id, ProofRequest request, boolean warmUp) {
+    JobWork(long serial, String id, ProofRequest request, boolean warmUp) {
+        this.serial = serial;
         this.id = id;
         this.kind = request.kind();
         this.request = request;

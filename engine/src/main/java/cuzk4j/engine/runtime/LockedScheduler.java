@@ -69,14 +69,22 @@ public final class LockedScheduler {
             String requestId, Priority priority, ProofRequest request, Submission.Origin origin, long connection) {
         String digest = HexFormat.of().formatHex(request.contentDigest());
         Submission submission = new Submission(
-                JobLabel.of(requestId, request), digest, Target.of(request, digest), request.kind(), priority, request.bytes(), origin, connection);
+                JobLabel.of(requestId, request),
+                digest,
+                Target.of(request, digest),
+                request.kind(),
+                priority,
+                request.bytes(),
+                origin,
+                connection);
         return ask(_ -> {
             Admission admission = scheduler.submit(submission);
             if (admission.newJob().isEmpty()) {
                 return ticket(admission, NOT_NEEDED);
             }
-            JobWork job = new JobWork(admission.jobId(), request, origin == Submission.Origin.WARM_UP);
-            registry.addJob(admission.newJob().getAsLong(), job);
+            long serial = admission.newJob().getAsLong();
+            JobWork job = new JobWork(serial, admission.jobId(), request, origin == Submission.Origin.WARM_UP);
+            registry.addJob(serial, job);
             return ticket(admission, job.released);
         });
     }

@@ -62,6 +62,8 @@ public final class Replies {
     public void accept(Command.Notice notice) {
         switch (notice) {
             case Command.Answer answer -> complete(tickets.remove(answer.ticket()), answer.result());
+            case Command.Arrived arrived -> history.record(arrived.interrupted());
+            case Command.Joined joined -> history.joined(joined.job(), joined.id());
             case Command.JobEnded ended -> jobEnded(registry.removeJob(ended.job()), ended.result());
             case Command.Refused refused -> record(refused.result());
             case Command.PreloadDone done -> complete(preloads.remove(done.request()), done.answer());
@@ -102,7 +104,7 @@ public final class Replies {
     }
 
     private void record(JobResult result) {
-        history.add(result);
+        history.record(result);
         log(result);
     }
 
@@ -114,7 +116,7 @@ public final class Replies {
         switch (result.outcome()) {
             case COMPLETED ->
                 LOG.info("{} completed in {} ms", job, result.timings().total().toMillis());
-            case FAILED -> LOG.warn("{} failed: {}", job, reason);
+            case FAILED, INTERRUPTED -> LOG.warn("{} failed: {}", job, reason);
             case REFUSED -> LOG.warn("{} was refused: {}", job, reason);
             case CANCELLED ->
                 (KindPolicy.of(result.kind()).deadline() ? LOG.atWarn() : LOG.atInfo()).log("{} was {}", job, reason);

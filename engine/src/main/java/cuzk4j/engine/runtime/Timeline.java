@@ -62,12 +62,15 @@ public final class Timeline {
 
     public Open onCard(Stage stage, JobWork job, int partition, int card, int shared) {
         long now = now();
-        return new Open(new Span(stage, job.id, job.kind, partition, card, now, now, shared, Map.of()), !job.warmUp);
+        return new Open(
+                new Span(stage, job.serial, job.id, job.kind, partition, card, now, now, shared, Map.of()),
+                !job.warmUp);
     }
 
     public Open load(CircuitId circuit, int card) {
         long now = now();
         return new Open(
-                new Span(Stage.LOAD, circuit.toString(), circuit.kind(), Span.NONE, card, now, now, 1, Map.of()), true);
+                new Span(Stage.LOAD, 0, circuit.toString(), circuit.kind(), Span.NONE, card, now, now, 1, Map.of()),
+                true);
     }
 }

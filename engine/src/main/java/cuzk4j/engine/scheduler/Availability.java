@@ -22,5 +22,6 @@ public record Availability(
         Map<CircuitId, String> remedies,
         Map<CircuitId, String> passedOver,
         @Nullable String hostProblem) {
-    public static final Availability UNKNOWN = new Availability(List.of(), Map.of(), Map.of(), Map.of(), Map.of(), null);
+    public static final Availability UNKNOWN =
+            new Availability(List.of(), Map.of(), Map.of(), Map.of(), Map.of(), null);
 }

@@ -69,6 +69,7 @@ final class Callers {
             JobResult result = proof.get().named(id);
             kept.keep(submission.digest(), result);
             statistics.of(submission.kind()).joined++;
+            context.emit(new Command.Joined(result.serial(), id));
             return answerAtOnce(result);
         }
         long queued = countingAgainst(submission.kind());
@@ -83,12 +84,16 @@ final class Callers {
             Job job = running.getFirst().job;
             queue.raise(job, submission.priority());
             statistics.of(job.kind).joined++;
+            context.emit(new Command.Joined(job.id, id));
             return admit(id, job, submission, OptionalLong.empty());
         }
         if (closed != null) {
             return refuse(id, submission, closed);
         }
         Job job = new Job(context.nextId(), id, submission, context.now);
+        if (job.counted()) {
+            context.emit(new Command.Arrived(JobResult.interrupted(job.id, id, submission.subject(), job.kind)));
+        }
         queue.add(job);
         return admit(id, job, submission, OptionalLong.of(job.id));
     }
@@ -204,7 +209,8 @@ final class Callers {
     }
 
     private Admission refuse(String id, Submission submission, Failure failure) {
-        JobResult result = JobResult.notAccepted(id, submission.subject(), submission.kind(), failure);
+        JobResult result =
+                JobResult.notAccepted(context.nextId(), id, submission.subject(), submission.kind(), failure);
         if (submission.origin() != Submission.Origin.WARM_UP) {
             statistics.notAccepted(submission.target(), result);
         }

@@ -88,6 +88,12 @@ public sealed interface Command {
 
     record Answer(long ticket, JobResult result) implements Notice {}
 
+    /** A job is in the queue. Until it ends, this is how the history has it. */
+    record Arrived(JobResult interrupted) implements Notice {}
+
+    /** A caller was given a job that was there already, or its kept proof, under this id. */
+    record Joined(long job, String id) implements Notice {}
+
     /** Comes before the job's answers. Its host work should stop. */
     record JobEnded(long job, JobResult result) implements Notice {}
 

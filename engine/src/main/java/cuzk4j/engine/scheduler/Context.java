@@ -20,7 +20,8 @@ final class Context {
     private final List<Command> outbox = new ArrayList<>();
     private long lastId;
 
-    Context(EngineConfig config) {
+    Context(EngineConfig config, long lastId) {
+        this.lastId = lastId;
         this.config = config;
     }
 

@@ -2,8 +2,9 @@ package cuzk4j.engine.scheduler;
 
 import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.Failure;
-import cuzk4j.engine.model.JobResult;
+import cuzk4j.engine.model.JobLabel;
 import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.groth16.KeyFormat;
 import cuzk4j.groth16.backend.Footprint;
 import java.util.Map;
@@ -22,7 +23,7 @@ public sealed interface Event {
     record Left(long ticket) implements Event {}
 
     /** A request ended before it could be submitted. */
-    record NotAccepted(JobResult result) implements Event {}
+    record NotAccepted(String id, JobLabel label, ProofKind kind, Failure failure) implements Event {}
 
     /** The engine has warmed and preloaded all that it should. */
     record Warmed() implements Event {}

@@ -107,6 +107,7 @@ final class Job extends QueueEntry {
             partitions.forEach(partition -> proof.writeBytes(Objects.requireNonNull(partition.proof)));
         }
         return new JobResult(
+                id,
                 name,
                 submission.subject(),
                 kind,

@@ -61,7 +61,8 @@ record JobProblems(Context context, Readings readings) {
         for (RecentFailures.Entry entry : newestFirst) {
             JobResult result = entry.result();
             Failure failure = Objects.requireNonNull(result.failure());
-            boolean own = result.outcome() == Outcome.FAILED && KindPolicy.of(result.kind()).deadline();
+            boolean own = result.outcome() == Outcome.FAILED
+                    && KindPolicy.of(result.kind()).deadline();
             if (own || miners.add(result.subject().miner())) {
                 found.add(new Problem(
                         severity(result.kind()),

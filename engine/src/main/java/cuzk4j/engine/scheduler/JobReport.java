@@ -23,6 +23,7 @@ record JobReport(Context context, Circuits circuits, List<ScheduledCard> cards, 
                     ? ahead.merge(job.policy.lane(), nanosLeft(job), Double::sum)
                     : Double.NaN;
             described.add(new Snapshot.JobStatus(
+                    job.id,
                     job.name,
                     job.submission.subject(),
                     job.kind,

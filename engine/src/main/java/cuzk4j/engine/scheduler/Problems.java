@@ -92,12 +92,13 @@ final class Problems {
 
     Problems ofCircuits(Map<CircuitId, CircuitFault> faults, Availability files) {
         faults.forEach((circuit, fault) -> found.add(problem(circuit, fault, files)));
-        files.passedOver().forEach((circuit, reason) -> found.add(new Problem(
-                Severity.WARNING,
-                "The prepared key of " + circuit + " is passed over",
-                reason,
-                "Proofs are right, but slower. Remove that file, and run: cuzk4j prepare " + circuit,
-                circuit)));
+        files.passedOver()
+                .forEach((circuit, reason) -> found.add(new Problem(
+                        Severity.WARNING,
+                        "The prepared key of " + circuit + " is passed over",
+                        reason,
+                        "Proofs are right, but slower. Remove that file, and run: cuzk4j prepare " + circuit,
+                        circuit)));
         return this;
     }
 

@@ -4,10 +4,12 @@ import cuzk4j.engine.model.CardSpec;
 import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Health;
+import cuzk4j.engine.model.JobLabel;
 import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Priority;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.filecoin.model.CircuitId;
+import cuzk4j.filecoin.model.ProofKind;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -41,8 +43,9 @@ public final class Scheduler {
     private final Replacement replacement;
     private final StatusReport report;
 
-    public Scheduler(EngineConfig config, List<CardSpec> specs) {
-        context = new Context(config);
+    /** Its numbers begin after {@code lastId}. */
+    public Scheduler(EngineConfig config, List<CardSpec> specs, long lastId) {
+        context = new Context(config, lastId);
         cards = IntStream.range(0, specs.size())
                 .mapToObj(index -> new ScheduledCard(index, specs.get(index)))
                 .toList();
@@ -148,7 +151,9 @@ public final class Scheduler {
                 residency.tick();
                 witnesses.shrinkIdle();
             }
-            case Event.NotAccepted(JobResult result) -> statistics.notAccepted(Target.UNKNOWN, result);
+            case Event.NotAccepted(String id, JobLabel label, ProofKind kind, Failure failure) ->
+                statistics.notAccepted(
+                        Target.UNKNOWN, JobResult.notAccepted(context.nextId(), id, label, kind, failure));
             case Event.Left left -> callers.left(left.ticket());
             case Event.Warmed _ -> lifecycle.warmed();
             case Event.Drain _ -> lifecycle.drain();

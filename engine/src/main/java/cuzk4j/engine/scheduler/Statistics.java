@@ -2,6 +2,7 @@ package cuzk4j.engine.scheduler;
 
 import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Outcome;
+import cuzk4j.engine.model.Snapshot;
 import cuzk4j.filecoin.model.ProofKind;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -66,9 +67,9 @@ final class Statistics {
         context.emit(new Command.Refused(result));
     }
 
-    double sectorsPerDay() {
+    Snapshot.Sealed sealed() {
         long count = sealed.stream().filter(at -> !context.elapsed(DAY, at)).count();
-        return count * Math.max(1, (double) DAY.toNanos() / Math.max(1, context.now));
+        return new Snapshot.Sealed(count, context.elapsed(DAY, 0) ? DAY : context.since(0));
     }
 
     private Totals count(Target target, JobResult result) {
@@ -78,6 +79,7 @@ final class Statistics {
             case FAILED -> kind.failed++;
             case CANCELLED -> kind.cancelled++;
             case REFUSED -> kind.refused++;
+            case INTERRUPTED -> throw new IllegalArgumentException("only the history has interrupted jobs");
         }
         failures.record(target, result);
         return kind;

@@ -50,7 +50,7 @@ record StatusReport(
                 unavailable(faults),
                 readings.files().passedOver(),
                 context.pause,
-                statistics.sectorsPerDay());
+                statistics.sealed());
     }
 
     Health health(Snapshot.Phase phase, Readings readings) {

@@ -112,14 +112,15 @@ class SteeringTest {
     }
 
     @Test
-    void sectorsADayAreScaledUpAtFirstAndThenCounted() {
+    void sectorsADayAreCountedOverAStatedTime() {
         world.proveMany(POREP, 2);
         world.prove(WINNING_POST, "winning");
         world.runFor(Duration.ofHours(6));
-        assertThat(world.snapshot().sectorsPerDay()).isBetween(7.99, 8.01);
+        assertThat(world.snapshot().sealed())
+                .isEqualTo(new Snapshot.Sealed(2, world.snapshot().uptime()));
         world.runFor(Duration.ofHours(17));
         world.prove(SNAP, "snap");
         world.runFor(Duration.ofHours(2));
-        assertThat(world.snapshot().sectorsPerDay()).isEqualTo(1);
+        assertThat(world.snapshot().sealed()).isEqualTo(new Snapshot.Sealed(1, Duration.ofDays(1)));
     }
 }

@@ -97,7 +97,8 @@ final class World {
                 config,
                 IntStream.range(0, kinds.size())
                         .mapToObj(index -> new FakeCard(index).spec(kinds.get(index)))
-                        .toList());
+                        .toList(),
+                0);
         host = new SimulatedHost(agenda, physics, this::post);
         cards = IntStream.range(0, kinds.size())
                 .mapToObj(index -> new SimulatedCard(index, kinds.get(index), agenda, physics, host, this::post))
@@ -267,7 +268,8 @@ final class World {
     }
 
     Snapshot snapshot() {
-        return scheduler.snapshot(new Readings(Map.of(), Map.of(), Availability.UNKNOWN, true, List.of(), Instant.EPOCH));
+        return scheduler.snapshot(
+                new Readings(Map.of(), Map.of(), Availability.UNKNOWN, true, List.of(), Instant.EPOCH));
     }
 
     List<CircuitId> loaded() {

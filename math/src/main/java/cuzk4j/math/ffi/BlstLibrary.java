@@ -9,8 +9,6 @@ import java.nio.file.Path;
 
 /** Loads blst's shared library out of the jar that carries it. */
 final class BlstLibrary {
-    private static final int CLOSE_ON_EXEC = 1;
-
     private BlstLibrary() {}
 
     static SymbolLookup load() {
@@ -23,31 +21,18 @@ final class BlstLibrary {
                 throw new UnsatisfiedLinkError("There is no build of blst for " + system + " on " + processor);
             }
             if (!system.equals("Linux")) {
-                return loadThrough(temporaryFile(), library);
+                return SymbolLookup.libraryLookup(temporaryFile(library).toString(), Arena.global());
             }
             Processor.require();
-            return loadThrough(memoryFile(), library);
+            return SymbolLookup.libraryLookup(MemoryFile.of("blst", library).toString(), Arena.global());
         } catch (IOException | IllegalArgumentException e) {
             throw new LinkageError("Cannot load blst, which needs /proc and libstdc++: " + e.getMessage(), e);
         }
     }
 
-    private static SymbolLookup loadThrough(Path file, InputStream library) throws IOException {
-        Files.write(file, library.readAllBytes());
-        return SymbolLookup.libraryLookup(file.toString(), Arena.global());
-    }
-
-    /** A file without a name, so that no directory has to be writable or executable. */
-    private static Path memoryFile() throws IOException {
-        try (Arena arena = Arena.ofConfined()) {
-            return Path.of("/proc/self/fd/"
-                    + Libc.callInt("memfd_create", arena.allocateFrom("blst").address(), CLOSE_ON_EXEC));
-        }
-    }
-
-    private static Path temporaryFile() throws IOException {
+    private static Path temporaryFile(InputStream library) throws IOException {
         Path file = Files.createTempFile("blst", null);
         file.toFile().deleteOnExit();
-        return file;
+        return Files.write(file, library.readAllBytes());
     }
 }

@@ -186,6 +186,11 @@ public final class Config {
                 settings.get(ConfigKeys.FAILED_REQUESTS_LIMIT).orElse(GIB));
     }
 
+    /** Empty for the default, which is not the same for a service and for a daemon inside another command. */
+    public Optional<Path> historyDirectory() {
+        return settings.get(ConfigKeys.HISTORY_DIRECTORY);
+    }
+
     public LogFilter logFilter() {
         return settings.get(ConfigKeys.LOG_LEVEL).orElseGet(() -> LogFilter.parse("info"));
     }

@@ -87,6 +87,12 @@ final class ConfigKeys {
     static final ConfigKey<Path> FAILED_REQUESTS = key("logging.failed_requests", ConfigKey::path);
     static final ConfigKey<Long> FAILED_REQUESTS_LIMIT = key("logging.failed_requests_limit", ConfigKey::size);
 
+    static final ConfigKey<Path> HISTORY_DIRECTORY = key("history.directory", ConfigKey::path);
+    static final ConfigKey<?> HISTORY_RETENTION =
+            engineKey("history.retention", ConfigKeys::positiveDuration, Setting.HISTORY_RETENTION);
+    static final ConfigKey<?> HISTORY_MAX_SIZE =
+            engineKey("history.max_size", ConfigKeys::historySize, Setting.HISTORY_BYTES);
+
     /** Keys for which an empty text means "not set", as it does for cuzk's status address. */
     static final Set<ConfigKey<?>> BLANK_IS_UNSET = Set.of(
             STATUS_LISTEN,
@@ -97,6 +103,7 @@ final class ConfigKeys {
             TLS_CLIENT_CA,
             TRACE_FILE,
             FAILED_REQUESTS,
+            HISTORY_DIRECTORY,
             LOG_JSON);
 
     /** A reload applies these, unless it would turn TLS on or off. */
@@ -191,6 +198,13 @@ final class ConfigKeys {
             throw ConfigKey.expected("a duration above zero", value);
         }
         return duration;
+    }
+
+    private static long historySize(Object value) {
+        if (ConfigKey.size(value) < 4 << 20) {
+            throw ConfigKey.expected("at least 4MiB", value);
+        }
+        return ConfigKey.size(value);
     }
 
     private static int positiveCount(Object value) {

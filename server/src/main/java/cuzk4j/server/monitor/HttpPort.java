@@ -1,6 +1,7 @@
 package cuzk4j.server.monitor;
 
 import io.netty.bootstrap.ServerBootstrap;
+import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -14,13 +15,17 @@ import io.netty.channel.epoll.EpollIoHandler;
 import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.handler.codec.http.QueryStringDecoder;
+import io.netty.handler.codec.http.TooLongHttpLineException;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
@@ -33,6 +38,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A read-only HTTP port that cannot use up the process's file descriptors. A connection carries one request and has a
@@ -43,6 +49,9 @@ final class HttpPort implements AutoCloseable {
 
     /** Of the answers that their peers have not taken yet. */
     static final long MOST_UNSENT_BYTES = 32 << 20;
+
+    /** Of a POST's form, which carries the parameters that would not fit a URL. */
+    static final int MOST_FORM_BYTES = 256 << 10;
 
     /** @param shared whether pages of other origins may read it */
     record Reply(int code, String type, String body, boolean shared) {
@@ -114,16 +123,33 @@ final class HttpPort implements AutoCloseable {
     }
 
     private final class Exchange extends SimpleChannelInboundHandler<Object> {
+        private final ByteArrayOutputStream form = new ByteArrayOutputStream();
+        private @Nullable HttpRequest request;
+
         @Override
         protected void channelRead0(ChannelHandlerContext context, Object message) {
-            if (message instanceof HttpRequest request && idle.remove(context.channel())) {
+            if (!idle.contains(context.channel())) {
+                if (message instanceof HttpRequest) {
+                    // The codec would remember any number of pipelined requests.
+                    context.channel().config().setAutoRead(false);
+                }
+                return;
+            }
+            if (message instanceof HttpRequest head) {
+                request = head;
+            }
+            // A form that is too long is read to its end, since closing on unread bytes would lose the refusal.
+            if (message instanceof HttpContent part && form.size() <= MOST_FORM_BYTES) {
+                form.writeBytes(ByteBufUtil.getBytes(part.content()));
+            }
+            if (request != null
+                    && (message instanceof LastHttpContent
+                            || request.decoderResult().isFailure())) {
+                idle.remove(context.channel());
                 active.add(context.channel());
-                var _ = answer(request)
+                var _ = answer(request, form)
                         .thenApply(HttpPort::response)
                         .thenAcceptAsync(response -> send(context.channel(), response), loop);
-            } else if (message instanceof HttpRequest) {
-                // The codec would remember any number of pipelined requests.
-                context.channel().config().setAutoRead(false);
             }
         }
 
@@ -144,16 +170,29 @@ final class HttpPort implements AutoCloseable {
         var _ = connection.writeAndFlush(response).addListener(ChannelFutureListener.CLOSE);
     }
 
-    private CompletableFuture<Reply> answer(HttpRequest request) {
+    private CompletableFuture<Reply> answer(HttpRequest request, ByteArrayOutputStream form) {
+        if (request.decoderResult().cause() instanceof TooLongHttpLineException) {
+            return CompletableFuture.completedFuture(
+                    Reply.text(414, "the URL is too long; POST its parameters as a form"));
+        }
         if (request.decoderResult().isFailure()) {
             return CompletableFuture.completedFuture(
                     Reply.text(400, "this is the status port, which speaks HTTP/1.1; gRPC is on daemon.listen"));
         }
-        if (!request.method().equals(HttpMethod.GET) && !request.method().equals(HttpMethod.HEAD)) {
-            return CompletableFuture.completedFuture(Reply.text(405, "only GET is served"));
+        boolean search =
+                request.method().equals(HttpMethod.POST) && request.uri().matches("/jobs(\\?.*)?");
+        if (!search
+                && !request.method().equals(HttpMethod.GET)
+                && !request.method().equals(HttpMethod.HEAD)) {
+            return CompletableFuture.completedFuture(Reply.text(405, "only GET is served, and POST for /jobs"));
         }
+        if (form.size() > MOST_FORM_BYTES) {
+            return CompletableFuture.completedFuture(
+                    Reply.text(413, "a search takes at most " + (MOST_FORM_BYTES >> 10) + " KiB"));
+        }
+        String fields = search ? (request.uri().contains("?") ? "&" : "?") + form.toString(StandardCharsets.UTF_8) : "";
         try {
-            return routes.apply(new QueryStringDecoder(request.uri()));
+            return routes.apply(new QueryStringDecoder(request.uri() + fields));
         } catch (IllegalArgumentException e) {
             return CompletableFuture.completedFuture(Reply.text(400, String.valueOf(e.getMessage())));
         }

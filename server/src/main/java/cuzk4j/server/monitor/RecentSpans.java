@@ -24,12 +24,13 @@ final class RecentSpans implements EngineListener {
     private static final int MOST_SHOWN = 6000;
 
     /**
-     * Which spans to show. With neither part, it is the last {@value #SHOWN}.
+     * Which spans to show. With no part, it is the last {@value #SHOWN}.
      *
      * @param jobId empty for every job
+     * @param serial of one attempt; 0 for all
      * @param seconds up to the last work; 0 for no limit
      */
-    record Choice(String jobId, int seconds) {}
+    record Choice(String jobId, long serial, int seconds) {}
 
     private record Identity(Span.Stage stage, String jobId, int partition, int card, long startNanos) {
         Identity(Span span) {
@@ -76,8 +77,13 @@ final class RecentSpans implements EngineListener {
         long last =
                 running.isEmpty() && !finished.isEmpty() ? finished.getLast().endNanos() : uptime.toNanos();
         long from = choice.seconds() == 0 ? 0 : last - TimeUnit.SECONDS.toNanos(choice.seconds());
-        Predicate<Span> ofJob = span -> choice.jobId().isEmpty() || span.jobId().equals(choice.jobId());
-        ObjectNode root = JsonNodeFactory.instance.objectNode().put("now", Names.seconds(uptime)).put("time", Instant.now().toString());
+        Predicate<Span> ofJob =
+                span -> (choice.jobId().isEmpty() || span.jobId().equals(choice.jobId()))
+                        && (choice.serial() == 0 || span.serial() == choice.serial());
+        ObjectNode root = JsonNodeFactory.instance
+                .objectNode()
+                .put("now", Names.seconds(uptime))
+                .put("time", Instant.now().toString());
         ArrayNode spans = root.putArray("spans");
         finished.reversed().stream()
                 .filter(ofJob.and(span -> span.endNanos() >= from))
@@ -93,6 +99,7 @@ final class RecentSpans implements EngineListener {
 
     private static ObjectNode describe(ObjectNode out, Span span) {
         out.put("job_id", span.jobId())
+                .put("serial", span.serial())
                 .put("proof_kind", span.kind().cuzkName())
                 .put("stage", Names.of(span.stage()))
                 .put("partition", span.partition())

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import cuzk4j.engine.history.JobHistory;
-import cuzk4j.engine.history.JobQuery;
+import cuzk4j.engine.history.ListedJob;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Health;
 import cuzk4j.engine.model.JobResult;
@@ -17,7 +17,6 @@ import cuzk4j.groth16.backend.BackendInfo;
 import cuzk4j.server.config.Release;
 import cuzk4j.server.log.StandardError;
 import cuzk4j.server.upload.UploadStats;
-import cuzk4j.server.wire.JobReports;
 import cuzk4j.server.wire.LoadedCircuit;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -47,7 +46,8 @@ final class StatusJson {
                 .put("commit", Release.commit())
                 .put("health", Names.of(now.health().state()))
                 .put("pause", Names.of(now.pause()))
-                .put("sectors_per_day", now.sectorsPerDay())
+                .put("sectors_per_day", now.sealed().sectors())
+                .put("sectors_counted_secs", Names.seconds(now.sealed().within()))
                 .put("lost_log_lines", StandardError.lostLines());
         ArrayNode problems = root.putArray("problems");
         now.problems().forEach(problem -> problem(problems.addObject(), problem));
@@ -77,7 +77,7 @@ final class StatusJson {
         root.putObject("uploads").put("waiting", uploads.waiting()).put("receiving_bytes", uploads.receivingBytes());
         queues(root.putArray("queues"), now);
         ArrayNode failures = root.putArray("failures");
-        JobReports.failures(history).forEach(ended -> failure(failures.addObject(), ended));
+        history.failures().forEach(ended -> failure(failures.addObject(), ended));
         ObjectNode unavailable = root.putObject("unavailable");
         now.unavailable().forEach((circuit, reason) -> unavailable.put(circuit.toString(), reason));
         ObjectNode passedOver = root.putObject("prepared_passed_over");
@@ -90,7 +90,11 @@ final class StatusJson {
                 .put("title", problem.title())
                 .put("reason", problem.reason())
                 .put("remedy", problem.remedy())
-                .put("since", Objects.requireNonNull(problem.since()).truncatedTo(ChronoUnit.SECONDS).toString())
+                .put(
+                        "since",
+                        Objects.requireNonNull(problem.since())
+                                .truncatedTo(ChronoUnit.SECONDS)
+                                .toString())
                 .put("miner", problem.miner() == 0 ? null : Long.toUnsignedString(problem.miner()));
         ArrayNode sectors = out.putArray("damaged_sectors");
         problem.damagedSectors().forEach(sector -> sectors.add(Long.toUnsignedString(sector)));
@@ -119,7 +123,7 @@ final class StatusJson {
             pipeline(out.addObject(), job.jobId(), job.kind(), job.age(), job.partitions(), false)
                     .put("state", job.running() ? "running" : "pending");
         }
-        for (JobHistory.Entry ended : history.find(JobQuery.ALL, JobReports.LISTED)) {
+        for (ListedJob.Ended ended : history.latest()) {
             if (ended.ago().compareTo(LINGER) <= 0) {
                 JobResult result = ended.result();
                 Duration age = ended.ago().plus(result.timings().total());
@@ -261,7 +265,7 @@ final class StatusJson {
                         .put("retries", counts.retries()));
     }
 
-    private static void failure(ObjectNode out, JobHistory.Entry ended) {
+    private static void failure(ObjectNode out, ListedJob.Ended ended) {
         Failure failure = Objects.requireNonNull(ended.result().failure());
         out.put("job_id", ended.result().jobId())
                 .put("proof_kind", ended.result().kind().cuzkName())

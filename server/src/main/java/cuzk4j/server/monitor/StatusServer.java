@@ -3,8 +3,12 @@ package cuzk4j.server.monitor;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Splitter;
 import com.google.common.primitives.Ints;
+import com.google.common.primitives.Longs;
 import cuzk4j.engine.Engine;
+import cuzk4j.engine.history.JobQuery;
+import cuzk4j.engine.history.SearchResult;
 import cuzk4j.protocol.Address;
 import cuzk4j.server.monitor.HttpPort.Reply;
 import io.netty.handler.codec.http.QueryStringDecoder;
@@ -14,6 +18,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -79,12 +84,10 @@ final class StatusServer implements AutoCloseable {
                 resource(path.substring(1), "text/javascript");
             // Dashboards written for cuzk fetch it from other origins.
             case "/status" -> on(pages, () -> json(status.of(engine.snapshot()), true));
-            case "/jobs" -> {
-                JobsJson jobs = new JobsJson(text(uri, "q"), text(uri, "state"), number(uri, "limit", DEFAULT_JOBS));
-                yield on(pages, () -> json(jobs.of(engine.snapshot().jobs(), engine.history()), false));
-            }
+            case "/jobs" -> jobs(uri);
             case "/timeline" -> {
-                RecentSpans.Choice choice = new RecentSpans.Choice(text(uri, "job"), number(uri, "seconds", 0));
+                RecentSpans.Choice choice = new RecentSpans.Choice(
+                        text(uri, "job"), number(uri, "serial", 0), Ints.saturatedCast(number(uri, "seconds", 0)));
                 yield on(pages, () -> json(spans.toJson(engine.snapshot().uptime(), choice), false));
             }
             case "/metrics" ->
@@ -101,20 +104,39 @@ final class StatusServer implements AutoCloseable {
         return uri.parameters().getOrDefault(name, List.of("")).getFirst();
     }
 
-    private static int number(QueryStringDecoder uri, String name, int otherwise) {
-        Integer number = Ints.tryParse(text(uri, name).isEmpty() ? Integer.toString(otherwise) : text(uri, name));
+    private static long number(QueryStringDecoder uri, String name, int otherwise) {
+        Long number = Longs.tryParse(text(uri, name).isEmpty() ? Integer.toString(otherwise) : text(uri, name));
         if (number == null || number < 0) {
             throw new IllegalArgumentException(name + " must be a whole number, 0 or more");
         }
         return number;
     }
 
+    /** The history searches on threads of its own, so that no other route waits for its file. */
+    private CompletableFuture<Reply> jobs(QueryStringDecoder uri) {
+        JobQuery query = JobQuery.parse(text(uri, "q"))
+                .inStates(Splitter.on(',').omitEmptyStrings().splitToList(text(uri, "state")))
+                .endedSince(Instant.now().minusSeconds(Ints.saturatedCast(number(uri, "since", Integer.MAX_VALUE))));
+        int limit = Ints.saturatedCast(number(uri, "limit", DEFAULT_JOBS));
+        SearchResult.Request request = new SearchResult.Request(query, limit, number(uri, "summary", 0) > 0);
+        return later(
+                pages,
+                () -> engine.search(request)
+                        .thenCompose(found -> on(pages, () -> json(JobsJson.of(found, request.limit()), false))));
+    }
+
     private static CompletableFuture<Reply> on(ExecutorService thread, Supplier<Reply> reply) {
+        return later(thread, () -> completedFuture(reply.get()));
+    }
+
+    private static CompletableFuture<Reply> later(ExecutorService thread, Supplier<CompletableFuture<Reply>> reply) {
         try {
-            return CompletableFuture.supplyAsync(reply, thread).exceptionally(defect -> {
-                LOG.error("a request to the status port failed", defect);
-                return Reply.text(500, "failed; the log has the reason");
-            });
+            return CompletableFuture.supplyAsync(reply, thread)
+                    .thenCompose(answer -> answer)
+                    .exceptionally(defect -> {
+                        LOG.error("a request to the status port failed", defect);
+                        return Reply.text(500, "failed; the log has the reason");
+                    });
         } catch (RejectedExecutionException _) {
             return completedFuture(Reply.text(503, "busy"));
         }

@@ -16,6 +16,8 @@ import cuzk.control.v1.PauseRequest;
 import cuzk.control.v1.PauseResponse;
 import cuzk.control.v1.ResumeResponse;
 import cuzk4j.engine.Engine;
+import cuzk4j.engine.history.ListedJob;
+import cuzk4j.engine.history.SearchResult;
 import cuzk4j.engine.model.Pause;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.server.config.Release;
@@ -51,7 +53,7 @@ public final class ControlService implements BindableService {
     public ServerServiceDefinition bindService() {
         return new Routes(ControlGrpc.getServiceDescriptor())
                 .add(ControlGrpc.getGetDaemonStatusMethod(), _ -> completedFuture(status()))
-                .add(ControlGrpc.getListJobsMethod(), call -> completedFuture(jobs(call)))
+                .add(ControlGrpc.getListJobsMethod(), this::jobs)
                 .add(ControlGrpc.getCancelJobsMethod(), call -> completedFuture(cancel(call)))
                 .add(ControlGrpc.getPauseMethod(), this::pause)
                 .add(ControlGrpc.getDrainMethod(), _ -> drain())
@@ -88,10 +90,15 @@ public final class ControlService implements BindableService {
                         .setRemedy(Caller.REMEDY));
     }
 
-    private JobList jobs(ListJobsRequest call) {
-        return JobReports.of(call, engine.snapshot(), engine.history())
-                .setUploadsWaiting(uploads.waiting())
-                .build();
+    private CompletableFuture<JobList> jobs(ListJobsRequest call) {
+        SearchResult.Request request = JobReports.request(call);
+        List<ListedJob.Ended> failures = engine.history().failures().stream()
+                .filter(request.query()::matches)
+                .toList();
+        return engine.search(request)
+                .thenApply(found -> JobReports.of(found, failures)
+                        .setUploadsWaiting(uploads.waiting())
+                        .build());
     }
 
     private CancelJobsResponse cancel(CancelJobsRequest call) {

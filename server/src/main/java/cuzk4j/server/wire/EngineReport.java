@@ -42,7 +42,8 @@ public final class EngineReport {
                 .setPaused(now.pause().holdsSealing())
                 .setCardsReleased(now.pause() == Pause.RELEASED)
                 .setMemory(memory(now.memory()))
-                .setSectorsPerDay(now.sectorsPerDay());
+                .setSectorsPerDay((double) now.sealed().sectors())
+                .setSectorsCountedSeconds(seconds(now.sealed().within()));
         now.cards().forEach(card -> status.addCards(card(card)));
         for (CircuitId id : CircuitId.all()) {
             List<Snapshot.KeyStatus> keys =
@@ -74,7 +75,7 @@ public final class EngineReport {
                         .setMinerId(problem.miner())
                         .addAllDamagedSectors(problem.damagedSectors())
                         .setCircuit(Objects.toString(problem.circuit(), "")));
-        JobReports.failures(history).forEach(job -> status.addFailures(JobReports.ended(job)));
+        history.failures().forEach(job -> status.addFailures(JobReports.ended(job)));
         return status;
     }
 

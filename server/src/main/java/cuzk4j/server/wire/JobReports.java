@@ -2,60 +2,71 @@ package cuzk4j.server.wire;
 
 import static cuzk4j.server.wire.Messages.seconds;
 
+import com.google.common.primitives.Ints;
 import cuzk.control.v1.JobList;
 import cuzk.control.v1.JobReport;
 import cuzk.control.v1.JobTimes;
 import cuzk.control.v1.ListJobsRequest;
-import cuzk4j.engine.history.JobHistory;
 import cuzk4j.engine.history.JobQuery;
+import cuzk4j.engine.history.ListedJob;
+import cuzk4j.engine.history.SearchResult;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.JobLabel;
 import cuzk4j.engine.model.JobResult;
-import cuzk4j.engine.model.Outcome;
 import cuzk4j.engine.model.Snapshot;
-import cuzk4j.filecoin.model.CircuitId;
-import cuzk4j.filecoin.model.ProofKind;
+import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
-import java.util.OptionalLong;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** The engine's jobs, as the control service lists them. */
 public final class JobReports {
     /** How many ended jobs a list has by default. */
-    public static final int LISTED = 256;
-
-    /** The most that one answer holds, whatever is asked for. */
-    public static final int MOST_LISTED = 1000;
+    private static final int LISTED = 256;
 
     private JobReports() {}
 
-    public static JobList.Builder of(ListJobsRequest request, Snapshot now, JobHistory history) {
-        JobQuery query = JobQuery.of(
-                request.hasMinerId() ? OptionalLong.of(request.getMinerId()) : OptionalLong.empty(),
-                request.hasSectorNumber() ? OptionalLong.of(request.getSectorNumber()) : OptionalLong.empty());
-        int limit = request.getLimit() == 0
-                ? LISTED
-                : (int) Math.min(MOST_LISTED, Integer.toUnsignedLong(request.getLimit()));
-        JobList.Builder list = JobList.newBuilder();
-        now.jobs().stream().filter(query::matches).forEach(job -> list.addUnfinished(unfinished(job)));
-        List<JobHistory.Entry> latest = history.find(query, limit);
+    /** Throws an {@link IllegalArgumentException} for a search that is past its limits. */
+    public static SearchResult.Request request(ListJobsRequest call) {
+        JobQuery query = JobQuery.parse(call.getSearch())
+                .inStates(call.getStatesList().stream()
+                        .map(state -> state.name().toLowerCase(Locale.ROOT))
+                        .toList());
+        query = call.hasMinerId() ? query.orMiner(call.getMinerId()) : query;
+        query = call.hasSectorNumber() ? query.orSector(call.getSectorNumber()) : query;
+        if (call.hasSinceSeconds()) {
+            query = query.endedSince(Instant.now().minusMillis((long) (1000 * Math.max(0, call.getSinceSeconds()))));
+        }
+        int limit = call.getLimit() == 0 ? LISTED : Ints.saturatedCast(Integer.toUnsignedLong(call.getLimit()));
+        return new SearchResult.Request(query, limit, call.getSummary());
+    }
+
+    /** @param failures the last ones that match, of which those that are too old for the list follow it */
+    public static JobList.Builder of(SearchResult found, List<ListedJob.Ended> failures) {
+        JobList.Builder list = JobList.newBuilder()
+                .setEnded(found.endedCount())
+                .setIncomplete(found.incomplete().orElse(""));
+        found.unfinished().forEach(job -> list.addUnfinished(unfinished(job)));
+        List<ListedJob.Ended> latest = found.ended();
         latest.forEach(job -> list.addRecent(ended(job)));
-        long oldest = latest.isEmpty() ? 0 : latest.getLast().serial();
-        history.find(query.withOutcomes(Set.of(Outcome.FAILED)), LISTED).stream()
-                .filter(job -> job.serial() < oldest)
+        failures.stream()
+                .filter(job -> !latest.isEmpty()
+                        && job.ended().isBefore(latest.getLast().ended()))
                 .forEach(job -> list.addRecent(ended(job)));
-        return list.setEnded(history.count(query));
+        found.summary()
+                .forEach(total -> list.addSummaryBuilder()
+                        .setMinerId(total.miner())
+                        .setKind(Messages.onWire(total.kind()))
+                        .setJobs(total.jobs())
+                        .setCompleted(total.completed())
+                        .setFailed(total.failed())
+                        .setCardSeconds(seconds(total.card())));
+        return list;
     }
 
-    /** The last jobs that failed, newest first. */
-    public static List<JobHistory.Entry> failures(JobHistory history) {
-        return history.find(JobQuery.ALL.withOutcomes(Set.of(Outcome.FAILED)), LISTED);
-    }
-
-    private static JobReport unfinished(Snapshot.JobStatus job) {
-        JobReport.Builder report = common(job.jobId(), job.subject(), job.kind(), job.circuit(), job.partitions())
+    private static JobReport unfinished(ListedJob.Unfinished listed) {
+        Snapshot.JobStatus job = listed.status();
+        JobReport.Builder report = common(listed, job.partitions())
                 .setPriority(cuzk.v1.Priority.valueOf(job.priority().name()))
                 .setState(job.running() ? JobReport.State.RUNNING : JobReport.State.WAITING)
                 .setWaitingFor(
@@ -68,6 +79,7 @@ public final class JobReports {
                             case CARD_MEMORY -> JobReport.Wait.CARD_MEMORY;
                             case DIAGNOSIS -> JobReport.Wait.DIAGNOSIS;
                         })
+                .setWaitingReason(listed.obstacle())
                 .setProgress(job.progress())
                 .setAgeSeconds(seconds(job.age()));
         if (job.expectedIn() != null) {
@@ -76,10 +88,9 @@ public final class JobReports {
         return report.build();
     }
 
-    static JobReport ended(JobHistory.Entry job) {
+    static JobReport ended(ListedJob.Ended job) {
         JobResult result = job.result();
-        JobReport.Builder report = common(
-                        result.jobId(), result.subject(), result.kind(), result.circuit(), result.partitions())
+        JobReport.Builder report = common(job, result.partitions())
                 .setState(JobReport.State.valueOf(result.outcome().name()))
                 .setAgeSeconds(seconds(result.timings().total().plus(job.ago())))
                 .setEndedSecondsAgo(seconds(job.ago()))
@@ -96,17 +107,15 @@ public final class JobReports {
                 .build();
     }
 
-    private static JobReport.Builder common(
-            String jobId,
-            JobLabel subject,
-            ProofKind kind,
-            @Nullable CircuitId circuit,
-            List<Snapshot.PartitionStatus> partitions) {
+    private static JobReport.Builder common(ListedJob job, List<Snapshot.PartitionStatus> partitions) {
+        JobLabel subject = job.subject();
         JobReport.Builder report = JobReport.newBuilder()
-                .setJobId(jobId)
+                .setSerial(job.serial())
+                .setJobId(job.ids().getFirst())
+                .addAllJoinedIds(job.ids().subList(1, job.ids().size()))
                 .setRequestId(subject.requestId())
-                .setKind(Messages.onWire(kind))
-                .setCircuit(Objects.toString(circuit, ""))
+                .setKind(Messages.onWire(job.kind()))
+                .setCircuit(Objects.toString(job.circuit(), ""))
                 .setMinerId(subject.miner())
                 .setPartitions(partitions.size())
                 .setPartitionsDone((int) partitions.stream()
@@ -117,7 +126,7 @@ public final class JobReports {
         return report;
     }
 
-    private static JobTimes times(JobResult.Timings timings) {
+    public static JobTimes times(JobResult.Timings timings) {
         return JobTimes.newBuilder()
                 .setTotal(seconds(timings.total()))
                 .setQueueWait(seconds(timings.queueWait()))

@@ -102,7 +102,7 @@ public final class Messages {
                 .setStatus(
                         switch (result.outcome()) {
                             case COMPLETED -> AwaitProofResponse.Status.COMPLETED;
-                            case FAILED, REFUSED -> AwaitProofResponse.Status.FAILED;
+                            case FAILED, REFUSED, INTERRUPTED -> AwaitProofResponse.Status.FAILED;
                             case CANCELLED -> AwaitProofResponse.Status.CANCELLED;
                         })
                 .setProof(ByteString.copyFrom(result.proof()))

@@ -18,6 +18,7 @@ final class Results {
     /** A PoRep of miner 1000. */
     static JobResult of(String id, long sector, @Nullable Failure failure) {
         return new JobResult(
+                1,
                 id,
                 new JobLabel(id, 1000, OptionalLong.of(sector), OptionalInt.empty()),
                 ProofKind.POREP,

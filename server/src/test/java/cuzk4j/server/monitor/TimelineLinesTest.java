@@ -23,7 +23,7 @@ class TimelineLinesTest {
     /** Reports one stage for the given partitions, which share it. */
     private void stage(Stage stage, String id, ProofKind kind, long fromMs, long toMs, Integer... partitions) {
         List<Span> spans = List.of(partitions).stream()
-                .map(k -> new Span(stage, id, kind, k, 1, fromMs * MS, fromMs * MS, partitions.length, Map.of()))
+                .map(k -> new Span(stage, 1, id, kind, k, 1, fromMs * MS, fromMs * MS, partitions.length, Map.of()))
                 .toList();
         spans.forEach(lines::spanStarted);
         spans.forEach(
