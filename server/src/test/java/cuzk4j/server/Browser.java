@@ -27,6 +27,7 @@ final class Browser implements AutoCloseable {
     private final Scanner messages;
     private String session = "";
     private int calls;
+    private boolean touch;
 
     Browser(Path directory) throws IOException {
         List<String> command = new ArrayList<>(List.of(
@@ -66,9 +67,11 @@ final class Browser implements AutoCloseable {
     void open(URI page, int width, int height) throws IOException {
         call("Page.navigate", Map.of("url", "about:blank"));
         errors.clear();
+        touch = width < height;
+        call("Emulation.setTouchEmulationEnabled", Map.of("enabled", touch));
         call(
                 "Emulation.setDeviceMetricsOverride",
-                Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", width < height));
+                Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", touch));
         call("Page.navigate", Map.of("url", page.toString()));
     }
 
@@ -94,6 +97,37 @@ final class Browser implements AutoCloseable {
     void type(String selector, String text) throws IOException {
         eval("$('%1$s').focus(); $('%1$s').select()".formatted(selector));
         call("Input.insertText", Map.of("text", text));
+    }
+
+    /** Taps the middle of an element with a finger, or with the mouse on a screen that is wider than tall. */
+    void press(String selector) throws IOException {
+        JsonNode point = eval("""
+                const node = $(%s);
+                node.scrollIntoView({ block: 'center' });
+                const { x, y, width, height } = node.getBoundingClientRect();
+                ({ x: x + width / 2, y: y + height / 2 })""".formatted(json.writeValueAsString(selector)));
+        if (touch) {
+            call("Input.dispatchTouchEvent", Map.of("type", "touchStart", "touchPoints", List.of(point)));
+            call("Input.dispatchTouchEvent", Map.of("type", "touchEnd", "touchPoints", List.of()));
+            return;
+        }
+        for (String type : List.of("mousePressed", "mouseReleased")) {
+            call(
+                    "Input.dispatchMouseEvent",
+                    Map.of("type", type, "x", point.path("x"), "y", point.path("y"), "button", "left", "clickCount", 1));
+        }
+    }
+
+    /** Replaces what a text field holds with the clipboard. */
+    void paste(String selector) throws IOException {
+        eval("$('%1$s').focus(); $('%1$s').select()".formatted(selector));
+        call("Input.dispatchKeyEvent", Map.of("type", "keyDown", "commands", List.of("paste")));
+    }
+
+    void reload() throws IOException {
+        eval("window.old = true");
+        call("Page.reload", Map.of());
+        Waiting.until(() -> !eval("window.old").asBoolean());
     }
 
     /** Uncaught exceptions, failed requests and what the content security policy refused, since {@link #open}. */

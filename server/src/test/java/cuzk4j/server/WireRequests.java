@@ -17,6 +17,8 @@ import cuzk4j.groth16.Proof;
 import cuzk4j.groth16.Verifier;
 import cuzk4j.math.Workers;
 import cuzk4j.server.wire.Messages;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Path;
 
 /** Sample requests at 2 KiB. Different seeds give different content. */
@@ -48,6 +50,18 @@ final class WireRequests {
         return window(seed).toBuilder()
                 .setVanillaProofs(0, ByteString.copyFrom(proof))
                 .build();
+    }
+
+    /** A WindowPoSt at 32 GiB, in all of whose sectors {@code comm_r_last} is outside the field. */
+    static SubmitProofRequest unreadableWindow(long firstSector, int sectors) {
+        SubmitProofRequest one = sample("wpost-32g", 1);
+        ByteBuffer proof = ByteBuffer.wrap(one.getVanillaProofs(0).toByteArray()).order(ByteOrder.LITTLE_ENDIAN);
+        proof.put(proof.limit() - 1, (byte) -1);
+        SubmitProofRequest.Builder all = one.toBuilder().clearVanillaProofs();
+        for (int i = 0; i < sectors; i++) {
+            all.addVanillaProofs(ByteString.copyFrom(proof.putLong(0, firstSector + i).array()));
+        }
+        return all.build();
     }
 
     static SubmitProofRequest named(String id, SubmitProofRequest request) {

@@ -80,7 +80,7 @@ final class StatusServer implements AutoCloseable {
         return switch (path) {
             case "/" -> resource("index.html", "text/html");
             case "/page.css" -> resource("page.css", "text/css");
-            case "/page.js", "/panels.js", "/jobs.js", "/waterfall.js", "/dom.js" ->
+            case "/page.js", "/panels.js", "/jobs.js", "/waterfall.js", "/problems.js", "/tips.js", "/dom.js" ->
                 resource(path.substring(1), "text/javascript");
             // Dashboards written for cuzk fetch it from other origins.
             case "/status" -> on(pages, () -> json(status.of(engine.snapshot()), true));

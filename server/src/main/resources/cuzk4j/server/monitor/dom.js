@@ -25,7 +25,7 @@ export function keyed(key, node) {
 }
 
 /**
- * Gives an element this content, and touches only what differs. Selected text is left alone, so it can be copied.
+ * Gives an element this content, and touches only what differs. So a selection lasts while its own text does.
  *
  * @param {string} id
  * @param {...(Node | string)} children
@@ -52,32 +52,41 @@ function patchChildren(parent, model) {
   const wanted = childrenByKey(model);
   const kept = new Set([...wanted.keys()].map((key) => present.get(key)));
   for (const node of [...parent.childNodes]) {
-    if (!kept.has(node) && !isSelected(node)) node.remove();
+    // What is final can never become untrue, so it may stay while it is being copied.
+    if (!kept.has(node) && !(node.classList?.contains("final") && isSelected(node))) node.remove();
   }
   let next = parent.firstChild;
   for (const [key, fresh] of wanted) {
     while (next && !kept.has(next)) next = next.nextSibling;
     const node = present.get(key);
     if (node) patch(node, fresh);
+    // Moving a node would end the selection in it, so those before it move instead.
+    if (node && next && isSelected(node) && next.compareDocumentPosition(node) & Node.DOCUMENT_POSITION_FOLLOWING) next = node;
     if (node && node === next) next = next.nextSibling;
-    // Moving a node would end the selection in it.
-    else if (!node || !isSelected(node)) parent.insertBefore(node ?? fresh, next);
+    else parent.insertBefore(node ?? fresh, next);
   }
 }
 
 function patch(node, fresh) {
   if (node.nodeType === Node.TEXT_NODE) {
-    if (node.data !== fresh.data && !isSelected(node)) node.data = fresh.data;
+    if (node.data !== fresh.data) node.data = fresh.data;
   } else if (!node.isEqualNode(fresh)) {
     for (const name of new Set([...node.getAttributeNames(), ...fresh.getAttributeNames()])) {
       // The content security policy lets a script set styles only through the style object.
       if (name === "style") node.style.cssText = fresh.style.cssText;
       else if (fresh.hasAttribute(name)) node.setAttribute(name, fresh.getAttribute(name));
-      else node.removeAttribute(name);
+      // Only the reader folds and unfolds.
+      else if (name !== "open") node.removeAttribute(name);
     }
     patchChildren(node, fresh);
   }
 }
+
+/**
+ * @param {string} title what a pointer or a tap reveals
+ * @param {HTMLElement} node
+ */
+export const titled = (title, node) => Object.assign(node, { title });
 
 /** @param {string} text */
 export const quiet = (text) => element("p", "quiet", text);

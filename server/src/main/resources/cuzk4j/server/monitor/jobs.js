@@ -1,68 +1,63 @@
-// Draws /jobs: the table, and under it how many of the same jobs ended in each quarter of an hour.
+// Draws /jobs: the table, how many of the same jobs ended in each quarter of an hour, and their totals.
 
-import { clock, duration, element, keyed, meter, percent, quiet, show, swatch } from "./dom.js";
+import { clock, duration, element, keyed, meter, percent, quiet, show, swatch, table, titled } from "./dom.js";
+import { abridged, damagedSectors } from "./problems.js";
 
-const HEADINGS = ["state", "kind", "miner", "sector", "request id", "time", "ends", ""];
-const WAITING_FOR = {
-  pause: "for the pause to end",
-  parameters: "for its parameters",
-  card_memory: "for card memory",
-  circuit: "for its circuit",
-  diagnosis: "for a check of its parameter file",
-};
-const OUTCOMES = ["failed", "refused", "cancelled", "completed"];
+const HEADINGS = ["state", "kind", "miner", "sector", "request id", "arrived", "time", "ends", ""];
+const OUTCOMES = ["failed", "interrupted", "refused", "cancelled", "completed"];
 const QUARTER_SECONDS = 900;
 const QUARTERS_A_DAY = 96;
 
 export function drawJobs({ jobs, matching }) {
   const head = element("tr", "", ...HEADINGS.map((heading) => element("th", "", heading)));
   show("jobs", jobs.length ? element("table", "", element("thead", "", head), ...jobs.map(row)) : "");
-  show("matching", matching ? `${jobs.length} of ${matching}` : "No such job.");
+  show("matching", matching === 0 ? "No such job." : matching ? `${jobs.length} of ${matching}` : "");
 }
 
-/** A job is a group of two rows, so that its reason has the whole width. */
+/** A phone has no headings, so there each value has its own. */
+const labelled = (label, value) => element("span", "", element("span", "label", `${label} `), value);
+
+/** A job is a group of two rows, so that its remarks have the whole width. */
 function row(job) {
   const bars = element("button", "", "waterfall");
-  bars.dataset.job = job.job_id;
+  bars.dataset.serial = job.serial;
+  const partition = job.partition === undefined ? "" : `partition ${job.partition}`;
+  // Nobody saw the end of an interrupted job.
+  const timed = job.state !== "interrupted";
   const cells = {
     state: element("span", `state ${job.state}`, job.state),
     kind: job.circuit ?? job.proof_kind,
-    miner: `f0${job.miner}`,
-    sector: job.sector ?? (job.partition === undefined ? "" : `partition ${job.partition}`),
+    miner: job.miner === "0" ? "" : `f0${job.miner}`,
+    sector: job.sector === undefined ? partition : labelled("sector", job.sector),
     id: element("bdi", "", job.job_id),
-    time: duration(job.secs),
-    ends: job.ended ? clock(new Date(job.ended)) : expectation(job),
+    arrived: labelled("arrived", clock(new Date(job.arrived))),
+    time: timed ? labelled(job.ended ? "took" : "so far", duration(job.secs)) : "",
+    ends: job.ended ? (timed ? labelled("ended", clock(new Date(job.ended))) : "") : expectation(job),
     bars: job.state === "refused" ? "" : bars,
   };
-  const reason = element("td", job.message ? "reason" : "reason quiet", element("bdi", "", remarks(job)));
+  const remarks = abridged(job.remarks.join("\n"));
+  const reason = element("td", job.message ? "reason" : "reason quiet", element("bdi", "", remarks), damagedSectors(job.miner, job.damaged_sectors));
   reason.colSpan = HEADINGS.length;
   return keyed(
-    job.ended ? `ended ${job.serial} ${job.ended}` : `unfinished ${job.job_id}`,
+    String(job.serial),
     element(
       "tbody",
-      "",
+      job.ended ? "final" : "",
       element("tr", "", ...Object.entries(cells).map(([name, content]) => element("td", name, content))),
-      remarks(job) ? element("tr", "", reason) : "",
+      remarks ? element("tr", "", reason) : "",
     ),
   );
 }
 
-function expectation(job) {
-  const words = job.expected_in_secs === null ? "" : `in about ${duration(Math.max(1, job.expected_in_secs))}`;
-  return element("div", "progress", meter([["quotient", job.progress]]), element("span", "", words));
+function expectation({ state, place, priority, progress, expected_in_secs: left }) {
+  const turn = state === "waiting" ? element("span", "", `place ${place}, ${priority} priority`) : meter([["quotient", progress]]);
+  return element("div", "progress", turn, left === null ? "" : labelled("ends", `in about ${duration(Math.max(1, left))}`));
 }
 
-function remarks(job) {
-  return [
-    job.waiting_for && job.waiting_for !== "turn" && `Waits ${WAITING_FOR[job.waiting_for]}.`,
-    job.state === "failed" ? `${job.cause}: ${job.message}` : job.message,
-    // The message names only the first of many.
-    job.damaged_sectors?.length > 1 && `All damaged sectors: ${job.damaged_sectors.join(", ")}`,
-    job.retries > 0 && `Partitions made again: ${job.retries}`,
-    job.request_id && job.request_id !== job.job_id && `Sent as ${job.request_id}`,
-  ]
-    .filter(Boolean)
-    .join("\n");
+/** @param {{miner: string, proof_kind: string, jobs: number, failed: number, card_secs: number}[]} groups */
+export function drawSummary(groups) {
+  const rows = groups.map((group) => [`f0${group.miner}`, group.proof_kind, group.jobs, group.failed, duration(group.card_secs)]);
+  show("totals", rows.length ? table(["miner", "kind", "jobs", "failed", "card time"], rows) : "");
 }
 
 /** @param {{unix_start: number}[]} quarters oldest first, each with a count for the outcomes that it had */
@@ -97,8 +92,6 @@ function column(quarter, most) {
     part.style.height = percent(quarter[outcome] / most);
     return part;
   });
-  const node = element("div", "", ...parts);
   const counts = outcomes.map((outcome) => `${quarter[outcome]} ${outcome}`);
-  node.title = [clock(new Date(1000 * quarter.unix_start)), ...counts].join("\n");
-  return node;
+  return titled([clock(new Date(1000 * quarter.unix_start)), ...counts].join("\n"), element("div", "", ...parts));
 }

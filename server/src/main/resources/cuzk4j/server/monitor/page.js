@@ -1,36 +1,76 @@
-// Polls the daemon once a second, and hands each answer to what draws it.
+// Polls the daemon, hands each answer to what draws it, and keeps the reader's choices in the page's address.
 
 import { duration, element, show } from "./dom.js";
-import { drawHistory, drawJobs } from "./jobs.js";
-import { drawPanels, drawProblems } from "./panels.js";
-import { drawWaterfall } from "./waterfall.js";
+import { drawHistory, drawJobs, drawSummary } from "./jobs.js";
+import { drawPanels } from "./panels.js";
+import { drawProblems } from "./problems.js";
+import "./tips.js";
+import { drawAttempt, drawWaterfall } from "./waterfall.js";
 
 const POLL_MS = 1000;
-const TIMEOUT_MS = 5000;
+const TYPING_MS = 200;
+const TIMEOUT_MS = { status: 5000, timeline: 5000, jobs: 15000 };
 const FIRST_JOBS = 10;
 const MOST_JOBS = 1000;
 
-const [freeze, search, state, more, timeWindow, everyJob] = ["freeze", "search", "state", "more", "window", "every-job"].map(
-  (id) => document.getElementById(id),
-);
+const [freeze, search, state, since, more, byMiner, timeWindow, everyJob] =
+  "freeze search state since more by-miner window every-job".split(" ").map((id) => document.getElementById(id));
+const choices = { q: search, state, since };
 
 /** How many jobs the table may show. */
 let limit = FIRST_JOBS;
-/** The one job that the waterfall shows; empty for all. */
-let chosenJob = "";
-/** Counts the requests for jobs, so that a late answer to an old search is dropped. */
-let asked = 0;
+/** The answer that the table shows. */
+let listed = { jobs: [] };
+/** The one job that the waterfall shows, if any. */
+let chosenJob;
 /** @type {?Date} */
 let lastAnswer = null;
 
+/** The daemon's own reason for not answering a question. */
+class Refusal extends Error {}
+
 /**
- * @param {string} path
+ * @param {"status" | "jobs" | "timeline"} path
  * @param {Object<string, string | number>} query
  */
-async function get(path, query = {}) {
-  const response = await fetch(`${path}?${new URLSearchParams(query)}`, { signal: AbortSignal.timeout(TIMEOUT_MS) });
-  if (!response.ok) throw new Error(`${path} answered ${response.status}`);
+async function ask(path, query = {}) {
+  const signal = AbortSignal.timeout(TIMEOUT_MS[path]);
+  const form = new URLSearchParams(query);
+  // A search may be too long for a URL.
+  const response = await (path === "jobs" ? fetch(path, { signal, method: "POST", body: form }) : fetch(`${path}?${form}`, { signal }));
+  if (!response.ok) throw new Refusal((await response.text()).trim());
   return response.json();
+}
+
+/**
+ * Keeps one part of the page up to date, and asks less often while answers are slow.
+ *
+ * @param {() => Promise<any>} load
+ * @param {(answer: any) => void} draw
+ * @param {(error: Error) => void} fail
+ * @param {() => boolean} held whether only the reader's own requests may change this part now
+ * @returns {(delay?: number) => void} makes such a request; an answer to an older one is dropped
+ */
+function follow(load, draw, fail, held) {
+  let turn = 0;
+  let timer;
+  function schedule(delay, requested) {
+    const mine = ++turn;
+    const wanted = () => mine === turn && (requested || !held());
+    clearTimeout(timer);
+    timer = setTimeout(async () => {
+      const began = performance.now();
+      try {
+        const answer = wanted() && (await load());
+        if (answer && wanted()) draw(answer);
+      } catch (error) {
+        if (wanted()) fail(error);
+      }
+      if (mine === turn) schedule(Math.max(POLL_MS, 2 * (performance.now() - began)), false);
+    }, delay);
+  }
+  schedule(0, true);
+  return (delay = 0) => schedule(delay, true);
 }
 
 /**
@@ -43,68 +83,110 @@ function drawHealth(words, level) {
   document.title = level === "good" ? "cuzk4j" : `cuzk4j: ${words}`;
 }
 
+/** By their place in the status, as a bar names them. */
+let cards = [];
+
 function drawStatus(status) {
-  const { health, problems } = status;
+  const { health, problems, sectors_per_day: sealed } = status;
   const critical = problems.some((problem) => problem.critical) || health === "stopped";
   const count = problems.length === 0 ? "" : `, ${problems.length} problem${problems.length > 1 ? "s" : ""}`;
   drawHealth(health + count, critical ? "critical" : count || health !== "serving" ? "warning" : "good");
-  const facts = [status.version, `up ${duration(status.uptime_secs)}`, `${Math.round(status.sectors_per_day)} sectors a day`];
+  const sealing = `${sealed} sector${sealed === 1 ? "" : "s"} in the last ${duration(status.sectors_counted_secs)}`;
+  const facts = [status.version, `up ${duration(status.uptime_secs)}`, sealing];
   show("summary", ...facts.map((fact) => element("span", "", fact)));
   drawProblems(problems);
   drawPanels(status);
+  cards = status.gpu_workers;
   lastAnswer = new Date();
 }
 
 /** @param {Error} error */
 function drawUnreachable(error) {
   drawHealth("unreachable", "unreachable");
-  const since = lastAnswer ? ` What is below is from ${lastAnswer.toLocaleString()}.` : "";
-  drawProblems([{ critical: true, title: "The daemon does not answer", reason: `${error.message}.${since}`, remedy: "" }]);
+  const age = lastAnswer ? ` What is below is from ${lastAnswer.toLocaleString()}.` : "";
+  const remedy = "Check your way to its host, and there run: systemctl status cuzk4j";
+  drawProblems([{ critical: true, title: "The daemon does not answer", reason: `${error.message}.${age}`, remedy }]);
 }
 
-async function refreshJobs() {
-  const mine = ++asked;
-  const [jobs, timeline] = await Promise.all([
-    get("jobs", { q: search.value, state: state.value, limit }),
-    get("timeline", chosenJob ? { job: chosenJob } : { seconds: timeWindow.value }),
-  ]);
-  if (mine !== asked) return;
-  drawJobs(jobs);
-  drawHistory(jobs.quarter_hours);
-  drawWaterfall(timeline, chosenJob ? Infinity : Number(timeWindow.value));
-  more.hidden = jobs.jobs.length >= Math.min(jobs.matching, MOST_JOBS);
-  everyJob.hidden = !chosenJob;
-  timeWindow.hidden = !everyJob.hidden;
+const chosen = () => Object.fromEntries(Object.entries(choices).flatMap(([name, { value }]) => (value ? [[name, value]] : [])));
+
+function list(answer) {
+  listed = answer;
+  drawJobs(answer);
+  drawHistory(answer.quarter_hours ?? []);
+  if (answer.summary) drawSummary(answer.summary);
+  show("trouble", answer.incomplete ?? "");
+  more.hidden = answer.jobs.length >= Math.min(answer.matching, MOST_JOBS);
 }
 
-/** What the reader asks for is shown at once, even while the page is frozen. */
-function onChange(control, event, change = () => {}) {
-  control.addEventListener(event, ({ target }) => {
-    if (change(target) !== false) refreshJobs().catch(drawUnreachable);
+/** The rows of another search must not pass for the answer to this one. */
+function listFailed(error) {
+  if (error instanceof Refusal) list({ jobs: [], matching: null, summary: [] });
+  show("trouble", error instanceof Refusal ? error.message : `The list is out of date: ${error.message}.`);
+}
+
+/** A frozen table grows only at its end. */
+async function listOlder() {
+  const before = listed;
+  const { jobs } = await ask("jobs", { ...chosen(), limit: MOST_JOBS });
+  const serials = new Set(before.jobs.map((job) => job.serial));
+  const older = jobs.slice(jobs.findLastIndex((job) => serials.has(job.serial)) + 1);
+  if (listed === before) list({ ...before, jobs: [...before.jobs, ...older].slice(0, limit) });
+}
+
+/** A fragment is never sent to the daemon, so it may be as long as a search. `/?q=4242` is a link for people to write. */
+function readAddress() {
+  const saved = new URLSearchParams(location.hash.slice(1) || location.search);
+  for (const [name, control] of Object.entries(choices)) control.value = saved.get(name) ?? "";
+}
+
+readAddress();
+const frozen = () => freeze.checked;
+follow(() => ask("status"), drawStatus, drawUnreachable, () => false);
+const refreshJobs = follow(() => ask("jobs", { ...chosen(), limit, ...(byMiner.open && { summary: 1 }) }), list, listFailed, frozen);
+const refreshBars = follow(
+  () => ask("timeline", chosenJob ? { serial: chosenJob.serial } : { seconds: timeWindow.value }),
+  (timeline) => (chosenJob ? drawAttempt(timeline, chosenJob, cards) : drawWaterfall(timeline, Number(timeWindow.value), cards)),
+  (error) => error instanceof Refusal && show("waterfall", error.message),
+  frozen,
+);
+
+function searchAgain() {
+  limit = FIRST_JOBS;
+  refreshJobs(TYPING_MS);
+}
+
+for (const control of Object.values(choices)) {
+  control.addEventListener("input", () => {
+    history.replaceState(null, "", `${location.pathname}#${new URLSearchParams(chosen())}`);
+    searchAgain();
   });
 }
-
-onChange(search, "input", () => (limit = FIRST_JOBS));
-onChange(state, "change", () => (limit = FIRST_JOBS));
-onChange(more, "click", () => (limit = Math.min(MOST_JOBS, 5 * limit)));
-onChange(timeWindow, "change");
-onChange(everyJob, "click", () => (chosenJob = ""));
-onChange(document.getElementById("jobs"), "click", (target) => {
-  if (target.dataset.job === undefined) return false;
-  chosenJob = target.dataset.job;
-  document.getElementById("timeline").scrollIntoView({ block: "nearest" });
+addEventListener("hashchange", () => {
+  readAddress();
+  searchAgain();
 });
-freeze.addEventListener("change", () => asked++);
+more.addEventListener("click", () => {
+  limit = Math.min(MOST_JOBS, 5 * limit);
+  if (frozen()) listOlder().catch(listFailed);
+  else refreshJobs();
+});
+byMiner.addEventListener("toggle", () => {
+  if (byMiner.open) ask("jobs", { ...chosen(), limit: 0, summary: 1 }).then(({ summary }) => drawSummary(summary), listFailed);
+});
 
-async function poll() {
-  try {
-    drawStatus(await get("status"));
-    if (!freeze.checked) await refreshJobs();
-  } catch (error) {
-    drawUnreachable(error);
-  }
-  setTimeout(poll, POLL_MS);
+function choose(job) {
+  chosenJob = job;
+  everyJob.hidden = !job;
+  timeWindow.hidden = !everyJob.hidden;
+  refreshBars();
 }
 
-search.value ||= new URLSearchParams(location.search).get("q") ?? "";
-poll();
+timeWindow.addEventListener("change", () => refreshBars());
+everyJob.addEventListener("click", () => choose(undefined));
+document.getElementById("jobs").addEventListener("click", ({ target }) => {
+  const { serial } = target.dataset;
+  if (serial === undefined) return;
+  choose(listed.jobs.find((job) => String(job.serial) === serial) ?? { serial });
+  document.getElementById("timeline").scrollIntoView({ block: "nearest" });
+});

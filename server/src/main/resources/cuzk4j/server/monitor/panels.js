@@ -1,6 +1,6 @@
-// Draws /status: what is wrong, and a panel each for the cards, the counts, the memory and the parameters.
+// Draws /status: what can be proved, and a panel each for the cards, the counts, the memory and the parameters.
 
-import { bytes, duration, element, keyed, meter, quiet, show, swatch, table } from "./dom.js";
+import { bytes, duration, element, meter, quiet, show, swatch, table, titled } from "./dom.js";
 
 const BUSY_SAMPLES = 30;
 const WAITS = ["copy-wait", "disk-wait", "witness-wait"];
@@ -8,30 +8,36 @@ const WAITS = ["copy-wait", "disk-wait", "witness-wait"];
 /** The latest answers, oldest first. A card's shares of time are measured over them. */
 let history = [];
 
-/** @param {{critical: boolean, title: string, reason: string, remedy: string}[]} problems */
-export function drawProblems(problems) {
-  const boxes = problems.map(({ critical, title, reason, remedy }) =>
-    keyed(
-      title + reason,
-      element(
-        "div",
-        `problem ${critical ? "critical" : "warning"}`,
-        element("strong", "", title),
-        element("p", "", element("bdi", "", reason)),
-        quiet(remedy),
-      ),
-    ),
-  );
-  show("problems", ...boxes);
-}
-
 export function drawPanels(status) {
   const restarted = history.at(-1)?.uptime_secs > status.uptime_secs;
   history = restarted ? [status] : [...history.slice(-BUSY_SAMPLES), status];
   show("cards", ...status.gpu_workers.map((card) => drawCard(card, status)));
+  drawCapabilities(status);
   drawCounts(status);
   drawMemory(status);
   drawParameters(status);
+}
+
+/** Sector sizes that are alike share a line. A size that the daemon is not set up for has none. */
+function drawCapabilities({ capabilities }) {
+  const sizes = Map.groupBy(capabilities, ({ circuit }) => circuit.split("-")[1]);
+  const served = [...sizes].filter(([, kinds]) => kinds.some((kind) => kind.configured));
+  const alike = Map.groupBy(served, ([, kinds]) => kinds.map(({ state, reason }) => state + reason).join());
+  const lines = [...alike.values()].map((group) => {
+    const names = group.map(([size]) => size.toUpperCase().replace(/\D/, " $&iB"));
+    return element("div", "", element("span", "quiet", `Can prove at ${names.join(", ")}`), ...group[0][1].map(capability));
+  });
+  show("capabilities", ...(lines.length ? lines : [element("p", "bad", "Can prove nothing")]));
+}
+
+function capability({ circuit, configured, ready, state, reason }) {
+  const kind = circuit.split("-")[0];
+  const [colour, words] = ready
+    ? ["yes", `✓ ${kind}`]
+    : configured
+      ? [state === "unavailable" ? "no" : "later", `✗ ${kind}: ${state}`]
+      : ["off", `✗ ${kind}: off`];
+  return titled(reason, element("span", `chip ${colour}`, words));
 }
 
 function drawCard(card, status) {
@@ -48,7 +54,8 @@ function drawCard(card, status) {
   return element(
     "div",
     "card",
-    element("strong", "", `${card.worker_id}: ${card.name ?? "opening"}`),
+    element("strong", "", card.name ?? "opening"),
+    quiet(`card ${card.label}`),
     meter([["quotient", busy]]),
     element("p", "", `${rounded(busy)} busy${waits.join("")} over ${duration(seconds)}`),
     element("p", "", card.total_bytes ? memory : ""),
