@@ -16,7 +16,7 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.Objects;
 
-/** The JSON of {@code /jobs}: those that match one search, unfinished ones first and otherwise the newest first. */
+/** The JSON of {@code /jobs}: those that match one search, the unfinished in their turn and then the newest first. */
 final class JobsJson {
     private JobsJson() {}
 
@@ -29,7 +29,7 @@ final class JobsJson {
         found.unfinished().stream()
                 .sorted(Comparator.comparing(
                                 (ListedJob.Unfinished job) -> !job.status().running())
-                        .thenComparing(job -> job.status().age()))
+                        .thenComparing(job -> job.status().place()))
                 .limit(limit)
                 .forEach(job -> describe(jobs.addObject(), job));
         found.ended().stream().limit((long) limit - jobs.size()).forEach(job -> describe(jobs.addObject(), job));

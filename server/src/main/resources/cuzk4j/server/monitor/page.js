@@ -114,7 +114,7 @@ function list(answer) {
   listed = answer;
   drawJobs(answer);
   drawHistory(answer.quarter_hours ?? []);
-  if (answer.summary) drawSummary(answer.summary);
+  if (answer.summary.length > 0 || !answer.matching) drawSummary(answer.summary);
   show("trouble", answer.incomplete ?? "");
   more.hidden = answer.jobs.length >= Math.min(answer.matching, MOST_JOBS);
 }
