@@ -4,11 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import cuzk.v1.SubmitProofRequest;
+import cuzk4j.client.DaemonClient;
 import cuzk4j.engine.Engine;
 import cuzk4j.engine.fake.FakeCard;
 import cuzk4j.engine.model.Pause;
 import cuzk4j.engine.model.Setting;
 import cuzk4j.filecoin.params.ParameterStore;
+import cuzk4j.protocol.RequestFiles;
 import cuzk4j.server.Daemon;
 import cuzk4j.server.config.Config;
 import io.grpc.Server;
@@ -155,6 +158,32 @@ class SeveralHostsTest {
         assertThat(hosts.at("/1/host").textValue()).isEqualTo(first.address().toString());
         assertThat(hosts.at("/1/health").textValue()).isEqualTo("HEALTH_SERVING");
         assertThat(hosts.at("/2/health").textValue()).isEqualTo("HEALTH_PAUSED");
+    }
+
+    @Test
+    void jobsShareOneLimitAndOneSummary() throws IOException {
+        SubmitProofRequest bad = RequestFiles.read(Cli.request("wpost-2k")).toBuilder()
+                .clearRandomness()
+                .build();
+        try (DaemonClient one = DaemonClient.connect(first.address().toString());
+                DaemonClient two = DaemonClient.connect(second.address().toString())) {
+            for (int job = 0; job < 24; job++) {
+                (job % 2 == 0 ? one : two)
+                        .prove(bad.toBuilder().setRequestId("job-" + job).build());
+            }
+        }
+        Cli jobs = onBoth("jobs", "--addr", directory.resolve("gone"));
+        jobs.failed(1, "and 4 older ones", "gone");
+        assertThat(jobs.out())
+                .startsWith("HOST ")
+                .hasLineCount(22)
+                .containsPattern("/one +job-22 +window-post")
+                .containsPattern("/two +job-23 +window-post")
+                .containsPattern("/gone +FAILED: ");
+        assertThat(onBoth("jobs", "--all").succeeded()).hasLineCount(25);
+        assertThat(onBoth("jobs", "--summary").succeeded()).hasLineCount(2).containsPattern("window-post +24 +0 +24 ");
+        assertThat(json(onBoth("jobs", "--json")).at("/hosts/1/recent/0/job_id").textValue())
+                .isEqualTo("job-23");
     }
 
     @Test

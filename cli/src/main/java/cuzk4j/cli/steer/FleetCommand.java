@@ -3,7 +3,12 @@ package cuzk4j.cli.steer;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Strings;
+import com.google.protobuf.Message;
+import com.google.protobuf.util.JsonFormat;
 import cuzk4j.client.DaemonClient;
 import cuzk4j.command.terminal.CommandFailure;
 import cuzk4j.command.terminal.FailureText;
@@ -33,13 +38,21 @@ import picocli.CommandLine.Option;
  */
 abstract class FleetCommand extends Subcommand {
     /** Either the value or the failure. */
-    record Answer<T>(Address host, Optional<T> value, String failure) {}
+    record Answer<T>(Address host, Optional<T> value, String failure) {
+        String failureText() {
+            return "FAILED: " + failure;
+        }
+    }
 
     private static final Duration TIMEOUT_FOR_ONE = Duration.ofSeconds(30);
     private static final Duration TIMEOUT_FOR_SEVERAL = Duration.ofSeconds(5);
 
     /** The answers that come within this time are printed in the order of their addresses. */
     private static final Duration ORDERLY = Duration.ofSeconds(2);
+
+    /** With the fields that are zero or empty, so that a script finds every key. */
+    private static final JsonFormat.Printer JSON =
+            JsonFormat.printer().preservingProtoFieldNames().alwaysPrintFieldsWithNoPresence();
 
     @Mixin
     private TargetOptions target;
@@ -74,12 +87,40 @@ abstract class FleetCommand extends Subcommand {
 
     /** Prints the text that the call makes of each daemon, as soon as that has answered. */
     final void printEach(String title, Function<DaemonClient, String> call) throws IOException {
-        ask(title, call, answer -> print(out(), answer.host(), answer.value().orElse("FAILED: " + answer.failure())));
+        ask(title, call, answer -> print(out(), answer.host(), answer.value().orElseGet(answer::failureText)));
     }
 
     /** Returns the answers in the order of their addresses. */
     final <T> List<Answer<T>> ask(String title, Function<DaemonClient, T> call) throws IOException {
         return ask(title, call, _ -> {});
+    }
+
+    final void printFailures(List<? extends Answer<?>> answers) {
+        out().flush();
+        answers.stream()
+                .filter(answer -> answer.value().isEmpty())
+                .forEach(answer -> print(out(), answer.host(), answer.failureText()));
+    }
+
+    /** One daemon's message; or a list, {@code hosts}, each with its {@code host} and its {@code error} or the message's keys. */
+    final <T> void printJson(List<Answer<T>> answers, Function<T, Message> message) throws IOException {
+        if (!several()) {
+            out().println(JSON.print(message.apply(answers.getFirst().value().orElseThrow())));
+            return;
+        }
+        ObjectMapper trees = new ObjectMapper();
+        ObjectNode root = trees.createObjectNode();
+        ArrayNode hosts = root.putArray("hosts");
+        for (Answer<T> answer : answers) {
+            ObjectNode entry = hosts.addObject().put("host", answer.host().toString());
+            if (answer.value().isPresent()) {
+                entry.setAll(
+                        trees.readValue(JSON.print(message.apply(answer.value().get())), ObjectNode.class));
+            } else {
+                entry.put("error", answer.failure());
+            }
+        }
+        out().println(root.toPrettyString());
     }
 
     /** Among several daemons, each line begins with its host. */

@@ -1,10 +1,11 @@
 package cuzk4j.cli.steer;
 
-import cuzk.control.v1.JobList;
 import cuzk.control.v1.JobReport;
 import cuzk.control.v1.ListJobsRequest;
-import cuzk4j.client.DaemonClient;
+import cuzk4j.cli.steer.MergedJobs.Listing;
+import cuzk4j.cli.steer.MergedJobs.Row;
 import cuzk4j.command.options.Converters;
+import cuzk4j.command.terminal.Table;
 import cuzk4j.engine.history.JobQuery;
 import java.io.IOException;
 import java.time.Duration;
@@ -20,8 +21,9 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "jobs",
         description = "List a daemon's unfinished jobs in the order of their turn, and then recent ones.")
-public final class JobsCommand extends SteeringCommand {
+public final class JobsCommand extends FleetCommand {
     private static final int RECENT_SHOWN = 20;
+    private static final int ALL_SHOWN = 1000;
 
     @Parameters(
             paramLabel = "WORD",
@@ -60,19 +62,27 @@ public final class JobsCommand extends SteeringCommand {
     private boolean json;
 
     @Override
-    void run(DaemonClient daemon) throws IOException {
-        JobList jobs = daemon.jobs(request());
+    void steer() throws IOException {
+        ListJobsRequest request = request();
+        List<Answer<Listing>> answers =
+                ask("searching", daemon -> new Listing(daemon.address(), daemon.jobs(request), System.nanoTime()));
+        MergedJobs jobs = new MergedJobs(
+                answers.stream().flatMap(answer -> answer.value().stream()).toList());
         if (json) {
-            printJson(jobs);
-        } else if (summary) {
-            out().print(JobTable.summary(jobs.getSummaryList()));
-            out().flush();
+            printJson(answers, Listing::jobs);
         } else {
-            list(jobs);
+            if (summary) {
+                out().print(JobTable.summary(jobs.summary()));
+            } else {
+                list(jobs);
+            }
+            printFailures(answers);
         }
         // A job that is not listed must not be taken for one that never came.
-        if (!jobs.getIncomplete().isEmpty()) {
-            err().println("warning: " + jobs.getIncomplete());
+        for (Listing each : jobs.listings()) {
+            if (!each.jobs().getIncomplete().isEmpty()) {
+                print(err(), each.host(), "warning: " + each.jobs().getIncomplete());
+            }
         }
     }
 
@@ -88,19 +98,34 @@ public final class JobsCommand extends SteeringCommand {
         return request.build();
     }
 
-    private void list(JobList jobs) {
-        List<JobReport> recent = jobs.getRecentList().stream()
-                .limit(all ? Integer.MAX_VALUE : RECENT_SHOWN)
+    private void list(MergedJobs jobs) {
+        List<Row> recent = jobs.recent();
+        int limit = all ? ALL_SHOWN : RECENT_SHOWN;
+        List<Row> shown = Stream.concat(
+                        recent.stream().limit(limit),
+                        recent.stream()
+                                .skip(limit)
+                                .filter(row -> all && row.job().getState() != JobReport.State.COMPLETED))
                 .toList();
-        out().print(JobTable.of(Stream.concat(jobs.getUnfinishedList().stream(), recent.stream())
-                .toList()));
+        List<Row> rows =
+                Stream.concat(jobs.unfinished().stream(), shown.stream()).toList();
+        Table table = JobTable.of(rows.stream().map(Row::job).toList());
+        out().print(
+                        several()
+                                ? table.behind(Stream.concat(
+                                                Stream.of("HOST"), rows.stream().map(Row::host))
+                                        .toList())
+                                : table);
         out().flush();
-        long older = jobs.getEnded() - recent.size();
+        long older = jobs.ended() - shown.size();
         if (older > 0) {
             err().println("and " + older + " older ones, which " + (all ? "--sector finds" : "--all shows"));
         }
-        if (jobs.getUploadsWaiting() > 0) {
-            err().println("calls that wait to send their request, and are not listed yet: " + jobs.getUploadsWaiting());
+        for (Listing each : jobs.listings()) {
+            int waiting = each.jobs().getUploadsWaiting();
+            if (waiting > 0) {
+                print(err(), each.host(), "calls that wait to send their request, and are not listed yet: " + waiting);
+            }
         }
     }
 

@@ -1,9 +1,7 @@
 package cuzk4j.cli.steer;
 
-import cuzk.control.v1.DaemonStatus;
 import cuzk4j.client.DaemonClient;
 import java.io.IOException;
-import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -22,11 +20,7 @@ public final class StatusCommand extends FleetCommand {
         if (metrics) {
             printEach("asking", DaemonClient::metrics);
         } else if (json) {
-            List<Answer<DaemonStatus>> answers = ask("asking", DaemonClient::daemonStatus);
-            out().println(
-                            several()
-                                    ? AnswerJson.byHost(answers).toPrettyString()
-                                    : AnswerJson.of(answers.getFirst().value().orElseThrow()));
+            printJson(ask("asking", DaemonClient::daemonStatus), status -> status);
         } else {
             printEach("asking", daemon -> StatusText.of(daemon.address(), daemon.account()));
         }

@@ -1,6 +1,5 @@
 package cuzk4j.cli.steer;
 
-import com.google.protobuf.Message;
 import cuzk4j.client.DaemonClient;
 import cuzk4j.command.terminal.Subcommand;
 import java.io.IOException;
@@ -15,10 +14,6 @@ abstract class SteeringCommand extends Subcommand {
     void checkUsage() {}
 
     abstract void run(DaemonClient daemon) throws IOException;
-
-    final void printJson(Message message) throws IOException {
-        out().println(AnswerJson.of(message));
-    }
 
     @Override
     protected final void run() throws IOException {

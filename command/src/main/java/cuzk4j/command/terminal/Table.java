@@ -15,6 +15,16 @@ public final class Table {
         return this;
     }
 
+    /** These rows behind one more column, which has a cell for each. */
+    public Table behind(List<?> column) {
+        Table wider = new Table();
+        for (int i = 0; i < rows.size(); i++) {
+            wider.row(Stream.concat(Stream.of(column.get(i)), rows.get(i).stream())
+                    .toArray());
+        }
+        return wider;
+    }
+
     /** The rows, each ending in a newline. */
     @Override
     public String toString() {
