@@ -165,10 +165,10 @@ public final class Engine implements AutoCloseable {
      * Submits a request for a caller who waits. When the last such ticket is closed, the job is cancelled after the
      * grace time. Content that is already known joins that job. A refusal is a ticket whose result is a failure.
      *
-     * @param connection numbers the call's connection, whose held sealing jobs must leave a place for its PoSts; or
+     * @param connection the call's connection, whose sealing jobs must leave a place for its PoSts; or
      *     {@link Submission#NO_CONNECTION}
      */
-    public Ticket prove(String requestId, Priority priority, ProofRequest request, long connection) {
+    public Ticket prove(String requestId, Priority priority, ProofRequest request, Submission.Connection connection) {
         return locked.submit(requestId, priority, request, Origin.WAITING, connection);
     }
 

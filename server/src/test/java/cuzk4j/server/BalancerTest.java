@@ -10,7 +10,6 @@ import static cuzk4j.server.WireRequests.snap;
 import static cuzk4j.server.WireRequests.window;
 import static cuzk4j.server.WireRequests.winning;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import cuzk.control.v1.DaemonStatus;
 import cuzk.control.v1.FailureCause;
@@ -42,6 +41,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -76,9 +76,9 @@ class BalancerTest {
             config = config.replace(example + " check port 9821", example + " check port " + daemons[index].status())
                     .replace(example, daemons[index].grpc());
         }
-        config = config.replaceAll(".*192\\.0\\.2\\..*", "");
+        config = config.replaceAll(".*server gpu[%d-9].*".formatted(daemons.length + 1), "");
         Path file = Files.writeString(directory.resolve("haproxy.cfg"), config);
-        Tool.run(directory, "", List.of(haproxy, "-c", "-f", file.toString()));
+        Tool.run(directory, "", List.of(haproxy, "-c", "-dW", "-f", file.toString()));
         Tool tool = new Tool(directory, Map.of(), List.of(haproxy, "-db", "-f", file.toString()));
         until(() -> Files.exists(frontend()));
         return tool;
@@ -113,29 +113,73 @@ class BalancerTest {
         }
     }
 
+    /** The killed daemon is the only ready one for WindowPoSt: the second lacks that file, and the third is drained. */
     @Test
-    void killingOneDaemonFailsOnlyItsCallsWhoseRetriesSucceed() throws IOException {
+    void killingOneOfThreeDaemonsDropsNoTask() throws IOException {
         List<String> command = FakeDaemonMain.command(
                 directory, FakeDaemonMain.Card.STUCK, "daemon.listen=127.0.0.1:0", "daemon.status_listen=127.0.0.1:0");
         try (Tool doomed = new Tool(directory, Map.of(), command);
-                TestDaemon survivor = TestDaemon.ready(directory);
-                Tool _ = balance(ports(doomed), new Ports(survivor));
+                TestDaemon lacking = fromFiles("snap-2k winning-2k", new FakeCard(0).spec());
+                TestDaemon drained = TestDaemon.ready(directory);
+                Tool balancer = balance(ports(doomed), new Ports(lacking), new Ports(drained));
                 DaemonClient direct = DaemonClient.connect(ports(doomed).grpc());
-                DaemonClient curio = DaemonClient.connect(frontend().toString())) {
-            survivor.card.hold(Lane.BULK);
-            Future<AwaitProofResponse> earlier = curio.proveAsync(window(0));
-            until(() -> isRunning(direct) || isRunning(survivor.client));
-            List<Future<AwaitProofResponse>> answers = List.of(earlier, curio.proveAsync(window(1)));
-            until(() -> isRunning(direct) && isRunning(survivor.client));
-            int spared = survivor.client.status().getGpus(0).getCurrentJobId().equals("wpost-0") ? 0 : 1;
+                DaemonClient client = DaemonClient.connect(frontend().toString())) {
+            drained.client.drain();
+            for (String server : List.of("wpost/gpu2", "wpost/gpu3", "snap/gpu3", "winning/gpu3")) {
+                balancer.awaitOutput("Server " + server + " is DOWN");
+            }
+            Curio curio = new Curio(client);
+            List<Future<Integer>> cut = new ArrayList<>(List.of(curio.run(window(0))));
+            until(() -> isRunning(direct));
+            while (direct.jobs().getUnfinishedCount() < 2) {
+                cut.add(curio.run(snap(cut.size())));
+                until(() -> cut.getLast().isDone() || direct.jobs().getUnfinishedCount() == 2);
+            }
+            doomed.signal("STOP");
+            List<Future<Integer>> winnings = List.of(curio.run(winning(1)), curio.run(winning(2)));
+            until(() -> winnings.stream().anyMatch(Future::isDone));
 
             doomed.close();
-            assertThatThrownBy(() -> get(answers.get(1 - spared))).hasMessageContaining("DaemonException");
-            Future<AwaitProofResponse> retry = curio.proveAsync(window(1 - spared));
-            survivor.card.release();
+            proveEachKind(client, 100);
+            assertThat(winnings).map(Waiting::get).containsOnly(1);
+            assertThat(List.of(cut.getFirst(), cut.getLast())).map(Waiting::get).containsOnly(2);
+        }
+    }
 
-            survivor.assertProves(get(answers.get(spared)), window(spared));
-            survivor.assertProves(get(retry), window(1 - spared));
+    /** As systemd's socket does in a restart, its gRPC port takes calls while its status port is closed. */
+    @Test
+    void aKindThatNoDaemonOffersGoesToOneThatMayBeRestarting() throws IOException {
+        try (TestDaemon lacking = fromFiles("snap-2k winning-2k", new FakeCard(0).spec());
+                TestDaemon restarting = TestDaemon.ready(directory);
+                Tool balancer = balance(new Ports(lacking), new Ports(restarting));
+                DaemonClient curio = DaemonClient.connect(frontend().toString())) {
+            restarting.daemon.monitor().close();
+            balancer.awaitOutput("backend wpost has no server available");
+            proveEachKind(curio, 10);
+        }
+    }
+
+    /** The scheduler's tests have the times. No daemon has all the calls, and none has seen a PoSt. */
+    @Test
+    void aFirstWinningPostGetsAPlaceThatSealingHoldsOnThreeDaemons() throws IOException {
+        try (TestDaemon first = TestDaemon.ready(directory);
+                TestDaemon second = TestDaemon.ready(directory);
+                TestDaemon third = TestDaemon.ready(directory);
+                Tool _ = balance(new Ports(first), new Ports(second), new Ports(third));
+                DaemonClient client = DaemonClient.connect(frontend().toString())) {
+            List<TestDaemon> daemons = List.of(first, second, third);
+            daemons.forEach(daemon -> daemon.card.hold(Lane.BULK));
+            Curio curio = new Curio(client);
+            List<Future<Integer>> backlog =
+                    IntStream.range(0, 15).mapToObj(seed -> curio.run(snap(seed))).toList();
+            until(() -> daemons.stream().mapToInt(daemon -> daemon.client.jobs().getUnfinishedCount()).sum() == Curio.MAX_PENDING);
+            assertThat(daemons).allMatch(daemon -> daemon.client.jobs().getUnfinishedCount() > 0);
+            daemons.forEach(daemon -> daemon.daemon.engine().pause(false));
+
+            assertThat(get(curio.run(winning(1)))).isOne();
+            daemons.forEach(daemon -> daemon.client.resume());
+            daemons.forEach(daemon -> daemon.card.release());
+            assertThat(backlog).map(Waiting::get).contains(2);
         }
     }
 
@@ -263,10 +307,6 @@ class BalancerTest {
             // Only a drained daemon is left for WindowPoSt.
             split.client.drain();
             whole.daemon.close();
-            for (String backend : List.of("snap", "wpost", "winning", "wpost_later")) {
-                until(() -> !isUp(balancer, backend + "/gpu3"));
-            }
-            until(() -> isUp(balancer, "wpost_later/gpu2"));
             proveEachKind(curio, 30);
         }
     }
@@ -316,12 +356,6 @@ class BalancerTest {
                 assertThat(outcome.proved()).as(outcome.reason()).isTrue();
             }
         }
-    }
-
-    /** As of the log's last word on it. Every server begins as up. */
-    private static boolean isUp(Tool balancer, String server) throws IOException {
-        String log = balancer.output();
-        return log.lastIndexOf("Server " + server + " is UP") >= log.lastIndexOf("Server " + server + " is DOWN");
     }
 
     /** Where the log says that the calls went. */

@@ -1,7 +1,6 @@
 package cuzk4j.server;
 
 import static cuzk4j.server.WireRequests.snap;
-import static cuzk4j.server.WireRequests.winning;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import cuzk4j.client.DaemonClient;
@@ -17,20 +16,19 @@ import org.junit.jupiter.api.io.TempDir;
 class MaxPendingTest {
     /** The scheduler's tests have the times. This one shows that calls are counted by their connection. */
     @Test
-    void onlyTheConnectionThatSendsPostGivesUpASealingAttempt(@TempDir Path directory) throws IOException {
+    void onlyAConnectionWhosePlacesAreAllTakenGivesUpASealingAttempt(@TempDir Path directory) throws IOException {
         try (TestDaemon daemon = TestDaemon.ready(directory, Map.of("scheduler.max_pending", "2"));
                 DaemonClient sealer =
                         DaemonClient.connect(daemon.daemon.address().toString())) {
-            daemon.assertProves(winning(1));
             daemon.client.pause(false);
-            List<Future<?>> sealingOnly = List.of(sealer.proveAsync(snap(1)), sealer.proveAsync(snap(2)));
-            Waiting.until(() -> daemon.daemon.engine().snapshot().jobs().size() == 2);
-            List<Future<?>> mixed = List.of(daemon.client.proveAsync(snap(3)), daemon.client.proveAsync(snap(4)));
+            Future<?> alone = sealer.proveAsync(snap(1));
+            Waiting.until(() -> daemon.daemon.engine().snapshot().jobs().size() == 1);
+            List<Future<?>> full = List.of(daemon.client.proveAsync(snap(3)), daemon.client.proveAsync(snap(4)));
 
-            daemon.time().skipUntil(() -> mixed.stream().anyMatch(Future::isDone));
+            daemon.time().skipUntil(() -> full.stream().anyMatch(Future::isDone));
             Snapshot now = daemon.daemon.engine().snapshot();
-            assertThat(sealingOnly).noneMatch(Future::isDone);
-            assertThat(now.jobs()).hasSize(3);
+            assertThat(alone).isNotDone();
+            assertThat(now.jobs()).hasSize(2);
             assertThat(now.problems()).anyMatch(problem -> problem.reason().contains("so that a PoSt can be sent"));
         }
     }

@@ -2,6 +2,7 @@ package cuzk4j.server;
 
 import static cuzk4j.server.Waiting.get;
 import static cuzk4j.server.Waiting.until;
+import static cuzk4j.server.WireRequests.MIB;
 import static cuzk4j.server.WireRequests.window;
 import static cuzk4j.server.WireRequests.winning;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,10 +10,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.protobuf.ByteString;
 import cuzk.control.v1.ListJobsRequest;
 import cuzk.v1.AwaitProofResponse;
+import cuzk.v1.SubmitProofRequest;
 import cuzk4j.client.DaemonClient;
 import cuzk4j.groth16.backend.Lane;
+import cuzk4j.protocol.Address;
 import cuzk4j.server.socket.ConnectionLimits;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.net.SocketException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -102,6 +107,51 @@ class PeerLimitsTest {
             connect();
         }
         callers.getFirst().awaitHangUp();
+    }
+
+    /** Each has a call that is still arriving, so by its use none would be closed before Curio's, which is the oldest. */
+    @Test
+    void aPeerWithManyBusyConnectionsLosesItsOwn() throws IOException {
+        for (int i = 1; i < ConnectionLimits.MOST_CONNECTIONS; i++) {
+            callers.add(new RawCaller(daemon.daemon.address(), InetAddress.ofLiteral("127.0.0.2")).beginProve(200 * MIB));
+        }
+        daemon.awaitMetric("cuzk_uploads_waiting", ConnectionLimits.MOST_CONNECTIONS - 2);
+        connect();
+        callers.getFirst().awaitHangUp();
+    }
+
+    /** More than WinningPoSt's buffer, its line and its count of open calls would hold. */
+    @Test
+    void stalledUploadsThatClaimToBeWinningPostsAreAheadOfNoRealOne() throws IOException {
+        RawCaller caller = connect();
+        SubmitProofRequest claim = winning(2);
+        repeat(9000, () -> caller.beginProve(MIB / 2, claim));
+        caller.finish(caller.open("grpc.health.v1.Health/Check"), ByteString.EMPTY);
+        caller.awaitAnswer();
+
+        daemon.assertProves(WireRequests.padded(winning(3), MIB / 2));
+        repeat(9000, () -> caller.beginProve(MIB / 2, claim));
+        caller.awaitHangUp();
+    }
+
+    @Test
+    void connectionsThatNeverSendAByteShutNobodyOutOfEitherPort() throws Exception {
+        List<Socket> silent = new ArrayList<>();
+        try {
+            for (Address port : List.of(daemon.daemon.address(), daemon.daemon.monitor().address().orElseThrow())) {
+                for (int i = 0; i < 2 * ConnectionLimits.MOST_CONNECTIONS; i++) {
+                    silent.add(new Socket(InetAddress.getLoopbackAddress(), ((Address.Tcp) port).port()));
+                }
+            }
+            assertThat(daemon.http("/health/winning").statusCode()).isEqualTo(200);
+            try (DaemonClient newcomer = DaemonClient.connect(daemon.daemon.address().toString())) {
+                daemon.assertProves(get(newcomer.proveAsync(winning(2))), winning(2));
+            }
+        } finally {
+            for (Socket socket : silent) {
+                socket.close();
+            }
+        }
     }
 
     private RawCaller connect() throws IOException {

@@ -10,6 +10,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.net.SocketException;
 import java.nio.ByteBuffer;
@@ -33,8 +34,12 @@ final class RawCaller implements AutoCloseable {
     private int lastStream = -1;
 
     RawCaller(Address address) throws IOException {
+        this(address, InetAddress.getLoopbackAddress());
+    }
+
+    RawCaller(Address address, InetAddress from) throws IOException {
         Address.Tcp tcp = (Address.Tcp) address;
-        socket = new Socket(tcp.resolve().getAddress(), tcp.port());
+        socket = new Socket(tcp.resolve().getAddress(), tcp.port(), from, 0);
         socket.setSoTimeout((int) Waiting.TIMEOUT.toMillis());
         in = new DataInputStream(socket.getInputStream());
         socket.getOutputStream().write("PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n".getBytes(ISO_8859_1));

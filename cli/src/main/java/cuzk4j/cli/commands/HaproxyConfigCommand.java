@@ -54,22 +54,23 @@ public final class HaproxyConfigCommand extends Subcommand {
         StringBuilder routes = new StringBuilder();
         StringBuilder backends = new StringBuilder();
         for (ProofKind kind : ProofKind.values()) {
-            // A daemon that fails at once has the fewest calls, and would get all of a PoSt's attempts.
-            String balance = KindPolicy.of(kind).deadline() ? "roundrobin" : "leastconn";
-            String later = kind.id() + "_later";
-            backends.append(checked(kind.id(), balance, "/health/" + kind.id(), "status 200", targets))
-                    .append(checked(
-                            later, balance, "/health/" + kind.id(), "rstring ^(paused|starting|draining)", targets));
-            for (String backend : List.of(kind.id(), later)) {
-                routes.append("    use_backend %s if { var(txn.kind) -m int %d } { nbsrv(%s) gt 0 }\n"
-                        .formatted(backend, Messages.onWire(kind).getNumber(), backend));
-            }
+            routes.append("    use_backend %1$s if { var(txn.kind) -m int %2$d } { nbsrv(%1$s) gt 0 }\n"
+                    .formatted(kind.id(), Messages.onWire(kind).getNumber()));
+            backends.append(backends(kind, targets));
         }
-        backends.append("\n# For questions, and for a kind that no daemon can prove. The answer then says why.")
-                .append(checked("healthy", "roundrobin", "/health", "status 200", targets))
-                .append("\n# A daemon that systemd is restarting fails every check, but its socket holds calls.\n")
-                .append("backend unchecked\n    balance roundrobin\n")
-                .append(servers(targets, false));
+        backends.append("\n# For questions. Its checks are the first to fail in a restart, and the last to pass.\n")
+                .append("backend healthy\n    balance roundrobin\n")
+                .append(check("/health", "status 200"))
+                .append(each(targets, "server %1$s %2$s check port %3$d inter 200ms fall 1 rise 10"))
+                .append("""
+
+                        # For a kind that no daemon offers. One that systemd is restarting fails every check, but its socket holds calls.
+                        # Any other answers with the reason.
+                        backend unchecked
+                            balance roundrobin
+                        """)
+                .append(each(targets, "use-server %1$s unless { srv_is_up(healthy/%1$s) }"))
+                .append(each(targets, "server %1$s %2$s"));
         String template = Resources.toString(
                 Resources.getResource(HaproxyConfigCommand.class, "haproxy.cfg"), StandardCharsets.UTF_8);
         out().print(template.replace("@BIND@", spelled(bind))
@@ -103,25 +104,47 @@ public final class HaproxyConfigCommand extends Subcommand {
                 "'" + Text.oneLine(text) + "' is not HOST:PORT:STATUS_PORT, such as gpu1:9820:9821");
     }
 
-    private String checked(String name, String balance, String path, String expected, List<Target> targets) {
-        return """
+    /** The ready daemons, and as their backups those that have the parameters. A second backend holds the backups' checks. */
+    private String backends(ProofKind kind, List<Target> targets) {
+        // A daemon that fails at once has the fewest calls, and would get all of a PoSt's attempts.
+        // Held sealing goes to the first backup alone, so that one daemon counts what its attempts cost.
+        String choice = KindPolicy.of(kind).deadline()
+                ? "    balance roundrobin\n    option allbackups\n"
+                : "    balance leastconn\n";
+        String resend = kind == ProofKind.WINNING_POST ? """
+                    # Curio has one attempt, so a request whose daemon dies is sent to another.
+                    option http-buffer-request
+                    retry-on conn-failure empty-response junk-response
+                """ : "";
+        String path = "/health/" + kind.id();
+        String able = kind.id() + "_able";
+        return "\nbackend " + kind.id() + "\n" + choice + resend
+                + check(path, "status 200")
+                + each(targets, "server %1$s %2$s check port %3$d observe layer4 error-limit 1 on-error mark-down")
+                + each(targets, "server %1$s_later %2$s backup track " + able + "/%1$s")
+                + "\nbackend " + able + "\n"
+                + check(path, "rstring ^(serving|paused|starting|draining)")
+                + each(targets, "server %1$s %2$s check port %3$d");
+    }
 
-                backend %s
-                    balance %s
+    private static String check(String path, String expected) {
+        return """
                     option httpchk
                     http-check connect default proto h1
                     http-check send meth GET uri %s
                     http-check expect %s
-                """.formatted(name, balance, path, expected) + servers(targets, true);
+                """.formatted(path, expected);
     }
 
-    private String servers(List<Target> targets, boolean checked) {
+    /** One line for each daemon. The format takes its name, its address and its status port. */
+    private String each(List<Target> targets, String format) {
         return IntStream.range(0, targets.size())
-                .mapToObj(index -> "    server gpu%d %s%s\n"
-                        .formatted(
-                                index + 1,
+                .mapToObj(index -> "    "
+                        + format.formatted(
+                                "gpu" + (index + 1),
                                 spelled(targets.get(index).grpc()),
-                                checked ? " check port " + targets.get(index).statusPort() : ""))
+                                targets.get(index).statusPort())
+                        + "\n")
                 .collect(joining());
     }
 

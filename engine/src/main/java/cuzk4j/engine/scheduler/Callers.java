@@ -195,7 +195,7 @@ final class Callers {
         }
         name.detached |= submission.origin() != Submission.Origin.WAITING;
         Admission admission = waitUnder(name, newJob);
-        if (submission.connection() != Submission.NO_CONNECTION) {
+        if (!submission.connection().equals(Submission.NO_CONNECTION)) {
             pending.opened(submission.connection(), admission.ticket(), job);
         }
         return admission;

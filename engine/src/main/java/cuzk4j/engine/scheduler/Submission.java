@@ -8,7 +8,7 @@ import cuzk4j.filecoin.model.ProofKind;
  * A request, without its bytes.
  *
  * @param digest identifies the content; at least 16 hexadecimal digits
- * @param connection numbers the connection on which a caller waits
+ * @param connection on which a caller waits
  */
 public record Submission(
         JobLabel subject,
@@ -18,9 +18,16 @@ public record Submission(
         Priority priority,
         long bytes,
         Origin origin,
-        long connection) {
+        Connection connection) {
     /** For a call that takes none of a Curio process's places. */
-    public static final long NO_CONNECTION = 0;
+    public static final Connection NO_CONNECTION = new Connection(0, 0);
+
+    /**
+     * A Curio process's one connection, to the daemon or to a balancer.
+     *
+     * @param openCalls those that a balancer has from it for all daemons, with this one; 0 without a balancer
+     */
+    public record Connection(long id, int openCalls) {}
 
     public enum Origin {
         /** A caller who waits; the job is cancelled some time after the last one leaves. */

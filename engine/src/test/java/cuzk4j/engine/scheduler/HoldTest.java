@@ -36,16 +36,25 @@ class HoldTest {
         world.runUntil(curio::idle);
     }
 
+    private void assertThatPostsGetPlaces() {
+        for (int seconds = 11; seconds < 19; seconds++) {
+            world.runFor(Duration.ofSeconds(seconds));
+            Task post = curio.add(WINNING_POST, 1);
+            world.runUntil(post::completed);
+            assertThat(post.waitedForPlace).isLessThan(Duration.ofSeconds(10));
+        }
+    }
+
     @Test
     void sealingWaitsForAFileThatIsArrivingAndAPostDoesNot() {
         world.download(SNAP, Duration.ofMinutes(4));
         world.download(WINDOW_POST, Duration.ofMinutes(4));
-        curio.add(SNAP, 30);
+        curio.add(SNAP, 9);
         List<Call> others = List.of(world.prove(POREP, "porep"), world.prove(WINDOW_POST, "window"));
         world.runFor(Duration.ofMinutes(3));
         assertThat(others.getFirst().completed()).isTrue();
         assertThat(others.getLast().failure()).isEqualTo(SimulatedHost.ARRIVING);
-        assertThat(world.snapshot().jobs()).hasSize(10).allMatch(job -> job.waitingFor() == Wait.CIRCUIT);
+        assertThat(world.snapshot().jobs()).hasSize(9).allMatch(job -> job.waitingFor() == Wait.CIRCUIT);
         assertThat(world.notices(Command.Warn.class)).hasSize(1);
 
         world.runUntil(curio::idle);
@@ -67,20 +76,14 @@ class HoldTest {
     /** In 160 s, ten sectors give up at most two attempts each. */
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
-    void aCallerThatSendsPostGetsAPlaceWithinTenSecondsAndTheStatusSaysWhoPaid(boolean paused) {
-        sendOnePost();
+    void evenACallersFirstPostGetsAPlaceWithinTenSecondsAndTheStatusSaysWhoPaid(boolean paused) {
         if (paused) {
             pauseFor(Duration.ofSeconds(160));
         } else {
             world.download(SNAP, Duration.ofSeconds(160));
         }
         curio.add(SNAP, 50);
-        for (int seconds = 11; seconds < 19; seconds++) {
-            world.runFor(Duration.ofSeconds(seconds));
-            Task post = curio.add(WINNING_POST, 1);
-            world.runUntil(post::completed);
-            assertThat(post.waitedForPlace).isLessThan(Duration.ofSeconds(10));
-        }
+        assertThatPostsGetPlaces();
         assertThat(world.snapshot().problems())
                 .map(Problem::reason)
                 .anyMatch(reason -> reason.contains("so that a PoSt can be sent"));
@@ -91,7 +94,6 @@ class HoldTest {
 
     @Test
     void aPorepGivesWayBeforeASnapDealsWhichHasFewerAttempts() {
-        sendOnePost();
         pauseFor(Duration.ofMinutes(2));
         curio.add(POREP, 3);
         curio.add(SNAP, 7);
@@ -104,21 +106,65 @@ class HoldTest {
     }
 
     @Test
-    void aCallersFirstWindowPostGetsInEarlyInItsDeadline() {
-        pauseFor(Duration.ofMinutes(6));
-        curio.add(SNAP, 20);
-        world.runFor(Duration.ofSeconds(1));
-        Task window = curio.add(WINDOW_POST, 1);
-        world.runUntil(() -> !window.calls.isEmpty());
+    void theTimeInWhichCurioMakesAVanillaProofDelaysNoPost() {
+        curio.vanillaTime = Duration.ofSeconds(6);
+        curio.add(POREP, 30);
+        world.runUntil(() -> curio.tasks.getFirst().completed());
+        pauseFor(Duration.ofMinutes(3));
+        assertThatPostsGetPlaces();
+    }
 
-        assertThat(window.waitedForPlace).isLessThan(Duration.ofSeconds(302));
+    @Test
+    void behindABalancerTheCallsWithOtherDaemonsCountToo() {
+        curio.callsElsewhere = 7;
+        pauseFor(Duration.ofMinutes(3));
+        curio.add(POREP, 20);
+        assertThatPostsGetPlaces();
+    }
+
+    @Test
+    void aBalancersCountThatIsOutOfDateCostsOneAttempt() {
+        curio.callsElsewhere = 7;
+        pauseFor(Duration.ofMinutes(10));
+        curio.add(SNAP, 3);
+        world.runFor(Duration.ofSeconds(1));
+        curio.callsElsewhere = 0;
+        world.runUntil(curio::idle);
+
         assertThat(curio.failedCalls()).isOne();
     }
 
     @Test
-    void nothingGivesWayWhileSealingMovesOrWhereACallerHasPlacesLeft() {
+    void aLongHoldDropsOnlyTheSectorThatMakesRoomAndSaysSo() {
+        pauseFor(Duration.ofMinutes(20));
+        curio.add(SNAP, 10);
+        world.runUntil(curio::idle);
+
+        assertThat(curio.failedCalls()).isEqualTo(21);
+        assertThat(curio.tasks)
+                .filteredOn(task -> !task.completed())
+                .singleElement()
+                .matches(task -> task.calls.getLast().failure().message().contains("restart the task in Curio"));
+    }
+
+    @Test
+    void behindSlowSealingACallerThatHasSentAPostGetsItsPlacesToo() {
         world.physics.diskBytesPerSecond = 600 * Physics.MIB;
         sendOnePost();
+        curio.add(POREP, 20);
+        assertThatPostsGetPlaces();
+        curio.add(SNAP, 20);
+        world.runUntil(curio::idle);
+
+        assertThat(curio.failedCalls()).isPositive();
+        assertThat(curio.tasks)
+                .allMatch(Task::completed)
+                .allMatch(task -> task.calls.size() < (task.kind == SNAP ? 3 : 10));
+    }
+
+    @Test
+    void nothingGivesWayWhileOnlySealingMovesOrWhereACallerHasPlacesLeft() {
+        world.physics.diskBytesPerSecond = 600 * Physics.MIB;
         curio.add(SNAP, 20);
         world.runUntil(curio::idle);
 

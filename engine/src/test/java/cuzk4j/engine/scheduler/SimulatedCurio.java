@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One Curio process. It has a few places for calls of all kinds, gives a free one to a PoSt first, and tries a failed
- * task again at once until its attempts are spent. It fails the test if held sealing keeps a later PoSt from its place.
+ * task again at once until its attempts are spent. It fails the test if held sealing leaves no place for a PoSt.
  */
 final class SimulatedCurio {
     private static final Duration POLL = Duration.ofMillis(500);
@@ -34,6 +34,9 @@ final class SimulatedCurio {
         @Nullable
         Duration waitedForPlace;
 
+        /** It has its place, and is making its vanilla proof. */
+        boolean preparing;
+
         Task(ProofKind kind, String id, long readyAt) {
             this.kind = kind;
             this.id = id;
@@ -45,7 +48,7 @@ final class SimulatedCurio {
         }
 
         boolean calling() {
-            return !calls.isEmpty() && !calls.getLast().done();
+            return preparing || (!calls.isEmpty() && !calls.getLast().done());
         }
 
         boolean ready() {
@@ -61,10 +64,15 @@ final class SimulatedCurio {
 
     final List<Task> tasks = new ArrayList<>();
 
+    /** How long a sealing task has its place before it calls. */
+    Duration vanillaTime = Duration.ZERO;
+
+    /** If not negative, it calls through a balancer, and other daemons hold this many of its calls. */
+    int callsElsewhere = -1;
+
     private final World world;
     private final long connection;
     private final int maxPending;
-    private boolean postHasWaited;
     private long placeLastFreeAt;
     private int heldPolls;
 
@@ -97,8 +105,8 @@ final class SimulatedCurio {
     private void poll() {
         world.agenda.after(POLL, this::poll);
         long now = world.agenda.now();
-        long free = maxPending - tasks.stream().filter(Task::calling).count();
-        if (free > 0 || !postHasWaited) {
+        long free = maxPending - taken();
+        if (free > 0) {
             placeLastFreeAt = now;
             heldPolls = 0;
         } else if (now - placeLastFreeAt
@@ -112,17 +120,31 @@ final class SimulatedCurio {
                 .sorted(Comparator.comparing(task -> Priority.defaultFor(task.kind), Comparator.reverseOrder()))
                 .limit(free)
                 .toList()
-                .forEach(this::call);
+                .forEach(this::begin);
     }
 
-    private void call(Task task) {
+    private int taken() {
+        return Math.max(0, callsElsewhere)
+                + (int) tasks.stream().filter(Task::calling).count();
+    }
+
+    private void begin(Task task) {
         if (task.calls.isEmpty()) {
             task.waitedForPlace = Duration.ofNanos(world.agenda.now() - task.readyAt);
         }
-        Priority priority = Priority.defaultFor(task.kind);
-        task.calls.add(world.submit(task.id, task.id, task.kind, priority, Submission.Origin.WAITING, connection));
-        postHasWaited |= priority != Priority.NORMAL
-                && task.calls.getLast().admission.result().isEmpty();
+        task.preparing = true;
+        if (vanillaTime.isZero() || Priority.defaultFor(task.kind) != Priority.NORMAL) {
+            call(task);
+        } else {
+            world.agenda.after(vanillaTime, () -> call(task));
+        }
+    }
+
+    private void call(Task task) {
+        Submission.Connection via = new Submission.Connection(connection, callsElsewhere < 0 ? 0 : taken());
+        task.preparing = false;
+        task.calls.add(world.submit(
+                task.id, task.id, task.kind, Priority.defaultFor(task.kind), Submission.Origin.WAITING, via));
     }
 
     private boolean anyIsHeld() {

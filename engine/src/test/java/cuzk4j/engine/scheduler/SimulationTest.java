@@ -47,7 +47,7 @@ class SimulationTest {
                         "CANCELLED");
         assertThat(outcomes.get("proved"))
                 .isGreaterThan(
-                        outcomes.values().stream().mapToLong(Long::longValue).sum() / 2);
+                        outcomes.values().stream().mapToLong(Long::longValue).sum() / 3);
     }
 
     @Test

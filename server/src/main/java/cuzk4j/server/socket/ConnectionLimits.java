@@ -1,5 +1,7 @@
 package cuzk4j.server.socket;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import com.google.common.util.concurrent.RateLimiter;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
@@ -25,6 +27,11 @@ public final class ConnectionLimits {
     /** A connection that holds no more than this is never closed for memory. */
     private static final long FAIR_SHARE = MOST_BYTES / MOST_CONNECTIONS;
 
+    /** A peer with more connections than this loses its own first, whatever they wait for. */
+    private static final int PEERS_SHARE = MOST_CONNECTIONS / 8;
+
+    private final Multiset<String> peers = HashMultiset.create();
+
     // Both have the oldest first.
     private final Set<Connection> connections = new LinkedHashSet<>();
     private final Set<Connection.Call> holding = new LinkedHashSet<>();
@@ -35,6 +42,7 @@ public final class ConnectionLimits {
     /** One peer's connection. The limits' lock guards it and its calls. */
     public final class Connection {
         private final Channel channel;
+        private final String peer;
         private final Set<Call> calls = new HashSet<>();
         private long bytes;
         private int waitingCalls;
@@ -42,6 +50,7 @@ public final class ConnectionLimits {
 
         private Connection(Channel channel) {
             this.channel = channel;
+            peer = PeerNames.of(channel);
         }
 
         public Call newCall() {
@@ -56,7 +65,8 @@ public final class ConnectionLimits {
 
         /** Those that would lose a proof are closed last, and before them those that may soon bring one. */
         private int importance() {
-            return waitingCalls > 0 ? 2 : hasAskedForProofs ? 1 : 0;
+            int byUse = waitingCalls > 0 ? 2 : hasAskedForProofs ? 1 : 0;
+            return peers.count(peer) > PEERS_SHARE ? byUse : byUse + 3;
         }
 
         /** One HTTP/2 stream. */
@@ -113,6 +123,7 @@ public final class ConnectionLimits {
                         MOST_CONNECTIONS + " connections are open");
             }
             connections.add(connection);
+            peers.add(connection.peer);
         }
         var _ = channel.closeFuture().addListener(_ -> forget(connection));
         return connection;
@@ -135,7 +146,7 @@ public final class ConnectionLimits {
         forget(connection);
         Channel channel = connection.channel;
         if (warnings.tryAcquire()) {
-            LOG.warn("closed the connection from {}: {}", PeerNames.of(channel), reason);
+            LOG.warn("closed the connection from {}: {}", connection.peer, reason);
         }
         channel.eventLoop().execute(() -> {
             ChannelHandlerContext first = channel.pipeline().firstContext();
@@ -146,7 +157,9 @@ public final class ConnectionLimits {
     }
 
     private synchronized void forget(Connection connection) {
-        connections.remove(connection);
+        if (connections.remove(connection)) {
+            peers.remove(connection.peer);
+        }
         connection.calls.forEach(call -> call.set(0, false));
         connection.calls.clear();
     }

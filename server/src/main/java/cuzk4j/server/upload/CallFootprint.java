@@ -4,9 +4,8 @@ import cuzk4j.server.config.TransportConfig;
 import cuzk4j.server.socket.ConnectionLimits;
 
 /**
- * Tells the {@link ConnectionLimits} how much memory one call holds. From the arrival of its first bytes until its
- * answer, a call that waits for a proof counts against the {@link UploadGate}'s limits instead, but for what it sends in
- * excess.
+ * Tells the {@link ConnectionLimits} how much memory one call holds. While the {@link UploadGate}'s limits cover a call
+ * that waits for a proof, only what it sends in excess counts here.
  */
 final class CallFootprint {
     /** About what Netty and gRPC keep for a stream, with headers of the usual size. */
@@ -19,7 +18,7 @@ final class CallFootprint {
     private final long excessHeaderBytes;
     private long excessDataBytes;
     private long answerBytes;
-    private boolean hasHead;
+    private boolean gated;
     private boolean answered;
 
     CallFootprint(ConnectionLimits.Connection.Call call, boolean forProof, long headerBytes) {
@@ -29,7 +28,7 @@ final class CallFootprint {
     }
 
     synchronized void received(Upload upload) {
-        hasHead = upload.start().isDone();
+        gated = upload.start().isDone() && !upload.isReadingAhead();
         excessDataBytes = upload.excessBytes();
         report();
     }
@@ -50,7 +49,7 @@ final class CallFootprint {
     }
 
     private void report() {
-        boolean waits = forProof && hasHead && !answered;
+        boolean waits = forProof && gated && !answered;
         call.update((waits ? 0 : STREAM_BYTES) + excessHeaderBytes + excessDataBytes + answerBytes, waits);
     }
 }

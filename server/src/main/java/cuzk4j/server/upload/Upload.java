@@ -31,8 +31,10 @@ public final class Upload {
 
     private final ScheduledExecutorService eventLoop;
     private final Runnable widenWindow;
+    private final Consumer<Upload> recount;
     private final LongFunction<StallDetector.Count> counter;
     private final CompletableFuture<ByteBuffer> start = new CompletableFuture<>();
+    private final CompletableFuture<Void> sent = new CompletableFuture<>();
     private final CompletableFuture<Void> closed = new CompletableFuture<>();
     private final CompletableFuture<Void> leftTransport = new CompletableFuture<>();
     private final CompletableFuture<Void> unused = new CompletableFuture<>();
@@ -45,15 +47,18 @@ public final class Upload {
     private final ByteBuffer peek = ByteBuffer.allocate(RequestHead.PEEK_BYTES);
     private long received;
     private boolean whole;
+    private boolean readingAhead;
     private @Nullable Future<?> nextCheck;
 
     /**
-     * Both functions are run on the event loop.
+     * The functions are run on the event loop.
      *
      * @param widenWindow lets the caller send at full speed
+     * @param recount hears that {@link #isReadingAhead} has changed
      * @param counter adds the connection's figures to the upload's bytes
      */
-    Upload(ScheduledExecutorService eventLoop, Runnable widenWindow, LongFunction<StallDetector.Count> counter) {
+    Upload(ScheduledExecutorService eventLoop, Runnable widenWindow, Consumer<Upload> recount, LongFunction<StallDetector.Count> counter) {
+        this.recount = recount;
         this.counter = counter;
         this.eventLoop = eventLoop;
         this.widenWindow = widenWindow;
@@ -113,11 +118,29 @@ public final class Upload {
         if (last || received >= expected || !peek.hasRemaining()) {
             start.complete(peek.duplicate().flip());
         }
+        if (last) {
+            sent.complete(null);
+        }
     }
 
-    /** What has arrived beyond the one message that a call may carry. Only for the event loop. */
+    /** What no quota covers: all that is read ahead, or what exceeds the one message of a call. Only for the event loop. */
     long excessBytes() {
-        return Math.max(0, received - RequestHead.PREFIX_BYTES - RequestHead.length(peek));
+        return readingAhead ? received : Math.max(0, received - RequestHead.PREFIX_BYTES - RequestHead.length(peek));
+    }
+
+    /** Only for the event loop. */
+    boolean isReadingAhead() {
+        return readingAhead;
+    }
+
+    /** Lets a request that fits one window arrive before it is admitted, and completes when the caller has sent all. */
+    CompletableFuture<Void> readAhead() {
+        eventLoop.execute(() -> {
+            readingAhead = true;
+            recount.accept(this);
+            widenWindow.run();
+        });
+        return sent;
     }
 
     void onClosed() {
@@ -149,9 +172,14 @@ public final class Upload {
     void admit(long length, Handling howToHandle) {
         handling = howToHandle;
         admitted = true;
-        if (length > TransportConfig.WAITING_WINDOW_BYTES) {
-            eventLoop.execute(widenWindow);
-        }
+        eventLoop.execute(() -> {
+            if (readingAhead) {
+                readingAhead = false;
+                recount.accept(this);
+            } else if (length > TransportConfig.WAITING_WINDOW_BYTES) {
+                widenWindow.run();
+            }
+        });
     }
 
     /** Gives the reason to {@code abort} if the rest of the request stalls; see {@link StallDetector}. */

@@ -23,6 +23,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -164,7 +165,18 @@ public final class UploadGate implements ServerInterceptor, UploadStats, AutoClo
         if (head.bytes() > limit) {
             String reason = "the request has %d bytes, and the limit is %d".formatted(head.bytes(), limit);
             refuse(call, upload, Status.RESOURCE_EXHAUSTED, Cause.INPUT, reason);
-        } else if ((carriesProofs || isMethod(call, AWAIT)) && !count(upload, uploadClass)) {
+        } else if (uploadClass == winning) {
+            // It takes its place only when it is whole, so that no stalled upload is ever ahead of a WinningPoSt.
+            detectStall(call, upload, () -> false);
+            afterwards(upload.readAhead(), () -> admit(call, upload, head, uploadClass, read));
+        } else {
+            admit(call, upload, head, uploadClass, read);
+        }
+    }
+
+    private void admit(ServerCall<?, ?> call, Upload upload, RequestHead head, UploadClass uploadClass, Runnable read) {
+        boolean carriesProofs = carriesProofs(call);
+        if ((carriesProofs || isMethod(call, AWAIT)) && !count(upload, uploadClass)) {
             refuse(
                     call,
                     upload,
@@ -184,7 +196,8 @@ public final class UploadGate implements ServerInterceptor, UploadStats, AutoClo
         if (head.tooManyFields() || head.kind() == ProofKind.POREP || head.kind() == ProofKind.SNAP) {
             return sealing;
         }
-        return head.kind() == ProofKind.WINNING_POST && head.bytes() <= TransportConfig.WINDOW_BYTES ? winning : window;
+        boolean fitsOneWindow = RequestHead.PREFIX_BYTES + head.bytes() < TransportConfig.WINDOW_BYTES;
+        return head.kind() == ProofKind.WINNING_POST && fitsOneWindow ? winning : window;
     }
 
     /** Counts the call as open, and returns whether it is within the limit. Each class has its own count. */
@@ -200,11 +213,7 @@ public final class UploadGate implements ServerInterceptor, UploadStats, AutoClo
         ByteQuota quota = uploadClass.quota();
         Runnable onGranted = () -> {
             upload.admit(head.bytes(), handling(upload, head, uploadClass.threads()));
-            // Behind a proxy, pings do not show that a caller has died while it holds a reservation.
-            upload.detectStall(
-                    keepalive,
-                    () -> quota.waiting() > 0,
-                    reason -> refuse(call, upload, Status.UNAVAILABLE, Cause.OVERLOADED, reason));
+            detectStall(call, upload, () -> quota.waiting() > 0);
             read.run();
         };
         // Even the smallest call holds a stream and a place in a thread's queue.
@@ -218,6 +227,12 @@ public final class UploadGate implements ServerInterceptor, UploadStats, AutoClo
                                 Status.RESOURCE_EXHAUSTED,
                                 Cause.OVERLOADED,
                                 quota.waiting() + " " + uploadClass.callers() + " already wait to be sent"));
+    }
+
+    /** Behind a proxy, pings do not show that a caller has died in the middle of its request. */
+    private void detectStall(ServerCall<?, ?> call, Upload upload, BooleanSupplier othersWait) {
+        upload.detectStall(
+                keepalive, othersWait, reason -> refuse(call, upload, Status.UNAVAILABLE, Cause.OVERLOADED, reason));
     }
 
     /** Parsing adds little to a real request, but up to 64 times the size of one with tiny entries, which reserves that first. */

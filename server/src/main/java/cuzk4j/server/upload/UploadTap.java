@@ -199,12 +199,13 @@ public final class UploadTap extends ServerStreamTracer.Factory implements Proto
         }
 
         private TappedCall open(ChannelHandlerContext context, int id, Http2Headers headers) {
+            boolean forProof = UploadGate.waitsForProof(String.valueOf(headers.path()));
+            CallFootprint footprint = new CallFootprint(limited.newCall(), forProof, headerBytes(headers));
             Upload upload = new Upload(
                     context.executor(),
                     () -> widen(context, connection.stream(id)),
+                    footprint::received,
                     bytes -> new StallDetector.Count(bytes, received, connection.numActiveStreams()));
-            boolean forProof = UploadGate.waitsForProof(String.valueOf(headers.path()));
-            CallFootprint footprint = new CallFootprint(limited.newCall(), forProof, headerBytes(headers));
             return new TappedCall(upload, footprint, context.channel());
         }
 
