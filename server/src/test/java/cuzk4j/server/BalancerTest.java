@@ -31,8 +31,11 @@ import cuzk4j.server.config.Config;
 import io.grpc.Status;
 import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
 import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -124,7 +127,7 @@ class BalancerTest {
                 Tool balancer = balance(ports(doomed), new Ports(lacking), new Ports(drained));
                 DaemonClient direct = DaemonClient.connect(ports(doomed).grpc());
                 DaemonClient client = DaemonClient.connect(frontend().toString())) {
-            drained.client.drain();
+            drained.time().skipWhile(drained.client::drain);
             for (String server : List.of("wpost/gpu2", "wpost/gpu3", "snap/gpu3", "winning/gpu3")) {
                 balancer.awaitOutput("Server " + server + " is DOWN");
             }
@@ -151,9 +154,9 @@ class BalancerTest {
     void aKindThatNoDaemonOffersGoesToOneThatMayBeRestarting() throws IOException {
         try (TestDaemon lacking = fromFiles("snap-2k winning-2k", new FakeCard(0).spec());
                 TestDaemon restarting = TestDaemon.ready(directory);
-                Tool balancer = balance(new Ports(lacking), new Ports(restarting));
+                SocketChannel closed = SocketChannel.open().bind(new InetSocketAddress("127.0.0.1", 0));
+                Tool balancer = balance(new Ports(lacking), new Ports(new Ports(restarting).grpc(), closed.socket().getLocalPort()));
                 DaemonClient curio = DaemonClient.connect(frontend().toString())) {
-            restarting.daemon.monitor().close();
             balancer.awaitOutput("backend wpost has no server available");
             proveEachKind(curio, 10);
         }
@@ -176,7 +179,12 @@ class BalancerTest {
             assertThat(daemons).allMatch(daemon -> daemon.client.jobs().getUnfinishedCount() > 0);
             daemons.forEach(daemon -> daemon.daemon.engine().pause(false));
 
-            assertThat(get(curio.run(winning(1)))).isOne();
+            Future<Integer> post = curio.run(winning(1));
+            until(() -> {
+                daemons.forEach(daemon -> daemon.time().skip(Duration.ofMillis(50)));
+                return post.isDone();
+            });
+            assertThat(get(post)).isOne();
             daemons.forEach(daemon -> daemon.client.resume());
             daemons.forEach(daemon -> daemon.card.release());
             assertThat(backlog).map(Waiting::get).contains(2);
@@ -190,7 +198,8 @@ class BalancerTest {
         try (TestDaemon loading = new TestDaemon(directory, card, Map.of());
                 Tool balancer = balance(new Ports(loading), new Ports(loading));
                 DaemonClient curio = DaemonClient.connect(frontend().toString())) {
-            balancer.awaitOutput("backend wpost has no server available");
+            balancer.awaitOutput("Server wpost/gpu1 is DOWN");
+            balancer.awaitOutput("Server wpost/gpu2 is DOWN");
             Future<AwaitProofResponse> held = curio.proveAsync(window(1));
             loading.awaitMetric("cuzk_unfinished_jobs", 1);
             card.release();

@@ -1,6 +1,6 @@
 package cuzk4j.bridges.lotus;
 
-import com.sun.net.httpserver.HttpServer;
+import cuzk4j.bridges.rpc.CallPort;
 import cuzk4j.bridges.rpc.RpcUrl;
 import cuzk4j.bridges.rpc.SilenceWatch;
 import cuzk4j.bridges.task.DaemonLink;
@@ -29,7 +29,7 @@ public final class LotusWorker {
     private static final Duration FAREWELL = Duration.ofSeconds(15);
 
     /** For task calls that are still arriving when the port closes. */
-    private static final int LAST_UPLOADS_SECONDS = 10;
+    private static final Duration LAST_UPLOADS = Duration.ofSeconds(10);
 
     /**
      * The operator's choices.
@@ -47,11 +47,6 @@ public final class LotusWorker {
         SHUTDOWN,
         SIGNAL
     }
-
-    private static final int MOST_HEADER_BYTES = 16 << 10;
-
-    /** It leaves descriptors for the stored calls. The server closes a connection that sends nothing after 30 s. */
-    private static final int MOST_CONNECTIONS = 8192;
 
     private interface Loop {
         void run() throws InterruptedException;
@@ -94,24 +89,24 @@ public final class LotusWorker {
                         session.close();
                         stop.complete(Stop.SHUTDOWN);
                     });
-            HttpServer server = listen(new WorkerServer(tokens, intake, methods, silence, time));
+            CallPort server = listen(new WorkerServer(tokens, intake, methods, silence, time));
             try {
                 LOG.info(
                         "listening on {} for {} tasks of each type at once; {} calls are left from before",
                         new Address.Tcp(
-                                setup.listen().host(), server.getAddress().getPort()),
+                                setup.listen().host(), server.address().getPort()),
                         setup.tasks(),
                         unfinished.size());
                 // Not before the port is ours: a returned call frees a slot, and the miner may fill it at once.
                 unfinished.forEach(runner::start);
-                server.start();
+                keep(() -> server.accept(threads));
                 keep(silence::keepUp);
                 keep(intake::keepUp);
                 keep(() -> {
                     // The miner asks for the task types while we register.
                     offer.refresh();
                     keep(offer::keepUp);
-                    new Registration(miner, tokens, session, offer, server.getAddress(), setup.announce(), time)
+                    new Registration(miner, tokens, session, offer, server.address(), setup.announce(), time)
                             .keepUp();
                 });
                 sayFarewell(awaitStop(), session);
@@ -121,7 +116,7 @@ public final class LotusWorker {
             } finally {
                 intake.stop();
                 runner.stop();
-                server.stop(LAST_UPLOADS_SECONDS);
+                server.close(LAST_UPLOADS);
                 threads.shutdownNow();
             }
         }
@@ -141,14 +136,9 @@ public final class LotusWorker {
         }
     }
 
-    private HttpServer listen(WorkerServer handler) {
-        // The JDK's server takes its limits only in this way. Its default for headers is 380 KiB.
-        System.setProperty("sun.net.httpserver.maxReqHeaderSize", Integer.toString(MOST_HEADER_BYTES));
-        System.setProperty("jdk.httpserver.maxConnections", Integer.toString(MOST_CONNECTIONS));
+    private CallPort listen(WorkerServer handler) {
         try {
-            HttpServer server = HttpServer.create(setup.listen().resolve(), 1024, RpcUrl.PATH, handler);
-            server.setExecutor(exchange -> threads.execute(() -> silence.run(exchange)));
-            return server;
+            return new CallPort(setup.listen().resolve(), silence, handler);
         } catch (IOException e) {
             String reason = IoText.reason(e);
             throw new LotusException("cannot listen on " + setup.listen() + ": " + reason + listenRemedy(reason));

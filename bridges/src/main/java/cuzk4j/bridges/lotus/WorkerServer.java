@@ -1,17 +1,17 @@
 package cuzk4j.bridges.lotus;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpHandler;
+import cuzk4j.bridges.rpc.CallPort;
+import cuzk4j.bridges.rpc.HttpCall;
 import cuzk4j.bridges.rpc.RpcFault;
+import cuzk4j.bridges.rpc.RpcUrl;
 import cuzk4j.bridges.rpc.SilenceWatch;
 import cuzk4j.bridges.task.PooledBytes;
 import cuzk4j.bridges.task.Retries;
 import cuzk4j.support.TimeSource;
+import io.netty.handler.codec.http.HttpMethod;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -21,7 +21,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** JSON-RPC over HTTP, one call a connection, for callers whose token has {@code admin}. */
-final class WorkerServer implements HttpHandler {
+final class WorkerServer implements CallPort.Handler {
     private static final Logger LOG = LoggerFactory.getLogger(WorkerServer.class);
     private static final String BEARER = "Bearer ";
 
@@ -46,38 +46,26 @@ final class WorkerServer implements HttpHandler {
     }
 
     @Override
-    public void handle(HttpExchange exchange) throws IOException {
-        // The miner never repeats a call. On a kept connection, one could cross our closing it for idleness.
-        exchange.getResponseHeaders().set("Connection", "close");
-        silence.endWait();
-        exchange.setStreams(silence.watching(exchange.getRequestBody()), null);
-        try (exchange) {
-            try {
-                if (!admits(exchange)) {
-                    silence.beginWait();
-                    exchange.sendResponseHeaders(401, -1);
-                } else if (exchange.getRequestMethod().equals("POST")) {
-                    answer(exchange);
-                } else {
-                    String hint = "this worker takes no websockets: set WORKER_API_INFO=TOKEN:http://HOST:PORT";
-                    LOG.warn(hint);
-                    send(exchange, 405, "text/plain", hint);
-                }
-            } catch (MinerException e) {
-                send(exchange, 503, "text/plain", "the miner cannot be asked about this token");
-            } finally {
-                // Closing the exchange reads what is left of the request.
-                silence.beginWait();
+    public void handle(HttpCall call) throws IOException, InterruptedException {
+        try {
+            if (!call.head().uri().startsWith(RpcUrl.PATH)) {
+                call.answer(404, "text/plain", "this worker serves only " + RpcUrl.PATH);
+            } else if (!admits(call)) {
+                call.answer(401, "text/plain", "this needs a token with the miner's admin right");
+            } else if (call.head().method().equals(HttpMethod.POST)) {
+                answer(call);
+            } else {
+                String hint = "this worker takes no websockets: set WORKER_API_INFO=TOKEN:http://HOST:PORT";
+                LOG.warn(hint);
+                call.answer(405, "text/plain", hint);
             }
-        } catch (InterruptedException stopping) {
-            Thread.currentThread().interrupt();
-        } catch (RuntimeException | Error e) {
-            LOG.error("internal error", e);
+        } catch (MinerException e) {
+            call.answer(503, "text/plain", "the miner cannot be asked about this token");
         }
     }
 
-    private boolean admits(HttpExchange exchange) throws MinerException, InterruptedException {
-        String header = exchange.getRequestHeaders().getFirst("Authorization");
+    private boolean admits(HttpCall call) throws MinerException, InterruptedException {
+        String header = call.head().headers().get("Authorization");
         if (header == null || !header.startsWith(BEARER) || header.length() > SMALL_CALL_BYTES) {
             return false;
         }
@@ -91,7 +79,7 @@ final class WorkerServer implements HttpHandler {
                 }
                 return admin;
             } catch (MinerException e) {
-                if (length(exchange) <= SMALL_CALL_BYTES || deadline - System.nanoTime() < 0) {
+                if (call.length() <= SMALL_CALL_BYTES || deadline - System.nanoTime() < 0) {
                     throw e;
                 }
                 retries.pause("a call waits until the miner can be asked about its token", Duration.ofSeconds(1));
@@ -99,20 +87,20 @@ final class WorkerServer implements HttpHandler {
         }
     }
 
-    private void answer(HttpExchange exchange) throws IOException, InterruptedException {
+    private void answer(HttpCall call) throws IOException, InterruptedException {
         ObjectNode answer =
                 JsonNodeFactory.instance.objectNode().put("jsonrpc", "2.0").putNull("id");
         int status = 200;
-        InputStream in = exchange.getRequestBody();
+        InputStream in = call.body();
         try (PooledBytes body = new PooledBytes()) {
             RpcHead head = head(body, in);
             answer.set("id", head.id());
-            answer.set("result", result(head, body, exchange));
+            answer.set("result", result(head, body, call));
         } catch (RpcFault fault) {
             answer.putObject("error").put("code", fault.code()).put("message", fault.getMessage());
             status = fault.httpStatus();
         }
-        send(exchange, status, "application/json", answer.toString());
+        call.answer(status, "application/json", answer.toString());
         // Closing with bytes unread would reset the connection, and the caller could lose the answer.
         in.transferTo(OutputStream.nullOutputStream());
     }
@@ -125,7 +113,7 @@ final class WorkerServer implements HttpHandler {
         }
     }
 
-    private JsonNode result(RpcHead head, PooledBytes body, HttpExchange exchange)
+    private JsonNode result(RpcHead head, PooledBytes body, HttpCall call)
             throws IOException, InterruptedException, RpcFault {
         Optional<LotusTask> task = LotusTask.calledBy(head.method());
         if (task.isEmpty()) {
@@ -134,21 +122,7 @@ final class WorkerServer implements HttpHandler {
         if (head.count() == 0) {
             throw RpcFault.wrongParameters("wrong param count: " + task.get().method + " names no sector");
         }
-        return intake.accept(task.get(), head, body, exchange.getRequestBody(), length(exchange))
+        return intake.accept(task.get(), head, body, call.body(), call.length())
                 .toJson();
-    }
-
-    /** The declared length, or -1. The server has refused one that is no number. */
-    private static long length(HttpExchange exchange) {
-        String length = exchange.getRequestHeaders().getFirst("Content-Length");
-        return length == null ? -1 : Long.parseLong(length);
-    }
-
-    private static void send(HttpExchange exchange, int status, String type, String text) throws IOException {
-        byte[] body = (text + "\n").getBytes(UTF_8);
-        exchange.getResponseHeaders().set("Content-Type", type);
-        exchange.sendResponseHeaders(status, body.length);
-        exchange.getResponseBody().write(body);
-        exchange.getResponseBody().flush();
     }
 }

@@ -1,9 +1,7 @@
 package cuzk4j.bridges.rpc;
 
 import cuzk4j.support.TimeSource;
-import java.io.FilterInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -11,14 +9,18 @@ import java.util.SequencedSet;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Drops a caller that has gone silent, by interrupting the thread that waits for its bytes. The HTTP server's own limit
- * goes by the wall clock, whose steps would drop good calls. It would also count the time that a call waits for us.
+ * Drops a caller that has gone silent, by interrupting the thread that waits for its bytes. Neither a step of the wall
+ * clock counts, nor the time that a call waits for us.
  */
 public final class SilenceWatch {
     public static final Duration LIMIT = Duration.ofMinutes(10);
 
-    /** Exchanges that have not shown a good token. The oldest makes way, so that they never shut the miner out. */
+    /** Connections that have not shown a good token. The oldest makes way, so that they never shut the miner out. */
     public static final int MOST_STRANGERS = 256;
+
+    interface Transfer {
+        int run() throws IOException;
+    }
 
     private final TimeSource time;
     private final Map<Thread, Long> waitingSince = new ConcurrentHashMap<>();
@@ -28,15 +30,13 @@ public final class SilenceWatch {
         this.time = time;
     }
 
-    /** Runs one exchange of the HTTP server, which begins by waiting for the headers. */
-    public void run(Runnable exchange) {
+    /** Serves one connection, which begins as a stranger's. */
+    void run(Runnable connection) {
         addStranger();
-        beginWait();
         try {
-            exchange.run();
+            connection.run();
         } finally {
             trust();
-            endWait();
         }
     }
 
@@ -52,28 +52,14 @@ public final class SilenceWatch {
         strangers.add(Thread.currentThread());
     }
 
-    /** From now on, this thread waits for its caller. */
-    public void beginWait() {
+    /** Reads from this thread's caller, or writes to it. */
+    int during(Transfer transfer) throws IOException {
         waitingSince.put(Thread.currentThread(), time.nanoTime());
-    }
-
-    public void endWait() {
-        waitingSince.remove(Thread.currentThread());
-    }
-
-    /** Each read of an array from the result is one wait. */
-    public InputStream watching(InputStream body) {
-        return new FilterInputStream(body) {
-            @Override
-            public int read(byte[] bytes, int offset, int length) throws IOException {
-                beginWait();
-                try {
-                    return super.read(bytes, offset, length);
-                } finally {
-                    endWait();
-                }
-            }
-        };
+        try {
+            return transfer.run();
+        } finally {
+            waitingSince.remove(Thread.currentThread());
+        }
     }
 
     /** Runs until it is interrupted. */

@@ -25,6 +25,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.junit.jupiter.params.provider.CsvSource;
+import java.util.Queue;
+import java.util.ArrayDeque;
 import java.util.UUID;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.AfterEach;
@@ -181,11 +184,47 @@ class LotusTasksTest {
         }
     }
 
+    /** More than the port takes in all. The test keeps only the newest open, since the others have been dropped. */
+    @ParameterizedTest
+    @ValueSource(strings = {"", "POST /rpc/v0 HTTP/1.1\r\nA: b"})
+    void noNumberOfConnectionsWithoutATokenShutsTheMinerOut(String start) throws Exception {
+        Queue<Socket> open = new ArrayDeque<>();
+        try {
+            for (int i = 0; i < 8500; i++) {
+                Socket stranger = new Socket(worker.url().getHost(), worker.url().getPort());
+                open.add(stranger);
+                stranger.getOutputStream().write(start.getBytes(UTF_8));
+                if (open.size() > 3 * SilenceWatch.MOST_STRANGERS) {
+                    try (Socket oldest = open.remove()) {
+                        until(() -> isClosedByPeer(oldest));
+                    }
+                }
+            }
+            JsonNode call = worker.commit(1);
+            rig.daemon.next().prove();
+            assertProof(call, "Filecoin.ReturnSealCommit2");
+        } finally {
+            for (Socket stranger : open) {
+                stranger.close();
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"/rpc/v0, 15000, 200", "/rpc/v0, 17000, 400", "/other, 0, 404"})
+    void headersHaveALimitAndABodyMayComeInChunks(String path, int padding, int status) throws Exception {
+        String body = WorkerCaller.body("Version");
+        String request =
+                "POST %s HTTP/1.1\r\nAuthorization: Bearer %s\r\nA: %s\r\nTransfer-Encoding: chunked\r\n\r\n%x\r\n%s\r\n0\r\n\r\n"
+                        .formatted(path, worker.token(), "b".repeat(padding), body.length(), body);
+        try (Socket socket = new Socket(worker.url().getHost(), worker.url().getPort())) {
+            socket.getOutputStream().write(request.getBytes(UTF_8));
+            assertThat(new String(socket.getInputStream().readNBytes(12), UTF_8)).isEqualTo("HTTP/1.1 " + status);
+        }
+    }
+
     @Test
     void onlyACallersOwnSilenceDropsItsCall() throws Exception {
-        assertThat(System.getProperty("sun.net.httpserver.maxReqTime"))
-                .as("the server's limit, which goes by the wall clock")
-                .isNull();
         Path calls = blockTheDisk();
         FutureTask<JsonNode> held = new FutureTask<>(() -> worker.commit(1));
         Thread.startVirtualThread(held);

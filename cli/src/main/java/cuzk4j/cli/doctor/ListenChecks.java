@@ -21,6 +21,7 @@ import java.util.List;
 final class ListenChecks {
     private static final String STOP_THE_OTHER =
             "stop the daemon that listens there; to examine it instead, give --addr";
+    private static final String OWN_ADDRESS = "set daemon.listen to an address of this host, or 0.0.0.0";
     private static final int FILE_TYPE = 0xf000;
     private static final int SOCKET = 0xc000;
     private static final int SET_GROUP = 02000;
@@ -35,15 +36,15 @@ final class ListenChecks {
         this.findings = findings;
     }
 
-    void run(Config config) {
+    void run(Config config) throws IOException {
         if (deployment.service()) {
-            service(config.listen());
+            service(PackagedService.HERE.socket(), config.listen());
         } else if (config.listen() instanceof Address.Unix socket) {
             if (findings.check("listen", "change daemon.listen", () -> unix(socket.path()))) {
                 curio(socket.path());
             }
         } else if (config.listen() instanceof Address.Tcp tcp) {
-            findings.check("listen", "set daemon.listen to an address of this host, or 0.0.0.0", () -> tcp(tcp));
+            findings.check("listen", OWN_ADDRESS, () -> tcp(tcp));
         }
         Address.Tcp page = config.monitor().statusListen();
         if (page != null && !deployment.service()) {
@@ -59,21 +60,10 @@ final class ListenChecks {
     }
 
     /** The service listens on its unit's socket, and also on {@code daemon.listen}. */
-    private void service(Address listen) {
-        Path socket = PackagedService.HERE.socket();
+    void service(Path socket, Address listen) throws IOException {
         findings.ok("listen", "the socket unit listens on " + socket);
         if (listen instanceof Address.Tcp tcp) {
-            findings.check("listen", "set daemon.listen to an address of this host, or 0.0.0.0", () -> {
-                try {
-                    return tcp(tcp) + ", and the service listens there too";
-                } catch (Fault inUse) {
-                    if (!PackagedService.isBound(socket)) {
-                        throw inUse;
-                    }
-                    return tcp
-                            + " is in use, as it is while the service runs; 'cuzk4j status' says if by another program";
-                }
-            });
+            servicePort(tcp, PackagedService.isBound(socket));
         } else if (listen instanceof Address.Unix other && !other.path().equals(socket)) {
             findings.check("listen", "change daemon.listen", () -> {
                 if (!deployment.canWrite(other.path()) && !PackagedService.isBound(other.path())) {
@@ -86,6 +76,30 @@ final class ListenChecks {
             });
         }
         curio(socket);
+    }
+
+    private void servicePort(Address.Tcp address, boolean unitIsUp) {
+        try {
+            String free = tcp(address);
+            if (unitIsUp) {
+                findings.warning(
+                        "listen",
+                        "nothing listens on " + address + ", so a Curio that calls it is cut off",
+                        "start the service, or restart it if daemon.listen has changed: systemctl restart cuzk4j");
+            } else {
+                findings.ok("listen", free + ", and the service will listen there too");
+            }
+        } catch (Fault inUse) {
+            if (unitIsUp) {
+                findings.ok(
+                        "listen",
+                        address + " is in use, as it is while the service runs; 'cuzk4j status' says if by another program");
+            } else {
+                findings.fault("listen", address + " is in use", STOP_THE_OTHER);
+            }
+        } catch (IOException e) {
+            findings.fault("listen", String.valueOf(e.getMessage()), OWN_ADDRESS);
+        }
     }
 
     private String unix(Path socket) throws IOException {

@@ -17,6 +17,6 @@ public final class PauseCommand extends FleetCommand {
                         + (release ? ", and the cards' memory is given back" : "")
                         + "; PoSt goes on");
         err().println(
-                        "note: if waiting calls fill Curio's Cuzk.MaxPending, sealing attempts are refused to let its PoSts in");
+                        "note: if waiting calls fill Curio's Cuzk.MaxPending, a sealing attempt is refused every 8 s to let its PoSts in");
     }
 }
