@@ -216,6 +216,14 @@
   </build>
 
   <profiles>
+    <!-- bin/test's fast subset. Its JVMs end before the optimising compiler would pay. -->
+    <profile>
+      <id>fast</id>
+      <properties>
+        <excludedGroups>slow</excludedGroups>
+        <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dsimulation.seeds=100</test.jvm>
+      </properties>
+    </profile>
     <!-- Error Prone and NullAway on sources and tests, with every warning an error. -->
     <profile>
       <id>lint</id>

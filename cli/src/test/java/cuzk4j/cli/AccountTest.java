@@ -39,6 +39,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -285,6 +286,7 @@ class AccountTest {
     }
 
     @Test
+    @Tag("slow")
     void everyFailedPartitionShowsItsSectorsWhateverFailsAfterIt() throws Exception {
         Story story = ready("");
         for (int sector : List.of(7001, 7001, 7002)) {

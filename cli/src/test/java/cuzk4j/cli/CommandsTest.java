@@ -17,6 +17,7 @@ import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -50,6 +51,7 @@ class CommandsTest {
     }
 
     @Test
+    @Tag("slow")
     void aProofVerifiesForItsRequestAlone() throws IOException {
         Path proof = directory.resolve("proof");
         assertThat(Cli.proving("prove", Cli.request("wpost-2k"), proof).succeeded())
@@ -80,6 +82,7 @@ class CommandsTest {
     }
 
     @Test
+    @Tag("slow")
     void aPreparedKeyIsTakenWhenItIsThere() throws IOException {
         CircuitId id = CircuitId.parse("wpost-2k");
         String name = id.fileStem() + ".params";

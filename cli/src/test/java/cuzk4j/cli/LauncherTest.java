@@ -8,10 +8,12 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The package's launcher, in a tree like the package's that borrows this JVM and its classes. */
+@Tag("slow")
 class LauncherTest {
     @TempDir
     Path directory;

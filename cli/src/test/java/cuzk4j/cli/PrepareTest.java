@@ -8,10 +8,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The command around the derivation. Deriving even wpost-2k on the CPU takes a minute, so conformance/run does that. */
+@Tag("slow")
 class PrepareTest {
     private static final String NAME = CircuitId.parse("wpost-2k").fileStem() + ".prepared";
 

@@ -21,10 +21,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Uses up every file descriptor, in a JVM of its own. */
+@Tag("slow")
 class NoDescriptorsTest {
     @Test
     void theLackIsNamedAndNoFileIsBlamed(@TempDir Path directory) throws IOException, InterruptedException {

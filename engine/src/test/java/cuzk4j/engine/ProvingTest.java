@@ -38,6 +38,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -67,6 +68,7 @@ class ProvingTest {
     }
 
     @Test
+    @Tag("slow")
     void provesOnTheCpuBackEnd() {
         try (Rig rig = new Rig(
                 config(),

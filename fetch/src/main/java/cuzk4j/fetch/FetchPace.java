@@ -15,8 +15,11 @@ import java.util.Optional;
 record FetchPace(int connections, int pieceBytes, Duration pause, Duration timeout) {
     private static final int LONGEST_PAUSE = 20;
 
+    /** The property is for tests that run the program as a process. */
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(Long.getLong("cuzk4j.fetch.pauseMillis", 3000));
+
     static FetchPace of(int connections) {
-        return new FetchPace(connections, 8 << 20, Duration.ofSeconds(3), Duration.ofSeconds(60));
+        return new FetchPace(connections, 8 << 20, FIRST_PAUSE, Duration.ofSeconds(60));
     }
 
     /**

@@ -12,6 +12,7 @@ import cuzk4j.filecoin.model.SectorSize;
 import cuzk4j.filecoin.model.Statement;
 import cuzk4j.math.Workers;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -29,6 +30,7 @@ class SamplesTest {
 
     @ParameterizedTest
     @MethodSource("circuits")
+    @Tag("slow")
     void aSamplePassesTheCheckAndHasTheCircuitsNumberOfInputs(JsonNode circuit) {
         CircuitId id = CircuitId.parse(circuit.get("circuit").asText());
 

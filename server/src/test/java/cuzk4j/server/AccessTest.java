@@ -37,6 +37,7 @@ import org.bouncycastle.asn1.x509.GeneralName;
 import org.bouncycastle.asn1.x509.GeneralNames;
 import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -191,6 +192,7 @@ class AccessTest {
     }
 
     @Test
+    @Tag("slow")
     void besideTlsOnTcpTheUnitsSocketNeedsNoCertificate() throws Exception {
         TlsFiles server = identity("server", "curio");
         TlsFiles curio = identity("curio", "server");

@@ -46,10 +46,12 @@ import java.util.concurrent.Future;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Daemons behind the shipped HAProxy configuration, in which only the addresses, the log and the user differ. */
+@Tag("slow")
 class BalancerTest {
     private final String haproxy = Tool.find("haproxy");
 

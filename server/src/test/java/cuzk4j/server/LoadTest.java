@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -40,6 +41,7 @@ class LoadTest {
     }
 
     @Test
+    @Tag("slow")
     void postGetsThroughOnAConnectionWhoseTenPorepsWait() throws IOException {
         try (TestDaemon daemon = TestDaemon.ready(directory, Map.of("daemon.receive_buffer", "12MiB"))) {
             SubmitProofRequest porep = padded(WireRequests.porep(1), 5 * MIB);
@@ -60,6 +62,7 @@ class LoadTest {
     }
 
     @Test
+    @Tag("slow")
     void eightCuriosWithTenCallsEachAllGetThrough() throws IOException {
         List<DaemonClient> curios = new ArrayList<>();
         try (TestDaemon daemon = TestDaemon.ready(directory, Map.of("daemon.receive_buffer", "5MiB"))) {
@@ -150,6 +153,7 @@ class LoadTest {
 
     /** They claim to be WinningPoSts, and share the real one's connection. Most have few entries, to save time. */
     @Test
+    @Tag("slow")
     void thousandsOfSmallCallsWithCountlessEntriesAreAnsweredOnAFewThreads() throws IOException {
         Map<String, String> settings = Map.of(
                 "memory.total_budget", "4GiB", "daemon.receive_buffer", "12MiB", "daemon.max_waiting_uploads", "3000");
@@ -259,6 +263,7 @@ class LoadTest {
     }
 
     @Test
+    @Tag("slow")
     void aSilentClientIsPingedAndThenDropped() throws IOException {
         try (TestDaemon daemon = TestDaemon.ready(directory, Map.of("daemon.keepalive", "200ms"));
                 RawCaller silent = new RawCaller(daemon.daemon.address())) {

@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -136,6 +137,7 @@ class MonitorTest {
     }
 
     @Test
+    @Tag("slow")
     void aTraceThatNobodyReadsDelaysNeitherTheStartNorAnAnswerNorTheStop() throws IOException {
         Path pipe = directory.resolve("trace");
         Tool.run(directory, "", List.of("mkfifo", pipe.toString()));
@@ -213,6 +215,7 @@ class MonitorTest {
     }
 
     @Test
+    @Tag("slow")
     void savingALargeRequestTakesLittleHeapBeyondTheRequest() throws IOException {
         Path saved = directory.resolve("failed");
         Path socket = directory.resolve("sock");

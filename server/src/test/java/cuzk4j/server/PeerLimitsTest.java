@@ -26,12 +26,14 @@ import java.util.List;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Callers that leave things open are cut off. Meanwhile Curio's WindowPoSt waits, and no PoSt may be lost. */
+@Tag("slow")
 class PeerLimitsTest {
     private final List<RawCaller> callers = new ArrayList<>();
     private TestDaemon daemon;

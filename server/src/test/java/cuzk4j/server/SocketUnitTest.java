@@ -23,10 +23,12 @@ import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A configuration with a TCP address, as in Curio's guide, under the socket unit. */
+@Tag("slow")
 class SocketUnitTest {
     private static final String READY = "cuzk-daemon ready";
     private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();

@@ -19,12 +19,14 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The page in a real browser. Screenshots are left in {@code target}. */
+@Tag("slow")
 class StatusPageTest {
     private static final String MARKUP = "<img src=x onerror=\"document.title='run'\">";
     private static final Path TARGET = Path.of(System.getProperty("cuzk4j.root"), "server/target");

@@ -23,6 +23,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -191,6 +192,7 @@ class ExternalProcessorTest {
     }
 
     @Test
+    @Tag("slow")
     void aTaskOutlivesAKillOfTheRealDaemon(@TempDir Path directory) throws Exception {
         String address = FakeCardDaemon.address(directory);
         DaemonLink link = new DaemonLink(Address.parse(address), _ -> DaemonClient.connect(address));

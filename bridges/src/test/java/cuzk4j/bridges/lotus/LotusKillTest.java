@@ -22,10 +22,12 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The worker and the real daemon as processes, which get SIGKILL with calls in flight. */
+@Tag("slow")
 class LotusKillTest {
     @TempDir
     Path directory;

@@ -37,6 +37,7 @@ record Program(Path directory) {
                 System.getProperty("java.home") + "/bin/java",
                 "@" + ROOT.resolve("packaging/jvm.options"),
                 "-XX:TieredStopAtLevel=1",
+                "-Dcuzk4j.fetch.pauseMillis=10",
                 "-cp",
                 System.getProperty("java.class.path"),
                 "cuzk4j.cli.Main"));

@@ -18,7 +18,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,11 +34,13 @@ class ReleasesTest {
     @TempDir
     static Path directory;
 
-    private final Program program = new Program(directory);
-
-    @BeforeAll
-    static void prepare() throws Exception {
-        CommandFacts.prepare(new Program(directory));
+    /** In the directory with the requests and the parameters, which the first caller makes. */
+    private static Program prepared() throws Exception {
+        Program program = new Program(directory);
+        if (!Files.exists(directory.resolve("params"))) {
+            CommandFacts.prepare(program);
+        }
+        return program;
     }
 
     @Test
@@ -52,12 +54,15 @@ class ReleasesTest {
     }
 
     @Test
+    @Tag("slow")
     void callsEndAsBeforeAndASeedGivesTheSameBytes() throws Exception {
-        assertHolds("calls.txt", CommandFacts.calls(program));
+        assertHolds("calls.txt", CommandFacts.calls(prepared()));
     }
 
     @Test
+    @Tag("slow")
     void theDaemonShowsWhatItDidAndReplaysASavedRequest() throws Exception {
+        Program program = prepared();
         List<Path> requests = stored("failed-request.json");
         Files.copy(requests.getFirst(), directory.resolve("saved.json"));
         assertHolds("daemon.txt", DaemonFacts.of(program, "saved.json"));
@@ -83,6 +88,7 @@ class ReleasesTest {
 
     @ParameterizedTest
     @MethodSource("benchReports")
+    @Tag("slow")
     void aBenchReportOpensWithAllItsFigures(Path file, @TempDir Path own) throws Exception {
         Path report = Files.copy(file, own.resolve("old.json"));
         List<String> figures = Facts.JSON
@@ -99,6 +105,7 @@ class ReleasesTest {
 
     @ParameterizedTest
     @MethodSource("downloads")
+    @Tag("slow")
     void aHalfFinishedDownloadIsResumed(Path downloads, @TempDir Path own) throws Exception {
         Folders.copy(downloads, own.resolve("downloads"), ".part");
         assertThat(BrokenGateway.fetch(new Program(own), ReleaseRecorder.DOWNLOADED_BYTES, 2000)
@@ -111,8 +118,9 @@ class ReleasesTest {
 
     @ParameterizedTest
     @MethodSource("preparedKeys")
+    @Tag("slow")
     void aPreparedKeyPassesItsCheckAndGivesThePlainKeysProof(Path key, @TempDir Path own) throws Exception {
-        Folders.copy(directory.resolve("params"), own.resolve("params"), "");
+        Folders.copy(prepared().directory().resolve("params"), own.resolve("params"), "");
         Folders.copy(key, own.resolve("params"), ".prepared");
         Files.copy(directory.resolve("good.json"), own.resolve("good.json"));
         Program prover = new Program(own);
@@ -128,6 +136,7 @@ class ReleasesTest {
 
     @ParameterizedTest
     @MethodSource("lotusStates")
+    @Tag("slow")
     void theLotusWorkerFinishesStoredCalls(Path state, @TempDir Path own) throws Exception {
         Folders.copy(state, own.resolve(LotusState.DIRECTORY), "");
         List<String> returned = new ArrayList<>();

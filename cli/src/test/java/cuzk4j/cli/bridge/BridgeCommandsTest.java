@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,6 +24,7 @@ class BridgeCommandsTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"c2", "snap_prove"})
+    @Tag("slow")
     void aProcessorPrintsOnlyItsReadyLineAndAnswers(String stage) throws Exception {
         Process processor = command("processor", stage, "--log-level", "trace").start();
         try {
@@ -40,6 +42,7 @@ class BridgeCommandsTest {
     }
 
     @Test
+    @Tag("slow")
     void aProcessorWhoseWorkerHasGoneExitsWithStatusZero() throws Exception {
         Process processor = command("processor", "c2").start();
         try {
@@ -55,6 +58,7 @@ class BridgeCommandsTest {
     }
 
     @Test
+    @Tag("slow")
     void aWorkerWaitsForItsMinerOutlivesSighupAndEndsOnSigterm() throws Exception {
         Path miner = Files.createDirectory(directory.resolve("miner"));
         ProcessBuilder command = worker();
@@ -84,6 +88,7 @@ class BridgeCommandsTest {
     }
 
     @Test
+    @Tag("slow")
     void wrongApiInfoEndsAWorkerWithoutBeingQuoted() throws Exception {
         ProcessBuilder command = worker();
         command.environment().put("MINER_API_INFO", "secret");
@@ -104,6 +109,7 @@ class BridgeCommandsTest {
                 "status --addr",
                 "serve --backend cpu --listen"
             })
+    @Tag("slow")
     void anUnusableTemporaryDirectoryEndsTheStartWithItsRemedy(String words) throws Exception {
         ProcessBuilder command = command(words.split(" ", -1));
         command.command().remove(command.command().lastIndexOf("--addr"));
@@ -118,6 +124,7 @@ class BridgeCommandsTest {
     }
 
     @Test
+    @Tag("slow")
     void aHostWithoutANetworkCardGetsNoWarningAboutIt() throws Exception {
         List<String> alone = List.of("unshare", "--map-root-user", "--net");
         ProcessBuilder trial = new ProcessBuilder(new ArrayList<>(alone));

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,6 +39,7 @@ class SpeedTest {
     private final Config config = Config.defaults(Map.of("memory.total_budget", "16GiB"));
 
     @Test
+    @Tag("slow")
     void oneOfTwoEqualCardsIsTimedWithNoParameterFile() {
         CardSpec cpu = new CardSpec(CardId.numbered(0), CpuBackend::new, Set.of(ProofKind.values()));
         time(card("card 0", cpu, 24), card("card 1", cpu, 24));
@@ -84,6 +86,7 @@ class SpeedTest {
     }
 
     @Test
+    @Tag("slow")
     void aDiskWithNoFileYetIsTimedAndLeftAsItWas(@TempDir Path directory) {
         ParameterStore store = ParameterStore.official(List.of(directory.resolve("not/yet/made")));
         assertThat(new DiskChecks(config.engine(), 1, findings)

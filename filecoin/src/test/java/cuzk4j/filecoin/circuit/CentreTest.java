@@ -18,6 +18,7 @@ import java.lang.foreign.Arena;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvFileSource;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -51,6 +52,7 @@ class CentreTest {
         "snap-8m, 50, 0, 0.3, 0.33",
         "porep-2k, 100, 0, 0.3, 0.33"
     })
+    @Tag("slow")
     void theFactorsEqualTheCentreOverZerosOnly(String name, int filled, int partition, double least, double most) {
         CircuitId id = CircuitId.parse(name);
         Circuit circuit = id.circuit();

@@ -8,6 +8,7 @@ import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.r1cs.Circuit;
 import cuzk4j.r1cs.CircuitDigest;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -58,6 +59,7 @@ class CircuitDigestsTest {
                 "wpost-32g",
                 "wpost-64g"
             })
+    @Tag("slow")
     void hasTheLibrarysSizesAndDensities(String id) {
         JsonNode expected = vector(id);
         int inputs = expected.get("inputs").asInt();

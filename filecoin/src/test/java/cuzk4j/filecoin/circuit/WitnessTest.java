@@ -21,6 +21,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -61,6 +62,7 @@ class WitnessTest {
     /** These have what 2 KiB lacks: a partition's number, a choice of h, and a binary level at the top of tree R. */
     @ParameterizedTest
     @CsvSource({"snap-8m,2", "wpost-512m,0", "winning-64g,0"})
+    @Tag("slow")
     void aLargerSampleSatisfiesItsCircuitWithTheChainsInputs(String name, int partition) {
         CircuitId id = CircuitId.parse(name);
         SampleOptions options = new SampleOptions(1, 1000, 1, 0);

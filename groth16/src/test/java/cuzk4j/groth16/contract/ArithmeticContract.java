@@ -24,6 +24,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -43,6 +44,7 @@ public abstract class ArithmeticContract {
     /** Domains of 2^3 (full), 2^4, 2^7 (half of it padding) and 2^8. */
     @ParameterizedTest
     @CsvSource({"1, 3", "2, 1", "3, 18", "5, 45"})
+    @Tag("slow")
     void theKeyFromTheFileEqualsTheKeyFromTheTrapdoor(int links, int bits) {
         Circuit circuit = new ChainCircuit(links, bits).circuit;
         Path derived = directory.resolve("derived.prepared");
@@ -113,6 +115,7 @@ public abstract class ArithmeticContract {
     /** Its twiddles need both of a card's tables of powers. Only one lane holds points, which keeps it quick. */
     @ParameterizedTest
     @CsvSource({"false, 0", "false, 5", "true, 0", "true, 7"})
+    @Tag("slow")
     void aTileOfALargeTransformEqualsTheCpus(boolean second, int index) {
         int log = 16;
         Tile tile = new Tile(new Tile.Recipe(log, Fr.rootOfUnity(log).invert(), Fr.of(11), true), second, index);

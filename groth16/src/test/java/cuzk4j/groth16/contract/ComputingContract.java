@@ -23,6 +23,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,6 +46,7 @@ public abstract class ComputingContract extends BackendContract {
     /** The rows, with the inputs' two, fill a domain exactly, overflow it by one, and leave much padding. */
     @ParameterizedTest
     @CsvSource({"1, 3", "2, 28", "3, 18", "5, 45"})
+    @Tag("slow")
     void provesAsTheCpuDoesWithItsPlainKey(int links, int bits) {
         ChainCircuit chain = new ChainCircuit(links, bits);
         Witness witness = chain.witness(4);
