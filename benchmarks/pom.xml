@@ -17,7 +17,7 @@
   <dependencies>
     <dependency>
       <groupId>cuzk4j</groupId>
-      <artifactId>filecoin</artifactId>
+      <artifactId>engine</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -69,7 +69,7 @@ class BenchTest {
     @Test
     void aCircuitThatFailsStopsNoOther() {
         Cli result = Cli.proving("bench", "winning-2k", Cli.request("wpost-2k"), "-n", 1, "--warmup", 0);
-        result.failed(1, "winning-2k failed", ".params is missing");
+        result.failed(1, "winning-2k failed", "the file of winning-2k is missing");
         assertThat(result.out()).contains("wpost-2k, concurrency 3");
     }
 

@@ -124,7 +124,7 @@ class CommandsTest {
     @Test
     void aFailedJobLeavesAnEarlierProofAlone() throws IOException {
         Path proof = Files.writeString(directory.resolve("proof"), "earlier");
-        Cli.proving("prove", Cli.request("winning-2k"), proof).failed(1, ".params is missing");
+        Cli.proving("prove", Cli.request("winning-2k"), proof).failed(1, "the file of winning-2k is missing");
         assertThat(proof).hasContent("earlier");
     }
 

@@ -53,7 +53,7 @@ class PrepareTest {
         bytes[bytes.length / 2] ^= 1;
         Path damaged = Files.write(folder.resolve(NAME), bytes);
 
-        prepare(folder, "--check").failed(1, damaged + " is damaged");
+        prepare(folder, "--check").failed(1, "the file is damaged", damaged.toString());
         assertThat(prepare(folder, "--seed", 7).err()).contains("It will be replaced");
         assertThat(damaged).hasSameBinaryContentAs(made.resolve(NAME));
     }
@@ -61,7 +61,7 @@ class PrepareTest {
     @Test
     void whatIsMissingOrWrongIsNamedBeforeAnyWork() {
         prepare(folder, "--check").failed(1, folder.resolve(NAME).toString(), "no such file");
-        prepare(folder, "winning-2k").failed(1, ".params is missing");
+        prepare(folder, "winning-2k").failed(1, "the file of winning-2k is missing");
         prepare(folder, "--seed", 8).failed(1, "was not made from this seed");
         prepare(folder, "--check", "--restart").failed(2, "--check writes nothing");
         Cli.run("prepare", "wpost-2k", "--params", Cli.parameters()).failed(1, "does not hold Filecoin's key");

@@ -132,6 +132,27 @@ class SteeringTest {
     }
 
     @Test
+    void jobsAreSearchedAndAddedUpInTheDaemon() throws IOException {
+        SubmitProofRequest good = RequestFiles.read(Cli.request("wpost-2k"));
+        curio.prove(good.toBuilder().setRequestId("good").build());
+        curio.prove(good.toBuilder().setRequestId("again").build());
+        curio.prove(good.toBuilder().setRequestId("bad").clearRandomness().build());
+
+        assertThat(run("jobs", "Randomness", "wpost").succeeded())
+                .hasLineCount(2)
+                .contains("bad ");
+        assertThat(run("jobs", "--state", "completed,interrupted", "--since", "1h")
+                        .succeeded())
+                .hasLineCount(2)
+                .contains("good ", "joined by again");
+        assertThat(run("jobs", "--since", "0s").succeeded()).hasLineCount(1);
+        assertThat(run("jobs", "--summary").succeeded()).containsPattern("f0\\d+ +window-post +2 +1 +1 +\\d+ s");
+        assertThat(run("status").succeeded()).containsPattern("0 sectors in the last \\d+ (s|min)");
+        run("jobs", "--state", "done").failed(2, "interrupted");
+        run("jobs", "1-99999").failed(1, "at most 10000 numbers");
+    }
+
+    @Test
     void aCallersIdStaysText() throws IOException {
         card.hold(Lane.BULK);
         CompletableFuture<AwaitProofResponse> post = submit("wpost-2k", HOSTILE_ID);

@@ -7,7 +7,10 @@ import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Parameters that are missing, damaged or not to be trusted. The message names the file and the place. */
+/**
+ * Parameters that are missing, damaged or not to be trusted. The message begins with the cause, since a
+ * file's name alone has 130 characters, and ends with the file.
+ */
 public final class ParameterException extends RuntimeException {
     private final transient @Nullable Path path;
 
@@ -26,12 +29,17 @@ public final class ParameterException extends RuntimeException {
 
     /** Says of a file what is wrong with it, such as "is empty". */
     public static ParameterException in(Path file, String predicate) {
-        return new ParameterException(file + " " + predicate, null, file);
+        return new ParameterException(describe(file, predicate), null, file);
+    }
+
+    /** The words of {@link #in}. */
+    public static String describe(Path file, String predicate) {
+        return "the file " + predicate + " (" + file + ")";
     }
 
     public static ParameterException stalled(String what, Duration duration) {
         return new ParameterException(
-                "the disk has delivered nothing of %s for %.1f s".formatted(what, duration.toMillis() / 1000.0));
+                "the disk has delivered nothing for %.1f s (%s)".formatted(duration.toMillis() / 1000.0, what));
     }
 
     /** The file at fault, if it is one file. */
@@ -48,6 +56,6 @@ public final class ParameterException extends RuntimeException {
         OutOfDescriptorsException.behind(cause).ifPresent(exhausted -> {
             throw exhausted;
         });
-        return new ParameterException("Cannot " + action + " " + file + ": " + IoText.reason(cause), cause, file);
+        return new ParameterException(IoText.reason(cause) + ": cannot " + action + " " + file, cause, file);
     }
 }

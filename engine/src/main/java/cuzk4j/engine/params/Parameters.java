@@ -263,7 +263,12 @@ public final class Parameters {
         Choice choice = suspended.get(circuit);
         if (choice != null && choice.prepared) {
             Stamp file = choice.preparedFile;
-            rejectPrepared(circuit, file, (file == null ? "the seed's prepared key" : file.path()) + " " + reason);
+            rejectPrepared(
+                    circuit,
+                    file,
+                    file == null
+                            ? "the seed's prepared key " + reason
+                            : ParameterException.describe(file.path(), reason));
             opened.computeIfPresent(
                     circuit, (_, last) -> last.source.prepared() ? last : new Opened(last.choice.plain(), last.source));
         }
@@ -322,15 +327,17 @@ public final class Parameters {
         Stamp file = Stamp.of(base.locate(circuit).orElseThrow());
         if (base.isTest()) {
             return new Event.Diagnosed(
-                    circuit, Verdict.UNKNOWN, file.path() + " has no published digest to be checked against");
+                    circuit,
+                    Verdict.UNKNOWN,
+                    ParameterException.describe(file.path(), "has no published digest to be checked against"));
         }
         LOG.warn("proofs of {} do not verify: checking {}", circuit, file.path());
         Optional<String> problem =
                 base.mismatch(circuit, file.path(), hash(file, bytes -> throttle.acquire(bytes, () -> false)));
         problem.ifPresent(message -> damagedOriginals.put(circuit, new Damage(file, message)));
         return problem.map(message -> new Event.Diagnosed(circuit, Verdict.DAMAGED, message))
-                .orElseGet(
-                        () -> new Event.Diagnosed(circuit, Verdict.INTACT, file.path() + " has the published digest"));
+                .orElseGet(() -> new Event.Diagnosed(
+                        circuit, Verdict.INTACT, ParameterException.describe(file.path(), "has the published digest")));
     }
 
     /** {@code afterRead} is told the length of each read, and may wait or throw. */
@@ -345,7 +352,10 @@ public final class Parameters {
         try {
             cache.put(file, digest);
         } catch (IOException e) {
-            LOG.warn("{} will be hashed again at the next start: {}", file.path(), IoText.describe(e));
+            LOG.warn(
+                    "cannot remember a digest ({}), so the next start hashes {} again",
+                    IoText.describe(e),
+                    file.path());
         }
     }
 

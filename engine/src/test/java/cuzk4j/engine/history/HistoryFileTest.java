@@ -134,6 +134,26 @@ class HistoryFileTest {
         rig.awaitRows(1);
     }
 
+    /** Opening a pipe that nobody reads hangs as a dead disk does. */
+    @Test
+    void aDiskThatHangsHoldsUpNobody() throws IOException, InterruptedException {
+        Path lock = Path.of(rig.file + ".lock");
+        Files.delete(lock);
+        assertThat(new ProcessBuilder("mkfifo", lock.toString()).start().waitFor())
+                .isZero();
+        rig.restart();
+        rig.prove("new", 2);
+        until(() -> {
+            rig.now = rig.now.plusSeconds(31);
+            return rig.problems().contains("the disk does not answer");
+        });
+        assertThat(rig.found("")).isEqualTo("new old");
+        try (FileChannel _ = FileChannel.open(lock)) {
+            rig.awaitRows(2);
+        }
+        awaitRecovery();
+    }
+
     @Test
     void aLaterFormatIsLeftAsItIs() throws IOException, SQLException {
         rig.sql("PRAGMA user_version = 2");

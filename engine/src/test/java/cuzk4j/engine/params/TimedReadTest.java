@@ -15,7 +15,7 @@ class TimedReadTest {
         CompletableFuture<String> closed = new CompletableFuture<>();
         assertThatThrownBy(() -> TimedRead.run("a.params", Duration.ofMillis(100), disk::join, closed::complete))
                 .isInstanceOf(ParameterException.class)
-                .hasMessage("the disk has delivered nothing of a.params for 0.1 s");
+                .hasMessage("the disk has delivered nothing for 0.1 s (a.params)");
 
         disk.complete("the file");
         assertThat(closed).succeedsWithin(Duration.ofMinutes(1)).isEqualTo("the file");

@@ -210,10 +210,11 @@ public final class JsonReader {
         FrArrays.fromCanonical(out, at, out, at);
     }
 
+    /** The place comes last, since it can be longer than a line. */
     public InvalidRequestException invalid(String problem) {
         String pointer = parser.getParsingContext().pathAsPointer().toString();
-        return new InvalidRequestException(
-                Text.oneLine(name + (pointer.isEmpty() ? "" : " at " + pointer) + ": " + problem));
+        return new InvalidRequestException(Text.oneLine(
+                pointer.isEmpty() ? name + ": " + problem : problem + " (" + name + " at " + pointer + ")"));
     }
 
     /** Nearly all of a request's time is spent here. */

@@ -137,7 +137,8 @@ public final class ParameterStore {
     public String commandToObtain(CircuitId id, Path directory) {
         String command = test
                 ? "setup " + id
-                : "fetch-params %s --kinds %s".formatted(id.size().id(), id.kind().id());
+                : "fetch-params %s --kinds %s"
+                        .formatted(id.size().id(), id.kind().id());
         return "cuzk4j " + command + " --params " + Text.shellWord(directory);
     }
 
@@ -281,8 +282,10 @@ public final class ParameterStore {
         String published = manifest.parameters(id).digest();
         return found.equals(published)
                 ? Optional.empty()
-                : Optional.of("%s is damaged: its digest is %s, but Filecoin's is %s. Download it again"
-                        .formatted(path, found, published));
+                : Optional.of(ParameterException.describe(
+                        path,
+                        "is damaged: its digest is %s, but Filecoin's is %s. Download it again"
+                                .formatted(found, published)));
     }
 
     private Path usableParameters(CircuitId id) {
@@ -309,7 +312,8 @@ public final class ParameterStore {
             throw refusals.getFirst();
         }
         String places = directories.stream().map(Path::toString).collect(joining(", "));
-        throw new ParameterException(id.fileStem() + extensions.getFirst() + " is missing: looked in " + places);
+        throw new ParameterException("the file of %s is missing: looked in %s (%s)"
+                .formatted(id, places, id.fileStem() + extensions.getFirst()));
     }
 
     /** A file in a directory that we may not enter is included, so that the message says "permission denied". */
@@ -335,17 +339,19 @@ public final class ParameterStore {
 
     private static void requireDownloaded(Path path) {
         if (Files.exists(downloadMark(path))) {
-            throw new ParameterException(path + " is still being downloaded: its .aria2 file is beside it");
+            throw ParameterException.in(path, "is still being downloaded: its .aria2 file is beside it");
         }
     }
 
     private VerifyingKey trusted(CircuitId id, Path path, VerifyingKey key) {
         if (trapdoor != null && !key.equals(trapdoor.verifyingKey(key.inputs()))) {
-            throw new ParameterException(path + " was not made from this seed");
+            throw ParameterException.in(path, "was not made from this seed");
         }
         if (!test && !isOfficial(id, key)) {
-            throw new ParameterException(path + " does not hold Filecoin's key for " + id
-                    + ", so the chain would refuse its proofs. Download it again, or pass --test-params for a test");
+            throw ParameterException.in(
+                    path,
+                    "does not hold Filecoin's key for " + id
+                            + ", so the chain would refuse its proofs. Download it again, or pass --test-params for a test");
         }
         return key;
     }
@@ -361,8 +367,7 @@ public final class ParameterStore {
             Path path = directories.getFirst().resolve(id.fileStem() + extension);
             requireDownloaded(path);
             if (holdsOfficialKey(id, path)) {
-                throw new ParameterException(
-                        path + " is Filecoin's own file: choose another directory for test parameters");
+                throw ParameterException.in(path, "is Filecoin's own: choose another directory for test parameters");
             }
         }
     }

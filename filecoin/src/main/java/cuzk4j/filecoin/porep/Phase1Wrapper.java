@@ -124,7 +124,8 @@ public final class Phase1Wrapper {
             try {
                 return ByteBuffer.wrap(decoded, 0, Base64.getDecoder().decode(piece, decoded));
             } catch (IllegalArgumentException e) {
-                throw new InvalidRequestException(NAME + " at /Phase1Out: not standard base64: " + e.getMessage(), e);
+                throw new InvalidRequestException(
+                        "not standard base64: " + e.getMessage() + " (" + NAME + " at /Phase1Out)", e);
             }
         }
     }

@@ -77,19 +77,19 @@ class ParameterStoreTest {
         Files.delete(params);
 
         assertThat(store.locate(ID)).isEmpty();
-        assertRefused(ID.fileStem() + ".params is missing: looked in " + first + ", " + second);
+        assertRefused("the file of wpost-2k is missing: looked in " + first + ", " + second);
     }
 
     @Test
     void namesWhatAFailedDownloadLeavesAndTakesTheRepair() throws IOException {
         Files.write(params, new byte[0]);
-        assertRefused(params + " is empty");
+        assertRefused("the file is empty");
 
         Files.write(params, Arrays.copyOf(intact, intact.length - 1));
-        assertRefused(params + " is cut short");
+        assertRefused("the file is cut short");
 
         Files.writeString(params, "<html><head><title>504 Gateway Time-out</title></head></html>\r\n");
-        assertRefused(params + " is cut short: it has 63 bytes. A failed download");
+        assertRefused("the file is cut short: it has 63 bytes. A failed download");
         assertThat(store.locate(ID)).contains(params);
 
         Files.write(params, intact);
@@ -99,7 +99,7 @@ class ParameterStoreTest {
     @Test
     void waitsForAria2() throws IOException {
         Path notes = Files.createFile(Path.of(params + ".aria2"));
-        assertRefused(params + " is still being downloaded");
+        assertRefused("the file is still being downloaded");
 
         Files.delete(notes);
         assertThat(store.problem(ID)).isEmpty();
@@ -109,7 +109,7 @@ class ParameterStoreTest {
     void takesAnotherKeyOnlyForTests() {
         write(first, key(2));
 
-        assertRefused(params + " does not hold Filecoin's key for wpost-2k");
+        assertRefused("the file does not hold Filecoin's key for wpost-2k");
         assertThatThrownBy(() -> store.verifyingKey(ID)).hasMessageContaining("--test-params");
         assertThat(ParameterStore.testFiles(List.of(first)).problem(ID)).isEmpty();
         assertThat(ParameterStore.testFiles(List.of(first)).verifyingKey(ID)).isEqualTo(key(2));
@@ -151,7 +151,7 @@ class ParameterStoreTest {
         intact[intact.length - 1] ^= 1;
         Files.write(params, intact);
         assertThat(store.problem(ID)).isEmpty();
-        assertThat(store.digestProblem(ID, _ -> {}).orElseThrow()).startsWith(params + " is damaged: its digest is");
+        assertThat(store.digestProblem(ID, _ -> {}).orElseThrow()).startsWith("the file is damaged: its digest is");
     }
 
     @Test
@@ -165,17 +165,21 @@ class ParameterStoreTest {
 
         assertThat(seeded.verifyingKey(ID)).isEqualTo(key(2));
         assertThatThrownBy(() -> ParameterStore.seeded(directory, 3).verifyingKey(ID))
-                .hasMessageEndingWith(".vk was not made from this seed");
+                .hasMessageStartingWith("the file was not made from this seed")
+                .hasMessageEndingWith(".vk)");
     }
 
     @Test
     void testParametersNeverReplaceFilecoinsFiles() throws IOException {
         assertThatThrownBy(() -> ParameterStore.seeded(first, 2, manifest).recordKey(ID, key(2)))
-                .hasMessageStartingWith(vk + " is Filecoin's own file");
+                .hasMessageStartingWith("the file is Filecoin's own")
+                .hasMessageEndingWith(vk + ")");
         assertThat(VerifyingKeyFile.read(vk)).isEqualTo(OFFICIAL);
 
         Files.delete(vk);
-        assertThatThrownBy(() -> store.setupTarget(ID)).hasMessageStartingWith(params + " is Filecoin's own file");
+        assertThatThrownBy(() -> store.setupTarget(ID))
+                .hasMessageStartingWith("the file is Filecoin's own")
+                .hasMessageEndingWith(params + ")");
 
         write(first, key(2));
         assertThat(store.setupTarget(ID)).isEqualTo(params);
@@ -191,7 +195,7 @@ class ParameterStoreTest {
     }
 
     private void assertRefused(String message) {
-        assertThat(store.problem(ID).orElseThrow()).startsWith(message);
+        assertThat(store.problem(ID).orElseThrow()).startsWith(message).endsWith(ID.fileStem() + ".params)");
         assertThatThrownBy(() -> store.open(ID))
                 .isInstanceOf(ParameterException.class)
                 .hasMessageStartingWith(message);

@@ -157,7 +157,7 @@ class PorepTest {
         sealed().withWrapper(_ -> "{}").assertRefused().hasMessage("vanilla_proof: Phase1Out is missing");
         sealed().withWrapper(text -> text.substring(0, 5000))
                 .assertRefused()
-                .hasMessage("vanilla_proof at /Phase1Out: the JSON is cut short after 5000 bytes");
+                .hasMessage("the JSON is cut short after 5000 bytes (vanilla_proof at /Phase1Out)");
         sealed().withWrapper(text -> text + "{}").assertRefused().hasMessageContaining("trailing bytes");
         sealed().withWrapper(_ -> "{\"Phase1Out\":\"e30*\"}")
                 .assertRefused()
@@ -222,7 +222,10 @@ class PorepTest {
                 "/comm_r|expected 32 numbers from 0 to 255"
             })
     void refusesAListOfAnotherLength(String pointer, String message) {
-        edit(json -> array(json, pointer).remove(0)).assertRefused().hasMessageEndingWith(pointer + ": " + message);
+        edit(json -> array(json, pointer).remove(0))
+                .assertRefused()
+                .hasMessageStartingWith(message)
+                .hasMessageEndingWith(pointer + ")");
         edit(json -> array(json, pointer).add(json.at(pointer + "/0")))
                 .assertRefused()
                 .hasMessageContainingAll(pointer, "but found more");
@@ -241,7 +244,7 @@ class PorepTest {
     void refusesAMissingMember(String pointer, String key) {
         edit(json -> ((ObjectNode) json.at(pointer)).remove(key))
                 .assertRefused()
-                .hasMessageEndingWith(pointer + ": " + key + " is missing");
+                .hasMessageContainingAll(key + " is missing", pointer);
     }
 
     @Test
@@ -250,11 +253,15 @@ class PorepTest {
 
         edit(json -> array(json, level + "/hashes/3").set(31, 255))
                 .assertRefused()
-                .hasMessageEndingWith(level + "/hashes/3: the value is outside the field");
-        edit(json -> array(json, "/ticket").set(4, 256)).assertRefused().hasMessageContaining("/ticket/4: expected");
+                .hasMessageStartingWith("the value is outside the field")
+                .hasMessageEndingWith(level + "/hashes/3)");
+        edit(json -> array(json, "/ticket").set(4, 256))
+                .assertRefused()
+                .hasMessageContainingAll("expected", "/ticket/4)");
         edit(json -> ((ObjectNode) json.at(level)).put("index", 8))
                 .assertRefused()
-                .hasMessageEndingWith(level + "/index: expected a number from 0 to 7, but found 8");
+                .hasMessageStartingWith("expected a number from 0 to 7, but found 8")
+                .hasMessageEndingWith(level + "/index)");
         edit(json -> json.set("seed", parse(Arrays.toString(new byte[32]))))
                 .assertRefused()
                 .hasMessage("seed is all zero");

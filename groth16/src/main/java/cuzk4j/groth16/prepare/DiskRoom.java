@@ -70,10 +70,8 @@ final class DiskRoom {
     private void require(Path folder, long bytes, String what) {
         long free = freeBytes.applyAsLong(folder);
         if (free < bytes) {
-            throw ParameterException.in(
-                    folder,
-                    "has %s MiB free, but %s would take %s MiB"
-                            .formatted(free >> 20, what, Math.ceilDiv(bytes, 1 << 20)));
+            throw new ParameterException("the folder has %s MiB free, but %s would take %s MiB (%s)"
+                    .formatted(free >> 20, what, Math.ceilDiv(bytes, 1 << 20), folder));
         }
     }
 

@@ -95,9 +95,9 @@ public final class Preparation {
                         draft.path(), workers, part -> listener.progress(CHECK, part, before + (1 - before) * part));
                 if (!preparedSide.equals(plainSide.await())) {
                     work.clear();
-                    throw new ParameterException("The derived key does not match " + original.path()
-                            + ", so it was deleted. A work file was damaged, or " + arithmetic.name()
-                            + " computes wrongly");
+                    throw new ParameterException(
+                            "The derived key does not match the original, so it was deleted. A work file was damaged, or "
+                                    + arithmetic.name() + " computes wrongly (" + original.path() + ")");
                 }
                 listener.progress(CHECK, 1, 1);
                 draft.commit();
@@ -118,7 +118,7 @@ public final class Preparation {
                 check.preparedSide(prepared, workers, part -> progress.accept(PLAIN_SHARE + (1 - PLAIN_SHARE) * part));
         progress.accept(1);
         if (!preparedSide.equals(plainSide)) {
-            throw ParameterException.in(prepared, "is wrong: its points do not follow from " + original.path());
+            throw ParameterException.in(prepared, "is wrong: its points do not follow from the original's");
         }
     }
 

@@ -114,15 +114,15 @@ class ParameterFileTest {
     @Test
     void anotherCircuitsFileIsRefused() {
         assertThatThrownBy(() -> ParameterFile.open(path, new ChainCircuit(1, 1).circuit))
-                .hasMessage(path + " is for another circuit: it has 6 points in l, not 4");
+                .hasMessage("the file is for another circuit: it has 6 points in l, not 4 (" + path + ")");
     }
 
     @Test
     void whatIsNoFileIsRefused() throws IOException {
         Files.delete(path);
-        assertThatThrownBy(this::load).hasMessage("Cannot read " + path + ": no such file or directory");
+        assertThatThrownBy(this::load).hasMessage("no such file or directory: cannot read " + path);
         Files.createDirectory(path);
-        assertThatThrownBy(this::load).hasMessage(path + " is not a regular file");
+        assertThatThrownBy(this::load).hasMessage("the file is not a regular file (" + path + ")");
     }
 
     @Test
@@ -150,6 +150,8 @@ class ParameterFileTest {
         Files.write(path, contents);
         assertThatThrownBy(this::load)
                 .isInstanceOf(ParameterException.class)
-                .hasMessageContainingAll(path.toString(), cause);
+                .hasMessageStartingWith("the file ")
+                .hasMessageContaining(cause)
+                .hasMessageEndingWith(path + ")");
     }
 }

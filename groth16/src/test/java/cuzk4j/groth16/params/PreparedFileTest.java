@@ -124,7 +124,9 @@ class PreparedFileTest {
 
     private static void assertBlamed(Runnable action, Path path, String cause) {
         assertThatThrownBy(action::run)
-                .hasMessageContainingAll(path.toString(), cause)
+                .hasMessageStartingWith("the file ")
+                .hasMessageContaining(cause)
+                .hasMessageEndingWith(path + ")")
                 .isInstanceOfSatisfying(
                         ParameterException.class, e -> assertThat(e.path()).contains(path));
     }

@@ -220,7 +220,8 @@ class PreparationTest {
         ChainFiles.flip(files.params(), original.locate(Query.H, 20).offset() + 5);
         try (ParameterFile damaged = files.original()) {
             assertThatThrownBy(() -> preparationOf(damaged).run(target, work, false, DEAF))
-                    .hasMessageStartingWith(files.params() + " is damaged: point 20 of h");
+                    .hasMessageStartingWith("the file is damaged: point 20 of h")
+                    .hasMessageEndingWith(files.params() + ")");
         }
         assertThat(target).doesNotExist();
     }
@@ -234,15 +235,17 @@ class PreparationTest {
             }
         });
 
-        assertThat(refusals).singleElement(THROWABLE).hasMessage(target + " is being prepared by another process");
+        assertThat(refusals)
+                .singleElement(THROWABLE)
+                .hasMessage("the file is being prepared by another process (" + target + ")");
         assertThat(target).hasSameBinaryContentAs(files.prepared());
     }
 
     @Test
     void aDiskWithoutRoomIsRefusedBeforeAnyWork() {
         assertThatThrownBy(() -> withFreeBytes(ROOM.least() - 1).run(target, work, false, DEAF))
-                .hasMessage(directory.resolve("out")
-                        + " has 0 MiB free, but the prepared key and its work files would take 1 MiB");
+                .hasMessage("the folder has 0 MiB free, but the prepared key and its work files would take 1 MiB ("
+                        + directory.resolve("out") + ")");
         assertThat(directory.resolve("out")).isEmptyDirectory();
     }
 
@@ -269,7 +272,8 @@ class PreparationTest {
         forge(writer -> writer.accept(query, index, MemorySegment.ofArray(G1.GENERATOR.serialize())));
 
         assertThatThrownBy(() -> preparation.check(files.prepared(), DEAF))
-                .hasMessage(files.prepared() + " is wrong: its points do not follow from " + files.params());
+                .hasMessage(
+                        "the file is wrong: its points do not follow from the original's (" + files.prepared() + ")");
     }
 
     @ParameterizedTest
