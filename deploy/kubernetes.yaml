@@ -12,6 +12,16 @@ data:
     [logging]
     format = "json"
 ---
+# The history of jobs, which takes at most history.max_size. It needs a default storage class.
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: cuzk4j
+spec:
+  accessModes: [ReadWriteOnce]
+  resources:
+    requests: { storage: 4Gi }
+---
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -30,6 +40,7 @@ spec:
       # daemon.drain_timeout, another minute for the last PoSts, and a margin.
       terminationGracePeriodSeconds: 150
       automountServiceAccountToken: false
+      securityContext: { fsGroup: 65532 }
       containers:
         - name: cuzk4j
           image: localhost/cuzk4j:latest
@@ -65,12 +76,15 @@ spec:
           volumeMounts:
             - { name: config, mountPath: /etc/cuzk4j, readOnly: true }
             - { name: params, mountPath: /params, readOnly: true }
+            - { name: state, mountPath: /var/lib/cuzk4j }
             - { name: tmp, mountPath: /tmp }
       volumes:
         - name: config
           configMap: { name: cuzk4j }
         - name: params
           hostPath: { path: /var/tmp/filecoin-proof-parameters, type: Directory }
+        - name: state
+          persistentVolumeClaim: { claimName: cuzk4j }
         - name: tmp
           emptyDir: {}
 ---

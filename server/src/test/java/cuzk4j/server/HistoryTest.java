@@ -155,7 +155,7 @@ class HistoryTest {
             assertThat(search(daemon, list).path("matching").asInt()).isEqualTo(1);
             assertThat(List.of(
                             daemon.http(
-                                    "/jobs?q=" + URLEncoder.encode(list, UTF_8).substring(0, 5000)),
+                                    "/jobs?q=" + "1,".repeat(2500)),
                             post(daemon, "/jobs", "q=0-10000"),
                             post(daemon, "/jobs", "q=" + "x".repeat(1 << 20)),
                             post(daemon, "/jobs?state=done", ""),

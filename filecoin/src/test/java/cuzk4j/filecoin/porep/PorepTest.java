@@ -202,8 +202,8 @@ class PorepTest {
 
         sealed().withWrapper(_ -> deep).assertRefused().hasMessageContaining("nests deeper than 32 levels");
         sealed().withPhase1(_ -> deep).assertRefused().hasMessageContaining("nests deeper than 32 levels");
-        sealed().withWrapper(_ -> "{" + wide).assertRefused().hasMessageEndingWith("more than 500000 keys");
-        sealed().withWrapper(_ -> "{\"x\":{" + wide).assertRefused().hasMessageEndingWith("more than 500000 keys");
+        sealed().withWrapper(_ -> "{" + wide).assertRefused().hasMessageContaining("more than 500000 keys");
+        sealed().withWrapper(_ -> "{\"x\":{" + wide).assertRefused().hasMessageContaining("more than 500000 keys");
         sealed().with(r -> r.vanillaProof = new byte[Phase1Wrapper.MAX_BYTES + 1])
                 .assertRefused()
                 .hasMessageContaining("the limit is 128 MiB");

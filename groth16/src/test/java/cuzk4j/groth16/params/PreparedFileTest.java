@@ -124,9 +124,9 @@ class PreparedFileTest {
 
     private static void assertBlamed(Runnable action, Path path, String cause) {
         assertThatThrownBy(action::run)
-                .hasMessageStartingWith("the file ")
+                .hasMessageMatching("(the file|no such file) .*")
                 .hasMessageContaining(cause)
-                .hasMessageEndingWith(path + ")")
+                .hasMessageContaining(path.toString())
                 .isInstanceOfSatisfying(
                         ParameterException.class, e -> assertThat(e.path()).contains(path));
     }

@@ -210,7 +210,7 @@ class PreparationTest {
 
         assertThatThrownBy(() -> preparation.run(target, work, false, DEAF))
                 .isInstanceOf(ParameterException.class)
-                .hasMessageContaining("does not match " + files.params());
+                .hasMessageContainingAll("does not match the original", files.params().toString());
         assertThat(directory.resolve("out")).isEmptyDirectory();
         assertThat(work).isEmptyDirectory();
     }
