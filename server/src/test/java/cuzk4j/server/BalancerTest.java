@@ -157,7 +157,9 @@ class BalancerTest {
         try (TestDaemon lacking = fromFiles("snap-2k winning-2k", new FakeCard(0).spec());
                 TestDaemon restarting = TestDaemon.ready(directory);
                 SocketChannel closed = SocketChannel.open().bind(new InetSocketAddress("127.0.0.1", 0));
-                Tool balancer = balance(new Ports(lacking), new Ports(new Ports(restarting).grpc(), closed.socket().getLocalPort()));
+                Tool balancer = balance(
+                        new Ports(lacking),
+                        new Ports(new Ports(restarting).grpc(), closed.socket().getLocalPort()));
                 DaemonClient curio = DaemonClient.connect(frontend().toString())) {
             balancer.awaitOutput("backend wpost has no server available");
             proveEachKind(curio, 10);
@@ -175,9 +177,13 @@ class BalancerTest {
             List<TestDaemon> daemons = List.of(first, second, third);
             daemons.forEach(daemon -> daemon.card.hold(Lane.BULK));
             Curio curio = new Curio(client);
-            List<Future<Integer>> backlog =
-                    IntStream.range(0, 15).mapToObj(seed -> curio.run(snap(seed))).toList();
-            until(() -> daemons.stream().mapToInt(daemon -> daemon.client.jobs().getUnfinishedCount()).sum() == Curio.MAX_PENDING);
+            List<Future<Integer>> backlog = IntStream.range(0, 15)
+                    .mapToObj(seed -> curio.run(snap(seed)))
+                    .toList();
+            until(() -> daemons.stream()
+                            .mapToInt(daemon -> daemon.client.jobs().getUnfinishedCount())
+                            .sum()
+                    == Curio.MAX_PENDING);
             assertThat(daemons).allMatch(daemon -> daemon.client.jobs().getUnfinishedCount() > 0);
             daemons.forEach(daemon -> daemon.daemon.engine().pause(false));
 

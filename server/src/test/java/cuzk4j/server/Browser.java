@@ -114,7 +114,17 @@ final class Browser implements AutoCloseable {
         for (String type : List.of("mousePressed", "mouseReleased")) {
             call(
                     "Input.dispatchMouseEvent",
-                    Map.of("type", type, "x", point.path("x"), "y", point.path("y"), "button", "left", "clickCount", 1));
+                    Map.of(
+                            "type",
+                            type,
+                            "x",
+                            point.path("x"),
+                            "y",
+                            point.path("y"),
+                            "button",
+                            "left",
+                            "clickCount",
+                            1));
         }
     }
 

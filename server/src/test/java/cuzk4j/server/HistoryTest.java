@@ -154,8 +154,7 @@ class HistoryTest {
                     IntStream.rangeClosed(1, 10_000).mapToObj(Integer::toString).collect(joining(", "));
             assertThat(search(daemon, list).path("matching").asInt()).isEqualTo(1);
             assertThat(List.of(
-                            daemon.http(
-                                    "/jobs?q=" + "1,".repeat(2500)),
+                            daemon.http("/jobs?q=" + "1,".repeat(2500)),
                             post(daemon, "/jobs", "q=0-10000"),
                             post(daemon, "/jobs", "q=" + "x".repeat(1 << 20)),
                             post(daemon, "/jobs?state=done", ""),

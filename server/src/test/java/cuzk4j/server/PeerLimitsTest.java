@@ -115,7 +115,8 @@ class PeerLimitsTest {
     @Test
     void aPeerWithManyBusyConnectionsLosesItsOwn() throws IOException {
         for (int i = 1; i < ConnectionLimits.MOST_CONNECTIONS; i++) {
-            callers.add(new RawCaller(daemon.daemon.address(), InetAddress.ofLiteral("127.0.0.2")).beginProve(200 * MIB));
+            callers.add(
+                    new RawCaller(daemon.daemon.address(), InetAddress.ofLiteral("127.0.0.2")).beginProve(200 * MIB));
         }
         daemon.awaitMetric("cuzk_uploads_waiting", ConnectionLimits.MOST_CONNECTIONS - 2);
         connect();
@@ -140,13 +141,15 @@ class PeerLimitsTest {
     void connectionsThatNeverSendAByteShutNobodyOutOfEitherPort() throws Exception {
         List<Socket> silent = new ArrayList<>();
         try {
-            for (Address port : List.of(daemon.daemon.address(), daemon.daemon.monitor().address().orElseThrow())) {
+            for (Address port : List.of(
+                    daemon.daemon.address(), daemon.daemon.monitor().address().orElseThrow())) {
                 for (int i = 0; i < 2 * ConnectionLimits.MOST_CONNECTIONS; i++) {
                     silent.add(new Socket(InetAddress.getLoopbackAddress(), ((Address.Tcp) port).port()));
                 }
             }
             assertThat(daemon.http("/health/winning").statusCode()).isEqualTo(200);
-            try (DaemonClient newcomer = DaemonClient.connect(daemon.daemon.address().toString())) {
+            try (DaemonClient newcomer =
+                    DaemonClient.connect(daemon.daemon.address().toString())) {
                 daemon.assertProves(get(newcomer.proveAsync(winning(2))), winning(2));
             }
         } finally {

@@ -113,7 +113,8 @@ class StatusPageTest {
             browser.reload();
             browser.awaitText("#matching", "1 of 1");
             assertThat(browser.text("#jobs")).contains("sector 4242");
-            for (String words : List.of("waiting", "normal priority", "pause", "cancelled", "wpost-2k partition 0 completed")) {
+            for (String words :
+                    List.of("waiting", "normal priority", "pause", "cancelled", "wpost-2k partition 0 completed")) {
                 browser.type("#search", "nothing-like-this");
                 browser.awaitText("#matching", "No such job");
                 browser.type("#search", words);
@@ -187,7 +188,9 @@ class StatusPageTest {
     void hundredsOfDamagedSectorsAreFoldedCopiedAndSearchedFor(Screen screen) throws IOException {
         try (TestDaemon daemon = TestDaemon.ready(directory)) {
             daemon.assertProves(sector(77));
-            daemon.assertProves(named("sector 100499", snap(2)).toBuilder().setSectorNumber(100_499).build());
+            daemon.assertProves(named("sector 100499", snap(2)).toBuilder()
+                    .setSectorNumber(100_499)
+                    .build());
             daemon.client.prove(WireRequests.unreadableWindow(100_000, 500));
             open(daemon, screen);
             browser.awaitText("#matching", "3 of 3");
@@ -227,7 +230,8 @@ class StatusPageTest {
     void aFrozenTableKeepsItsRowsWhateverIsClicked() throws IOException {
         try (TestDaemon daemon = TestDaemon.ready(directory)) {
             for (int number = 1; number <= 12; number++) {
-                daemon.client.prove(sector(number).toBuilder().clearVanillaProofs().build());
+                daemon.client.prove(
+                        sector(number).toBuilder().clearVanillaProofs().build());
             }
             open(daemon, Screen.DESK);
             browser.awaitText("#matching", "10 of 12");
@@ -275,7 +279,8 @@ class StatusPageTest {
     }
 
     private int count(String selector) throws IOException {
-        return browser.eval("document.querySelectorAll('" + selector + "').length").asInt();
+        return browser.eval("document.querySelectorAll('" + selector + "').length")
+                .asInt();
     }
 
     private void assertFits(Screen screen, String scene) throws IOException {

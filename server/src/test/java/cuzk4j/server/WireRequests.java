@@ -55,11 +55,13 @@ final class WireRequests {
     /** A WindowPoSt at 32 GiB, in all of whose sectors {@code comm_r_last} is outside the field. */
     static SubmitProofRequest unreadableWindow(long firstSector, int sectors) {
         SubmitProofRequest one = sample("wpost-32g", 1);
-        ByteBuffer proof = ByteBuffer.wrap(one.getVanillaProofs(0).toByteArray()).order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer proof =
+                ByteBuffer.wrap(one.getVanillaProofs(0).toByteArray()).order(ByteOrder.LITTLE_ENDIAN);
         proof.put(proof.limit() - 1, (byte) -1);
         SubmitProofRequest.Builder all = one.toBuilder().clearVanillaProofs();
         for (int i = 0; i < sectors; i++) {
-            all.addVanillaProofs(ByteString.copyFrom(proof.putLong(0, firstSector + i).array()));
+            all.addVanillaProofs(
+                    ByteString.copyFrom(proof.putLong(0, firstSector + i).array()));
         }
         return all.build();
     }

@@ -210,7 +210,8 @@ class PreparationTest {
 
         assertThatThrownBy(() -> preparation.run(target, work, false, DEAF))
                 .isInstanceOf(ParameterException.class)
-                .hasMessageContainingAll("does not match the original", files.params().toString());
+                .hasMessageContainingAll(
+                        "does not match the original", files.params().toString());
         assertThat(directory.resolve("out")).isEmptyDirectory();
         assertThat(work).isEmptyDirectory();
     }

@@ -57,7 +57,11 @@ public final class Upload {
      * @param recount hears that {@link #isReadingAhead} has changed
      * @param counter adds the connection's figures to the upload's bytes
      */
-    Upload(ScheduledExecutorService eventLoop, Runnable widenWindow, Consumer<Upload> recount, LongFunction<StallDetector.Count> counter) {
+    Upload(
+            ScheduledExecutorService eventLoop,
+            Runnable widenWindow,
+            Consumer<Upload> recount,
+            LongFunction<StallDetector.Count> counter) {
         this.recount = recount;
         this.counter = counter;
         this.eventLoop = eventLoop;
