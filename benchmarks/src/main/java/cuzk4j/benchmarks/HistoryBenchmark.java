@@ -61,7 +61,7 @@ public class HistoryBenchmark {
     private final JobHistory history = new JobHistory(() -> new EngineConfig(1L << 30, 1), () -> now);
 
     @Setup
-    public void fill() throws IOException, InterruptedException, SQLException {
+    public void fill() throws IOException, InterruptedException {
         history.keepIn(FILE);
         for (long sector = find(JobQuery.ALL).endedCount() + 1; sector <= JOBS; sector++) {
             now = endOf(sector);
@@ -94,11 +94,13 @@ public class HistoryBenchmark {
         return found;
     }
 
-    private static long written() throws SQLException {
+    private static long written() {
         try (Connection file = DriverManager.getConnection("jdbc:sqlite:" + FILE);
                 Statement statement = file.createStatement();
                 ResultSet row = statement.executeQuery("SELECT max(serial) FROM jobs")) {
             return row.getLong(1);
+        } catch (SQLException noTablesYet) {
+            return 0;
         }
     }
 
