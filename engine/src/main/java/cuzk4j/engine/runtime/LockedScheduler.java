@@ -66,7 +66,11 @@ public final class LockedScheduler {
     }
 
     public Ticket submit(
-            String requestId, Priority priority, ProofRequest request, Submission.Origin origin, Submission.Connection connection) {
+            String requestId,
+            Priority priority,
+            ProofRequest request,
+            Submission.Origin origin,
+            Submission.Connection connection) {
         String digest = HexFormat.of().formatHex(request.contentDigest());
         Submission submission = new Submission(
                 JobLabel.of(requestId, request),

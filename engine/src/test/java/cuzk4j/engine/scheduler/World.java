@@ -146,7 +146,12 @@ final class World {
     }
 
     Call submit(
-            String id, String content, ProofKind kind, Priority priority, Submission.Origin origin, Submission.Connection connection) {
+            String id,
+            String content,
+            ProofKind kind,
+            Priority priority,
+            Submission.Origin origin,
+            Submission.Connection connection) {
         Submission submission = new Submission(
                 new JobLabel(id, MINER, OptionalLong.of(content.hashCode()), OptionalInt.empty()),
                 digest(content),
