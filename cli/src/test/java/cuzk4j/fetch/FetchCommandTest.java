@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import cuzk4j.cli.Cli;
 import java.io.IOException;
+import java.nio.file.Path;
 import okhttp3.HttpUrl;
 import org.junit.jupiter.api.Test;
 
@@ -33,6 +34,15 @@ class FetchCommandTest extends FetchFixture {
         Cli.run("fetch-params", "2k", "--kinds", "wpost", "--params", ours, "--gateway", gateway.url())
                 .failed(1, "published digest");
         assertThat(ours).isEmptyDirectory();
+    }
+
+    @Test
+    void theConfigurationsWarningsComeBeforeTheDownload() throws IOException {
+        LoopbackGateway gateway = gateway(new byte[3076], null, call -> call.status(404));
+        Path typo = ours.resolve("typo.toml");
+        String place = "--set=srs.param_cache=" + ours;
+        Cli.run("fetch-params", "2k", "--kinds", "wpost", "-c", typo, place, "--gateway", gateway.url())
+                .failed(1, "warning: " + typo + " does not exist");
     }
 
     @Test

@@ -3,6 +3,7 @@ package cuzk4j.fetch;
 import com.google.common.base.Splitter;
 import cuzk4j.command.options.ConfigOptions;
 import cuzk4j.command.options.KindOptions;
+import cuzk4j.command.options.ParameterOptions;
 import cuzk4j.command.terminal.Subcommand;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.SectorSize;
@@ -80,7 +81,7 @@ public final class FetchParamsCommand extends Subcommand {
         for (String text : Splitter.onPattern("[,\\s]").omitEmptyStrings().split(list.isBlank() ? GATEWAYS : list)) {
             require(
                     text.matches("(?i)https?://.*") && HttpUrl.parse(text) != null,
-                    "the gateway must be a URL such as https://HOST/ipfs/, not '" + Text.oneLine(text) + "'");
+                    (gateways.isEmpty() ? "IPFS_GATEWAY" : "the gateway") + " must be a URL such as https://HOST/ipfs/, not '" + Text.oneLine(text) + "'");
             urls.add(HttpUrl.get(text));
         }
         require(!urls.isEmpty(), "the list of gateways is empty");
@@ -91,11 +92,9 @@ public final class FetchParamsCommand extends Subcommand {
         if (directory != null) {
             return new Destinations(List.of(directory), true);
         }
-        Optional<Path> configured = config.load().paramCache();
-        boolean chosen = configured.isPresent()
-                || !System.getenv()
-                        .getOrDefault("FIL_PROOFS_PARAMETER_CACHE", "")
-                        .isEmpty();
-        return new Destinations(ParameterStore.searchPath(configured, System.getenv()), chosen);
+        Optional<Path> configured = config.load(err()).paramCache();
+        Optional<Path> variable = ParameterOptions.cacheVariable(System.getenv());
+        return new Destinations(
+                ParameterStore.searchPath(configured, variable), configured.isPresent() || variable.isPresent());
     }
 }

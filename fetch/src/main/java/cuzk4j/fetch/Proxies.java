@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import okhttp3.HttpUrl;
 
-/** The proxies that the environment names, by curl's rules. */
+/** The proxies that the environment names, by curl's rules. The exemptions may be in Go's forms too. */
 final class Proxies extends ProxySelector {
     private static final int USUAL_PORT = 1080;
 
@@ -55,7 +55,7 @@ final class Proxies extends ProxySelector {
     /** Empty for a direct connection. Throws {@link CommandFailure} for a proxy that we cannot use. */
     Optional<Setting> to(HttpUrl url) {
         // Like curl, we ignore HTTP_PROXY: a web server sets it from a request's header.
-        return isExempt(url.host())
+        return isExempt(url)
                 ? Optional.empty()
                 : (url.isHttps()
                                 ? firstSet("https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY")
@@ -100,13 +100,14 @@ final class Proxies extends ProxySelector {
                         : url.newBuilder().port(USUAL_PORT).build());
     }
 
-    private boolean isExempt(String host) {
+    private boolean isExempt(HttpUrl url) {
         String list = firstSet("no_proxy", "NO_PROXY").map(this::value).orElse("");
         return list.equals("*")
                 || Splitter.on(CharMatcher.anyOf(", \t"))
                         .omitEmptyStrings()
                         .splitToStream(list.toLowerCase(Locale.ROOT))
-                        .anyMatch(entry -> covers(entry, host));
+                        .map(entry -> entry.replaceFirst("^\\*\\.", ".").replaceFirst("^([^:]+):" + url.port() + "$", "$1"))
+                        .anyMatch(entry -> covers(entry, url.host()));
     }
 
     /** A name covers its subdomains, and an address or a subnet covers only addresses. */

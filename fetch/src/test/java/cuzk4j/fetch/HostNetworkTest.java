@@ -35,6 +35,9 @@ class HostNetworkTest extends FetchFixture {
             https://a.test     | all_proxy=p.test no_proxy=*                    | direct
             https://b.A.test   | all_proxy=p.test NO_PROXY=x.test,.a.TEST       | direct
             https://a.test     | all_proxy=p.test no_proxy=.a.test              | direct
+            https://b.a.test   | all_proxy=p.test no_proxy=*.a.test             | direct
+            http://a.test:8080 | all_proxy=p.test no_proxy=a.test:8080          | direct
+            http://a.test:8081 | all_proxy=p.test no_proxy=a.test:8080          | HTTP p.test 1080
             https://ba.test    | all_proxy=p.test no_proxy=a.test               | HTTP p.test 1080
             http://192.0.2.7   | all_proxy=p.test no_proxy=x.test,192.0.2.0/24  | direct
             http://192.0.2.7   | all_proxy=p.test no_proxy=2.7,192.0.2.8        | HTTP p.test 1080

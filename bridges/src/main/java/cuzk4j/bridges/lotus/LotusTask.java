@@ -2,7 +2,6 @@ package cuzk4j.bridges.lotus;
 
 import cuzk.v1.ProofKind;
 import java.util.Arrays;
-import java.util.Locale;
 import java.util.Optional;
 
 /** The tasks that this worker takes. */
@@ -25,16 +24,6 @@ public enum LotusTask {
         this.method = method;
         this.type = type;
         this.kind = kind;
-    }
-
-    /** Reads our name for the proof, or Lotus's short name for the task. */
-    public static LotusTask parse(String text) {
-        return switch (text.toLowerCase(Locale.ROOT)) {
-            case "porep", "c2" -> COMMIT;
-            case "snap", "pr2" -> UPDATE;
-            default ->
-                throw new IllegalArgumentException("the worker takes porep (C2) and snap (PR2), not '" + text + "'");
-        };
     }
 
     static Optional<LotusTask> calledBy(String rpcMethod) {

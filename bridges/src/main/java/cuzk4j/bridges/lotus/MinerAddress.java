@@ -9,9 +9,12 @@ record MinerAddress(RpcUrl url, String token) {
 
     private static final Pattern TOKEN = Pattern.compile("\\p{Graph}+");
 
-    /** Reads {@code TOKEN:ADDRESS}. Of a list, the first entry counts. */
+    /** Reads {@code TOKEN:ADDRESS}. Of a list, the first entry counts. It may be the whole line that Lotus prints. */
     static MinerAddress parse(String apiInfo, String source) {
-        String first = apiInfo.split(",", 2)[0].strip();
+        String first = apiInfo.split(",", 2)[0].strip().replaceFirst("^MINER_API_INFO=", "");
+        if (first.startsWith("FULLNODE_API_INFO=")) {
+            throw new LotusException(source + " holds the line of the chain node, not of the miner; " + REMEDY);
+        }
         int colon = first.indexOf(':');
         if (first.startsWith("/") || colon <= 0 || first.startsWith("//", colon + 1)) {
             throw new LotusException(source + " must be TOKEN:ADDRESS, but lacks one of them; " + REMEDY);
@@ -20,9 +23,6 @@ record MinerAddress(RpcUrl url, String token) {
     }
 
     static MinerAddress of(String token, String address, String source) {
-        if (token.startsWith("MINER_API_INFO=")) {
-            throw new LotusException(source + " starts with MINER_API_INFO=, which is no part of the value");
-        }
         if (token.startsWith("\"") || token.startsWith("'")) {
             throw new LotusException(source + " starts with a quotation mark, which is no part of the value");
         }
@@ -37,6 +37,14 @@ record MinerAddress(RpcUrl url, String token) {
                                         "the address in " + source
                                                 + " is neither a multiaddr, such as /ip4/10.0.0.5/tcp/2345/http, nor an http or ws URL")),
                 token);
+    }
+
+    /** Lotus prints the address that the miner listens on, which by default is of no use on another host. */
+    String whyUnreachable() {
+        return url.isWildcard() || url.host().matches("localhost|::1|127(\\.\\d+){3}")
+                ? "cannot connect; this address means our own host, so for a miner elsewhere write the miner's, which"
+                        + " its [API] ListenAddress must cover"
+                : "cannot connect";
     }
 
     /** Without the query, which may be a secret. */

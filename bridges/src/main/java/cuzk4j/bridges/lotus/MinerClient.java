@@ -85,7 +85,7 @@ final class MinerClient implements AutoCloseable {
             throw new MinerException(Reason.AWAY, away + " within " + TIMEOUT.toSeconds() + " s");
         } catch (ExecutionException e) {
             String reason = switch (e.getCause()) {
-                case ConnectException _ -> "cannot connect";
+                case ConnectException _ -> miner.whyUnreachable();
                 case IOException other -> String.valueOf(other.getMessage());
                 case null, default -> e.toString();
             };

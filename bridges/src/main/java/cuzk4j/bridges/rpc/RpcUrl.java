@@ -2,15 +2,14 @@ package cuzk4j.bridges.rpc;
 
 import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
+import cuzk4j.protocol.Multiaddr;
 import java.net.InetAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.UnknownHostException;
-import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -23,19 +22,14 @@ import java.util.regex.Pattern;
 public record RpcUrl(boolean secure, String host, int port, String target) {
     public static final String PATH = "/rpc/v0";
 
-    /** Lotus reads a multiaddr up to its port, and looks at the rest only for TLS. */
-    private static final Pattern MULTIADDR = Pattern.compile(
-            "(?:/ip6zone/(?<zone>[^/]+))?"
-                    + "/(?:ip[46]|dns[46]?)/(?<host>[^/]+)(?:/(?:tcp|udp)/(?<port>\\d+))?(?<rest>(?:/(?!tcp|udp)[\\w.%-]+)*)/?");
-
     private static final Pattern HOST = Pattern.compile("[\\w.:%-]+");
 
     /** Reads a multiaddr, or a URL whose scheme is http, https, ws or wss. Empty if the text is neither. */
     public static Optional<RpcUrl> parse(String text) {
         try {
-            Matcher multiaddr = MULTIADDR.matcher(text);
-            RpcUrl url = multiaddr.matches() ? ofMultiaddr(multiaddr) : ofUrl(new URI(text));
-            return Optional.of(url).filter(_ -> HOST.matcher(url.host).matches());
+            Optional<Multiaddr> multiaddr = Multiaddr.parse(text);
+            RpcUrl url = multiaddr.isPresent() ? ofMultiaddr(multiaddr.get()) : ofUrl(new URI(text));
+            return Optional.of(url).filter(_ -> HOST.matcher(url.host).matches() && url.port <= 65535);
         } catch (URISyntaxException | IllegalArgumentException _) {
             return Optional.empty();
         }
@@ -50,18 +44,28 @@ public record RpcUrl(boolean secure, String host, int port, String target) {
         boolean bare = !text.contains("/");
         return parse(bare ? "http://" + text : text)
                 .filter(url -> !bare || url.port > 0)
-                .filter(url -> !InetAddresses.isInetAddress(url.host)
-                        || !InetAddresses.forString(url.host).isAnyLocalAddress())
+                .filter(url -> !url.isWildcard())
                 .orElseThrow(() -> new IllegalArgumentException(
                         "write the HOST:PORT, or the http or https URL, at which the miner can reach this worker"));
     }
 
-    /** Java's HTTP client refuses names that Go's takes, such as a container's lotus_miner. It gets their address. */
+    public boolean isWildcard() {
+        return InetAddresses.isInetAddress(host) && InetAddresses.forString(host).isAnyLocalAddress();
+    }
+
+    /**
+     * Java's HTTP client refuses names that Go's takes, such as a container's lotus_miner. It gets their address. For a
+     * wildcard, Go calls the loopback address, where Java would look up this host's name.
+     */
     public URI toUri() throws UnknownHostException {
-        URI uri = URI.create(toString());
-        return uri.getHost() != null
-                ? uri
-                : URI.create(new RpcUrl(secure, InetAddress.getByName(host).getHostAddress(), port, target).toString());
+        if (isWildcard()) {
+            return at(host.contains(":") ? "::1" : "127.0.0.1");
+        }
+        return at(host).getHost() != null ? at(host) : at(InetAddress.getByName(host).getHostAddress());
+    }
+
+    private URI at(String otherHost) {
+        return URI.create(new RpcUrl(secure, otherHost, port, target).toString());
     }
 
     @Override
@@ -71,14 +75,8 @@ public record RpcUrl(boolean secure, String host, int port, String target) {
                 + target;
     }
 
-    private static RpcUrl ofMultiaddr(Matcher parts) {
-        String zone = parts.group("zone") == null ? "" : "%" + parts.group("zone");
-        HostAndPort place = parts.group("port") == null
-                ? HostAndPort.fromHost(parts.group("host") + zone)
-                : HostAndPort.fromParts(parts.group("host") + zone, Integer.parseInt(parts.group("port")));
-        List<String> rest = List.of(parts.group("rest").split("/", -1));
-        return new RpcUrl(
-                rest.contains("tls") || rest.contains("wss"), place.getHost(), place.getPortOrDefault(-1), PATH);
+    private static RpcUrl ofMultiaddr(Multiaddr address) {
+        return new RpcUrl(address.tls(), address.host(), address.port(), PATH);
     }
 
     /** A login in the URL is left out: the token takes its header. */

@@ -20,6 +20,7 @@ class LotusSpellingsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
         t.k:/ip4/192.0.2.5/tcp/2345/http            | http://192.0.2.5:2345/rpc/v0
+        MINER_API_INFO=t.k:/ip4/192.0.2.5/tcp/2345  | http://192.0.2.5:2345/rpc/v0
         t.k:/ip4/192.0.2.5/tcp/2345                 | http://192.0.2.5:2345/rpc/v0
         t.k:/ip4/192.0.2.5/tcp/2345/https           | http://192.0.2.5:2345/rpc/v0
         t.k:/ip6/2001:db8::5/tcp/2345/ws            | http://[2001:db8::5]:2345/rpc/v0
@@ -50,7 +51,8 @@ class LotusSpellingsTest {
         secret                                       | must be TOKEN:ADDRESS
         /ip6/::1/tcp/2345/http                       | must be TOKEN:ADDRESS
         http://miner.example:2345                    | must be TOKEN:ADDRESS
-        MINER_API_INFO=secret:/ip4/192.0.2.5/tcp/1   | no part of the value
+        FULLNODE_API_INFO=secret:/ip4/192.0.2.5/tcp/1 | of the chain node
+        MINER_API_INFO="secret:/ip4/192.0.2.5/tcp/1" | quotation mark
         "secret:/ip4/192.0.2.5/tcp/1"                | quotation mark
         secret:/ip4/192.0.2.5/tcp/http               | neither a multiaddr
         secret too:/ip4/192.0.2.5/tcp/1              | has a space
@@ -101,6 +103,30 @@ class LotusSpellingsTest {
         assertThat(MinerFinder.of(environment).find().token()).isEqualTo("storage");
         environment.put("MINER_API_INFO", "miner:http://miner.example");
         assertThat(MinerFinder.of(environment).find().token()).isEqualTo("miner");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "\n", "\r\n"})
+    void theMinersFilesMayEndTheirLines(String end, @TempDir Path folder) throws Exception {
+        Files.writeString(folder.resolve("token"), "t.k" + end);
+        Files.writeString(folder.resolve("api"), "/ip4/192.0.2.5/tcp/2345/http" + end);
+        MinerAddress address = MinerFinder.of(Map.of("LOTUS_MINER_PATH", folder.toString())).find();
+        assertThat(address).hasToString("http://192.0.2.5:2345/rpc/v0");
+        assertThat(address.token()).isEqualTo("t.k");
+    }
+
+    /** Lotus prints the address that the miner listens on. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        /ip4/127.0.0.1/tcp/2345/http | http://127.0.0.1:2345/rpc/v0 | true
+        /ip4/0.0.0.0/tcp/2345/http   | http://127.0.0.1:2345/rpc/v0 | true
+        /ip6/::/tcp/2345/http        | http://[::1]:2345/rpc/v0     | true
+        /ip4/192.0.2.5/tcp/2345/http | http://192.0.2.5:2345/rpc/v0 | false
+        """)
+    void aListeningAddressMeansThisHost(String multiaddr, String called, boolean explained) throws Exception {
+        MinerAddress address = MinerAddress.of("t.k", multiaddr, "the test");
+        assertThat(address.url().toUri()).hasToString(called);
+        assertThat(address.whyUnreachable().contains("ListenAddress")).isEqualTo(explained);
     }
 
     /** The texts are those that go-fil-commcid gives for this commitment. */

@@ -103,7 +103,7 @@ class LotusWorkerTest {
 
     @Test
     void aTypeThatTheOperatorLeftOutCannotBeEnabled() throws Exception {
-        rig.kinds = Set.of(LotusTask.parse("C2"));
+        rig.kinds = Set.of(LotusTask.COMMIT);
         WorkerCaller worker = rig.registered();
         worker.result("TaskEnable", "\"" + PR2 + "\"");
         assertThat(types(worker)).containsExactly(C2);

@@ -5,6 +5,7 @@ import cuzk4j.bridges.lotus.LotusWorker;
 import cuzk4j.bridges.rpc.RpcUrl;
 import cuzk4j.bridges.task.DaemonLink;
 import cuzk4j.command.options.Converters;
+import cuzk4j.command.options.Spellings;
 import cuzk4j.command.terminal.Subcommand;
 import cuzk4j.protocol.Address;
 import cuzk4j.server.Sighup;
@@ -109,7 +110,12 @@ public final class LotusWorkerCommand extends Subcommand {
 
     static final class Kind extends Converters.Parsing<LotusTask> {
         Kind() {
-            super(LotusTask::parse);
+            super(text -> switch (Spellings.kind(text)) {
+                case POREP -> LotusTask.COMMIT;
+                case SNAP -> LotusTask.UPDATE;
+                case WINDOW_POST, WINNING_POST ->
+                    throw new IllegalArgumentException("the worker takes porep (C2) and snap (PR2), not '" + text + "'");
+            });
         }
     }
 

@@ -46,7 +46,7 @@ public final class SetupCommand extends Subcommand {
 
     @Override
     protected void run() {
-        try (Backend backend = BackendKind.choose(backendKind, err()).openFirst(config.load())) {
+        try (Backend backend = BackendKind.choose(backendKind, err()).openFirst(config.load(err()))) {
             for (CircuitId id : ids) {
                 out().println(write(id, seed, directory, backend, err()));
             }

@@ -39,7 +39,7 @@ public final class VerifyCommand extends Subcommand {
     @Override
     protected void run() throws IOException {
         Statement statement = requestOptions.decode(request);
-        Verifier verifier = new Verifier(parameters.store(config.load()).verifyingKey(statement.circuitId()));
+        Verifier verifier = new Verifier(parameters.store(config.load(err())).verifyingKey(statement.circuitId()));
         Optional<String> fault = ProofCheck.fault(statement, ProofFiles.read(proof), verifier);
         out().println(fault.isEmpty() ? "valid" : "invalid");
         if (fault.isPresent()) {

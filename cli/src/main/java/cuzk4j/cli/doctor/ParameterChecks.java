@@ -18,7 +18,6 @@ import java.nio.file.AccessMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** Whether the daemon's user would find each circuit's file, and could use it. */
@@ -60,7 +59,7 @@ final class ParameterChecks {
         }
         Path directory = store.locate(id).orElseThrow().toAbsolutePath().resolveSibling("");
         if (!store.isTest()
-                && !ParameterStore.searchPath(config.paramCache(), Map.of()).contains(directory)) {
+                && !ParameterStore.searchPath(config.paramCache(), Optional.empty()).contains(directory)) {
             findings.warning(
                     id.toString(),
                     "a daemon finds this file only with the same --params or FIL_PROOFS_PARAMETER_CACHE",

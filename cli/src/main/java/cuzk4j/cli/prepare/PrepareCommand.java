@@ -74,7 +74,7 @@ public final class PrepareCommand extends Subcommand {
     @Override
     protected void run() {
         require(!checkOnly || (!restart && work == null), "--check writes nothing, so it takes no --restart or --work");
-        Config config = configOptions.load();
+        Config config = configOptions.load(err());
         ParameterStore found = parameters.store(config);
         Path folder = config.engine().get(Setting.PREPARED_DIRECTORY).orElse(null);
         ParameterStore store = folder == null ? found : found.withPreparedDirectory(folder);

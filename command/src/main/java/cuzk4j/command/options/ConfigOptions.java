@@ -2,6 +2,7 @@ package cuzk4j.command.options;
 
 import cuzk4j.engine.host.HostLimits;
 import cuzk4j.server.config.Config;
+import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -42,5 +43,12 @@ public final class ConfigOptions {
 
     public Config load() {
         return load(Map.of(), Map.of());
+    }
+
+    /** Prints the warnings, which may explain why a key has no effect. */
+    public Config load(PrintWriter err) {
+        Config config = load();
+        config.warnings().forEach(warning -> err.println("warning: " + warning));
+        return config;
     }
 }

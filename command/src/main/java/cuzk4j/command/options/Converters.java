@@ -8,6 +8,7 @@ import cuzk4j.filecoin.model.SectorSize;
 import cuzk4j.groth16.backend.CardId;
 import cuzk4j.protocol.Address;
 import cuzk4j.server.config.Quantities;
+import cuzk4j.support.Text;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.Function;
@@ -43,7 +44,7 @@ public final class Converters {
             try {
                 return parser.apply(text);
             } catch (IllegalArgumentException e) {
-                throw new TypeConversionException(e.getMessage());
+                throw new TypeConversionException(Text.oneLine(String.valueOf(e.getMessage())));
             }
         }
     }

@@ -1,6 +1,7 @@
 package cuzk4j.command.options;
 
 import cuzk4j.command.files.Directories;
+import cuzk4j.command.terminal.CommandFailure;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.groth16.KeyFormat;
 import cuzk4j.server.config.Config;
@@ -8,6 +9,8 @@ import cuzk4j.support.CacheDirectory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -72,9 +75,19 @@ public final class ParameterOptions {
             throw new ParameterException(command.commandLine(), "--seed-format needs --seed");
         }
         List<Path> directories = directory == null
-                ? ParameterStore.searchPath(config.paramCache(), System.getenv())
+                ? ParameterStore.searchPath(config.paramCache(), cacheVariable(System.getenv()))
                 : List.of(directory);
         return test ? ParameterStore.testFiles(directories) : ParameterStore.official(directories);
+    }
+
+    /** The directory that Lotus and Curio are given. A file of variables may leave in it what a shell would not. */
+    public static Optional<Path> cacheVariable(Map<String, String> environment) {
+        String name = "FIL_PROOFS_PARAMETER_CACHE";
+        try {
+            return Optional.ofNullable(environment.get(name)).filter(text -> !text.isEmpty()).map(Spellings::path);
+        } catch (IllegalArgumentException e) {
+            throw new CommandFailure(name + ": " + e.getMessage(), e);
+        }
     }
 
     private KeyFormat format(int version) {

@@ -25,11 +25,11 @@ public final class Spellings {
     /** Case, hyphens and underscores do not count. */
     public static ProofKind kind(String text) {
         return switch (text.toLowerCase(Locale.ROOT).replaceAll("[-_ ]", "")) {
-            case "porep", "porepc2", "c2", "commit2", "sealcommit", "porepsealcommit" -> ProofKind.POREP;
-            case "snap", "snapupdate", "snapdeals", "update", "snapdealsupdate", "snapprove", "provereplicaupdate2" ->
-                ProofKind.SNAP;
-            case "wpost", "wdpost", "window", "windowpost", "windowpostpartition" -> ProofKind.WINDOW_POST;
-            case "winning", "winpost", "winningpost" -> ProofKind.WINNING_POST;
+            case "porep", "porepc2", "c2", "commit2", "sealcommit", "sealcommit2", "porepsealcommit" -> ProofKind.POREP;
+            case "snap", "snapupdate", "snapdeals", "snapdealsupdate", "snapprove" -> ProofKind.SNAP;
+            case "update", "updateprove", "pr2", "provereplicaupdate2" -> ProofKind.SNAP;
+            case "wpost", "wdpost", "wdp", "window", "windowpost", "windowpostpartition" -> ProofKind.WINDOW_POST;
+            case "winning", "winpost", "wnp", "winningpost" -> ProofKind.WINNING_POST;
             case "all" -> throw new IllegalArgumentException("leave out --kinds to have all of them");
             case "post" -> throw new IllegalArgumentException("there are two kinds of PoSt: write wpost or winning");
             default -> ProofKind.parse(text);
@@ -117,7 +117,10 @@ public final class Spellings {
             throw new IllegalArgumentException(
                     "the quotes around " + text + " would be part of the path; leave them out");
         }
+        if (text.endsWith("\r")) {
+            throw new IllegalArgumentException("the path ends in a carriage return; save its file with Unix line ends");
+        }
         String home = System.getenv("HOME");
-        return text.startsWith("~/") && home != null ? Path.of(home, text.substring(2)) : Path.of(text);
+        return (text + "/").startsWith("~/") && home != null ? Path.of(home, text.substring(1)) : Path.of(text);
     }
 }

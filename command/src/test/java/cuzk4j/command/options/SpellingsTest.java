@@ -2,13 +2,17 @@ package cuzk4j.command.options;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.ByteString;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
+import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SpellingsTest {
     /** What go-fil-commcid makes of the commitment 00 01 .. 1f. */
@@ -32,6 +36,41 @@ class SpellingsTest {
     })
     void aCircuitHasManyNames(String typed, String id) {
         assertThat(Spellings.circuit(typed)).hasToString(id);
+    }
+
+    /** Ours, cuzk-bench's, Curio's tasks, Lotus's short names and methods, and damocles's stages. */
+    @ParameterizedTest
+    @CsvSource({
+        "POREP, porep porep-c2 seal-commit PoRep C2 SealCommit2",
+        "SNAP, snap snap-deals update UpdateProve PR2 ProveReplicaUpdate2 snap_prove",
+        "WINDOW_POST, wpost window-post windowpost WdPost WDP",
+        "WINNING_POST, winning winning-post winningpost WinPost WNP"
+    })
+    void aKindHasTheNamesOfEveryTool(ProofKind kind, String names) {
+        assertThat(names.split(" ", -1)).extracting(Spellings::kind).containsOnly(kind);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"32 GiB", "32GiB", "32GB", "32G", "34359738368"})
+    void aSectorSizeIsAsLotusPrintsOrTakesIt(String typed) {
+        assertThat(Spellings.size(typed).bytes()).isEqualTo(32L << 30);
+    }
+
+    @Test
+    void anInvisibleSignInAWrongValueIsShown() {
+        assertThatThrownBy(() -> new Converters.Miner().convert("f01234\r")).hasMessageContaining("'f01234\\u000d'");
+    }
+
+    @Test
+    void theParameterCacheVariableIsReadAsAPathOnTheCommandLineIs() {
+        String name = "FIL_PROOFS_PARAMETER_CACHE";
+        assertThat(ParameterOptions.cacheVariable(Map.of(name, ""))).isEmpty();
+        assertThat(ParameterOptions.cacheVariable(Map.of(name, "/a b/"))).contains(Path.of("/a b"));
+        assertThat(ParameterOptions.cacheVariable(Map.of(name, "~/a"))).contains(Path.of(System.getenv("HOME"), "a"));
+        assertThatThrownBy(() -> ParameterOptions.cacheVariable(Map.of(name, "\"/a\"")))
+                .hasMessageContainingAll(name, "quotes");
+        assertThatThrownBy(() -> ParameterOptions.cacheVariable(Map.of(name, "/a\r")))
+                .hasMessageContainingAll(name, "carriage return");
     }
 
     @Test
@@ -71,6 +110,7 @@ class SpellingsTest {
     @Test
     void aMinerIsANumberOrAnIdAddress() {
         assertThat(Spellings.miner("f01234")).isEqualTo(1234);
+        assertThat(Spellings.miner("1234")).isEqualTo(1234);
         assertThat(Spellings.miner("t01000")).isEqualTo(1000);
         assertThatIllegalArgumentException().isThrownBy(() -> Spellings.miner("f1234"));
         assertThatIllegalArgumentException()
@@ -92,7 +132,8 @@ class SpellingsTest {
     @Test
     void aPathMayBeginWithATildeButNotBeEmpty() {
         assertThat(Spellings.path("a/~/b")).hasToString("a/~/b");
-        assertThat(Spellings.path("~/params").toString()).endsWith("/params");
+        assertThat(Spellings.path("~/params")).isEqualTo(Path.of(System.getenv("HOME"), "params"));
+        assertThat(Spellings.path("~")).isEqualTo(Path.of(System.getenv("HOME")));
         assertThatIllegalArgumentException().isThrownBy(() -> Spellings.path(""));
     }
 }

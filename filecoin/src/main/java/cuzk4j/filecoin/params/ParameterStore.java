@@ -19,7 +19,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
@@ -95,14 +94,11 @@ public final class ParameterStore {
     }
 
     /** Where to look if the user names no directory: the configured one, the library's, cuzk's and Curio's. */
-    public static List<Path> searchPath(Optional<Path> configured, Map<String, String> environment) {
-        Stream<Path> usual = Stream.of(
-                        environment.getOrDefault("FIL_PROOFS_PARAMETER_CACHE", ""),
-                        "/data/zk/params",
-                        "/var/tmp/filecoin-proof-parameters")
-                .filter(name -> !name.isEmpty())
-                .map(Path::of);
-        return Stream.concat(configured.stream(), usual).distinct().toList();
+    public static List<Path> searchPath(Optional<Path> configured, Optional<Path> fromVariable) {
+        Stream<Path> usual = Stream.of(Path.of("/data/zk/params"), Path.of("/var/tmp/filecoin-proof-parameters"));
+        return Stream.concat(Stream.concat(configured.stream(), fromVariable.stream()), usual)
+                .distinct()
+                .toList();
     }
 
     /** This store without prepared keys, whether from files or from a seed. */

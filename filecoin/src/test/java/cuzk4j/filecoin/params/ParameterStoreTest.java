@@ -22,7 +22,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -187,10 +186,10 @@ class ParameterStoreTest {
 
     @Test
     void searchesTheConfiguredDirectoryThenTheUsualOnes() {
-        assertThat(ParameterStore.searchPath(Optional.of(Path.of("/a")), Map.of("FIL_PROOFS_PARAMETER_CACHE", "/b")))
+        assertThat(ParameterStore.searchPath(Optional.of(Path.of("/a")), Optional.of(Path.of("/b"))))
                 .map(Path::toString)
                 .containsExactly("/a", "/b", "/data/zk/params", "/var/tmp/filecoin-proof-parameters");
-        assertThat(ParameterStore.searchPath(Optional.of(Path.of("/data/zk/params")), Map.of()))
+        assertThat(ParameterStore.searchPath(Optional.of(Path.of("/data/zk/params")), Optional.empty()))
                 .hasSize(2);
     }
 

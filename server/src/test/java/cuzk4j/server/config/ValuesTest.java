@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ValuesTest {
     @ParameterizedTest
-    @CsvSource({"1.5GiB, 1610612736", "1TiB, 1099511627776", "20GB, 20000000000", "512 mib, 536870912", "4096, 4096"})
+    @CsvSource({"1.5GiB, 1610612736", "1TiB, 1099511627776", "20GB, 20000000000", "512 mib, 536870912", "4096, 4096", "24564MiB, 25757220864"})
     void sizes(String text, long bytes) {
         assertThat(Quantities.bytes(text)).isEqualTo(bytes);
     }
@@ -26,7 +26,7 @@ class ValuesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"1h, PT1H", "5m, PT5M", "90, PT90S", "1.5s, PT1.5S", "250ms, PT0.25S", "1h30m0s, PT90M", "2 d, P2D"})
+    @CsvSource({"1h, PT1H", "5m, PT5M", "90, PT90S", "1.5s, PT1.5S", "250ms, PT0.25S", "1h30m0s, PT90M", "2 d, P2D", "0s, PT0S"})
     void durations(String text, Duration duration) {
         assertThat(Quantities.duration(text)).isEqualTo(duration);
     }
@@ -55,6 +55,10 @@ class ValuesTest {
             /ip4/10.0.0.7/tcp/9820        | 10.0.0.7:9820
             /ip6/::1/tcp/9820/http        | [::1]:9820
             /dns4/gpu1.example/tcp/9820   | gpu1.example:9820
+            /dns/gpu1/tcp/9820/tls/http   | gpu1:9820
+            /ip6zone/eth0/ip6/fe80::5/tcp/9820 | [fe80::5%eth0]:9820
+            gpu-prover.internal:9820      | gpu-prover.internal:9820
+            passthrough:///gpu1:9820      | gpu1:9820
             /unix/run/curio/cuzk.sock     | unix:///run/curio/cuzk.sock
             tcp://gpu1:9820               | gpu1:9820
             dns:///gpu1:9820              | gpu1:9820
@@ -78,6 +82,10 @@ class ValuesTest {
             run/cuzk                      | HOST:PORT
             ~/cuzk.sock                   | HOST:PORT
             http://gpu1:9821/status       | HOST:PORT
+            /ip4/10.0.0.7                 | /ip4/HOST/tcp/PORT
+            /ip4/10.0.0.7/tcp/65536       | at most 65535
+            dns://10.0.0.1/gpu1:9820      | HOST:PORT
+            "127.0.0.1:9820"              | '"127.0.0.1:9820"'' is not'
             /ip4/10.0.0.7/udp/9820/quic   | /ip4/HOST/tcp/PORT
             """)
     void whatIsNoAddressIsRefusedWithWhatIsExpected(String text, String advice) {
