@@ -146,6 +146,7 @@ final class Browser implements AutoCloseable {
     }
 
     void screenshot(Path file) throws IOException {
+        eval("scrollTo(0, 0)");
         JsonNode page = call("Page.getLayoutMetrics", Map.of()).path("cssContentSize");
         Map<String, Object> whole =
                 Map.of("x", 0, "y", 0, "width", page.path("width"), "height", page.path("height"), "scale", 1);

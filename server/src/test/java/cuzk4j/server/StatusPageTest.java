@@ -8,11 +8,18 @@ import static cuzk4j.server.WireRequests.window;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import cuzk.v1.SubmitProofRequest;
+import cuzk4j.engine.Engine;
 import cuzk4j.engine.fake.FakeCard;
+import cuzk4j.engine.model.CardSpec;
+import cuzk4j.engine.model.Setting;
+import cuzk4j.filecoin.params.ParameterStore;
+import cuzk4j.groth16.backend.CardId;
 import cuzk4j.groth16.backend.Lane;
+import cuzk4j.server.config.Config;
 import cuzk4j.server.monitor.Names;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -73,7 +80,7 @@ class StatusPageTest {
                     .getErrorMessage();
             daemon.client.pause(false);
             var _ = daemon.client.proveAsync(sector(77));
-            until(() -> daemon.client.cancel("sector 77"));
+            until(() -> daemon.client.cancel("job 77"));
             var _ = daemon.client.proveAsync(sector(4242));
             until(() -> daemon.client.jobs().getUnfinishedCount() == 1);
             Waiting.get(daemon.client.attempt(sector(78)));
@@ -105,16 +112,18 @@ class StatusPageTest {
             browser.awaitText("#totals", "f01000");
             assertFits(screen, "trouble");
 
-            browser.press(".track .quotient");
-            browser.awaitText("#tip", "card 0");
-
             browser.type("#search", "f01000 4242");
             browser.awaitText("#matching", "1 of 1");
             browser.reload();
             browser.awaitText("#matching", "1 of 1");
-            assertThat(browser.text("#jobs")).contains("sector 4242");
-            for (String words :
-                    List.of("waiting", "normal priority", "pause", "cancelled", "wpost-2k partition 0 completed")) {
+            assertThat(browser.text("#jobs")).contains("job 4242");
+            for (String words : List.of(
+                    "waiting",
+                    "place 1, normal priority",
+                    "pause",
+                    "cancelled",
+                    "wpost-2k partition 0 completed",
+                    "sector 78")) {
                 browser.type("#search", "nothing-like-this");
                 browser.awaitText("#matching", "No such job");
                 browser.type("#search", words);
@@ -126,7 +135,7 @@ class StatusPageTest {
             until(() -> !browser.text("#waterfall").contains(MARKUP));
             assertThat(browser.text("#waterfall")).contains("oldest");
             assertThat(browser.errors()).isEmpty();
-            daemon.client.cancel("sector 4242");
+            daemon.client.cancel("job 4242");
         }
     }
 
@@ -188,7 +197,7 @@ class StatusPageTest {
     void hundredsOfDamagedSectorsAreFoldedCopiedAndSearchedFor(Screen screen) throws IOException {
         try (TestDaemon daemon = TestDaemon.ready(directory)) {
             daemon.assertProves(sector(77));
-            daemon.assertProves(named("sector 100499", snap(2)).toBuilder()
+            daemon.assertProves(named("job 100499", snap(2)).toBuilder()
                     .setSectorNumber(100_499)
                     .build());
             daemon.client.prove(WireRequests.unreadableWindow(100_000, 500));
@@ -273,6 +282,48 @@ class StatusPageTest {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void aTapNamesABarsCardAndARestartKeepsAJobsTimes(Screen screen) throws IOException {
+        Config config = Config.defaults(TestDaemon.onLoopback(Map.of(
+                "daemon.listen", directory.resolve("sock").toString(), "history.directory", directory.toString())));
+        try (TestDaemon daemon = onNamedCard(config)) {
+            daemon.assertProves(named("before", window(1)));
+            open(daemon, screen);
+            browser.awaitText("#waterfall", "before");
+            assertThat(browser.text("#cards")).contains("card 1 (0000:3b:00.0)");
+            browser.press(".track .quotient");
+            browser.awaitText("#tip", "card 1 (0000:3b:00.0)");
+            browser.press("#timeline h2");
+            until(() -> browser.eval("$('#tip').hidden").asBoolean());
+        }
+        try (TestDaemon daemon = onNamedCard(config)) {
+            browser.open(daemon.url("/?q=before"), screen.width, screen.height);
+            browser.awaitText("#matching", "1 of 1");
+            browser.press("#jobs .bars button");
+            browser.awaitText("#waterfall", "before has no bars");
+            assertThat(browser.text("#waterfall")).containsPattern("card \\d");
+        }
+    }
+
+    private TestDaemon onNamedCard(Config config) throws IOException {
+        FakeCard card = new FakeCard(1).timing(Duration.ZERO, Duration.ofMillis(200), Duration.ZERO);
+        CardSpec spec = new CardSpec(
+                new CardId(1, "0000:3b:00.0", ""),
+                card.spec().open(),
+                card.spec().kinds());
+        TestDaemon daemon = new TestDaemon(
+                directory,
+                card,
+                config,
+                () -> new Engine(
+                        config.engine().with(Setting.WARM_UP, false),
+                        List.of(spec),
+                        ParameterStore.seeded(directory, 1)));
+        daemon.daemon.awaitReady();
+        return daemon;
+    }
+
     private void open(TestDaemon daemon, Screen screen) throws IOException {
         browser.open(daemon.url("/"), screen.width, screen.height);
         browser.awaitText("#summary", "up ");
@@ -294,7 +345,7 @@ class StatusPageTest {
     }
 
     private static SubmitProofRequest sector(long number) {
-        return named("sector " + number, snap(1)).toBuilder()
+        return named("job " + number, snap(1)).toBuilder()
                 .setSectorNumber(number)
                 .build();
     }

@@ -31,12 +31,15 @@ record SearchTerms(String text, Set<Long> sectors, Set<Long> numbers) {
                 "f0" + Long.toUnsignedString(job.subject().miner()),
                 job.ids().getFirst()));
         job.subject().postPartition().ifPresent(index -> shown.add("partition " + Integer.toUnsignedString(index)));
+        job.subject().sector().ifPresent(_ -> shown.add("sector"));
         shown.addAll(job.remarks());
         Set<Long> sectors = new HashSet<>();
         job.subject().sector().ifPresent(sectors::add);
         switch (job) {
             case ListedJob.Ended ended -> sectors.addAll(ended.result().damagedSectors());
-            case ListedJob.Unfinished open -> shown.add(open.status().priority() + " priority " + open.obstacle());
+            case ListedJob.Unfinished open ->
+                shown.add("place " + open.status().place() + " " + open.status().priority() + " priority "
+                        + open.obstacle());
         }
         List<String> words = words(String.join(" ", shown));
         Set<Long> numbers = new HashSet<>(sectors);

@@ -69,7 +69,7 @@ record JobProblems(Context context, Readings readings) {
                         "A %s job %s in the last %d min"
                                 .formatted(result.kind().cuzkName(), verb, RecentFailures.KEPT.toMinutes()),
                         failure.message() + "\nJob: " + result.jobId(),
-                        remedy(result, failure),
+                        remedy(entry, failure),
                         null,
                         readings.instant(entry.at()),
                         result.subject().miner(),
@@ -82,7 +82,7 @@ record JobProblems(Context context, Readings readings) {
     private static String remedy(Snapshot.Wait wait) {
         return switch (wait) {
             case NOTHING, PARAMETERS -> "It is being worked on. If the disk sets the pace, stop its other readers.";
-            case TURN -> "Other jobs are ahead of it. Lower Curio's Cuzk.MaxPending, or add a card.";
+            case TURN -> "The cards have more work than they can do. Send less, or add a card.";
             case PAUSE -> "It waits for the pause to end. Run: cuzk4j resume";
             case CARD_MEMORY -> "Stop the program that holds the card's memory. To find it, run: nvidia-smi";
             case CIRCUIT -> "It waits for its circuit, whose problem is listed too.";
@@ -90,9 +90,10 @@ record JobProblems(Context context, Readings readings) {
         };
     }
 
-    private String remedy(JobResult result, Failure failure) {
+    private String remedy(RecentFailures.Entry entry, Failure failure) {
+        JobResult result = entry.result();
         if (!result.damagedSectors().isEmpty()) {
-            return "Curio will send them again. Restore each from a copy, or hide it: move its file s-t0%s-NUMBER"
+            return "Restore each sector from a copy, or hide it from Curio: move its file s-t0%s-NUMBER"
                             .formatted(Long.toUnsignedString(result.subject().miner()))
                     + " out of sealed/ (after SnapDeals, update/) in every storage path. A hidden sector is skipped,"
                     + " and pays fault fees.";
@@ -111,8 +112,10 @@ record JobProblems(Context context, Readings readings) {
             case MEMORY -> "To see what fits the budget and the cards, run: cuzk4j doctor";
             case HOST -> "Raise the limit on open files (LimitNOFILE), and restart.";
             case OVERLOADED ->
-                "End any pause, and check the caller's network. If the queue is full, lower Curio's Cuzk.MaxPending,"
-                        + " or raise scheduler.max_queued_jobs and memory.queue_budget.";
+                entry.target().equals(Target.UNKNOWN)
+                        ? "Check the caller's network, and that it has no more calls open than it needs."
+                        : "Let sealing move: end any pause or fault. For a full queue, raise"
+                                + " scheduler.max_queued_jobs or memory.queue_budget.";
             case SHUTDOWN -> "The caller must send it again after the restart.";
             case CANCELLED -> "Unless an operator cancelled it, the caller's log says why it left.";
             case INTERNAL -> "Report it as a defect, with the log.";

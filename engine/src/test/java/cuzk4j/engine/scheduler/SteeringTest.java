@@ -6,16 +6,19 @@ import static cuzk4j.filecoin.model.ProofKind.SNAP;
 import static cuzk4j.filecoin.model.ProofKind.WINDOW_POST;
 import static cuzk4j.filecoin.model.ProofKind.WINNING_POST;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import cuzk4j.engine.model.Failure.Cause;
 import cuzk4j.engine.model.Pause;
 import cuzk4j.engine.model.Priority;
+import cuzk4j.engine.model.Problem;
 import cuzk4j.engine.model.Setting;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.engine.model.Snapshot.Wait;
 import cuzk4j.engine.model.Span.Stage;
 import cuzk4j.engine.scheduler.World.Call;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -33,6 +36,28 @@ class SteeringTest {
     /** Keeps the simulation from taking a pause for a deadlock. */
     private void resumeAfter(Duration duration) {
         world.agenda.finish(duration.toNanos(), world::resume);
+    }
+
+    @Test
+    void aProblemKeepsTheTimeAtWhichItBegan() {
+        resumeAfter(Duration.ofHours(1));
+        world.pause(false);
+        world.prove(POREP, "held");
+        assertThat(world.snapshot().problems()).map(Problem::since).containsExactly(Instant.EPOCH);
+
+        world.runFor(Duration.ofMinutes(25));
+        assertThat(world.snapshot().problems())
+                .map(Problem::title, Problem::since, Problem::miner)
+                .containsExactly(
+                        tuple("Sealing is paused", Instant.EPOCH, 0L),
+                        tuple("A porep-c2 job is late", Instant.EPOCH.plus(Duration.ofMinutes(20)), World.MINER));
+        assertThat(world.snapshot().problems())
+                .allMatch(problem -> problem.remedy().endsWith("cuzk4j resume"));
+
+        world.settle();
+        assertThat(world.snapshot().problems()).isEmpty();
+        world.pause(false);
+        assertThat(world.snapshot().problems().getFirst().since()).isAfter(Instant.EPOCH.plus(Duration.ofHours(1)));
     }
 
     @Test

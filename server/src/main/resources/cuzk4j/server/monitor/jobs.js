@@ -50,7 +50,7 @@ function row(job) {
 }
 
 function expectation({ state, place, priority, progress, expected_in_secs: left }) {
-  const turn = state === "waiting" ? element("span", "", `place ${place}, ${priority} priority`) : meter([["quotient", progress]]);
+  const turn = state === "waiting" ? element("span", "quiet", `place ${place}, ${priority} priority`) : meter([["quotient", progress]]);
   return element("div", "progress", turn, left === null ? "" : labelled("ends", `in about ${duration(Math.max(1, left))}`));
 }
 

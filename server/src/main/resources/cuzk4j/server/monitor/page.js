@@ -60,13 +60,12 @@ function follow(load, draw, fail, held) {
     clearTimeout(timer);
     timer = setTimeout(async () => {
       const began = performance.now();
+      const answer = wanted() && (await load().catch((error) => error));
       try {
-        const answer = wanted() && (await load());
-        if (answer && wanted()) draw(answer);
-      } catch (error) {
-        if (wanted()) fail(error);
+        if (answer && wanted()) (answer instanceof Error ? fail : draw)(answer);
+      } finally {
+        if (mine === turn) schedule(Math.max(POLL_MS, 2 * (performance.now() - began)), false);
       }
-      if (mine === turn) schedule(Math.max(POLL_MS, 2 * (performance.now() - began)), false);
     }, delay);
   }
   schedule(0, true);
@@ -141,7 +140,7 @@ function readAddress() {
 }
 
 readAddress();
-const frozen = () => freeze.checked;
+const frozen = () => freeze.checked || document.hidden;
 follow(() => ask("status"), drawStatus, drawUnreachable, () => false);
 const refreshJobs = follow(() => ask("jobs", { ...chosen(), limit, ...(byMiner.open && { summary: 1 }) }), list, listFailed, frozen);
 const refreshBars = follow(

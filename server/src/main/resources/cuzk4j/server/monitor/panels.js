@@ -25,7 +25,7 @@ function drawCapabilities({ capabilities }) {
   const alike = Map.groupBy(served, ([, kinds]) => kinds.map(({ state, reason }) => state + reason).join());
   const lines = [...alike.values()].map((group) => {
     const names = group.map(([size]) => size.toUpperCase().replace(/\D/, " $&iB"));
-    return element("div", "", element("span", "quiet", `Can prove at ${names.join(", ")}`), ...group[0][1].map(capability));
+    return element("div", "", element("span", "quiet", `Proofs at ${names.join(", ")}`), ...group[0][1].map(capability));
   });
   show("capabilities", ...(lines.length ? lines : [element("p", "bad", "Can prove nothing")]));
 }

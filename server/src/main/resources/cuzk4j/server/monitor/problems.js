@@ -63,14 +63,14 @@ export function damagedSectors(miner, sectors) {
   };
   const count = `${sectors.length} damaged sector${sectors.length > 1 ? "s" : ""}`;
   const all = element("details", "", element("summary", "", count), element("p", "", sectors.join(", ")));
-  return element("div", "sectors", all, copy("Copy numbers", ""), copy("Copy file names", `s-t0${miner ?? 0}-`));
+  return element("div", "sectors", all, element("div", "", copy("Copy numbers", ""), copy("Copy file names", `s-t0${miner ?? 0}-`)));
 }
 
 // navigator.clipboard does not exist on a page that came over plain HTTP from another host.
 document.addEventListener("click", ({ target }) => {
   const { prefix } = target.dataset;
   if (prefix === undefined) return;
-  const lines = target.parentNode.querySelector("p").textContent.split(", ").map((sector) => `${prefix}${sector}\n`);
+  const lines = target.closest(".sectors").querySelector("p").textContent.split(", ").map((sector) => `${prefix}${sector}\n`);
   const fill = (event) => {
     event.clipboardData.setData("text/plain", lines.join(""));
     event.preventDefault();
