@@ -37,6 +37,8 @@
     <cuzk4j.commit>unknown</cuzk4j.commit>
     <!-- Extra options for the JVM that runs the tests. -->
     <test.jvm/>
+    <!-- So that -Dtest may name a class of one module, while the modules below it are built too. -->
+    <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
   </properties>
 
   <dependencyManagement>
@@ -216,12 +218,12 @@
   </build>
 
   <profiles>
-    <!-- bin/test's fast subset. Its JVMs end before the optimising compiler would pay. -->
+    <!-- The fast subset of bin/test. -->
     <profile>
       <id>fast</id>
       <properties>
         <excludedGroups>slow</excludedGroups>
-        <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dsimulation.seeds=100</test.jvm>
+        <test.jvm>-XX:+UseSerialGC -Dsimulation.seeds=100</test.jvm>
       </properties>
     </profile>
     <!-- Error Prone and NullAway on sources and tests, with every warning an error. -->

@@ -122,6 +122,7 @@ class CommandsTest {
     }
 
     @Test
+    @Tag("slow")
     void aFailedJobLeavesAnEarlierProofAlone() throws IOException {
         Path proof = Files.writeString(directory.resolve("proof"), "earlier");
         Cli.proving("prove", Cli.request("winning-2k"), proof).failed(1, "the file of winning-2k is missing");

@@ -19,10 +19,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What the commands say of a prepared key of format 1. */
+@Tag("slow")
 class OlderFormatTest {
     private static final CircuitId SNAP = CircuitId.parse("snap-2k");
     private static final String ADVICE = "Deriving it again would save about \\d\\d% .* zeros: cuzk4j prepare snap-2k";

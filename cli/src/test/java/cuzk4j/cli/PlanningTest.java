@@ -3,6 +3,7 @@ package cuzk4j.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** {@code doctor --card-memory}, at 32 GiB. */
@@ -36,6 +37,7 @@ class PlanningTest {
     }
 
     @Test
+    @Tag("slow")
     void theRemedyForASmallHostWorks() {
         Cli small = plan("24GB", "6GB");
         assertThat(small.out()).containsPattern("FAIL +wpost-32g +it needs").containsPattern("ok +porep-32g");

@@ -19,10 +19,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code bench provider}, and the daemon that {@code --serve} starts. */
+@Tag("slow")
 class ProviderBenchTest {
     private final FakeCard card = new FakeCard(0);
 

@@ -19,10 +19,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Commands with {@code --addr}, against a daemon whose fake card makes real proofs in no time. */
+@Tag("slow")
 class RunningDaemonTest {
     private static final long SEED = 1;
 

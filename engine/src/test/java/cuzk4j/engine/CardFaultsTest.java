@@ -30,6 +30,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -103,6 +104,7 @@ class CardFaultsTest {
     }
 
     @Test
+    @Tag("slow")
     void aCardThatStopsAnsweringIsTakenOut() {
         Rig.started(config(), seeded(), new FakeCard(2)).close(); // Loading classes must not count as a stall.
         card.hold(Lane.BULK);
@@ -122,6 +124,7 @@ class CardFaultsTest {
     }
 
     @Test
+    @Tag("slow")
     void winningPostLeavesASilentCardLongBeforeItIsTakenOut() {
         try (Rig rig = Rig.started(config().with(Setting.PRELOAD, List.of(WINNING)), seeded(), card, spare)) {
             card.freeze();

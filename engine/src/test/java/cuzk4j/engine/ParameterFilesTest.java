@@ -36,6 +36,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -230,6 +231,7 @@ class ParameterFilesTest {
 
     /** A busy machine can only make it slower. The last two reads are not waited for. */
     @Test
+    @Tag("slow")
     void theBackgroundCheckKeepsToTheReadLimit() throws IOException {
         ParameterStore store = official(WINDOW);
         FakeParameters.damage(directory, WINDOW);
@@ -284,6 +286,7 @@ class ParameterFilesTest {
     }
 
     @Test
+    @Tag("slow")
     void aDiskThatDeliversNothingIsBlamedAndHoldsUpNoWinningPost() {
         FakeParameters.write(directory, WINDOW);
         FakeParameters.write(directory, WINNING);
@@ -303,6 +306,7 @@ class ParameterFilesTest {
     }
 
     @Test
+    @Tag("slow")
     void aLoadThatHangsTimesOutWhileAnotherTaskGoesOn() {
         FakeParameters.write(directory, WINDOW);
         FakeParameters.write(directory, POREP);
@@ -322,6 +326,7 @@ class ParameterFilesTest {
     }
 
     @Test
+    @Tag("slow")
     void aLoadedWinningPostKeyOutlivesABadCopyOfItsFile(@TempDir Path staging) throws IOException {
         Path file = FakeParameters.write(directory, WINNING);
         try (Rig rig = Rig.started(config(), testFiles(), card)) {

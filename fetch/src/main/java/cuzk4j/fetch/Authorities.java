@@ -3,6 +3,7 @@ package cuzk4j.fetch;
 import com.google.common.base.Splitter;
 import cuzk4j.command.terminal.CommandFailure;
 import cuzk4j.support.IoText;
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -71,7 +72,7 @@ final class Authorities {
 
     private static Collection<? extends Certificate> read(Path file) {
         String problem = "cannot read the certificate authorities in " + file + ": ";
-        try (InputStream in = Files.newInputStream(file)) {
+        try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
             Collection<? extends Certificate> found =
                     CertificateFactory.getInstance("X.509").generateCertificates(in);
             if (found.isEmpty()) {

@@ -15,6 +15,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -123,6 +124,7 @@ class DownloadTest extends FetchFixture {
     }
 
     @Test
+    @Tag("slow")
     void waitsAsLongAsABusyGatewayAsks() throws Exception {
         pace = new FetchPace(1, CONTENT.length, pace.pause(), pace.timeout());
         AtomicLong reopens = new AtomicLong();

@@ -14,6 +14,7 @@ import java.util.Map;
 import okhttp3.HttpUrl;
 import okhttp3.tls.HandshakeCertificates;
 import okhttp3.tls.HeldCertificate;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -90,6 +91,7 @@ class HostNetworkTest extends FetchFixture {
     }
 
     @Test
+    @Tag("slow")
     void trustsOnlyTheHostsAuthorities() throws Exception {
         LoopbackGateway gateway = secure();
         assertFails("certificate is not trusted", gateway);

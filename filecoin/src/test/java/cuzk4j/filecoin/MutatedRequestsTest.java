@@ -15,6 +15,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.function.BiConsumer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -46,6 +47,7 @@ class MutatedRequestsTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"porep-2k", "porep-2k-synthetic"})
+    @Tag("slow")
     void porepJson(String name) {
         byte[] json = Requests.sealed(name).phase1().getBytes(ISO_8859_1);
         assertRefusedOrUnchanged(

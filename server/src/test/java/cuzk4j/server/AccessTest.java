@@ -166,6 +166,7 @@ class AccessTest {
     }
 
     @Test
+    @Tag("slow")
     void mutualTlsAdmitsOnlyKnownCertificates() throws Exception {
         TlsFiles server = identity("server", "curio");
         TlsFiles curio = identity("curio", "server");
@@ -213,6 +214,7 @@ class AccessTest {
     }
 
     @Test
+    @Tag("slow")
     void aReloadTakesRenewedCertificatesAndKeepsTheOldIfTheyAreBad() throws Exception {
         TlsFiles server = identity("server", "curio");
         TlsFiles curio = identity("curio", "server");

@@ -247,6 +247,7 @@ class LoadTest {
     }
 
     @Test
+    @Tag("slow")
     void anUploadThatTricklesLosesItsRoomToAWindowPost() throws IOException {
         try (TestDaemon daemon = TestDaemon.ready(directory, Map.of("daemon.keepalive", "3s"));
                 RawCaller trickle = new RawCaller(daemon.daemon.address()).beginProve(256 * MIB, window(0))) {

@@ -113,6 +113,7 @@ class MonitorTest {
     }
 
     @Test
+    @Tag("slow")
     void promtoolAcceptsTheMetricsTheAlertsAndTheDashboardsQueries() throws Exception {
         String promtool = Tool.find("promtool");
         ObjectNode queries = json.createObjectNode();

@@ -169,6 +169,7 @@ class ExternalProcessorTest {
     }
 
     @Test
+    @Tag("slow")
     void anOverlongLineIsAnsweredBeforeItsEnd() throws Exception {
         String bulk = "\"bulk\":\"" + "x".repeat(ExternalProcessor.MAX_LINE_BYTES + (1 << 20));
         try (StrictProducer producer = new StrictProducer(C2, daemon.link())) {

@@ -22,19 +22,20 @@ import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.junit.jupiter.params.provider.CsvSource;
 import java.util.Queue;
-import java.util.ArrayDeque;
 import java.util.UUID;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A task's way from the miner to the daemon and back. */
@@ -140,6 +141,7 @@ class LotusTasksTest {
     }
 
     @Test
+    @Tag("slow")
     void aCallPastTheLimitIsRefusedFromItsFirstBytes() throws Exception {
         assertError(beginHugeCommit(8), "limit of 100 MiB");
         assertError(beginHugeCommit(18), "non-interactive PoRep");
@@ -191,7 +193,8 @@ class LotusTasksTest {
         Queue<Socket> open = new ArrayDeque<>();
         try {
             for (int i = 0; i < 8500; i++) {
-                Socket stranger = new Socket(worker.url().getHost(), worker.url().getPort());
+                Socket stranger =
+                        new Socket(worker.url().getHost(), worker.url().getPort());
                 open.add(stranger);
                 stranger.getOutputStream().write(start.getBytes(UTF_8));
                 if (open.size() > 3 * SilenceWatch.MOST_STRANGERS) {
@@ -219,7 +222,8 @@ class LotusTasksTest {
                         .formatted(path, worker.token(), "b".repeat(padding), body.length(), body);
         try (Socket socket = new Socket(worker.url().getHost(), worker.url().getPort())) {
             socket.getOutputStream().write(request.getBytes(UTF_8));
-            assertThat(new String(socket.getInputStream().readNBytes(12), UTF_8)).isEqualTo("HTTP/1.1 " + status);
+            assertThat(new String(socket.getInputStream().readNBytes(12), UTF_8))
+                    .isEqualTo("HTTP/1.1 " + status);
         }
     }
 

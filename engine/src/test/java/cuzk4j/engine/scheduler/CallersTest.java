@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Ids, joining, cancelling and the queue's bounds. {@link World} checks throughout that each proof is its caller's. */
@@ -99,6 +100,7 @@ class CallersTest {
     }
 
     @Test
+    @Tag("slow")
     void eightNodesWithTenFullSizeCallsAllGetThrough() {
         for (ProofKind kind : List.of(POREP, WINDOW_POST)) {
             World world = new World(

@@ -11,6 +11,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -51,6 +52,7 @@ class SimulationTest {
     }
 
     @Test
+    @Tag("slow")
     void aSeedReplaysExactly() {
         for (long seed = 0; seed < 10; seed++) {
             assertThat(trace(seed)).isEqualTo(trace(seed));

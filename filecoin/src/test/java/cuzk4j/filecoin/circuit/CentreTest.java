@@ -23,6 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvFileSource;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@Tag("slow")
 class CentreTest {
     /** As Filecoin's gadgets lay it out: two numbers' bits, two compressions and the packing. */
     private static final int ROWS_OF_A_NODE = 45_379;
@@ -52,7 +53,6 @@ class CentreTest {
         "snap-8m, 50, 0, 0.3, 0.33",
         "porep-2k, 100, 0, 0.3, 0.33"
     })
-    @Tag("slow")
     void theFactorsEqualTheCentreOverZerosOnly(String name, int filled, int partition, double least, double most) {
         CircuitId id = CircuitId.parse(name);
         Circuit circuit = id.circuit();

@@ -17,19 +17,22 @@ class CircuitDigestsTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "porep-2k",
                 "porep-8m",
-                "snap-2k",
                 "snap-8m",
-                "wpost-2k",
                 "wpost-8m",
                 "wpost-512m",
-                "winning-2k",
                 "winning-8m",
                 "winning-512m",
                 "winning-32g",
                 "winning-64g"
             })
+    @Tag("slow")
+    void aLargerOneHasTheLibrarysDigest(String id) {
+        hasTheLibrarysDigest(id);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"porep-2k", "snap-2k", "wpost-2k", "winning-2k"})
     void hasTheLibrarysDigest(String id) {
         JsonNode expected = vector(id);
         List<Long> terms =

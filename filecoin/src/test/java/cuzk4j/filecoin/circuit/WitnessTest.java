@@ -78,6 +78,7 @@ class WitnessTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"porep-2k", "snap-2k", "wpost-2k-short", "winning-2k"})
+    @Tag("slow")
     void spoilingAnInputOrAnyOtherVariableBreaksARow(String name) {
         Witness witness = fill(sealed(name), 0);
         Circuit circuit = witness.circuit();

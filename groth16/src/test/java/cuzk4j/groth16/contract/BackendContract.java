@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -88,6 +89,7 @@ public abstract class BackendContract {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
+    @Tag("slow")
     void aGroupGivesEachWitnessItsOwnSums(boolean prepared) {
         List<Witness> group = List.of(CHAIN.witness(0), CHAIN.witness(1), CHAIN.witness(2));
         try (ProvingKey key = load(CIRCUIT, prepared, Lane.BULK)) {

@@ -80,6 +80,7 @@ public abstract class ComputingContract extends BackendContract {
     /** One partition's two passes may run on different back ends. */
     @ParameterizedTest
     @EnumSource
+    @Tag("slow")
     void eachPassEqualsTheCpus(KeyFormat format) {
         List<Witness> group = List.of(CHAIN.witness(0), CHAIN.witness(1));
         SeededSrs source = new SeededSrs(TRAPDOOR, format);

@@ -23,6 +23,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -33,6 +34,7 @@ class CpuBackendTest extends ComputingContract {
     }
 
     @Test
+    @Tag("slow")
     void transformsBeyondTheCachedLevelsGiveOneValidProofInBothForms() {
         ChainCircuit chain = new ChainCircuit(180);
         Witness witness = chain.witness(0);

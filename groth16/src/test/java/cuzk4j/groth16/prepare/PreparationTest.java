@@ -40,6 +40,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -90,6 +91,7 @@ class PreparationTest {
     }
 
     @Test
+    @Tag("slow")
     void aRunThatIsStoppedAfterEveryUnitStillEndsRight() {
         int runs = 1;
         while (!runUntil((_, units) -> units == 1)) {
@@ -112,6 +114,7 @@ class PreparationTest {
     }
 
     @Test
+    @Tag("slow")
     void workIsBegunAgainOnRequestOrWithoutItsDraft() throws IOException {
         runUntil((stage, _) -> stage.equals("INTT of alpha G, pass 1"));
         assertThat(stages(true)).startsWith("G, pass 1");
@@ -123,6 +126,7 @@ class PreparationTest {
     }
 
     @Test
+    @Tag("slow")
     void workForOtherParametersIsNotResumed() {
         runUntil((stage, _) -> stage.equals("INTT of alpha G, pass 1"));
         ChainFiles other = write(2, directory.resolve("other"));
@@ -135,6 +139,7 @@ class PreparationTest {
 
     /** Release 0.1.0 left this journal. Its units were those of other steps, and its draft has another L′. */
     @Test
+    @Tag("slow")
     void workOnFormat1IsNotResumed() throws IOException {
         runUntil((stage, _) -> stage.equals("B's product"));
         Files.writeString(
@@ -170,6 +175,7 @@ class PreparationTest {
     }
 
     @Test
+    @Tag("slow")
     void aKeyOfFormat1StaysUntilItsSuccessorIsChecked() throws IOException {
         byte[] old = Files.readAllBytes(copyFormat1());
 
@@ -180,6 +186,7 @@ class PreparationTest {
 
     /** 242 rows make several units in a product, so that its rows are deleted as it goes. */
     @Test
+    @Tag("slow")
     void aProductOnATightDiskDeletesItsRowsAndCanBeStoppedAfterEveryUnit() {
         Circuit circuit = new ChainCircuit(5, 45).circuit;
         long least = new DiskRoom(circuit, directory, directory, _ -> 0).least();
@@ -228,6 +235,7 @@ class PreparationTest {
     }
 
     @Test
+    @Tag("slow")
     void aSecondRunOnTheSameResultIsRefused() {
         List<Throwable> refusals = new ArrayList<>();
         preparation.run(target, work, false, (_, _, ofAll) -> {
@@ -251,6 +259,7 @@ class PreparationTest {
     }
 
     @Test
+    @Tag("slow")
     void aTightDiskCostsOneMoreTransformEvenIfRoomComesLater() {
         assertThat(stages(false)).doesNotContain("G again, pass 1");
 

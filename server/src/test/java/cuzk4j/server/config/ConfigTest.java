@@ -18,6 +18,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -310,6 +311,24 @@ class ConfigTest {
         assertThat(shown.listen()).isEqualTo(defaults.listen());
         assertThat(shown.cardHeadroomBytes()).isEqualTo(defaults.cardHeadroomBytes());
         assertThat(read(example.replaceAll("(?m)^#(?=\\w)", "")).notes()).isEmpty();
+    }
+
+    @Test
+    void theExampleShowsEveryKeyThatHasAnEffect() throws IOException {
+        List<String> shown = new ArrayList<>();
+        String table = "";
+        for (String line : Files.readAllLines(ROOT.resolve("deploy/cuzk.toml"))) {
+            if (line.matches("\\[\\w+]")) {
+                table = line.replaceAll("\\W", "");
+            } else if (line.matches("#?\\w+ = .*")) {
+                shown.add(table + "." + line.replaceAll("^#| = .*", ""));
+            }
+        }
+
+        assertThat(ConfigKeys.byName().values())
+                .filteredOn(key -> !ConfigKeys.needless().containsKey(key))
+                .map(ConfigKey::name)
+                .isSubsetOf(shown);
     }
 
     @Test
