@@ -37,8 +37,6 @@
     <cuzk4j.commit>unknown</cuzk4j.commit>
     <!-- Extra options for the JVM that runs the tests. -->
     <test.jvm/>
-    <!-- So that -Dtest may name a class of one module, while the modules below it are built too. -->
-    <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
   </properties>
 
   <dependencyManagement>
@@ -218,12 +216,13 @@
   </build>
 
   <profiles>
-    <!-- The fast subset of bin/test. -->
+    <!-- The fast subset of bin/test. Its JVMs end before the optimising compiler pays, so a second one gets that core. -->
     <profile>
       <id>fast</id>
       <properties>
         <excludedGroups>slow</excludedGroups>
-        <test.jvm>-XX:+UseSerialGC -Dsimulation.seeds=100</test.jvm>
+        <forkCount>2</forkCount>
+        <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dsimulation.seeds=50</test.jvm>
       </properties>
     </profile>
     <!-- Error Prone and NullAway on sources and tests, with every warning an error. -->

@@ -10,6 +10,12 @@
   <artifactId>filecoin</artifactId>
   <description>Registered proofs, vanilla decoders, challenges, the circuits and sample sectors</description>
 
+  <properties>
+    <!-- Hashing circuits needs the optimising compiler, also in the fast subset. -->
+    <forkCount>1</forkCount>
+    <test.jvm/>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>cuzk4j</groupId>

@@ -7,6 +7,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** {@code doctor --card-memory}, at 32 GiB. */
+@Tag("slow")
 class PlanningTest {
     @Test
     void aSharedCardAndASmallHostServeEveryKind() {
@@ -37,7 +38,6 @@ class PlanningTest {
     }
 
     @Test
-    @Tag("slow")
     void theRemedyForASmallHostWorks() {
         Cli small = plan("24GB", "6GB");
         assertThat(small.out()).containsPattern("FAIL +wpost-32g +it needs").containsPattern("ok +porep-32g");

@@ -56,6 +56,7 @@ class SamplesTest {
 
     /** Among 64 nodes, challenges soon repeat, hit node 1, or are each other's parents. */
     @Test
+    @Tag("slow")
     void tinySectorsPassWhateverTheChallenges() {
         for (int seed = 0; seed < 100; seed++) {
             SampleOptions options = new SampleOptions(1, 1L << (seed % 64), seed, seed);

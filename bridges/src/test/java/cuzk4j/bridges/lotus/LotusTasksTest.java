@@ -189,6 +189,7 @@ class LotusTasksTest {
     /** More than the port takes in all. The test keeps only the newest open, since the others have been dropped. */
     @ParameterizedTest
     @ValueSource(strings = {"", "POST /rpc/v0 HTTP/1.1\r\nA: b"})
+    @Tag("slow")
     void noNumberOfConnectionsWithoutATokenShutsTheMinerOut(String start) throws Exception {
         Queue<Socket> open = new ArrayDeque<>();
         try {

@@ -64,6 +64,7 @@ public abstract class ComputingContract extends BackendContract {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
+    @Tag("slow")
     void realPassesAreTimedWithoutFiles(boolean prepared) {
         List<Witness> group = List.of(CHAIN.witness(0), CHAIN.witness(1));
         Witness broken = CHAIN.witness(2);

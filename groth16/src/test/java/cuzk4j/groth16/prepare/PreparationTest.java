@@ -210,6 +210,7 @@ class PreparationTest {
     }
 
     @Test
+    @Tag("slow")
     void aResultFromADamagedWorkFileIsNeverNamed() throws IOException {
         runUntil((stage, _) -> stage.equals("B's product"));
         Path u = work.resolve("key.prepared.work/rows-B.0");
