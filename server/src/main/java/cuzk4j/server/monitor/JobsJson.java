@@ -29,7 +29,7 @@ final class JobsJson {
         found.unfinished().stream()
                 .sorted(Comparator.comparing(
                                 (ListedJob.Unfinished job) -> !job.status().running())
-                        .thenComparing(job -> job.status().place()))
+                        .thenComparingInt(job -> job.status().place()))
                 .limit(limit)
                 .forEach(job -> describe(jobs.addObject(), job));
         found.ended().stream().limit((long) limit - jobs.size()).forEach(job -> describe(jobs.addObject(), job));
