@@ -31,6 +31,7 @@ import cuzk4j.server.config.Config;
 import io.grpc.Status;
 import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
@@ -156,7 +157,8 @@ class BalancerTest {
     void aKindThatNoDaemonOffersGoesToOneThatMayBeRestarting() throws IOException {
         try (TestDaemon lacking = fromFiles("snap-2k winning-2k", new FakeCard(0).spec());
                 TestDaemon restarting = TestDaemon.ready(directory);
-                SocketChannel closed = SocketChannel.open().bind(new InetSocketAddress("127.0.0.1", 0));
+                SocketChannel closed =
+                        SocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
                 Tool balancer = balance(
                         new Ports(lacking),
                         new Ports(new Ports(restarting).grpc(), closed.socket().getLocalPort()));
@@ -185,7 +187,9 @@ class BalancerTest {
                             .sum()
                     == Curio.MAX_PENDING);
             assertThat(daemons).allMatch(daemon -> daemon.client.jobs().getUnfinishedCount() > 0);
-            daemons.forEach(daemon -> daemon.daemon.engine().pause(false));
+            for (TestDaemon daemon : daemons) {
+                var _ = daemon.daemon.engine().pause(false);
+            }
 
             Future<Integer> post = curio.run(winning(1));
             until(() -> {

@@ -93,8 +93,7 @@ public final class LotusWorker {
             try {
                 LOG.info(
                         "listening on {} for {} tasks of each type at once; {} calls are left from before",
-                        new Address.Tcp(
-                                setup.listen().host(), server.address().getPort()),
+                        new Address.Tcp(setup.listen().host(), server.address().getPort()),
                         setup.tasks(),
                         unfinished.size());
                 // Not before the port is ours: a returned call frees a slot, and the miner may fill it at once.
@@ -106,8 +105,7 @@ public final class LotusWorker {
                     // The miner asks for the task types while we register.
                     offer.refresh();
                     keep(offer::keepUp);
-                    new Registration(miner, tokens, session, offer, server.address(), setup.announce(), time)
-                            .keepUp();
+                    new Registration(miner, tokens, session, offer, server.address(), setup.announce(), time).keepUp();
                 });
                 sayFarewell(awaitStop(), session);
                 intake.stop();

@@ -122,7 +122,6 @@ final class WorkerServer implements CallPort.Handler {
         if (head.count() == 0) {
             throw RpcFault.wrongParameters("wrong param count: " + task.get().method + " names no sector");
         }
-        return intake.accept(task.get(), head, body, call.body(), call.length())
-                .toJson();
+        return intake.accept(task.get(), head, body, call.body(), call.length()).toJson();
     }
 }

@@ -29,8 +29,8 @@ public final class HttpCall {
 
     private final SocketChannel socket;
     private final SilenceWatch silence;
-    private final EmbeddedChannel decoder = new EmbeddedChannel(
-            new HttpRequestDecoder(new HttpDecoderConfig().setMaxHeaderSize(MOST_HEADER_BYTES)));
+    private final EmbeddedChannel decoder =
+            new EmbeddedChannel(new HttpRequestDecoder(new HttpDecoderConfig().setMaxHeaderSize(MOST_HEADER_BYTES)));
     private final HttpRequest head;
     private ByteBuf content = Unpooled.EMPTY_BUFFER;
     private boolean whole;

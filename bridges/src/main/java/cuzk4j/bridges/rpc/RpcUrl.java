@@ -50,7 +50,8 @@ public record RpcUrl(boolean secure, String host, int port, String target) {
     }
 
     public boolean isWildcard() {
-        return InetAddresses.isInetAddress(host) && InetAddresses.forString(host).isAnyLocalAddress();
+        return InetAddresses.isInetAddress(host)
+                && InetAddresses.forString(host).isAnyLocalAddress();
     }
 
     /**
@@ -61,7 +62,9 @@ public record RpcUrl(boolean secure, String host, int port, String target) {
         if (isWildcard()) {
             return at(host.contains(":") ? "::1" : "127.0.0.1");
         }
-        return at(host).getHost() != null ? at(host) : at(InetAddress.getByName(host).getHostAddress());
+        return at(host).getHost() != null
+                ? at(host)
+                : at(InetAddress.getByName(host).getHostAddress());
     }
 
     private URI at(String otherHost) {

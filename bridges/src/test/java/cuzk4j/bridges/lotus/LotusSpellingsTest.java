@@ -110,7 +110,8 @@ class LotusSpellingsTest {
     void theMinersFilesMayEndTheirLines(String end, @TempDir Path folder) throws Exception {
         Files.writeString(folder.resolve("token"), "t.k" + end);
         Files.writeString(folder.resolve("api"), "/ip4/192.0.2.5/tcp/2345/http" + end);
-        MinerAddress address = MinerFinder.of(Map.of("LOTUS_MINER_PATH", folder.toString())).find();
+        MinerAddress address =
+                MinerFinder.of(Map.of("LOTUS_MINER_PATH", folder.toString())).find();
         assertThat(address).hasToString("http://192.0.2.5:2345/rpc/v0");
         assertThat(address.token()).isEqualTo("t.k");
     }

@@ -114,7 +114,8 @@ public final class LotusWorkerCommand extends Subcommand {
                 case POREP -> LotusTask.COMMIT;
                 case SNAP -> LotusTask.UPDATE;
                 case WINDOW_POST, WINNING_POST ->
-                    throw new IllegalArgumentException("the worker takes porep (C2) and snap (PR2), not '" + text + "'");
+                    throw new IllegalArgumentException(
+                            "the worker takes porep (C2) and snap (PR2), not '" + text + "'");
             });
         }
     }

@@ -93,7 +93,8 @@ final class ListenChecks {
             if (unitIsUp) {
                 findings.ok(
                         "listen",
-                        address + " is in use, as it is while the service runs; 'cuzk4j status' says if by another program");
+                        address
+                                + " is in use, as it is while the service runs; 'cuzk4j status' says if by another program");
             } else {
                 findings.fault("listen", address + " is in use", STOP_THE_OTHER);
             }

@@ -59,7 +59,8 @@ final class ParameterChecks {
         }
         Path directory = store.locate(id).orElseThrow().toAbsolutePath().resolveSibling("");
         if (!store.isTest()
-                && !ParameterStore.searchPath(config.paramCache(), Optional.empty()).contains(directory)) {
+                && !ParameterStore.searchPath(config.paramCache(), Optional.empty())
+                        .contains(directory)) {
             findings.warning(
                     id.toString(),
                     "a daemon finds this file only with the same --params or FIL_PROOFS_PARAMETER_CACHE",

@@ -105,7 +105,7 @@ final class SimulatedCurio {
     private void poll() {
         world.agenda.after(POLL, this::poll);
         long now = world.agenda.now();
-        long free = maxPending - taken();
+        int free = maxPending - taken();
         if (free > 0) {
             placeLastFreeAt = now;
             heldPolls = 0;

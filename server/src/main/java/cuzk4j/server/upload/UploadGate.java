@@ -165,7 +165,7 @@ public final class UploadGate implements ServerInterceptor, UploadStats, AutoClo
         if (head.bytes() > limit) {
             String reason = "the request has %d bytes, and the limit is %d".formatted(head.bytes(), limit);
             refuse(call, upload, Status.RESOURCE_EXHAUSTED, Cause.INPUT, reason);
-        } else if (uploadClass == winning) {
+        } else if (uploadClass.equals(winning)) {
             // It takes its place only when it is whole, so that no stalled upload is ever ahead of a WinningPoSt.
             detectStall(call, upload, () -> false);
             afterwards(upload.readAhead(), () -> admit(call, upload, head, uploadClass, read));

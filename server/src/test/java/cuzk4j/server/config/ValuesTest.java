@@ -14,7 +14,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ValuesTest {
     @ParameterizedTest
-    @CsvSource({"1.5GiB, 1610612736", "1TiB, 1099511627776", "20GB, 20000000000", "512 mib, 536870912", "4096, 4096", "24564MiB, 25757220864"})
+    @CsvSource({
+        "1.5GiB, 1610612736",
+        "1TiB, 1099511627776",
+        "20GB, 20000000000",
+        "512 mib, 536870912",
+        "4096, 4096",
+        "24564MiB, 25757220864"
+    })
     void sizes(String text, long bytes) {
         assertThat(Quantities.bytes(text)).isEqualTo(bytes);
     }
@@ -26,7 +33,16 @@ class ValuesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"1h, PT1H", "5m, PT5M", "90, PT90S", "1.5s, PT1.5S", "250ms, PT0.25S", "1h30m0s, PT90M", "2 d, P2D", "0s, PT0S"})
+    @CsvSource({
+        "1h, PT1H",
+        "5m, PT5M",
+        "90, PT90S",
+        "1.5s, PT1.5S",
+        "250ms, PT0.25S",
+        "1h30m0s, PT90M",
+        "2 d, P2D",
+        "0s, PT0S"
+    })
     void durations(String text, Duration duration) {
         assertThat(Quantities.duration(text)).isEqualTo(duration);
     }
