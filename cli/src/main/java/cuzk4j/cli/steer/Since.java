@@ -4,6 +4,7 @@ import cuzk4j.command.options.Converters;
 import cuzk4j.server.config.Quantities;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
@@ -25,7 +26,7 @@ final class Since extends Converters.Parsing<Duration> {
             .withResolverStyle(ResolverStyle.STRICT);
 
     Since() {
-        super(text -> parse(text, Clock.systemDefaultZone()));
+        super(text -> parse(text, Clock.system(ZoneId.systemDefault())));
     }
 
     static Duration parse(String text, Clock clock) {

@@ -84,6 +84,8 @@ public sealed interface ListedJob {
     }
 
     /**
+     * A job with its outcome.
+     *
      * @param ended for a job that was interrupted, its arrival
      * @param result without its proof. One that was read from the file has no times for single partitions.
      */

@@ -21,7 +21,7 @@ public final class SearchResult {
 
     static final Duration QUARTER_HOUR = Duration.ofMinutes(15);
 
-    /** @param summary whether to add up all ended jobs that match, which reads each of them */
+    /** A summary adds up all ended jobs that match, and so reads each of them. */
     public record Request(JobQuery query, int limit, boolean summary) {
         public Request {
             limit = Math.min(limit, MOST_LISTED);
@@ -68,7 +68,7 @@ public final class SearchResult {
     public List<ListedJob.Ended> ended() {
         return ended.stream()
                 .sorted(Comparator.comparing((ListedJob.Ended job) -> job.ended())
-                        .thenComparing(ListedJob::serial)
+                        .thenComparingLong(ListedJob::serial)
                         .reversed())
                 .limit(request.limit())
                 .toList();

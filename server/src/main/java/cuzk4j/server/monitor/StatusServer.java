@@ -116,7 +116,8 @@ final class StatusServer implements AutoCloseable {
     private CompletableFuture<Reply> jobs(QueryStringDecoder uri) {
         JobQuery query = JobQuery.parse(text(uri, "q"))
                 .inStates(Splitter.on(',').omitEmptyStrings().splitToList(text(uri, "state")))
-                .endedSince(Instant.now().minusSeconds(Ints.saturatedCast(number(uri, "since", Integer.MAX_VALUE))));
+                .endedSince(Instant.now()
+                        .minusSeconds(Math.min(Integer.MAX_VALUE, number(uri, "since", Integer.MAX_VALUE))));
         int limit = Ints.saturatedCast(number(uri, "limit", DEFAULT_JOBS));
         SearchResult.Request request = new SearchResult.Request(query, limit, number(uri, "summary", 0) > 0);
         return later(
@@ -129,6 +130,7 @@ final class StatusServer implements AutoCloseable {
         return later(thread, () -> completedFuture(reply.get()));
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // The inner future is composed.
     private static CompletableFuture<Reply> later(ExecutorService thread, Supplier<CompletableFuture<Reply>> reply) {
         try {
             return CompletableFuture.supplyAsync(reply, thread)

@@ -41,7 +41,7 @@ public final class JobReports {
         return new SearchResult.Request(query, limit, call.getSummary());
     }
 
-    /** @param failures the last ones that match, of which those that are too old for the list follow it */
+    /** Of the last failures that match, those that are too old for the list follow it. */
     public static JobList.Builder of(SearchResult found, List<ListedJob.Ended> failures) {
         JobList.Builder list = JobList.newBuilder()
                 .setEnded(found.endedCount())
