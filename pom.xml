@@ -216,12 +216,11 @@
   </build>
 
   <profiles>
-    <!-- The fast subset of bin/test. Its JVMs end before the optimising compiler pays, so a second one gets that core. -->
+    <!-- The fast subset of bin/test. Its JVMs end before the optimising compiler pays. -->
     <profile>
       <id>fast</id>
       <properties>
         <excludedGroups>slow</excludedGroups>
-        <forkCount>2</forkCount>
         <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dsimulation.seeds=50</test.jvm>
       </properties>
     </profile>

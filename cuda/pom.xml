@@ -10,11 +10,6 @@
   <artifactId>cuda</artifactId>
   <description>The driver binding, the kernels and the GPU back end</description>
 
-  <properties>
-    <!-- The tests count on having the card to themselves, also in the fast subset. -->
-    <forkCount>1</forkCount>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>cuzk4j</groupId>

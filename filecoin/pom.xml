@@ -12,7 +12,6 @@
 
   <properties>
     <!-- Hashing circuits needs the optimising compiler, also in the fast subset. -->
-    <forkCount>1</forkCount>
     <test.jvm/>
   </properties>
 

@@ -47,6 +47,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.slf4j.LoggerFactory;
 
 /** Puts a daemon into each state, and holds all that reports on it to the same story. See {@link Story}. */
+@Tag("slow")
 class AccountTest {
     private static final CircuitId SNAP = CircuitId.parse("snap-2k");
     private static final CircuitId WINDOW = CircuitId.parse("wpost-2k");
@@ -286,7 +287,6 @@ class AccountTest {
     }
 
     @Test
-    @Tag("slow")
     void everyFailedPartitionShowsItsSectorsWhateverFailsAfterIt() throws Exception {
         Story story = ready("");
         for (int sector : List.of(7001, 7001, 7002)) {

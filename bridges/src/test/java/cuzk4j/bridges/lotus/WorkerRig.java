@@ -70,7 +70,7 @@ final class WorkerRig implements AutoCloseable {
 
     @Override
     public void close() throws InterruptedException {
-        // After a broken upload, the HTTP server waits out its grace time unless it is interrupted again.
+        // The worker gives open connections their grace time, unless it is interrupted again.
         do {
             threads.shutdownNow();
         } while (!threads.awaitTermination(200, TimeUnit.MILLISECONDS));

@@ -11,9 +11,11 @@ import cuzk4j.r1cs.Circuit;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.lang.reflect.Proxy;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@Tag("slow")
 class DemoSizeTest {
     private static final long GIB = 1L << 30;
 

@@ -137,6 +137,7 @@ public abstract class ComputingContract extends BackendContract {
         "true, L, chain.prepared",
         "true, A, chain.params"
     })
+    @Tag("slow")
     void aDamagedPointIsBlamedOnItsFileAndLeavesNothing(boolean prepared, Query query, String name) throws IOException {
         long atStart = backend().info().reservedBytes();
         ChainFiles files = ChainFiles.write(cpu, CIRCUIT, TRAPDOOR, directory);
