@@ -22,7 +22,7 @@ import org.slf4j.LoggerFactory;
 /** The thread that moves jobs from the buffer into the file, prunes the file, and tries again after any failure. */
 final class HistoryWriter {
     private static final Logger LOG = LoggerFactory.getLogger(HistoryWriter.class);
-    private static final Duration PERIOD = Duration.ofSeconds(1);
+    static final Duration PERIOD = Duration.ofSeconds(1);
     private static final Duration STALLED = Duration.ofSeconds(30);
 
     /** How long a stop waits for the last jobs to be written. */
@@ -35,6 +35,7 @@ final class HistoryWriter {
     private final JobBuffer buffer;
     private final Supplier<EngineConfig> config;
     private final InstantSource clock;
+    private final Duration period;
     private final Thread thread = Thread.ofPlatform().name("history").daemon().unstarted(this::run);
 
     private volatile @Nullable Throwable failure;
@@ -43,11 +44,12 @@ final class HistoryWriter {
     private volatile boolean damageSeen;
     private volatile boolean stopping;
 
-    HistoryWriter(Path path, JobBuffer buffer, Supplier<EngineConfig> config, InstantSource clock) {
+    HistoryWriter(Path path, JobBuffer buffer, Supplier<EngineConfig> config, InstantSource clock, Duration period) {
         file = new HistoryFile(path);
         this.buffer = buffer;
         this.config = config;
         this.clock = clock;
+        this.period = period;
     }
 
     void start() {
@@ -130,7 +132,7 @@ final class HistoryWriter {
                 if (!more && last) {
                     return;
                 } else if (!more && !stopping) {
-                    LockSupport.parkNanos(PERIOD.toNanos());
+                    LockSupport.parkNanos(period.toNanos());
                 }
             }
         } catch (IOException e) {

@@ -56,7 +56,12 @@ public final class JobHistory implements AutoCloseable {
 
     /** Keeps the jobs in this file, which is made or opened in the background. Call it once. */
     public void keepIn(Path file) {
-        HistoryWriter started = new HistoryWriter(file.toAbsolutePath(), buffer, config, clock);
+        keepIn(file, HistoryWriter.PERIOD);
+    }
+
+    /** With the period at which the file is pruned, and a failed write is tried again. */
+    void keepIn(Path file, Duration period) {
+        HistoryWriter started = new HistoryWriter(file.toAbsolutePath(), buffer, config, clock, period);
         started.start();
         writer = started;
     }

@@ -48,7 +48,7 @@ final class HistoryRig implements AutoCloseable {
     void restart() {
         history.close();
         history = new JobHistory(() -> config, () -> now);
-        history.keepIn(file);
+        history.keepIn(file, Duration.ofMillis(50));
     }
 
     JobResult porep(String id, long miner, long sector, @Nullable Failure failure) {
