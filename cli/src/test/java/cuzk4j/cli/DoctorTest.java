@@ -145,7 +145,7 @@ class DoctorTest {
         Path file = copyOfParameters();
         Path prepared = Files.writeString(file.resolveSibling(WPOST.fileStem() + ".prepared"), "not a key");
         assertThat(examineIn(file.resolveSibling("")).succeeded())
-                .contains("passed over: " + prepared, "cuzk4j prepare wpost-2k");
+                .contains("passed over: the file is cut short", prepared.toString(), "cuzk4j prepare wpost-2k");
         assertThat(examineIn(file.resolveSibling(""), "--plain-key").succeeded())
                 .doesNotContain("passed over");
     }
