@@ -81,7 +81,8 @@ public final class FetchParamsCommand extends Subcommand {
         for (String text : Splitter.onPattern("[,\\s]").omitEmptyStrings().split(list.isBlank() ? GATEWAYS : list)) {
             require(
                     text.matches("(?i)https?://.*") && HttpUrl.parse(text) != null,
-                    (gateways.isEmpty() ? "IPFS_GATEWAY" : "the gateway") + " must be a URL such as https://HOST/ipfs/, not '" + Text.oneLine(text) + "'");
+                    (gateways.isEmpty() ? "IPFS_GATEWAY" : "the gateway")
+                            + " must be a URL such as https://HOST/ipfs/, not '" + Text.oneLine(text) + "'");
             urls.add(HttpUrl.get(text));
         }
         require(!urls.isEmpty(), "the list of gateways is empty");

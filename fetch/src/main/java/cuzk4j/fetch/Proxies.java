@@ -106,7 +106,8 @@ final class Proxies extends ProxySelector {
                 || Splitter.on(CharMatcher.anyOf(", \t"))
                         .omitEmptyStrings()
                         .splitToStream(list.toLowerCase(Locale.ROOT))
-                        .map(entry -> entry.replaceFirst("^\\*\\.", ".").replaceFirst("^([^:]+):" + url.port() + "$", "$1"))
+                        .map(entry ->
+                                entry.replaceFirst("^\\*\\.", ".").replaceFirst("^([^:]+):" + url.port() + "$", "$1"))
                         .anyMatch(entry -> covers(entry, url.host()));
     }
 

@@ -84,7 +84,9 @@ public final class ParameterOptions {
     public static Optional<Path> cacheVariable(Map<String, String> environment) {
         String name = "FIL_PROOFS_PARAMETER_CACHE";
         try {
-            return Optional.ofNullable(environment.get(name)).filter(text -> !text.isEmpty()).map(Spellings::path);
+            return Optional.ofNullable(environment.get(name))
+                    .filter(text -> !text.isEmpty())
+                    .map(Spellings::path);
         } catch (IllegalArgumentException e) {
             throw new CommandFailure(name + ": " + e.getMessage(), e);
         }
