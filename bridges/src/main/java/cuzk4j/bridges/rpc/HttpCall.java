@@ -18,7 +18,6 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.ProtocolException;
-import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 
 /** The one HTTP request of a connection, and its answer. It blocks, and reads no further than it is asked to. */
@@ -32,6 +31,7 @@ public final class HttpCall {
     private final EmbeddedChannel decoder =
             new EmbeddedChannel(new HttpRequestDecoder(new HttpDecoderConfig().setMaxHeaderSize(MOST_HEADER_BYTES)));
     private final HttpRequest head;
+    private ByteBuf input = Unpooled.buffer(READ_BYTES);
     private ByteBuf content = Unpooled.EMPTY_BUFFER;
     private boolean whole;
 
@@ -39,7 +39,7 @@ public final class HttpCall {
     HttpCall(SocketChannel socket, SilenceWatch silence) throws IOException {
         this.socket = socket;
         this.silence = silence;
-        // Buffers on the heap need no release.
+        // Buffers on the heap need no release when the call ends.
         decoder.config().setAllocator(new UnpooledByteBufAllocator(false, true));
         head = (HttpRequest) next();
         if (HttpUtil.is100ContinueExpected(head)) {
@@ -84,6 +84,8 @@ public final class HttpCall {
 
     private boolean hasContent() throws IOException {
         while (!content.isReadable() && !whole) {
+            content.release();
+            content = Unpooled.EMPTY_BUFFER;
             HttpContent next = (HttpContent) next();
             content = next.content();
             whole = next instanceof LastHttpContent;
@@ -93,11 +95,15 @@ public final class HttpCall {
 
     private HttpObject next() throws IOException {
         while (decoder.inboundMessages().isEmpty()) {
-            ByteBuffer bytes = ByteBuffer.allocate(READ_BYTES);
-            if (silence.during(() -> socket.read(bytes)) < 0) {
+            if (input.refCnt() > 1) {
+                // The decoder still holds part of a line in it.
+                input = Unpooled.buffer(READ_BYTES);
+            }
+            int count = silence.during(() -> socket.read(input.nioBuffer(0, READ_BYTES)));
+            if (count < 0) {
                 throw new EOFException("the caller left before the end of its request");
             }
-            decoder.writeInbound(Unpooled.wrappedBuffer(bytes.flip()));
+            decoder.writeInbound(input.setIndex(0, count).retain());
         }
         HttpObject next = decoder.readInbound();
         if (next.decoderResult().isFailure()) {
