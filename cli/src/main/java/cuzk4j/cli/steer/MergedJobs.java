@@ -45,7 +45,7 @@ record MergedJobs(List<Listing> listings) {
                 .values()
                 .stream()
                 .sorted(comparing(JobSummary::getMinerId, Long::compareUnsigned)
-                        .thenComparing(JobSummary::getKindValue))
+                        .thenComparingInt(JobSummary::getKindValue))
                 .toList();
     }
 
