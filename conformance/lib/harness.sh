@@ -23,6 +23,7 @@ prepare() {
   fi
   "$cuzk4j" --version
   work=$(mktemp -d)
+  export XDG_STATE_HOME=$work/state
   trap 'stop_daemon || true; rm -rf "$work"' EXIT
 }
 

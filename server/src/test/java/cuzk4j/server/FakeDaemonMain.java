@@ -56,6 +56,10 @@ final class FakeDaemonMain {
         for (String setting : List.of(arguments).subList(2, arguments.length)) {
             settings.put(setting.split("=", 2)[0], setting.split("=", 2)[1]);
         }
+        // systemd-socket-activate drops the variable that keeps tests out of the user's history.
+        if (System.getenv("XDG_STATE_HOME") == null) {
+            settings.putIfAbsent("history.directory", arguments[0]);
+        }
         Path file = Path.of(arguments[0], "cuzk.toml");
         Config config = Files.exists(file) ? Config.load(file, settings) : Config.defaults(settings);
         Logging.configure(config);
