@@ -107,6 +107,27 @@ class HistoryTest {
         }
     }
 
+    /** The first byte is part of SQLite's signature, and the other is the least version that may write. */
+    @ParameterizedTest
+    @CsvSource({"0, the file was damaged", "18, the file is read-only"})
+    void aBadFileIsAWarningAndProvingGoesOn(int position, String reason) throws IOException {
+        try (TestDaemon daemon = inProcess()) {
+            daemon.client.prove(window(1));
+        }
+        Path file = HistoryPlace.file(directory.resolve("cuzk4j"), address("a"));
+        byte[] bytes = Files.readAllBytes(file);
+        bytes[position] = 3;
+        Files.write(file, bytes);
+
+        try (TestDaemon daemon = inProcess()) {
+            WireRequests.assertProves(daemon.client.prove(window(2)), window(2), directory);
+            until(() -> daemon.client.account().getProblemsList().stream()
+                    .anyMatch(problem -> problem.getReason().startsWith(reason)));
+            assertThat(daemon.client.account().getProblemsList()).noneMatch(ProblemReport::getCritical);
+            assertThat(stories(daemon.client.jobs())).startsWith("wpost-2 COMPLETED");
+        }
+    }
+
     @Test
     void aRestartKeepsEveryIdAndAttemptAndTheDamagedSectors() throws Exception {
         JsonNode before;
