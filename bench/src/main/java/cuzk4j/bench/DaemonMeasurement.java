@@ -203,7 +203,7 @@ abstract class DaemonMeasurement extends Measurement {
         rigOptions.neighbourInWords().ifPresent(words -> notes.put("neighbour", words));
         notes.put(
                 "resident memory of",
-                trial.timeline().isKnown() ? memoryOf() : "nothing: cuzk and 0.1.0 tell neither it nor most stages");
+                trial.timeline().isKnown() ? memoryOf() : "nothing: this address tells neither it nor most stages");
         return notes;
     }
 

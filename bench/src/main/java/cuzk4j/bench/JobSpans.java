@@ -24,7 +24,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
-/** Follows a daemon's spans, by job, and its memory. It stays empty for cuzk and for 0.1.0, which tell neither. */
+/** Follows a daemon's spans, by job, and its memory. It stays empty for cuzk, and through a balancer. */
 final class JobSpans implements AutoCloseable {
     private static final long PERIOD_MILLIS = 200;
 

@@ -5,6 +5,7 @@ import cuzk.control.v1.DaemonStatus;
 import cuzk.control.v1.KeyPlacement;
 import cuzk.control.v1.KindReport;
 import cuzk.control.v1.ProcessReport;
+import cuzk.trace.v1.GetTraceRequest;
 import cuzk4j.bench.report.Figure;
 import cuzk4j.client.DaemonException;
 import cuzk4j.command.session.Session;
@@ -16,16 +17,19 @@ import java.util.Optional;
 import java.util.function.ToLongFunction;
 
 /**
- * A daemon's status, as figures. From cuzk and from 0.1.0, which have no such status, it gives none.
+ * A daemon's status, as figures. It gives none from cuzk, which has no such status, or through a balancer.
  *
  * @param time the {@link System#nanoTime} at which it was asked for
  */
 record Reading(DaemonStatus status, long time) {
     static Reading of(Session session) {
         long asked = System.nanoTime();
-        return new Reading(
-                DaemonException.ifOffered(session.client()::daemonStatus).orElse(DaemonStatus.getDefaultInstance()),
-                asked);
+        Optional<DaemonStatus> status = DaemonException.ifOffered(() -> {
+            // A balancer refuses this call. It would pass the next one to any of its daemons.
+            var _ = session.client().trace(GetTraceRequest.getDefaultInstance());
+            return session.client().daemonStatus();
+        });
+        return new Reading(status.orElse(DaemonStatus.getDefaultInstance()), asked);
     }
 
     boolean isStarting() {
@@ -70,7 +74,7 @@ record Reading(DaemonStatus status, long time) {
                 Figure.bytes("card memory", overCards(CardReport::getOursBytes)));
     }
 
-    /** Notes on the circuit's key, if one is loaded. Release 0.1.0 reports no format. */
+    /** Notes on the circuit's key, if one is loaded. A plain key has no format. */
     Map<String, String> keyNotes(CircuitId id) {
         Map<String, String> notes = new LinkedHashMap<>();
         keys(id).stream().findFirst().ifPresent(key -> {

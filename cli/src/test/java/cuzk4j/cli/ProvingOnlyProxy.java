@@ -1,6 +1,8 @@
 package cuzk4j.cli;
 
 import cuzk.control.v1.ControlGrpc;
+import cuzk.control.v1.DaemonStatus;
+import cuzk.control.v1.GetDaemonStatusRequest;
 import cuzk.trace.v1.TracingGrpc;
 import cuzk.v1.GetStatusRequest;
 import cuzk.v1.GetStatusResponse;
@@ -21,10 +23,11 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Set;
 
-/** Passes Curio's two calls on to a daemon, and denies all others. */
+/** Passes proofs and questions of status on to a daemon, as a balancer does, and denies all other calls. */
 final class ProvingOnlyProxy extends ProvingEngineGrpc.ProvingEngineImplBase
         implements ServerInterceptor, AutoCloseable {
-    private static final Set<String> PASSED = Set.of("cuzk.v1.ProvingEngine/Prove", "cuzk.v1.ProvingEngine/GetStatus");
+    private static final Set<String> PASSED = Set.of(
+            "cuzk.v1.ProvingEngine/Prove", "cuzk.v1.ProvingEngine/GetStatus", "cuzk4j.v1.Control/GetDaemonStatus");
 
     private final DaemonClient daemon;
     private final Server server;
@@ -33,7 +36,13 @@ final class ProvingOnlyProxy extends ProvingEngineGrpc.ProvingEngineImplBase
         daemon = DaemonClient.connect(address);
         server = NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0))
                 .addService(this)
-                .addService(new ControlGrpc.ControlImplBase() {})
+                .addService(new ControlGrpc.ControlImplBase() {
+                    @Override
+                    public void getDaemonStatus(GetDaemonStatusRequest request, StreamObserver<DaemonStatus> answer) {
+                        answer.onNext(daemon.daemonStatus());
+                        answer.onCompleted();
+                    }
+                })
                 .addService(new TracingGrpc.TracingImplBase() {})
                 .intercept(this)
                 .build()

@@ -53,7 +53,7 @@ class RunningDaemonTest {
                 ProvingOnlyProxy proxy = new ProvingOnlyProxy(daemon.address().toString())) {
             String out = send(proxy.address(), "bench", "wpost-2k", "-n", 2, "--warmup", 0)
                     .succeeded();
-            assertThat(out).contains(Run.SUSTAINED);
+            assertThat(out).contains(Run.SUSTAINED).doesNotContain("card busy", "retries");
             assertThat(counts(daemon, ProofKind.WINDOW_POST).completed()).isEqualTo(2);
         }
     }
