@@ -36,6 +36,7 @@ import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -46,6 +47,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Bases on the card, in host memory and in the file give the CPU's proofs, also while they move or the disk fails. */
 @Timeout(300)
 @ExtendWith(EmulatedDriver.class)
+@Tag("slow")
 class MemoryTiersTest {
     private static final ChainCircuit CHAIN = new ChainCircuit(11);
     private static final Circuit CIRCUIT = CHAIN.circuit;

@@ -49,6 +49,7 @@ class DownloadTest extends FetchFixture {
 
     @ParameterizedTest
     @MethodSource("uselessAnswers")
+    @Tag("slow")
     void noAnswerCostsAByteOfAnEarlierRun(Manner manner) throws Exception {
         leavePart(first(60_001));
         LoopbackGateway bad = gateway(manner);

@@ -23,6 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whatever is done to a request, it is refused with a message or it still says the same. */
 @Timeout(300)
+@Tag("slow")
 class MutatedRequestsTest {
     private static final int SEEDS = 250;
     private static final byte[] JSON_CHARACTERS = "0123456789,:[]{}\"-.e\\ nx".getBytes(ISO_8859_1);
@@ -47,7 +48,6 @@ class MutatedRequestsTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"porep-2k", "porep-2k-synthetic"})
-    @Tag("slow")
     void porepJson(String name) {
         byte[] json = Requests.sealed(name).phase1().getBytes(ISO_8859_1);
         assertRefusedOrUnchanged(

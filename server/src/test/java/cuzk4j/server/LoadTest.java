@@ -30,6 +30,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Large requests, many of them, and callers that hang. */
+@Tag("slow")
 class LoadTest {
     @TempDir
     Path directory;
@@ -41,7 +42,6 @@ class LoadTest {
     }
 
     @Test
-    @Tag("slow")
     void postGetsThroughOnAConnectionWhoseTenPorepsWait() throws IOException {
         try (TestDaemon daemon = TestDaemon.ready(directory, Map.of("daemon.receive_buffer", "12MiB"))) {
             SubmitProofRequest porep = padded(WireRequests.porep(1), 5 * MIB);
@@ -62,7 +62,6 @@ class LoadTest {
     }
 
     @Test
-    @Tag("slow")
     void eightCuriosWithTenCallsEachAllGetThrough() throws IOException {
         List<DaemonClient> curios = new ArrayList<>();
         try (TestDaemon daemon = TestDaemon.ready(directory, Map.of("daemon.receive_buffer", "5MiB"))) {
@@ -153,7 +152,6 @@ class LoadTest {
 
     /** They claim to be WinningPoSts, and share the real one's connection. Most have few entries, to save time. */
     @Test
-    @Tag("slow")
     void thousandsOfSmallCallsWithCountlessEntriesAreAnsweredOnAFewThreads() throws IOException {
         Map<String, String> settings = Map.of(
                 "memory.total_budget", "4GiB", "daemon.receive_buffer", "12MiB", "daemon.max_waiting_uploads", "3000");
@@ -247,7 +245,6 @@ class LoadTest {
     }
 
     @Test
-    @Tag("slow")
     void anUploadThatTricklesLosesItsRoomToAWindowPost() throws IOException {
         try (TestDaemon daemon = TestDaemon.ready(directory, Map.of("daemon.keepalive", "3s"));
                 RawCaller trickle = new RawCaller(daemon.daemon.address()).beginProve(256 * MIB, window(0))) {
@@ -264,7 +261,6 @@ class LoadTest {
     }
 
     @Test
-    @Tag("slow")
     void aSilentClientIsPingedAndThenDropped() throws IOException {
         try (TestDaemon daemon = TestDaemon.ready(directory, Map.of("daemon.keepalive", "200ms"));
                 RawCaller silent = new RawCaller(daemon.daemon.address())) {
