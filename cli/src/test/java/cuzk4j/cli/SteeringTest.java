@@ -39,6 +39,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -102,6 +103,7 @@ class SteeringTest {
     }
 
     @Test
+    @Tag("slow")
     void aSectorIsCancelledByAnyOfItsNames() throws IOException {
         run("pause").succeeded();
         for (List<String> name :
@@ -132,6 +134,7 @@ class SteeringTest {
     }
 
     @Test
+    @Tag("slow")
     void jobsAreSearchedAndAddedUpInTheDaemon() throws IOException {
         SubmitProofRequest good = RequestFiles.read(Cli.request("wpost-2k"));
         curio.prove(good.toBuilder().setRequestId("good").build());
@@ -175,6 +178,7 @@ class SteeringTest {
     }
 
     @Test
+    @Tag("slow")
     void aCardThatWasTakenOutReturns() throws IOException {
         stop();
         startWith(List.of(card.spec(), new FakeCard(1).spec()));
@@ -194,6 +198,7 @@ class SteeringTest {
     }
 
     @Test
+    @Tag("slow")
     void aCardIsKnownByTheDriversNumberAndItsAddress() throws IOException {
         CardId third = new CardId(2, "0000:3b:00.0", "GPU-8f6c1d2e-0a4b-7c3d-9e5f-1a2b3c4d5e6f");
         CardSpec gone = new CardSpec(

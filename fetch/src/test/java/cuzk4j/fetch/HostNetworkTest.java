@@ -56,6 +56,7 @@ class HostNetworkTest extends FetchFixture {
 
     @ParameterizedTest
     @CsvSource({"false, http_proxy, http", "true, https_proxy, http", "true, all_proxy, socks5"})
+    @Tag("slow")
     void logsInAtAProxy(boolean secure, String variable, String scheme) throws Exception {
         LoopbackGateway gateway = secure ? secure() : honest();
         try (LoopbackProxy proxy = new LoopbackProxy(gateway.url().port())) {

@@ -44,6 +44,7 @@ class SamplesTest {
 
     @ParameterizedTest
     @EnumSource
+    @Tag("slow")
     void aSampleDependsOnItsSeedAndNotOnTheThreads(ProofKind kind) {
         long proof = new CircuitId(kind, SectorSize.KIB_2).defaultRegisteredProof();
         ProofRequest sample = Samples.request(kind, proof, new SampleOptions(1, 1000, 1, 5), Workers.SERIAL);

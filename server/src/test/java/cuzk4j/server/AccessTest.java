@@ -42,6 +42,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Who can reach the daemon, and how it takes its address. */
+@Tag("slow")
 class AccessTest {
     @TempDir
     Path directory;
@@ -166,7 +167,6 @@ class AccessTest {
     }
 
     @Test
-    @Tag("slow")
     void mutualTlsAdmitsOnlyKnownCertificates() throws Exception {
         TlsFiles server = identity("server", "curio");
         TlsFiles curio = identity("curio", "server");
@@ -193,7 +193,6 @@ class AccessTest {
     }
 
     @Test
-    @Tag("slow")
     void besideTlsOnTcpTheUnitsSocketNeedsNoCertificate() throws Exception {
         TlsFiles server = identity("server", "curio");
         TlsFiles curio = identity("curio", "server");
@@ -214,7 +213,6 @@ class AccessTest {
     }
 
     @Test
-    @Tag("slow")
     void aReloadTakesRenewedCertificatesAndKeepsTheOldIfTheyAreBad() throws Exception {
         TlsFiles server = identity("server", "curio");
         TlsFiles curio = identity("curio", "server");

@@ -22,6 +22,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What an operator sees and does, in simulated time. */
@@ -137,6 +138,7 @@ class SteeringTest {
     }
 
     @Test
+    @Tag("slow")
     void sectorsADayAreCountedOverAStatedTime() {
         world.proveMany(POREP, 2);
         world.prove(WINNING_POST, "winning");

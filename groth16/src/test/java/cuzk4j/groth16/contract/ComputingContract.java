@@ -119,6 +119,7 @@ public abstract class ComputingContract extends BackendContract {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
+    @Tag("slow")
     void aFileProvesLikeItsSeed(boolean prepared) {
         Backend backend = backend();
         try (BaseFile file = ChainFiles.write(cpu, CIRCUIT, TRAPDOOR, directory).open(prepared);

@@ -47,6 +47,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("slow")
 class PreparationTest {
     /** 32 rows. */
     private static final ChainCircuit CHAIN = new ChainCircuit(3, 7);
@@ -91,7 +92,6 @@ class PreparationTest {
     }
 
     @Test
-    @Tag("slow")
     void aRunThatIsStoppedAfterEveryUnitStillEndsRight() {
         int runs = 1;
         while (!runUntil((_, units) -> units == 1)) {
@@ -114,7 +114,6 @@ class PreparationTest {
     }
 
     @Test
-    @Tag("slow")
     void workIsBegunAgainOnRequestOrWithoutItsDraft() throws IOException {
         runUntil((stage, _) -> stage.equals("INTT of alpha G, pass 1"));
         assertThat(stages(true)).startsWith("G, pass 1");
@@ -126,7 +125,6 @@ class PreparationTest {
     }
 
     @Test
-    @Tag("slow")
     void workForOtherParametersIsNotResumed() {
         runUntil((stage, _) -> stage.equals("INTT of alpha G, pass 1"));
         ChainFiles other = write(2, directory.resolve("other"));
@@ -139,7 +137,6 @@ class PreparationTest {
 
     /** Release 0.1.0 left this journal. Its units were those of other steps, and its draft has another L′. */
     @Test
-    @Tag("slow")
     void workOnFormat1IsNotResumed() throws IOException {
         runUntil((stage, _) -> stage.equals("B's product"));
         Files.writeString(
@@ -175,7 +172,6 @@ class PreparationTest {
     }
 
     @Test
-    @Tag("slow")
     void aKeyOfFormat1StaysUntilItsSuccessorIsChecked() throws IOException {
         byte[] old = Files.readAllBytes(copyFormat1());
 
@@ -186,7 +182,6 @@ class PreparationTest {
 
     /** 242 rows make several units in a product, so that its rows are deleted as it goes. */
     @Test
-    @Tag("slow")
     void aProductOnATightDiskDeletesItsRowsAndCanBeStoppedAfterEveryUnit() {
         Circuit circuit = new ChainCircuit(5, 45).circuit;
         long least = new DiskRoom(circuit, directory, directory, _ -> 0).least();
@@ -210,7 +205,6 @@ class PreparationTest {
     }
 
     @Test
-    @Tag("slow")
     void aResultFromADamagedWorkFileIsNeverNamed() throws IOException {
         runUntil((stage, _) -> stage.equals("B's product"));
         Path u = work.resolve("key.prepared.work/rows-B.0");
@@ -236,7 +230,6 @@ class PreparationTest {
     }
 
     @Test
-    @Tag("slow")
     void aSecondRunOnTheSameResultIsRefused() {
         List<Throwable> refusals = new ArrayList<>();
         preparation.run(target, work, false, (_, _, ofAll) -> {
@@ -260,7 +253,6 @@ class PreparationTest {
     }
 
     @Test
-    @Tag("slow")
     void aTightDiskCostsOneMoreTransformEvenIfRoomComesLater() {
         assertThat(stages(false)).doesNotContain("G again, pass 1");
 
