@@ -164,6 +164,7 @@ class BalancerTest {
                         new Ports(new Ports(restarting).grpc(), closed.socket().getLocalPort()));
                 DaemonClient curio = DaemonClient.connect(frontend().toString())) {
             balancer.awaitOutput("backend wpost has no server available");
+            balancer.awaitOutput("Server healthy/gpu2 is DOWN");
             proveEachKind(curio, 10);
         }
     }

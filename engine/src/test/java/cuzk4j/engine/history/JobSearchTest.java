@@ -9,6 +9,8 @@ import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Outcome;
 import cuzk4j.filecoin.model.ProofKind;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -25,17 +27,17 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The same jobs are searched in memory and, after a restart, in the file. */
+/** The same jobs are searched in memory, in the file after a restart, and in a file that release 0.2.0 wrote. */
 class JobSearchTest {
     private static final String HOSTILE = "x');DROP/**/TABLE jobs;--%_\\\0\n\033[2J<b>+É\uD83D\uDE00";
-    private static final List<HistoryRig> BOTH = new ArrayList<>();
+    private static final List<HistoryRig> RIGS = new ArrayList<>();
 
     @BeforeAll
-    static void fill(@TempDir Path directory) {
+    static void fill(@TempDir Path directory) throws IOException {
         HistoryRig stored = new HistoryRig(directory.resolve("a b?c=d#e%20.sqlite"));
         stored.restart();
-        BOTH.addAll(List.of(new HistoryRig(directory), stored));
-        for (HistoryRig rig : BOTH) {
+        RIGS.addAll(List.of(new HistoryRig(directory), stored));
+        for (HistoryRig rig : RIGS) {
             rig.prove("a", 42);
             rig.now = rig.now.plus(Duration.ofDays(2));
             JobResult joined = rig.porep("b", 1000, 420, null);
@@ -49,11 +51,18 @@ class JobSearchTest {
             rig.history.record(rig.porep("big", 1000, -1, new Failure(Failure.Cause.OVERLOADED, "full")));
         }
         stored.restart();
+        HistoryRig released = new HistoryRig(directory.resolve("released.sqlite"));
+        try (InputStream file = JobSearchTest.class.getResourceAsStream("format-1.sqlite")) {
+            Files.copy(file, released.file);
+        }
+        released.now = stored.now;
+        released.restart();
+        RIGS.add(released);
     }
 
     @AfterAll
     static void close() {
-        BOTH.forEach(HistoryRig::close);
+        RIGS.forEach(HistoryRig::close);
     }
 
     @ParameterizedTest
@@ -91,21 +100,23 @@ class JobSearchTest {
                     b%                        | ''
                     """)
     void aSearchFindsWhatAListShows(String words, String ids) {
-        assertThat(BOTH).map(rig -> rig.found(words)).containsOnly(ids);
+        assertThat(RIGS).map(rig -> rig.found(words)).containsOnly(ids);
     }
 
     @Test
     void aJobComesBackFromTheFileAsItWas() {
-        List<ListedJob.Ended> stored = BOTH.getLast().search(JobQuery.ALL, 10).ended();
-        assertThat(stored)
-                .usingRecursiveComparison()
-                .isEqualTo(BOTH.getFirst().search(JobQuery.ALL, 10).ended());
-        assertThat(stored.get(3).ids()).containsExactly("b", "early-retry", HOSTILE);
+        for (HistoryRig rig : RIGS) {
+            List<ListedJob.Ended> found = rig.search(JobQuery.ALL, 10).ended();
+            assertThat(found)
+                    .usingRecursiveComparison()
+                    .isEqualTo(RIGS.getFirst().search(JobQuery.ALL, 10).ended());
+            assertThat(found.get(3).ids()).containsExactly("b", "early-retry", HOSTILE);
+        }
     }
 
     @Test
     void aSectorIsNeverAMinerOrANumberInAReason() {
-        for (HistoryRig rig : BOTH) {
+        for (HistoryRig rig : RIGS) {
             assertThat(List.of(42L, 700L, 1000L))
                     .map(sector -> rig.search(JobQuery.ALL.orSector(sector), 9).endedCount())
                     .containsExactly(3L, 0L, 0L);
@@ -116,7 +127,7 @@ class JobSearchTest {
     void aPastedListMayHaveTenThousandSectors() {
         String list =
                 IntStream.range(78, 10_078).mapToObj(Integer::toString).collect(joining("\r\n", "\uFEFF", "\r\n"));
-        assertThat(BOTH).map(rig -> rig.found(list)).containsOnly("b");
+        assertThat(RIGS).map(rig -> rig.found(list)).containsOnly("b");
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> JobQuery.parse(list + "1"))
                 .withMessage("a search takes at most 10000 numbers");
@@ -137,7 +148,7 @@ class JobSearchTest {
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 100})
     void countsCoverAllThatMatchHoweverFewAreListed(int limit) {
-        for (HistoryRig rig : BOTH) {
+        for (HistoryRig rig : RIGS) {
             SearchResult all = rig.search(JobQuery.ALL, limit);
             assertThat(all.ended()).hasSize(Math.min(limit, 5));
             assertThat(all.endedCount()).isEqualTo(5);
@@ -163,7 +174,7 @@ class JobSearchTest {
     @ValueSource(strings = {"42", "s-t01000-42", "1 2 3", "failed 42"})
     void aSectorIsLookedUpAndNoOtherJobIsRead(String words) throws IOException, SQLException {
         List<String> plan = new ArrayList<>();
-        try (Sqlite file = new Sqlite(BOTH.getLast().file, true)) {
+        try (Sqlite file = new Sqlite(RIGS.getLast().file, true)) {
             new FileSearch(JobQuery.parse(words).inStates(List.of("failed")), List.of(1L))
                     .select(
                             file,
