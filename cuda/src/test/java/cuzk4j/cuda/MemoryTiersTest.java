@@ -208,7 +208,9 @@ class MemoryTiersTest {
             assertThat(ChainCircuit.prove(key, WITNESS)).isEqualTo(expected());
             assertThat(key.footprint().fileBytes())
                     .isGreaterThan(key.footprint().hostBytes());
-            assertThat(key.moveFailure().orElseThrow()).hasMessageContaining(files.params() + " was cut short");
+            assertThat(key.moveFailure().orElseThrow())
+                    .hasMessageContainingAll(
+                            "the file was cut short", files.params().toString());
         }
     }
 
