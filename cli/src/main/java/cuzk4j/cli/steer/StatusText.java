@@ -176,12 +176,9 @@ final class StatusText {
                                 .toList());
     }
 
-    /** An older daemon states no time, and scales its count up to a day. */
     private static String sealed(DaemonStatus status) {
         long sectors = Math.round(status.getSectorsPerDay());
-        double seconds = status.getSectorsCountedSeconds();
-        return sectors
-                + (sectors == 1 ? " sector " : " sectors ")
-                + (seconds == 0 ? "a day" : "in the last " + Units.span(seconds));
+        return "%d %s in the last %s"
+                .formatted(sectors, sectors == 1 ? "sector" : "sectors", Units.span(status.getSectorsCountedSeconds()));
     }
 }
