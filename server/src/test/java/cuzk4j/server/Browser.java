@@ -62,10 +62,13 @@ final class Browser implements AutoCloseable {
                 .asText();
         call("Runtime.enable", Map.of());
         call("Log.enable", Map.of());
+        call("Network.enable", Map.of());
     }
 
-    void open(URI page, int width, int height) throws IOException {
+    /** Requests whose URL matches one of {@code blocked} fail. */
+    void open(URI page, int width, int height, String... blocked) throws IOException {
         call("Page.navigate", Map.of("url", "about:blank"));
+        call("Network.setBlockedURLs", Map.of("urls", List.of(blocked)));
         errors.clear();
         touch = width < height;
         call("Emulation.setTouchEmulationEnabled", Map.of("enabled", touch));
@@ -78,7 +81,8 @@ final class Browser implements AutoCloseable {
     /** The value of a JavaScript expression, in which {@code $} finds the first element that a selector matches. */
     JsonNode eval(String expression) throws IOException {
         String script = "{ const $ = (selector) => document.querySelector(selector); " + expression + " }";
-        JsonNode answer = call("Runtime.evaluate", Map.of("expression", script, "returnByValue", true));
+        JsonNode answer =
+                call("Runtime.evaluate", Map.of("expression", script, "returnByValue", true, "awaitPromise", true));
         assertThat(answer.has("exceptionDetails")).as(answer.toString()).isFalse();
         return answer.at("/result/value");
     }
@@ -99,13 +103,33 @@ final class Browser implements AutoCloseable {
         call("Input.insertText", Map.of("text", text));
     }
 
-    /** Taps the middle of an element with a finger, or with the mouse on a screen that is wider than tall. */
+    /**
+     * Taps the middle of an element with a finger, or with the mouse on a screen that is wider than tall. An answer from the
+     * daemon may move the element at that moment, so a miss is kept from the page and tried again.
+     */
     void press(String selector) throws IOException {
-        JsonNode point = eval("""
+        String aim = """
                 const node = $(%s);
                 node.scrollIntoView({ block: 'center' });
+                window.hit = new Promise((resolve) => {
+                  const signal = AbortSignal.timeout(10000);
+                  signal.onabort = () => resolve(false);
+                  addEventListener('click', (click) => {
+                    resolve(node.contains(click.target));
+                    if (node.contains(click.target)) return;
+                    click.preventDefault();
+                    click.stopPropagation();
+                  }, { capture: true, once: true, signal });
+                });
                 const { x, y, width, height } = node.getBoundingClientRect();
-                ({ x: x + width / 2, y: y + height / 2 })""".formatted(json.writeValueAsString(selector)));
+                ({ x: x + width / 2, y: y + height / 2 })""".formatted(json.writeValueAsString(selector));
+        Waiting.until(() -> {
+            pressAt(eval(aim));
+            return eval("window.hit").asBoolean();
+        });
+    }
+
+    private void pressAt(JsonNode point) throws IOException {
         if (touch) {
             call("Input.dispatchTouchEvent", Map.of("type", "touchStart", "touchPoints", List.of(point)));
             call("Input.dispatchTouchEvent", Map.of("type", "touchEnd", "touchPoints", List.of()));

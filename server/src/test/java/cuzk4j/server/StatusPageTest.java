@@ -306,6 +306,18 @@ class StatusPageTest {
         }
     }
 
+    @Test
+    void aBarNamesItsCardBeforeAnyStatusHasArrived() throws IOException {
+        try (TestDaemon daemon = onNamedCard(Config.defaults(TestDaemon.onLoopback(Map.of())))) {
+            daemon.assertProves(named("first", window(1)));
+            browser.open(daemon.url("/"), Screen.DESK.width, Screen.DESK.height, "*/status*");
+            browser.awaitText("#waterfall", "first");
+            browser.awaitText("#health", "unreachable");
+
+            assertThat(browser.eval("$('.track .quotient').title").asText()).contains("card 1 (0000:3b:00.0)");
+        }
+    }
+
     private TestDaemon onNamedCard(Config config) throws IOException {
         FakeCard card = new FakeCard(1).timing(Duration.ZERO, Duration.ofMillis(200), Duration.ZERO);
         CardSpec spec = new CardSpec(
@@ -324,9 +336,12 @@ class StatusPageTest {
         return daemon;
     }
 
+    /** The status, the jobs and the bars arrive separately, in any order. */
     private void open(TestDaemon daemon, Screen screen) throws IOException {
         browser.open(daemon.url("/"), screen.width, screen.height);
-        browser.awaitText("#summary", "up ");
+        for (String part : List.of("#summary", "#matching", "#waterfall")) {
+            until(() -> !browser.text(part).isEmpty());
+        }
     }
 
     private int count(String selector) throws IOException {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import cuzk4j.engine.model.EngineListener;
+import cuzk4j.engine.model.Snapshot;
 import cuzk4j.engine.model.Span;
 import java.time.Duration;
 import java.time.Instant;
@@ -66,8 +67,9 @@ final class RecentSpans implements EngineListener {
         return new Page(ended.reversed().stream().limit(count).toList().reversed(), endedEver);
     }
 
-    /** Times are seconds since the start. An open span has a null end. */
-    ObjectNode toJson(Duration uptime, Choice choice) {
+    /** Times are seconds since the start. An open span has a null end, and a span's card is a place in {@code cards}. */
+    ObjectNode toJson(Snapshot snapshot, Choice choice) {
+        Duration uptime = snapshot.uptime();
         List<Span> finished;
         List<Span> running;
         synchronized (this) {
@@ -84,6 +86,8 @@ final class RecentSpans implements EngineListener {
                 .objectNode()
                 .put("now", Names.seconds(uptime))
                 .put("time", Instant.now().toString());
+        ArrayNode cards = root.putArray("cards");
+        snapshot.cards().forEach(card -> cards.add(card.id().label()));
         ArrayNode spans = root.putArray("spans");
         finished.reversed().stream()
                 .filter(ofJob.and(span -> span.endNanos() >= from))

@@ -88,7 +88,7 @@ final class StatusServer implements AutoCloseable {
             case "/timeline" -> {
                 RecentSpans.Choice choice = new RecentSpans.Choice(
                         text(uri, "job"), number(uri, "serial", 0), Ints.saturatedCast(number(uri, "seconds", 0)));
-                yield on(pages, () -> json(spans.toJson(engine.snapshot().uptime(), choice), false));
+                yield on(pages, () -> json(spans.toJson(engine.snapshot(), choice), false));
             }
             case "/metrics" ->
                 on(pages, () -> new Reply(200, PrometheusTextFormatWriter.CONTENT_TYPE, metrics.scrape(), false));

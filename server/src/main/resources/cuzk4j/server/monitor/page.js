@@ -82,9 +82,6 @@ function drawHealth(words, level) {
   document.title = level === "good" ? "cuzk4j" : `cuzk4j: ${words}`;
 }
 
-/** By their place in the status, as a bar names them. */
-let cards = [];
-
 function drawStatus(status) {
   const { health, problems, sectors_per_day: sealed } = status;
   const critical = problems.some((problem) => problem.critical) || health === "stopped";
@@ -95,7 +92,6 @@ function drawStatus(status) {
   show("summary", ...facts.map((fact) => element("span", "", fact)));
   drawProblems(problems);
   drawPanels(status);
-  cards = status.gpu_workers;
   lastAnswer = new Date();
 }
 
@@ -145,7 +141,7 @@ follow(() => ask("status"), drawStatus, drawUnreachable, () => false);
 const refreshJobs = follow(() => ask("jobs", { ...chosen(), limit, ...(byMiner.open && { summary: 1 }) }), list, listFailed, frozen);
 const refreshBars = follow(
   () => ask("timeline", chosenJob ? { serial: chosenJob.serial } : { seconds: timeWindow.value }),
-  (timeline) => (chosenJob ? drawAttempt(timeline, chosenJob, cards) : drawWaterfall(timeline, Number(timeWindow.value), cards)),
+  (timeline) => (chosenJob ? drawAttempt(timeline, chosenJob) : drawWaterfall(timeline, Number(timeWindow.value))),
   (error) => error instanceof Refusal && show("waterfall", error.message),
   frozen,
 );

@@ -9,12 +9,14 @@ import { clock, duration, element, keyed, percent, quiet, show, swatch, titled }
  * @property {string} proof_kind
  * @property {string} stage
  * @property {number} partition -1 for the whole job
- * @property {number} card -1 on the host
+ * @property {number} card its place in the timeline's cards; -1 on the host
  * @property {number} shared
  * @property {number} start
  * @property {?number} end
  * @property {Object<string, number>} device the card's own seconds, by stage
  */
+
+/** @typedef {{now: number, time: string, cards: string[], spans: Span[]}} Timeline */
 
 const STAGES = {
   decode: "decoding the request and checking its vanilla proofs",
@@ -32,17 +34,16 @@ show("legend", ...Object.entries(STAGES).map(([stage, title]) => titled(title, s
 /**
  * Shows the given number of seconds up to now, or up to the last work if the daemon is idle.
  *
- * @param {{now: number, time: string, spans: Span[]}} timeline
+ * @param {Timeline} timeline
  * @param {number} seconds
- * @param {{label: string}[]} cards
  */
-export function drawWaterfall(timeline, seconds, cards) {
+export function drawWaterfall(timeline, seconds) {
   const { now, spans } = timeline;
   if (spans.length === 0) {
     show("waterfall", quiet("No work since the start."));
     return;
   }
-  draw(timeline, seconds, cards, (share, { from, to }) =>
+  draw(timeline, seconds, (share, { from, to }) =>
     share < 1 ? `−${duration((to - from) * (1 - share))}` : to < now ? `idle for ${duration(now - to)}` : "now",
   );
 }
@@ -50,20 +51,19 @@ export function drawWaterfall(timeline, seconds, cards) {
 /**
  * Shows one attempt, with time counted from its first bar. The history keeps its times for longer than its bars are kept.
  *
- * @param {{now: number, time: string, spans: Span[]}} timeline
+ * @param {Timeline} timeline
  * @param {{job_id?: string, times?: Object<string, number>}} job
- * @param {{label: string}[]} cards
  */
-export function drawAttempt(timeline, job, cards) {
+export function drawAttempt(timeline, job) {
   if (timeline.spans.length > 0) {
-    draw(timeline, Infinity, cards, (share, { from, to }) => (share ? `+${duration((to - from) * share)}` : "0"));
+    draw(timeline, Infinity, (share, { from, to }) => (share ? `+${duration((to - from) * share)}` : "0"));
     return;
   }
   const times = Object.entries(job.times ?? {}).map(([stage, seconds]) => `${stage.replace("_", " ")} ${duration(seconds)}`);
   show("waterfall", element("p", "", element("bdi", "", job.job_id ?? "This job"), " has no bars."), quiet(times.join(", ")));
 }
 
-function draw({ now, time, spans }, seconds, cards, tick) {
+function draw({ now, time, cards, spans }, seconds, tick) {
   const to = Math.max(...spans.map((span) => span.end ?? now));
   const visible = spans.filter((span) => (span.end ?? now) > to - seconds).sort((a, b) => a.start - b.start);
   const from = Math.max(to - seconds, visible[0].start);
@@ -98,7 +98,7 @@ function bar(span, view) {
     `${span.stage}: ${span.end === null ? "running" : duration(span.end - span.start)}, from ${view.clock(span.start)}`,
     STAGES[span.stage],
     span.partition >= 0 && `partition ${span.partition}`,
-    span.card >= 0 && `card ${view.cards[span.card]?.label ?? span.card}`,
+    span.card >= 0 && `card ${view.cards[span.card]}`,
     span.shared > 1 && `one pass for ${span.shared} partitions`,
     ...Object.entries(span.device).map(([stage, seconds]) => `${stage}: ${duration(seconds)}`),
   ];
