@@ -56,7 +56,7 @@ record Batch(List<Call> calls, Reading before, Reading atFirstAnswer, Reading af
         figures.add(Figure.count("jobs", calls.size()));
         figures.add(Figure.seconds(Run.SUSTAINED, sustainedSeconds()));
         steadySeconds().ifPresent(seconds -> figures.add(Figure.seconds("sustained, after the first answer", seconds)));
-        figures.addAll(Spread.of("latency", calls.stream().mapToDouble(Call::seconds)));
+        figures.addAll(Figure.spread("latency", calls.stream().mapToDouble(Call::seconds)));
         double busy = after.busyNanosSince(before);
         if (busy > 0) {
             figures.add(Figure.share("card busy", busy / (end() - start())));

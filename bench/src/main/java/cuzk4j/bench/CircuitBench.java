@@ -42,7 +42,7 @@ final class CircuitBench extends HostMeasurement {
             throw new CommandFailure("the compiled circuit's witness differs from the plain one");
         }
         figures.add(Figure.bytes("one witness", Witness.bytes(circuit)));
-        figures.addAll(memoryFigures());
+        figures.addAll(memory.peaks());
         return Run.of(workload.id() + ", compiled against plain", figures, Map.of("the two witnesses", "equal"));
     }
 

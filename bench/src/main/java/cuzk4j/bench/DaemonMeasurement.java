@@ -4,8 +4,9 @@ import cuzk.control.v1.ProcessReport;
 import cuzk4j.bench.report.Figure;
 import cuzk4j.bench.report.Run;
 import cuzk4j.bench.rig.MemoryHog;
-import cuzk4j.bench.rig.Rig;
+import cuzk4j.bench.rig.NeighbourProcess;
 import cuzk4j.bench.rig.RigOptions;
+import cuzk4j.bench.rig.ServedDaemon;
 import cuzk4j.bench.traffic.ArtifactWriter;
 import cuzk4j.bench.traffic.Call;
 import cuzk4j.bench.traffic.Workload;
@@ -31,7 +32,6 @@ import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 
 /** A mode that drives a daemon over gRPC: once for each memory cap and batch size, each time with a new daemon. */
 abstract class DaemonMeasurement extends Measurement {
@@ -40,13 +40,14 @@ abstract class DaemonMeasurement extends Measurement {
     /**
      * One daemon under measurement.
      *
+     * @param greedy the neighbour, if it is to grab memory
      * @param conditions what sets it apart from the others of the sweep, ready to append to a title
      * @param workloads may still be in the making
      */
     record Trial(
             Session session,
             JobSpans timeline,
-            Rig rig,
+            Optional<NeighbourProcess> greedy,
             String conditions,
             Map<CircuitId, CompletableFuture<Workload>> workloads) {}
 
@@ -86,7 +87,7 @@ abstract class DaemonMeasurement extends Measurement {
     protected DaemonOptions daemon;
 
     @Mixin
-    protected RigOptions rigOptions;
+    private RigOptions rigOptions;
 
     private @Nullable ArtifactWriter artifacts;
     private volatile @Nullable JobSpans followed;
@@ -121,25 +122,29 @@ abstract class DaemonMeasurement extends Measurement {
             workloads.keySet().forEach(id -> Thread.ofPlatform().daemon().start(id::circuit));
         }
         attempt("bench", () -> {
-            try (Rig rig = rigOptions.start(daemon)) {
+            try (NeighbourProcess neighbour = rigOptions.startNeighbour(daemon);
+                    ServedDaemon _ = rigOptions.startDaemon(daemon)) {
+                Optional<NeighbourProcess> greedy =
+                        Optional.ofNullable(neighbour).filter(_ -> rigOptions.isGreedy());
                 for (Conditions conditions : sweep) {
-                    attempt("bench" + conditions.title(), () -> measure(rig, conditions, workloads));
+                    attempt("bench" + conditions.title(), () -> measure(greedy, conditions, workloads));
                 }
             }
         });
     }
 
-    private void measure(Rig rig, Conditions conditions, Map<CircuitId, CompletableFuture<Workload>> workloads)
+    private void measure(
+            Optional<NeighbourProcess> greedy,
+            Conditions conditions,
+            Map<CircuitId, CompletableFuture<Workload>> workloads)
             throws IOException, InterruptedException {
         try (Session session = daemon.open(conditions.settings());
                 JobSpans timeline = JobSpans.following(session)) {
             followed = timeline;
             awaitStart(session);
-            try (MemoryHog _ = rigOptions.isGreedy() && isGreedyThroughout()
-                    ? new MemoryHog(rig.neighbour().orElseThrow())
-                    : null) {
+            try (MemoryHog _ = isGreedyThroughout() ? greedy.map(MemoryHog::new).orElse(null) : null) {
                 preloads.forEach(id -> load(session, id));
-                measure(new Trial(session, timeline, rig, conditions.title(), workloads));
+                measure(new Trial(session, timeline, greedy, conditions.title(), workloads));
             }
         }
     }
@@ -154,13 +159,7 @@ abstract class DaemonMeasurement extends Measurement {
     }
 
     private List<Conditions> conditions() {
-        for (String cap : caps) {
-            try {
-                Quantities.bytes(cap);
-            } catch (IllegalArgumentException e) {
-                throw new ParameterException(spec.commandLine(), "--cap: " + e.getMessage(), e);
-            }
-        }
+        caps.forEach(cap -> parsed("--cap: ", () -> Quantities.bytes(cap)));
         require(batchSizes.stream().allMatch(size -> size > 0), "--batch must be at least 1");
         List<Conditions> plain = List.of(new Conditions("", Map.of()));
         return vary(vary(plain, "cap", "gpus.memory_cap", caps), "batch", "scheduler.max_batch_size", batchSizes);
@@ -212,7 +211,7 @@ abstract class DaemonMeasurement extends Measurement {
         List<Figure> figures = new ArrayList<>(batch.figures());
         figures.addAll(more);
         figures.addAll(batch.after().placement(workload.id()));
-        figures.addAll(memoryFigures());
+        figures.addAll(memory.peaks());
         Map<String, String> notes = notes(trial);
         notes.putAll(batch.after().keyNotes(workload.id()));
         notes.put(

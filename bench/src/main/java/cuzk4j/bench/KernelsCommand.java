@@ -1,5 +1,6 @@
 package cuzk4j.bench;
 
+import cuzk4j.bench.report.Figure;
 import cuzk4j.bench.report.Run;
 import cuzk4j.cuda.bench.KernelBenchmark;
 import cuzk4j.cuda.driver.Cuda;
@@ -50,7 +51,7 @@ final class KernelsCommand extends Measurement {
                 title,
                 () -> publish(Run.of(
                         title,
-                        Spread.of("time", showing(title, runs).stream().mapToDouble(time -> time.toNanos() / 1e9)),
+                        Figure.spread("time", showing(title, runs).stream().mapToDouble(time -> time.toNanos() / 1e9)),
                         Map.of("cards", card.name()))));
     }
 }

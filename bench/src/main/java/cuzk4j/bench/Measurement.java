@@ -1,7 +1,6 @@
 package cuzk4j.bench;
 
 import cuzk.control.v1.ProcessReport;
-import cuzk4j.bench.report.Figure;
 import cuzk4j.bench.report.Report;
 import cuzk4j.bench.report.Run;
 import cuzk4j.command.files.OutputFiles;
@@ -19,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 
@@ -37,7 +35,7 @@ abstract class Measurement extends Subcommand {
     private @Nullable Path html;
 
     private final List<Run> runs = new ArrayList<>();
-    private final MemorySampler memory = new MemorySampler(this::measuredProcess);
+    final MemorySampler memory = new MemorySampler(this::measuredProcess);
 
     protected abstract void measure() throws IOException, InterruptedException;
 
@@ -53,9 +51,8 @@ abstract class Measurement extends Subcommand {
 
     @Override
     protected final void run() throws IOException, InterruptedException {
-        CommandSpec parent = spec.parent();
         require(
-                parent.commandLine().getParseResult().matchedArgs().isEmpty(),
+                spec.parent().commandLine().getParseResult().matchedArgs().isEmpty(),
                 "write '" + spec.name() + "' first, and its options after it");
         Optional.ofNullable(json).ifPresent(OutputFiles::requireWritable);
         Optional.ofNullable(html).ifPresent(OutputFiles::requireWritable);
@@ -81,15 +78,6 @@ abstract class Measurement extends Subcommand {
 
     final int failures() {
         return (int) runs.stream().filter(run -> run.failure() != null).count();
-    }
-
-    final List<Figure> highestMemory() {
-        return memory.highest();
-    }
-
-    /** The measured process's peak memory: over its whole life, and since the previous run. */
-    final List<Figure> memoryFigures() {
-        return memory.peaks();
     }
 
     final void publish(Run run) throws IOException {

@@ -133,13 +133,13 @@ final class MixedCommand extends DaemonMeasurement {
     private List<Figure> figures(List<Call> calls, JobSpans timeline, int flooded) {
         List<Figure> figures = new ArrayList<>();
         figures.add(Figure.count("jobs", calls.size()));
-        figures.addAll(Spread.of("latency", calls.stream().mapToDouble(Call::seconds)));
-        figures.addAll(Spread.of(
+        figures.addAll(Figure.spread("latency", calls.stream().mapToDouble(Call::seconds)));
+        figures.addAll(Figure.spread(
                 "queued", calls.stream().mapToDouble(call -> call.answer().getQueueWaitMs() / 1e3)));
-        figures.addAll(Spread.of("until its witness begins", delays(calls, timeline, Span.Stage.WITNESS)));
+        figures.addAll(Figure.spread("until its witness begins", delays(calls, timeline, Span.Stage.WITNESS)));
         figures.addAll(
-                Spread.of("until it is on a card", delays(calls, timeline, Span.Stage.QUOTIENT, Span.Stage.SUMS)));
-        figures.addAll(Spread.of(
+                Figure.spread("until it is on a card", delays(calls, timeline, Span.Stage.QUOTIENT, Span.Stage.SUMS)));
+        figures.addAll(Figure.spread(
                 "wait for a card",
                 calls.stream()
                         .map(call -> timeline.of(call).stream()
@@ -148,7 +148,7 @@ final class MixedCommand extends DaemonMeasurement {
                                 .min())
                         .flatMapToDouble(OptionalDouble::stream)));
         figures.add(Figure.count("flood jobs completed so far", flooded));
-        figures.addAll(memoryFigures());
+        figures.addAll(memory.peaks());
         return figures;
     }
 

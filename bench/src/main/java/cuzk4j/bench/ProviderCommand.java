@@ -16,6 +16,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -74,6 +75,11 @@ final class ProviderCommand extends DaemonMeasurement {
     /** A WinningPoSt that was sent some seconds into a step. */
     private record Accompanying(Call call, String step, double sentAfter) {}
 
+    /** One step of the course, for one circuit. */
+    private interface CircuitStep {
+        void take(String title, Workload workload) throws IOException;
+    }
+
     /** One daemon's way through the steps. Each is a run of its own, and the last run sums them up. */
     private final class Course {
         private final Trial trial;
@@ -105,29 +111,28 @@ final class ProviderCommand extends DaemonMeasurement {
         private void takeSteps() throws IOException, InterruptedException {
             int earlierFailures = failures();
             Reading start = Reading.of(trial.session());
-            for (Workload workload : of(ProofKind.WINNING_POST, ProofKind.SNAP, ProofKind.POREP)) {
-                firstJob(workload);
-            }
+            take("first job", this::firstJob, ProofKind.WINNING_POST, ProofKind.SNAP, ProofKind.POREP);
             int loads = porepLoads();
-            for (Workload workload : of(ProofKind.WINDOW_POST)) {
-                firstJob(workload);
-            }
+            take("first job", this::firstJob, ProofKind.WINDOW_POST);
             if (count > 0 && !of(ProofKind.POREP).isEmpty()) {
-                for (Workload workload : of(ProofKind.POREP)) {
-                    sustained(workload);
-                }
+                take("sustained", this::sustained, ProofKind.POREP);
                 if (trial.timeline().isKnown() && !of(ProofKind.WINDOW_POST).isEmpty()) {
                     summary.add(Figure.count("PoRep reloads after a WindowPoSt", porepLoads() - loads));
                 }
             }
             evict(of(ProofKind.WINDOW_POST));
-            if (rigOptions.isGreedy()) {
-                for (Workload workload : of(ProofKind.WINDOW_POST, ProofKind.POREP)) {
-                    besideGreed(workload);
-                }
+            if (trial.greedy().isPresent()) {
+                take("greedy neighbour", this::besideGreed, ProofKind.WINDOW_POST, ProofKind.POREP);
             }
             attempt("the worst WinningPoSt" + trial.conditions(), this::reportWorst);
             attempt("summary" + trial.conditions(), () -> summarize(start, failures() - earlierFailures));
+        }
+
+        private void take(String name, CircuitStep step, ProofKind... kinds) throws IOException, InterruptedException {
+            for (Workload workload : of(kinds)) {
+                String title = workload.id() + ", " + name;
+                attempt(title + trial.conditions(), () -> step.take(title, workload));
+            }
         }
 
         private List<Workload> of(ProofKind... kinds) {
@@ -144,30 +149,20 @@ final class ProviderCommand extends DaemonMeasurement {
         }
 
         /** Loads the key as a provider's first job does, not as a preload would. */
-        private void firstJob(Workload workload) throws IOException, InterruptedException {
-            String title = workload.id() + ", first job";
-            attempt(title + trial.conditions(), () -> {
-                try (Meanwhile meanwhile = new Meanwhile(title, interval)) {
-                    Batch batch = Batch.run(trial.session(), workload, 1, 1, title, err());
-                    summary.add(Figure.seconds(title, batch.calls().getFirst().seconds()));
-                    report(title, 0, workload, batch, meanwhile.finish());
-                }
-                if (KindPolicy.of(workload.id().kind()).urgent()) {
-                    winning = Optional.of(workload);
-                }
-            });
+        private void firstJob(String title, Workload workload) throws IOException {
+            oneJob(title, workload, List::of);
+            if (KindPolicy.of(workload.id().kind()).urgent()) {
+                winning = Optional.of(workload);
+            }
         }
 
         /** No WinningPoSts are sent, since their time on the card would count against the sectors. */
-        private void sustained(Workload workload) throws IOException, InterruptedException {
-            String title = workload.id() + ", sustained";
-            attempt(title + trial.conditions(), () -> {
-                Batch batch = Batch.run(trial.session(), workload, count, concurrency, title, err());
-                summary.add(Figure.seconds(title, batch.sustainedSeconds()));
-                batch.steadySeconds()
-                        .ifPresent(seconds -> summary.add(Figure.seconds(title + " after the first answer", seconds)));
-                report(title, concurrency, workload, batch, List.of());
-            });
+        private void sustained(String title, Workload workload) throws IOException {
+            Batch batch = Batch.run(trial.session(), workload, count, concurrency, title, err());
+            summary.add(Figure.seconds(title, batch.sustainedSeconds()));
+            batch.steadySeconds()
+                    .ifPresent(seconds -> summary.add(Figure.seconds(title + " after the first answer", seconds)));
+            report(title, concurrency, workload, batch, List.of());
         }
 
         private void evict(List<Workload> evicted) throws IOException, InterruptedException {
@@ -187,22 +182,21 @@ final class ProviderCommand extends DaemonMeasurement {
         }
 
         /** WindowPoSt's key has been evicted, so its load meets the neighbour too. */
-        private void besideGreed(Workload workload) throws IOException, InterruptedException {
-            String title = workload.id() + ", greedy neighbour";
-            attempt(title + trial.conditions(), () -> {
-                try (MemoryHog hog = new MemoryHog(trial.rig().neighbour().orElseThrow());
-                        Meanwhile meanwhile = new Meanwhile(title, interval)) {
-                    Batch batch = Batch.run(trial.session(), workload, 1, 1, title, err());
-                    summary.add(Figure.seconds(title, batch.calls().getFirst().seconds()));
-                    report(
-                            title,
-                            0,
-                            workload,
-                            batch,
-                            Stream.concat(meanwhile.finish().stream(), hog.finish().stream())
-                                    .toList());
-                }
-            });
+        private void besideGreed(String title, Workload workload) throws IOException {
+            try (MemoryHog hog = new MemoryHog(trial.greedy().orElseThrow())) {
+                oneJob(title, workload, hog::finish);
+            }
+        }
+
+        /** {@code more} is asked for its figures once the last WinningPoSt is answered. */
+        private void oneJob(String title, Workload workload, Supplier<List<Figure>> more) throws IOException {
+            try (Meanwhile meanwhile = new Meanwhile(title, interval)) {
+                Batch batch = Batch.run(trial.session(), workload, 1, 1, title, err());
+                summary.add(Figure.seconds(title, batch.calls().getFirst().seconds()));
+                List<Figure> figures = new ArrayList<>(meanwhile.finish());
+                figures.addAll(more.get());
+                report(title, 0, workload, batch, figures);
+            }
         }
 
         private void report(String title, int inFlight, Workload workload, Batch batch, List<Figure> more)
@@ -234,7 +228,7 @@ final class ProviderCommand extends DaemonMeasurement {
             summary.addAll(winningFigures(
                     "WinningPoSt", winningCalls.stream().map(Accompanying::call).toList()));
             summary.addAll(Reading.of(trial.session()).troubleSince(start));
-            summary.addAll(highestMemory());
+            summary.addAll(memory.highest());
             summary.addAll(start.limits());
             Run run = Run.of("summary" + trial.conditions(), summary, notes(trial));
             publish(failed == 0 ? run : run.failed(failed + " of the steps failed"));
@@ -245,7 +239,7 @@ final class ProviderCommand extends DaemonMeasurement {
                     ? List.of()
                     : Stream.concat(
                                     Stream.of(Figure.count(name + ", jobs", calls.size())),
-                                    Spread.of(name, calls.stream().mapToDouble(Call::seconds)).stream())
+                                    Figure.spread(name, calls.stream().mapToDouble(Call::seconds)).stream())
                             .toList();
         }
 

@@ -43,11 +43,11 @@ final class WitnessBench extends HostMeasurement {
         List<Figure> figures = new ArrayList<>();
         figures.add(Figure.count("jobs", count));
         figures.add(Figure.count("partitions a job", workload.id().partitions()));
-        figures.addAll(Spread.of("decoding", jobs.stream().mapToDouble(Times::decode)));
-        figures.addAll(Spread.of("vanilla check", jobs.stream().mapToDouble(Times::check)));
-        figures.addAll(Spread.of("all witnesses", jobs.stream().mapToDouble(Times::witnesses)));
+        figures.addAll(Figure.spread("decoding", jobs.stream().mapToDouble(Times::decode)));
+        figures.addAll(Figure.spread("vanilla check", jobs.stream().mapToDouble(Times::check)));
+        figures.addAll(Figure.spread("all witnesses", jobs.stream().mapToDouble(Times::witnesses)));
         figures.add(Figure.bytes("one witness", Witness.bytes(witness.circuit())));
-        figures.addAll(memoryFigures());
+        figures.addAll(memory.peaks());
         return Run.of(workload.id() + ", witness only", figures, Map.of());
     }
 

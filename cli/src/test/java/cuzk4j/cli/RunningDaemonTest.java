@@ -80,7 +80,7 @@ class RunningDaemonTest {
             card.release();
             assertThat(out).contains("winning-2k under wpost-2k", "latency, most");
             assertThat(counts(daemon, ProofKind.WINDOW_POST).cancelled()).isEqualTo(3);
-            assertThat(daemon.engine().snapshot().jobs()).isEmpty();
+            Story.until(() -> daemon.engine().snapshot().jobs().isEmpty());
         }
     }
 

@@ -1,5 +1,6 @@
 package cuzk4j.fetch;
 
+import cuzk4j.command.files.Directories;
 import cuzk4j.command.terminal.CommandFailure;
 import cuzk4j.support.IoText;
 import java.io.IOException;
@@ -66,18 +67,14 @@ record Destinations(List<Path> directories, boolean chosen) {
         if (!Objects.equals(linked.getFileName(), file.getFileName())) {
             return file;
         }
-        if (!Files.isWritable(parent(linked))) {
+        if (!Files.isWritable(Directories.of(linked))) {
             throw new CommandFailure(
-                    "%s is a link into %s, which is missing or read-only".formatted(file, parent(linked)));
+                    "%s is a link into %s, which is missing or read-only".formatted(file, Directories.of(linked)));
         }
         return linked;
     }
 
-    static Path parent(Path file) {
-        return Objects.requireNonNull(file.toAbsolutePath().getParent());
-    }
-
     private static Path nearestExisting(Path path) {
-        return Files.exists(path, LinkOption.NOFOLLOW_LINKS) ? path : nearestExisting(parent(path));
+        return Files.exists(path, LinkOption.NOFOLLOW_LINKS) ? path : nearestExisting(Directories.of(path));
     }
 }

@@ -26,7 +26,6 @@ import java.util.List;
  * asked for the whole file under a second name.
  */
 final class Download {
-    static final String PART = ParameterStore.PART;
 
     private final PublishedFile file;
     private final Path target;
@@ -39,8 +38,8 @@ final class Download {
     Download(PublishedFile file, Path target, List<Gateway> gateways, FetchPace pace, PrintWriter err) {
         this.file = file;
         this.target = target;
-        this.part = Path.of(target + PART);
-        this.secondPart = Path.of(target + ".again" + PART);
+        this.part = Path.of(target + ParameterStore.PART);
+        this.secondPart = Path.of(target + ".again" + ParameterStore.PART);
         this.gateways = gateways;
         this.pace = pace;
         this.err = err;

@@ -31,8 +31,8 @@ record Leftover(Path path, RangeSet<Long> held) {
      */
     static Leftover best(PublishedFile file, List<Path> directories, List<Path> unwanted, long from, long leastBytes) {
         // Lotus and aria2c write under the final name, and curl and wget under the content id unless told.
-        List<String> names =
-                List.of(file.name(), file.name() + Download.PART, file.entry().cid());
+        List<String> names = List.of(
+                file.name(), file.name() + ParameterStore.PART, file.entry().cid());
         Range<Long> wanted = Range.closedOpen(Math.min(from, file.bytes()), file.bytes());
         return directories.stream()
                 .flatMap(directory -> names.stream().map(directory::resolve))

@@ -1,5 +1,6 @@
 package cuzk4j.fetch;
 
+import cuzk4j.command.files.Directories;
 import cuzk4j.command.terminal.CommandFailure;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.support.IoText;
@@ -19,7 +20,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Finds which files a daemon would lack, checks that all of them fit, and downloads them one after another. */
-final class ParameterFetcher {
+record ParameterFetcher(
+        List<Gateway> gateways, Destinations destinations, FetchPace pace, PrintWriter out, PrintWriter err) {
     /** A running aria2c saves its notes once a minute. */
     private static final Duration ARIA2_SILENCE = Duration.ofMinutes(2);
 
@@ -30,21 +32,6 @@ final class ParameterFetcher {
      * @param target where its bytes go, which differs behind a link
      */
     private record Missing(PublishedFile file, Path place, Path target, Download download, Leftover leftover) {}
-
-    private final List<Gateway> gateways;
-    private final Destinations destinations;
-    private final FetchPace pace;
-    private final PrintWriter out;
-    private final PrintWriter err;
-
-    ParameterFetcher(
-            List<Gateway> gateways, Destinations destinations, FetchPace pace, PrintWriter out, PrintWriter err) {
-        this.gateways = gateways;
-        this.destinations = destinations;
-        this.pace = pace;
-        this.out = out;
-        this.err = err;
-    }
 
     void fetch(List<PublishedFile> files) throws IOException, InterruptedException {
         List<Missing> missing = new ArrayList<>();
@@ -108,7 +95,7 @@ final class ParameterFetcher {
                         "the files need %s in %s, which has %s free. Make room, name another disk with --params, or fetch fewer --kinds."
                                 .formatted(
                                         Units.bytes(needed),
-                                        Destinations.parent(one.target()),
+                                        Directories.of(one.target()),
                                         Units.bytes(disk.getUsableSpace())));
             }
         }
@@ -125,14 +112,13 @@ final class ParameterFetcher {
             Files.deleteIfExists(ParameterStore.downloadMark(one.place()));
         } catch (IOException e) {
             throw new CommandFailure(
-                    "cannot write %s to %s: %s".formatted(label, Destinations.parent(one.target()), IoText.reason(e)),
-                    e);
+                    "cannot write %s to %s: %s".formatted(label, Directories.of(one.target()), IoText.reason(e)), e);
         }
         out.println(label + ": downloaded to " + one.place().getParent());
     }
 
     private static FileStore diskOf(Missing one) throws IOException {
-        return Files.getFileStore(Destinations.parent(one.target()));
+        return Files.getFileStore(Directories.of(one.target()));
     }
 
     private static boolean isMarked(Path file) {

@@ -1,7 +1,9 @@
 package cuzk4j.bench.report;
 
 import cuzk4j.support.Units;
+import java.util.List;
 import java.util.Objects;
+import java.util.stream.DoubleStream;
 
 /** One measured quantity. Its name is what pairs it with the same quantity of another run. */
 public record Figure(String name, double value, Unit unit) {
@@ -32,6 +34,19 @@ public record Figure(String name, double value, Unit unit) {
 
     public static Figure count(String name, long count) {
         return new Figure(name, (double) count, Unit.COUNT);
+    }
+
+    /** Of repeated timings: the least, the median and the most. One gives only its value, and none gives nothing. */
+    public static List<Figure> spread(String name, DoubleStream times) {
+        double[] sorted = times.sorted().toArray();
+        int count = sorted.length;
+        if (count == 0) {
+            return List.of();
+        }
+        Figure median = seconds(name + ", median", (sorted[(count - 1) / 2] + sorted[count / 2]) / 2);
+        return count == 1
+                ? List.of(median)
+                : List.of(seconds(name + ", least", sorted[0]), median, seconds(name + ", most", sorted[count - 1]));
     }
 
     String text() {

@@ -1,20 +1,16 @@
 package cuzk4j.bench.rig;
 
 import cuzk4j.command.options.DaemonOptions;
+import cuzk4j.command.terminal.CommandPart;
 import cuzk4j.groth16.backend.CardId;
 import cuzk4j.server.config.Quantities;
 import java.io.IOException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /** The processes that {@code bench} starts beside itself. The neighbour must come first, to shape the card. */
-public final class RigOptions {
-    @Spec
-    private CommandSpec command;
+public final class RigOptions extends CommandPart {
 
     @Option(
             names = "--leave",
@@ -49,31 +45,15 @@ public final class RigOptions {
                 : Optional.of("leaves " + leave + (greedy ? ", greedy" : ""));
     }
 
-    /** Returns once the neighbour holds its memory, and the daemon, if it is ours to start, answers. */
-    public Rig start(DaemonOptions daemon) throws IOException, InterruptedException {
-        if (serve != null && !daemon.isRemote()) {
-            throw new ParameterException(command.commandLine(), "--serve needs --addr: where that daemon will listen");
-        }
-        long leaveBytes = leaveBytes();
-        NeighbourProcess neighbour =
-                leave != null || greedy ? new NeighbourProcess(NeighbourMain.command(card, leaveBytes)) : null;
-        try {
-            return new Rig(
-                    Optional.ofNullable(neighbour),
-                    serve == null ? Optional.empty() : Optional.of(ServedDaemon.start(serve, daemon)));
-        } catch (IOException | InterruptedException | RuntimeException e) {
-            if (neighbour != null) {
-                neighbour.close();
-            }
-            throw e;
-        }
+    /** Returns once the neighbour holds its memory. Null if none is wanted. */
+    public @Nullable NeighbourProcess startNeighbour(DaemonOptions daemon) throws IOException {
+        require(serve == null || daemon.isRemote(), "--serve needs --addr: where that daemon will listen");
+        long leaveBytes = parsed("--leave: ", () -> leave == null ? Long.MAX_VALUE : Quantities.bytes(leave));
+        return leave != null || greedy ? new NeighbourProcess(NeighbourMain.command(card, leaveBytes)) : null;
     }
 
-    private long leaveBytes() {
-        try {
-            return leave == null ? Long.MAX_VALUE : Quantities.bytes(leave);
-        } catch (IllegalArgumentException e) {
-            throw new ParameterException(command.commandLine(), "--leave: " + e.getMessage(), e);
-        }
+    /** Returns once the daemon answers. Null unless it is ours to start. */
+    public @Nullable ServedDaemon startDaemon(DaemonOptions daemon) throws IOException, InterruptedException {
+        return serve == null ? null : ServedDaemon.start(serve, daemon);
     }
 }

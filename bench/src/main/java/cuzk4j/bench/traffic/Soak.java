@@ -2,6 +2,7 @@ package cuzk4j.bench.traffic;
 
 import com.google.protobuf.ByteString;
 import cuzk.v1.AwaitProofResponse;
+import cuzk.v1.AwaitProofResponse.Status;
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.client.DaemonClient;
 import cuzk4j.command.session.ProofCheck;
@@ -23,11 +24,13 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 /** Sends jobs of mixed kinds, a tenth of them cancelled and a tenth invalid, and judges every answer. */
 public final class Soak {
     private static final int ONE_IN = 10;
+    private static final int CANCELLED = 3;
+    private static final int INVALID = 7;
     private static final int LATEST_CANCEL_MILLIS = 200;
 
     /** A job's end. {@code fault} is empty if that end was right. */
     public record Outcome(Workload workload, Call call, Optional<String> fault) {
-        public AwaitProofResponse.Status status() {
+        public Status status() {
             return call.answer().getStatus();
         }
     }
@@ -58,49 +61,37 @@ public final class Soak {
         SplittableRandom random = new SplittableRandom(number);
         Workload workload = workloads.get(random.nextInt(workloads.size()));
         SubmitProofRequest job = workload.job(number);
-        return switch (number % ONE_IN) {
-            case 3 -> cancelled(workload, number, job, random.nextInt(LATEST_CANCEL_MILLIS));
-            case 7 ->
-                invalid(
-                        workload,
-                        number,
-                        random.nextBoolean()
-                                ? cut(job)
-                                : misdirected(workload.id().kind(), job));
-            default -> verified(workload, job, Call.send(client, number, job).join());
-        };
-    }
-
-    private Outcome cancelled(Workload workload, int number, SubmitProofRequest job, int afterMillis) {
+        if (number % ONE_IN == INVALID) {
+            return invalid(
+                    workload,
+                    number,
+                    random.nextBoolean() ? cut(job) : misdirected(workload.id().kind(), job));
+        }
         CompletableFuture<Call> call = Call.send(client, number, job);
-        Call.await(call, afterMillis);
-        Call.cancel(client, job.getRequestId(), call);
-        return call.join().answer().getStatus() == AwaitProofResponse.Status.CANCELLED
-                ? new Outcome(workload, call.join(), Optional.empty())
-                : verified(workload, job, call.join());
+        if (number % ONE_IN == CANCELLED) {
+            Call.await(call, random.nextInt(LATEST_CANCEL_MILLIS));
+            Call.cancel(client, job.getRequestId(), call);
+            if (call.join().answer().getStatus() == Status.CANCELLED) {
+                return new Outcome(workload, call.join(), Optional.empty());
+            }
+        }
+        return new Outcome(
+                workload, call.join(), fault(workload.id(), job, call.join().answer()));
     }
 
     private Outcome invalid(Workload workload, int number, SubmitProofRequest job) {
         Call call = Call.send(client, number, job).join();
-        AwaitProofResponse.Status status = call.answer().getStatus();
-        return new Outcome(
-                workload,
-                call,
-                status == AwaitProofResponse.Status.FAILED
-                        ? Optional.empty()
-                        : Optional.of("an invalid job ended as " + status));
+        Status status = call.answer().getStatus();
+        Optional<String> fault =
+                status == Status.FAILED ? Optional.empty() : Optional.of("an invalid job ended as " + status);
+        return new Outcome(workload, call, fault);
     }
 
-    private Outcome verified(Workload workload, SubmitProofRequest job, Call call) {
-        AwaitProofResponse answer = call.answer();
-        if (answer.getStatus() != AwaitProofResponse.Status.COMPLETED) {
-            return new Outcome(
-                    workload,
-                    call,
-                    Optional.of("a valid job ended as " + answer.getStatus() + ": " + answer.getErrorMessage()));
+    private Optional<String> fault(CircuitId id, SubmitProofRequest job, AwaitProofResponse answer) {
+        if (answer.getStatus() != Status.COMPLETED) {
+            return Optional.of("a valid job ended as " + answer.getStatus() + ": " + answer.getErrorMessage());
         }
-        Verifier verifier = verifiers.computeIfAbsent(workload.id(), id -> new Verifier(store.verifyingKey(id)));
-        return new Outcome(workload, call, ProofCheck.fault(job, answer, verifier));
+        return ProofCheck.fault(job, answer, verifiers.computeIfAbsent(id, _ -> new Verifier(store.verifyingKey(id))));
     }
 
     /** Fails in the decoder. */

@@ -6,6 +6,7 @@ import cuzk4j.command.options.RequestOptions;
 import cuzk4j.command.options.Spellings;
 import cuzk4j.command.session.SampleRequests;
 import cuzk4j.command.terminal.CommandFailure;
+import cuzk4j.command.terminal.CommandPart;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.math.Workers;
 import cuzk4j.server.wire.Messages;
@@ -22,18 +23,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /** Turns circuit ids into sample sectors, and file names into their requests. */
-public final class WorkloadOptions {
+public final class WorkloadOptions extends CommandPart {
     /** A 32 GiB PoRep passes through a few hundred megabytes of heap while it is made. */
     private static final int SAMPLES_AT_ONCE = 5;
-
-    @Spec
-    private CommandSpec command;
 
     @Option(names = "--samples", paramLabel = "N", description = "Distinct samples of each circuit, used in turn.")
     private @Nullable Integer samples;
@@ -61,9 +56,7 @@ public final class WorkloadOptions {
      */
     public Map<CircuitId, CompletableFuture<Workload>> prepare(
             List<String> sources, ToIntFunction<CircuitId> defaultSamples) throws IOException {
-        if ((samples != null && samples < 1) || sectors < 1) {
-            throw new ParameterException(command.commandLine(), "--samples and --sectors must be at least 1");
-        }
+        require((samples == null || samples > 0) && sectors > 0, "--samples and --sectors must be at least 1");
         Map<CircuitId, CompletableFuture<Workload>> workloads = new LinkedHashMap<>();
         CompletableFuture<?> previous = CompletableFuture.completedFuture(null);
         for (Map.Entry<CircuitId, List<SubmitProofRequest>> group :
@@ -104,11 +97,8 @@ public final class WorkloadOptions {
     private CircuitId parse(String source) {
         try {
             return Spellings.circuit(source);
-        } catch (IllegalArgumentException e) {
-            throw new ParameterException(
-                    command.commandLine(),
-                    "'%s' is neither a file nor a circuit such as porep-32g".formatted(source),
-                    e);
+        } catch (IllegalArgumentException _) {
+            throw wrongUsage("'%s' is neither a file nor a circuit such as porep-32g".formatted(source));
         }
     }
 

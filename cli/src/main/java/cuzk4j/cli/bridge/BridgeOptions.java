@@ -2,23 +2,19 @@ package cuzk4j.cli.bridge;
 
 import cuzk4j.bridges.task.DaemonLink;
 import cuzk4j.command.options.RemoteOptions;
+import cuzk4j.command.terminal.CommandPart;
 import cuzk4j.protocol.Address;
 import cuzk4j.protocol.NativeTransport;
+import cuzk4j.protocol.Tls;
+import cuzk4j.protocol.TlsFiles;
 import cuzk4j.server.config.LogFilter;
 import cuzk4j.server.log.Logging;
-import java.io.UncheckedIOException;
-import java.net.UnknownHostException;
-import java.util.stream.Stream;
+import java.io.IOException;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /** The daemon behind a bridge, and the bridge's log. */
-final class BridgeOptions {
-    @Spec
-    private CommandSpec command;
+final class BridgeOptions extends CommandPart {
 
     @Mixin
     private RemoteOptions remote;
@@ -27,17 +23,12 @@ final class BridgeOptions {
     private String logLevel = "info";
 
     /** Refuses wrong options and an unfit host at once, since a bridge that has started waits out everything. It does not call. */
-    DaemonLink link() {
-        Address address = remote.address()
-                .orElseThrow(() -> new ParameterException(command.commandLine(), "--addr must name the daemon"));
-        try {
-            LogFilter.parse(logLevel);
-        } catch (IllegalArgumentException e) {
-            throw new ParameterException(command.commandLine(), "--log-level: " + e.getMessage(), e);
-        }
-        if (Stream.of("--tls-ca", "--tls-cert", "--tls-key")
-                .anyMatch(command.commandLine().getParseResult()::hasMatchedOption)) {
-            checkTls(address);
+    DaemonLink link() throws IOException {
+        Address address = remote.address().orElseThrow(() -> wrongUsage("--addr must name the daemon"));
+        parsed("--log-level: ", () -> LogFilter.parse(logLevel));
+        TlsFiles tls = remote.tls();
+        if (tls != null) {
+            Tls.client(tls);
         }
         NativeTransport.require();
         return new DaemonLink(address, remote::connect);
@@ -45,15 +36,5 @@ final class BridgeOptions {
 
     void startLog() {
         Logging.configure(logLevel);
-    }
-
-    private void checkTls(Address address) {
-        try {
-            remote.connect(address).close();
-        } catch (UncheckedIOException e) {
-            if (!(e.getCause() instanceof UnknownHostException)) {
-                throw e;
-            }
-        }
     }
 }

@@ -26,8 +26,6 @@ import cuzk4j.support.CacheDirectory;
 import cuzk4j.support.Units;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -61,9 +59,7 @@ public final class DemoCommand extends Subcommand {
 
     @Override
     protected void run() throws IOException {
-        Map<String, String> settings = new HashMap<>(Session.embeddedSettings());
-        settings.putAll(keyForm.settings());
-        Config config = Config.defaults(settings);
+        Config config = Config.defaults(keyForm.addedTo(Session.embeddedSettings()));
         BackendKind backend = BackendKind.choose(backendKind, err());
         Optional<CircuitId> onCard =
                 backend == BackendKind.CUDA && wanted == null ? largestOnCard(config) : Optional.empty();
@@ -84,22 +80,16 @@ public final class DemoCommand extends Subcommand {
                     .ifPresent(fault -> {
                         throw new CommandFailure("the proof is wrong: " + fault);
                     });
-            Table table = new Table()
-                    .row(
-                            "circuit",
-                            "%s, %d x %d constraints"
-                                    .formatted(id, id.partitions(), id.circuit().constraints()));
+            boolean prepared =
+                    session.circuitOf(answer).filter(Session::isPrepared).isPresent();
+            String circuit = "%s, %d x %d constraints"
+                    .formatted(id, id.partitions(), id.circuit().constraints());
+            Table table = new Table().row("circuit", circuit);
             if (FilledOption.mattersTo(id.kind())) {
                 table.row("filled", filled.percent() + "%");
             }
             out().print(table.row("back end", session.cardNames())
-                    .row(
-                            "key",
-                            session.circuitOf(answer)
-                                            .filter(Session::isPrepared)
-                                            .isPresent()
-                                    ? "prepared"
-                                    : "plain")
+                    .row("key", prepared ? "prepared" : "plain")
                     .row("request", Units.bytes(request.getSerializedSize()))
                     .row("loading parameters", Units.seconds(loading))
                     .row("witnesses", Units.seconds(answer.getSynthesisMs() / 1e3))

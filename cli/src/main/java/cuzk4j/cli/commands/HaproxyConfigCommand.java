@@ -16,7 +16,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -99,9 +98,7 @@ public final class HaproxyConfigCommand extends Subcommand {
         } catch (IllegalArgumentException _) {
             // Its message would name other forms than this one.
         }
-        throw new CommandLine.ParameterException(
-                spec.commandLine(),
-                "'" + Text.oneLine(text) + "' is not HOST:PORT:STATUS_PORT, such as gpu1:9820:9821");
+        throw wrongUsage("'" + Text.oneLine(text) + "' is not HOST:PORT:STATUS_PORT, such as gpu1:9820:9821");
     }
 
     /** The ready daemons, and as their backups those that have the parameters. A second backend holds the backups' checks. */

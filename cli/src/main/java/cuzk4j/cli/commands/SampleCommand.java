@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -58,16 +57,13 @@ public final class SampleCommand extends Subcommand {
 
     @Override
     protected void run() throws IOException {
-        ProofKind kind;
-        long number;
-        try {
-            kind = proof == null ? Spellings.circuit(subject).kind() : Spellings.kind(subject);
-            number = proof == null
-                    ? Spellings.circuit(subject).defaultRegisteredProof()
-                    : Spellings.registeredProof(kind, proof);
-        } catch (IllegalArgumentException e) {
-            throw new ParameterException(spec.commandLine(), e.getMessage(), e);
-        }
+        ProofKind kind =
+                parsed("", () -> proof == null ? Spellings.circuit(subject).kind() : Spellings.kind(subject));
+        long number = parsed(
+                "",
+                () -> proof == null
+                        ? Spellings.circuit(subject).defaultRegisteredProof()
+                        : Spellings.registeredProof(kind, proof));
         SampleOptions options = new SampleOptions(sectors, miner, sector, seed, filled.percent());
         RequestFiles.write(showing("making the sample", () -> SampleRequests.of(kind, number, options)), out());
     }

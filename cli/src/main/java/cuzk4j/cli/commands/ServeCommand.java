@@ -52,10 +52,10 @@ public final class ServeCommand extends Subcommand {
 
     @Override
     protected void run() throws IOException {
-        Map<String, String> flags = new HashMap<>(keyForm.settings());
+        Map<String, String> flags = new HashMap<>();
         Optional.ofNullable(listen).ifPresent(address -> flags.put("daemon.listen", address));
         Optional.ofNullable(logLevel).ifPresent(level -> flags.put("logging.level", level));
-        Config config = configOptions.load(Map.of(), flags);
+        Config config = configOptions.load(Map.of(), keyForm.addedTo(flags));
         Processor.require();
         Logging.configure(config);
         ParameterStore store = parameters.store(config);

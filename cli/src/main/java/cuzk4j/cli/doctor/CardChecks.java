@@ -26,12 +26,23 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Tests each card, and plans the circuits that it serves. */
-final class CardChecks {
+/**
+ * Tests each card, and plans the circuits that it serves.
+ *
+ * @param prepared the circuits whose key is a prepared one
+ */
+record CardChecks(
+        BackendKind kind,
+        Config config,
+        List<CircuitId> circuits,
+        Set<CircuitId> prepared,
+        boolean seeded,
+        PlanChecks plans,
+        Findings findings) {
     private static final Path CONTROL_DEVICE = Path.of("/dev/nvidiactl");
 
     /** A card that has proved the known answer, with the circuits that it serves and has room for. */
-    record Tested(CardSpec spec, String name, CardForecast forecast, List<CircuitId> fitting) {
+    record Tested(CardSpec spec, String name, CardForecast forecast, List<Placed> plan) {
         String subject() {
             return forecast.subject();
         }
@@ -42,33 +53,8 @@ final class CardChecks {
         }
     }
 
-    private final Config config;
-    private final List<CircuitId> circuits;
-    private final Set<CircuitId> prepared;
-    private final boolean seeded;
-    private final PlanChecks plans;
-    private final Findings findings;
-    private final List<Placed> placed = new ArrayList<>();
-    private final List<Tested> tested = new ArrayList<>();
-
-    /** {@code prepared} are the circuits whose key is a prepared one. */
-    CardChecks(
-            Config config,
-            List<CircuitId> circuits,
-            Set<CircuitId> prepared,
-            boolean seeded,
-            PlanChecks plans,
-            Findings findings) {
-        this.config = config;
-        this.circuits = circuits;
-        this.prepared = prepared;
-        this.seeded = seeded;
-        this.plans = plans;
-        this.findings = findings;
-    }
-
-    /** Returns what it placed, over all cards. */
-    List<Placed> run(BackendKind kind, Account user) {
+    /** Returns the cards that have passed. The CPU counts as one. */
+    List<Tested> run(Account user) {
         if (kind == BackendKind.CUDA
                 && !findings.check(
                         "driver",
@@ -81,7 +67,8 @@ final class CardChecks {
             cards.addAll(kind.cards(config));
             return cards.size() + " in use";
         });
-        cards.forEach(card -> check(card, cards.size(), kind));
+        List<Tested> tested = new ArrayList<>();
+        cards.forEach(card -> check(card, cards.size(), tested));
         for (CircuitId id : circuits) {
             if (!cards.isEmpty()
                     && cards.stream().noneMatch(card -> card.kinds().contains(id.kind()))) {
@@ -92,11 +79,6 @@ final class CardChecks {
                                 .formatted(id.kind().id()));
             }
         }
-        return placed;
-    }
-
-    /** After {@link #run}. The CPU is not among them. */
-    List<Tested> tested() {
         return tested;
     }
 
@@ -111,7 +93,7 @@ final class CardChecks {
         return "CUDA %s, with %d %s".formatted(Cuda.driverVersion(), cards, cards == 1 ? "card" : "cards");
     }
 
-    private void check(CardSpec card, int cards, BackendKind kind) {
+    private void check(CardSpec card, int cards, List<Tested> tested) {
         String subject = card.id().toString();
         List<CircuitId> served =
                 circuits.stream().filter(id -> card.kinds().contains(id.kind())).toList();
@@ -123,24 +105,17 @@ final class CardChecks {
                 CardForecast forecast =
                         new CardForecast(subject, freeToUs(info), info.totalBytes(), cards, config, findings);
                 if (seeded || kind == BackendKind.CPU) {
-                    served.forEach(id -> alone(backend, id, kind).ifPresent(plan::add));
+                    served.forEach(id -> alone(backend, id).ifPresent(plan::add));
                 } else {
                     plan.addAll(forecast.place(served, prepared));
                 }
-                if (kind == BackendKind.CUDA) {
-                    tested.add(new Tested(
-                            card,
-                            info.name(),
-                            forecast,
-                            plan.stream().map(Placed::id).toList()));
-                }
+                tested.add(new Tested(card, info.name(), forecast, plan));
                 return "%s with %s proves the known answer".formatted(info.name(), Units.bytes(info.totalBytes()));
             } catch (InsufficientMemoryException e) {
-                throw new Fault(String.valueOf(e.getMessage()), moreMemory(kind, e));
+                throw new Fault(String.valueOf(e.getMessage()), moreMemory(e));
             }
         });
         plans.report(subject, plan);
-        placed.addAll(plan);
     }
 
     private static long freeToUs(BackendInfo card) {
@@ -148,19 +123,19 @@ final class CardChecks {
     }
 
     /** For bases that cannot be left in a file: those of a seed, and all of the CPU's. */
-    private Optional<Placed> alone(Backend backend, CircuitId id, BackendKind kind) {
+    private Optional<Placed> alone(Backend backend, CircuitId id) {
         try {
             SeededSrs source = new SeededSrs(Trapdoor.fromSeed(0), prepared.contains(id));
             Footprint homes =
                     backend.plan(id.circuit(), source, KindPolicy.of(id.kind()).lane());
             return Optional.of(new Placed(id, homes, homes.hostBytes()));
         } catch (InsufficientMemoryException e) {
-            findings.fault(id.toString(), String.valueOf(e.getMessage()), moreMemory(kind, e));
+            findings.fault(id.toString(), String.valueOf(e.getMessage()), moreMemory(e));
             return Optional.empty();
         }
     }
 
-    private String moreMemory(BackendKind kind, InsufficientMemoryException shortage) {
+    private String moreMemory(InsufficientMemoryException shortage) {
         String more = Units.bytes(shortage.shortfall()) + " more";
         if (kind == BackendKind.CPU) {
             return "use a card, or a host with " + more;

@@ -15,8 +15,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
 
 /** What it costs to read from the file the bases that have no other home. */
 final class DiskChecks {
@@ -42,17 +42,9 @@ final class DiskChecks {
         return placed.id().kind() == ProofKind.WINDOW_POST && placed.homes().fileBytes() > 0;
     }
 
-    /** Each disk is timed once, with the first file that is on it. */
     void time(Placed placed, Path file) {
         try {
-            FileStore disk = Files.getFileStore(file);
-            Double speed = speeds.get(disk);
-            if (speed == null) {
-                speed = DiskSpeed.of(file);
-                speeds.put(disk, speed);
-                findings.ok("disk", "%s is read at %s/s".formatted(file.getParent(), Units.bytes(speed.longValue())));
-            }
-            judge(placed, speed);
+            judge(placed, speed(file, file.getParent()));
         } catch (IOException e) {
             findings.fault(
                     "disk",
@@ -66,23 +58,34 @@ final class DiskChecks {
      * cannot be tried.
      */
     OptionalDouble speedFor(CircuitId id, ParameterStore store) {
-        Optional<Path> file = store.locate(id);
-        Path place = file.or(() ->
+        Path place = store.locate(id)
+                .or(() ->
                         store.directories().stream().filter(Files::isDirectory).findFirst())
                 .orElseGet(() -> Account.nearestExisting(store.directories().getFirst()));
         try {
-            FileStore disk = Files.getFileStore(place);
-            Double speed = speeds.get(disk);
-            if (speed == null) {
-                speed = file.isPresent() ? DiskSpeed.of(place) : DiskSpeed.ofTrialFile(place);
-                speeds.put(disk, speed);
-                findings.ok("disk", "%s is read at %s/s".formatted(place, Units.bytes(speed.longValue())));
-            }
-            return OptionalDouble.of(speed);
+            return OptionalDouble.of(speed(place, place));
         } catch (IOException e) {
             findings.note("disk", place + " cannot be timed: " + IoText.reason(e));
             return OptionalDouble.empty();
         }
+    }
+
+    /** Each disk is timed once, with the first file or directory that is on it. */
+    private double speed(Path place, @Nullable Path shownAs) throws IOException {
+        FileStore disk = Files.getFileStore(place);
+        Double speed = speeds.get(disk);
+        if (speed == null) {
+            speed = Files.isDirectory(place) ? DiskSpeed.ofTrialFile(place) : DiskSpeed.of(place);
+            speeds.put(disk, speed);
+            findings.ok("disk", "%s is read at %s/s".formatted(shownAs, Units.bytes(speed.longValue())));
+        }
+        return speed;
+    }
+
+    /** What the daemon would use of a disk's speed. */
+    static double allowed(EngineConfig config, double diskSpeed) {
+        long most = config.get(Setting.MAX_READ_RATE);
+        return most > 0 ? Math.min(diskSpeed, (double) most) : diskSpeed;
     }
 
     /** The speed is in bytes a second. */
@@ -92,8 +95,7 @@ final class DiskChecks {
         if (!hasDeadline(placed)) {
             return;
         }
-        boolean capped = config.get(Setting.MAX_READ_RATE) > 0 && config.get(Setting.MAX_READ_RATE) < diskSpeed;
-        double seconds = bytes / (capped ? config.get(Setting.MAX_READ_RATE) : diskSpeed);
+        double seconds = bytes / allowed(config, diskSpeed);
         String cost = "each partition waits %s for the disk".formatted(Units.span(seconds));
         if (partitions * seconds <= LONGEST_READING.toSeconds()) {
             findings.ok(

@@ -1,6 +1,7 @@
 package cuzk4j.cli.doctor;
 
 import cuzk4j.math.ffi.Libc;
+import cuzk4j.support.ParallelLoop;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
@@ -11,13 +12,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Stream;
 
 /** Times large reads of a file as the daemon makes them: several at once, and past the page cache. */
 final class DiskSpeed {
@@ -69,20 +65,19 @@ final class DiskSpeed {
 
     private static double time(int descriptor, long size) throws IOException {
         AtomicLong next = new AtomicLong();
-        try (ExecutorService readers = Executors.newFixedThreadPool(READERS)) {
-            long start = System.nanoTime();
-            long end = start + LONGEST.toNanos();
-            long bytes = Stream.generate(
-                            () -> CompletableFuture.supplyAsync(() -> read(descriptor, size, next, end), readers))
-                    .limit(READERS)
-                    .toList()
-                    .stream()
-                    .mapToLong(CompletableFuture::join)
-                    .sum();
-            return bytes / ((System.nanoTime() - start) / 1e9);
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof UncheckedIOException failed ? failed.getCause() : new IOException(e);
+        AtomicLong bytes = new AtomicLong();
+        long start = System.nanoTime();
+        long end = start + LONGEST.toNanos();
+        try {
+            ParallelLoop.forEach(
+                    READERS,
+                    _ -> bytes.addAndGet(read(descriptor, size, next, end)),
+                    Thread.ofPlatform()::start,
+                    READERS);
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
         }
+        return bytes.get() / ((System.nanoTime() - start) / 1e9);
     }
 
     /** A file system without direct reads, such as an older tmpfs or ZFS, is timed with its cache. */

@@ -2,6 +2,7 @@ package cuzk4j.cli.doctor;
 
 import cuzk.v1.AwaitProofResponse;
 import cuzk.v1.SubmitProofRequest;
+import cuzk4j.cli.doctor.CardChecks.Tested;
 import cuzk4j.cli.doctor.PlanChecks.Placed;
 import cuzk4j.command.options.DaemonOptions;
 import cuzk4j.command.options.KindOptions;
@@ -40,7 +41,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParseResult;
 
 @Command(
         name = "doctor",
@@ -142,8 +142,7 @@ public final class DoctorCommand extends Subcommand {
 
     /** Unless the user chooses, also those that the daemon would load at its start. */
     private List<CircuitId> circuits(Config config) {
-        ParseResult typed = spec.commandLine().getParseResult();
-        boolean chosen = typed.hasMatchedOption("--size") || typed.hasMatchedOption("--kinds");
+        boolean chosen = isGiven("--size") || isGiven("--kinds");
         return Stream.concat(
                         sizes.stream().flatMap(size -> kinds.circuits(size).stream()),
                         chosen ? Stream.empty() : config.engine().get(Setting.PRELOAD).stream())
@@ -207,19 +206,21 @@ public final class DoctorCommand extends Subcommand {
             }
         }
         int faults = findings.faults();
-        CardChecks cards =
-                new CardChecks(config, circuits(config), prepared, store.isSeeded(), plans(config, findings), findings);
-        List<Placed> plan = cards.run(daemon.backendOr(BackendKind.CUDA), deployment.daemon());
+        BackendKind backend = daemon.backendOr(BackendKind.CUDA);
+        CardChecks checks = new CardChecks(
+                backend, config, circuits(config), prepared, store.isSeeded(), plans(config, findings), findings);
+        List<Tested> cards = checks.run(deployment.daemon());
         boolean cardsWork = findings.faults() == faults;
         DiskChecks disks = new DiskChecks(config.engine(), partitions, findings);
         // The largest file gives the truest speed.
-        plan.stream()
+        cards.stream()
+                .flatMap(card -> card.plan().stream())
                 .filter(placed -> usable.contains(placed.id()))
                 .sorted(Comparator.comparingLong((Placed placed) ->
                                 ParameterFile.bytes(placed.id().circuit()))
                         .reversed())
                 .forEach(placed -> store.locate(placed.id()).ifPresent(file -> disks.time(placed, file)));
-        if (!noSpeed) {
+        if (!noSpeed && backend == BackendKind.CUDA) {
             Long told = machine.diskSpeed;
             new SpeedChecks(
                             circuits(config).stream()
@@ -229,7 +230,7 @@ public final class DoctorCommand extends Subcommand {
                             id -> told == null ? disks.speedFor(id, store) : OptionalDouble.of((double) told),
                             findings,
                             err())
-                    .run(cards.tested());
+                    .run(cards);
         }
         return cardsWork ? usable : List.of();
     }

@@ -20,32 +20,23 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
-/** Whether the daemon's user would find each circuit's file, and could use it. */
-final class ParameterChecks {
-    private final ParameterStore store;
-    private final Config config;
-    private final Deployment deployment;
-    private final boolean digests;
-    private final Findings findings;
-    private final PrintWriter err;
-
-    /** With {@code digests}, the files are read whole. */
-    ParameterChecks(
-            ParameterStore store,
-            Config config,
-            Deployment deployment,
-            boolean digests,
-            Findings findings,
-            PrintWriter err) {
-        this.store = config.engine()
+/**
+ * Whether the daemon's user would find each circuit's file, and could use it.
+ *
+ * @param digests whether the files are read whole
+ */
+record ParameterChecks(
+        ParameterStore store,
+        Config config,
+        Deployment deployment,
+        boolean digests,
+        Findings findings,
+        PrintWriter err) {
+    ParameterChecks {
+        store = config.engine()
                 .get(Setting.PREPARED_DIRECTORY)
                 .map(store::withPreparedDirectory)
                 .orElse(store);
-        this.config = config;
-        this.deployment = deployment;
-        this.digests = digests;
-        this.findings = findings;
-        this.err = err;
     }
 
     /** Returns whether the circuit has usable parameters. */

@@ -1,6 +1,9 @@
 package cuzk4j.cli.doctor;
 
+import static java.util.Objects.requireNonNull;
+
 import cuzk4j.cli.doctor.CardChecks.Tested;
+import cuzk4j.cli.doctor.PlanChecks.Placed;
 import cuzk4j.command.terminal.FailureText;
 import cuzk4j.command.terminal.Progress;
 import cuzk4j.engine.model.EngineConfig;
@@ -24,33 +27,22 @@ import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.function.Function;
 
-/** Measures how many sectors a day each model of card would prove, with one kind of sealing to itself. */
-final class SpeedChecks {
+/**
+ * Measures how many sectors a day each model of card would prove, with one kind of sealing to itself.
+ *
+ * @param diskSpeed that of the disk which holds a circuit's files, or will, in bytes a second
+ */
+record SpeedChecks(
+        List<CircuitId> circuits,
+        EngineConfig config,
+        Function<CircuitId, OptionalDouble> diskSpeed,
+        Findings findings,
+        PrintWriter err) {
     /** A desktop or a monitor holds less of a card than this. */
     private static final long NEIGHBOUR_BYTES = 1L << 30;
 
-    private final List<CircuitId> circuits;
-    private final EngineConfig config;
-    private final Function<CircuitId, OptionalDouble> diskSpeed;
-    private final Findings findings;
-    private final PrintWriter err;
-    private final Map<CircuitId, SectorTrial> trials = new HashMap<>();
-
-    /** {@code diskSpeed} is that of the disk which holds a circuit's files, or will, in bytes a second. */
-    SpeedChecks(
-            List<CircuitId> circuits,
-            EngineConfig config,
-            Function<CircuitId, OptionalDouble> diskSpeed,
-            Findings findings,
-            PrintWriter err) {
-        this.circuits = circuits;
-        this.config = config;
-        this.diskSpeed = diskSpeed;
-        this.findings = findings;
-        this.err = err;
-    }
-
     void run(List<Tested> cards) {
+        Map<CircuitId, SectorTrial> trials = new HashMap<>();
         cards.stream()
                 .flatMap(card -> wanted(card).stream())
                 .forEach(id -> trials.computeIfAbsent(id, SectorTrial::new));
@@ -60,7 +52,7 @@ final class SpeedChecks {
                 List<Object> model = List.of(card.name(), wanted(card), card.othersBytes() / NEIGHBOUR_BYTES);
                 String twin = timed.putIfAbsent(model, card.subject());
                 if (twin == null) {
-                    time(card);
+                    time(card, trials);
                 } else {
                     findings.note(card.subject(), "it is not timed, since it is like " + twin);
                 }
@@ -69,10 +61,10 @@ final class SpeedChecks {
     }
 
     private List<CircuitId> wanted(Tested card) {
-        return card.fitting().stream().filter(circuits::contains).toList();
+        return card.plan().stream().map(Placed::id).filter(circuits::contains).toList();
     }
 
-    private void time(Tested card) {
+    private void time(Tested card, Map<CircuitId, SectorTrial> trials) {
         if (card.othersBytes() >= NEIGHBOUR_BYTES) {
             findings.note(
                     card.subject(),
@@ -82,7 +74,7 @@ final class SpeedChecks {
         try (Backend backend = card.spec().open().apply(Workers.common())) {
             double busRate = backend.uploadRate();
             for (CircuitId id : wanted(card)) {
-                report(card, id, measure(card, backend, id), busRate);
+                report(card, id, measure(card, backend, id, requireNonNull(trials.get(id))), busRate);
             }
         } catch (InsufficientMemoryException e) {
             findings.note(card.subject(), "it cannot be timed now: " + e.getMessage());
@@ -95,11 +87,11 @@ final class SpeedChecks {
     }
 
     /** Pinning tens of gigabytes would take too long, so the trial streams what the daemon would pin. */
-    private SectorTrial.Times measure(Tested card, Backend backend, CircuitId id) {
+    private SectorTrial.Times measure(Tested card, Backend backend, CircuitId id, SectorTrial trial) {
         try (Progress _ = Progress.start(err, "timing " + id + " on " + card.subject())) {
             backend.place(new PlacementHints(
                     PlacementPolicy.forecast(config, List.of(id), 1).usage(), 0));
-            return trials.computeIfAbsent(id, SectorTrial::new).run(backend, config.get(Setting.USE_PREPARED));
+            return trial.run(backend, config.get(Setting.USE_PREPARED));
         }
     }
 
@@ -124,9 +116,9 @@ final class SpeedChecks {
     }
 
     private OptionalDouble diskRate(CircuitId id) {
-        long limit = config.get(Setting.MAX_READ_RATE) > 0 ? config.get(Setting.MAX_READ_RATE) : Long.MAX_VALUE;
+
         return diskSpeed.apply(id).stream()
-                .map(speed -> Math.min(speed, (double) limit))
+                .map(speed -> DiskChecks.allowed(config, speed))
                 .findAny();
     }
 }

@@ -1,5 +1,6 @@
 package cuzk4j.cli.prepare;
 
+import cuzk4j.command.files.Directories;
 import cuzk4j.command.options.CircuitIds;
 import cuzk4j.command.options.ConfigOptions;
 import cuzk4j.command.options.ParameterOptions;
@@ -27,10 +28,10 @@ import cuzk4j.groth16.prepare.SeededPreparation;
 import cuzk4j.math.Workers;
 import cuzk4j.server.config.Config;
 import cuzk4j.support.Units;
+import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -86,55 +87,46 @@ public final class PrepareCommand extends Subcommand {
         for (CircuitId id : ids) {
             showing("compiling " + id, id::circuit);
             try (ParameterFile original = store.openFile(id)) {
-                Job job = new Job(id, original, backend, config);
+                Job job = new Job(id, original, backend, config, err());
                 if (checkOnly) {
-                    job.check(store.preparedFiles(id).stream().findFirst().orElseGet(() -> store.preparedTarget(id)));
+                    job.check(
+                            store.preparedFiles(id).stream().findFirst().orElseGet(() -> store.preparedTarget(id)),
+                            out());
                 } else {
-                    job.make(store);
+                    out().println(job.make(store, work, restart));
                 }
             }
         }
     }
 
     /** The work on one circuit. */
-    private final class Job {
-        private final CircuitId id;
-        private final ParameterFile original;
-        private final BackendKind backend;
-        private final Config config;
-
-        Job(CircuitId id, ParameterFile original, BackendKind backend, Config config) {
-            this.id = id;
-            this.original = original;
-            this.backend = backend;
-            this.config = config;
-        }
-
-        void check(Path file) {
+    private record Job(CircuitId id, ParameterFile original, BackendKind backend, Config config, PrintWriter err) {
+        void check(Path file, PrintWriter out) {
             KeyFormat format = PreparedFile.inspect(file, original.verifyingKey());
             withPreparation((preparation, log) -> preparation.check(file, log));
-            out().println(file + " is right");
+            out.println(file + " is right");
             double saving = Payoff.of(id.circuit()).savingOver(format);
             if (saving > 0) {
-                err().println(adviceToDeriveAgain(id.toString(), saving));
+                err.println(adviceToDeriveAgain(id.toString(), saving));
             }
         }
 
-        void make(ParameterStore store) {
+        /** Returns the key's file. */
+        Path make(ParameterStore store, @Nullable Path work, boolean restart) {
             Path target = store.preparedTarget(id);
             if (!restart && isWorthKeeping(target)) {
-                err().println(id + " is prepared already");
+                err.println(id + " is prepared already");
             } else {
                 requireWritable(target);
-                err().println(id + ": " + describe(Payoff.of(id.circuit())));
+                err.println(id + ": " + describe(Payoff.of(id.circuit())));
                 if (store.isSeeded()) {
                     writeFromSeed(((SeededSrs) store.open(id)).trapdoor(), target);
                 } else {
-                    Path workParent = work == null ? folderOf(target) : work;
+                    Path workParent = work == null ? Directories.of(target) : work;
                     withPreparation((preparation, log) -> preparation.run(target, workParent, restart, log));
                 }
             }
-            out().println(target);
+            return target;
         }
 
         private boolean isWorthKeeping(Path file) {
@@ -144,23 +136,23 @@ public final class PrepareCommand extends Subcommand {
             try {
                 KeyFormat format = PreparedFile.inspect(file, original.verifyingKey());
                 if (Payoff.of(id.circuit()).savingOver(format) > 0) {
-                    err().println("%s has format %d. It stays in use until a key of format %d has taken its place"
+                    err.println("%s has format %d. It stays in use until a key of format %d has taken its place"
                             .formatted(file, format.version(), KeyFormat.NEWEST.version()));
                     return false;
                 }
-                try (Progress _ = Progress.start(err(), "reading " + file)) {
+                try (Progress _ = Progress.start(err, "reading " + file)) {
                     PreparedFile.requireIntact(file, original.verifyingKey(), Workers.common());
                 }
                 return true;
             } catch (ParameterException e) {
-                err().println(e.getMessage() + ". It will be replaced");
+                err.println(e.getMessage() + ". It will be replaced");
                 return false;
             }
         }
 
         private void withPreparation(BiConsumer<Preparation, StageLog> action) {
             try (PointArithmetic arithmetic = openArithmetic();
-                    StageLog log = new StageLog(err(), id)) {
+                    StageLog log = new StageLog(err, id)) {
                 action.accept(new Preparation(id.circuit(), original, arithmetic, Workers.common()), log);
             }
         }
@@ -174,7 +166,7 @@ public final class PrepareCommand extends Subcommand {
 
         private void writeFromSeed(Trapdoor trapdoor, Path target) {
             try (Backend opened = backend.openFirst(config);
-                    Progress progress = Progress.start(err(), id + ": from the seed")) {
+                    Progress progress = Progress.start(err, id + ": from the seed")) {
                 SeededPreparation.write(
                         opened, id.circuit(), trapdoor, original.verifyingKey(), target, progress::fraction);
             }
@@ -197,14 +189,10 @@ public final class PrepareCommand extends Subcommand {
     }
 
     private static void requireWritable(Path target) {
-        Path folder = folderOf(target);
+        Path folder = Directories.of(target);
         if (Files.exists(folder) && !Files.isWritable(folder)) {
             throw new CommandFailure("cannot write to " + folder + ". Set srs.prepared_dir in the configuration to a"
                     + " folder that this user can write and the daemon can read");
         }
-    }
-
-    private static Path folderOf(Path file) {
-        return Objects.requireNonNull(file.toAbsolutePath().getParent());
     }
 }

@@ -36,7 +36,7 @@ public final class CancelCommand extends SteeringCommand {
                     daemon.cancelSector(miner, sector),
                     "proves sector %s of f0%s".formatted(Long.toUnsignedString(sector), Long.toUnsignedString(miner)));
         } else {
-            require(false, "name either a job, or both --miner and --sector");
+            throw wrongUsage("name either a job, or both --miner and --sector");
         }
     }
 

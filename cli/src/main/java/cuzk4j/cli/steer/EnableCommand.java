@@ -31,6 +31,7 @@ public final class EnableCommand extends SteeringCommand {
         out().println(name + (wasOut ? " passed its test, and is in service" : " was in service already"));
     }
 
+    /** The number comes from the label, since a card that never opened has no ordinal in its report. */
     private static List<String> names(CardReport card) {
         return List.of(card.getLabel().replaceFirst(" .*", ""), card.getPciAddress(), card.getUuid());
     }

@@ -50,9 +50,9 @@ final class JobTable {
         totals.forEach(total -> table.row(
                 miner(total.getMinerId()),
                 kind(total.getKindValue()),
-                Long.toString(total.getJobs()),
-                Long.toString(total.getCompleted()),
-                Long.toString(total.getFailed()),
+                total.getJobs(),
+                total.getCompleted(),
+                total.getFailed(),
                 Units.span(total.getCardSeconds())));
         return table;
     }

@@ -5,6 +5,7 @@ import cuzk4j.command.options.ConfigOptions;
 import cuzk4j.command.options.PackagedService;
 import cuzk4j.command.options.RemoteOptions;
 import cuzk4j.command.terminal.CommandFailure;
+import cuzk4j.command.terminal.CommandPart;
 import cuzk4j.protocol.Address;
 import cuzk4j.server.config.Config;
 import cuzk4j.server.config.ConfigException;
@@ -12,13 +13,9 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Spec;
 
 /** The daemons at {@code --addr}, or else the packaged service's, or else the one at the configuration's {@code daemon.listen}. */
-final class TargetOptions {
-    @Spec
-    private CommandSpec command;
+final class TargetOptions extends CommandPart {
 
     @Mixin
     private RemoteOptions remote;
@@ -48,9 +45,8 @@ final class TargetOptions {
             }
             Config loaded = config.load();
             loaded.missingFile()
-                    .ifPresent(file -> command.commandLine()
-                            .getErr()
-                            .println("warning: " + file + " does not exist, so the default address is used"));
+                    .ifPresent(file ->
+                            err().println("warning: " + file + " does not exist, so the default address is used"));
             return loaded.listen();
         } catch (ConfigException e) {
             throw new CommandFailure(

@@ -172,6 +172,23 @@ class BridgeCommandsTest {
                 .failed(2, "HOST:PORT");
     }
 
+    @Test
+    void tlsFilesThatCannotBeUsedAreRefusedAtTheStart() throws Exception {
+        Path text = Files.writeString(directory.resolve("text.pem"), "no certificate");
+        Cli.run(
+                        "processor",
+                        "c2",
+                        "--addr",
+                        directory.resolve("sock"),
+                        "--tls-ca",
+                        text,
+                        "--tls-cert",
+                        text,
+                        "--tls-key",
+                        text)
+                .failed(1, "cannot set up TLS");
+    }
+
     private ProcessBuilder worker() {
         return command(
                 "lotus-worker",

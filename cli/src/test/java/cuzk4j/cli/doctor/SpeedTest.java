@@ -3,6 +3,7 @@ package cuzk4j.cli.doctor;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import cuzk4j.cli.doctor.CardChecks.Tested;
+import cuzk4j.cli.doctor.PlanChecks.Placed;
 import cuzk4j.engine.model.CardSpec;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -101,7 +103,9 @@ class SpeedTest {
                 spec,
                 "a model",
                 new CardForecast(subject, freeGib * GIB, 24 * GIB, 1, config, findings),
-                List.of(SMALL, CircuitId.parse("porep-2k")));
+                Stream.of(SMALL, CircuitId.parse("porep-2k"))
+                        .map(id -> new Placed(id, new Footprint(0, 0), 0))
+                        .toList());
     }
 
     private void time(Tested... cards) {

@@ -2,6 +2,7 @@ package cuzk4j.command.options;
 
 import cuzk4j.command.session.BackendKind;
 import cuzk4j.command.session.Session;
+import cuzk4j.command.terminal.CommandPart;
 import cuzk4j.engine.host.HostLimits;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.server.config.Config;
@@ -11,20 +12,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /** The daemon that a command sends its jobs to: a running one, or else one that it starts in its own process. */
-public final class DaemonOptions {
+public final class DaemonOptions extends CommandPart {
     private static final List<String> ONLY_EMBEDDED =
             List.of("--backend", "--unblinded", "--plain-key", "--set", "--cap", "--batch");
-
-    @Spec
-    private CommandSpec command;
 
     @Mixin
     private RemoteOptions remote;
@@ -53,13 +47,7 @@ public final class DaemonOptions {
 
     /** With these keys fixed, as it would be on a host with these limits. */
     public Config config(Map<String, String> fixed, HostLimits host) {
-        return config.load(Map.of(), withKeyForm(fixed), host);
-    }
-
-    private Map<String, String> withKeyForm(Map<String, String> settings) {
-        Map<String, String> all = new HashMap<>(settings);
-        all.putAll(keyForm.settings());
-        return all;
+        return config.load(Map.of(), keyForm.addedTo(fixed), host);
     }
 
     public ParameterStore store() {
@@ -72,23 +60,20 @@ public final class DaemonOptions {
 
     /** Connects, or starts a daemon with these configuration keys fixed. */
     public Session open(Map<String, String> settings) throws IOException {
-        CommandLine line = command.commandLine();
+
         if (isRemote()) {
             for (String option : ONLY_EMBEDDED) {
-                if (line.getParseResult().hasMatchedOption(option)) {
-                    throw new ParameterException(
-                            line, option + " cannot change a running daemon: leave it out, or --addr");
-                }
+                require(!isGiven(option), option + " cannot change a running daemon: leave it out, or --addr");
             }
-            return Session.remote(remote.connect(remote.address().orElseThrow()), line.getErr());
+            return Session.remote(remote.connect(remote.address().orElseThrow()), err());
         }
         Map<String, String> defaults = new HashMap<>(Session.embeddedSettings());
         defaults.put("logging.level", logLevel);
-        Config loaded = config.load(defaults, withKeyForm(settings));
+        Config loaded = config.load(defaults, keyForm.addedTo(settings));
         Logging.configure(loaded);
-        loaded.warnings().forEach(warning -> line.getErr().println("warning: " + warning));
+        loaded.warnings().forEach(warning -> err().println("warning: " + warning));
         ParameterStore store = parameters.store(loaded);
-        backend = BackendKind.choose(backend, line.getErr());
-        return Session.embedded(loaded, backend, store, unblinded, line.getErr());
+        backend = BackendKind.choose(backend, err());
+        return Session.embedded(loaded, backend, store, unblinded, err());
     }
 }

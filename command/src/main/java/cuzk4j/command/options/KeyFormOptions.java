@@ -1,5 +1,6 @@
 package cuzk4j.command.options;
 
+import java.util.HashMap;
 import java.util.Map;
 import picocli.CommandLine.Option;
 
@@ -8,8 +9,12 @@ public final class KeyFormOptions {
     @Option(names = "--plain-key", description = "Never use a prepared key, from a file or from a seed.")
     private boolean plain;
 
-    /** The configuration keys that the option fixes. */
-    public Map<String, String> settings() {
-        return plain ? Map.of("srs.use_prepared", "false") : Map.of();
+    /** These configuration keys, and the one that the option fixes. */
+    public Map<String, String> addedTo(Map<String, String> settings) {
+        Map<String, String> all = new HashMap<>(settings);
+        if (plain) {
+            all.put("srs.use_prepared", "false");
+        }
+        return all;
     }
 }

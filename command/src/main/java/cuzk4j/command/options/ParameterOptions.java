@@ -2,6 +2,7 @@ package cuzk4j.command.options;
 
 import cuzk4j.command.files.Directories;
 import cuzk4j.command.terminal.CommandFailure;
+import cuzk4j.command.terminal.CommandPart;
 import cuzk4j.filecoin.params.ParameterStore;
 import cuzk4j.groth16.KeyFormat;
 import cuzk4j.server.config.Config;
@@ -12,15 +13,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /** Where the proving parameters come from, and whether they must be Filecoin's. */
-public final class ParameterOptions {
-    @Spec
-    private CommandSpec command;
+public final class ParameterOptions extends CommandPart {
 
     @Option(
             names = "--params",
@@ -59,21 +55,15 @@ public final class ParameterOptions {
     }
 
     public ParameterStore store(Config config) {
-        if (directory != null && Files.isRegularFile(directory)) {
-            throw new ParameterException(
-                    command.commandLine(), "--params takes the directory, but " + directory + " is a file");
-        }
+        require(
+                directory == null || !Files.isRegularFile(directory),
+                "--params takes the directory, but " + directory + " is a file");
         if (seed != null) {
-            if (!test) {
-                throw new ParameterException(
-                        command.commandLine(), "--seed needs --test-params: the chain refuses such proofs");
-            }
+            require(test, "--seed needs --test-params: the chain refuses such proofs");
             ParameterStore store = directory == null ? seeded(seed) : ParameterStore.seeded(directory, seed);
             return seedFormat == null ? store : store.withSeedFormat(format(seedFormat));
         }
-        if (seedFormat != null) {
-            throw new ParameterException(command.commandLine(), "--seed-format needs --seed");
-        }
+        require(seedFormat == null, "--seed-format needs --seed");
         List<Path> directories = directory == null
                 ? ParameterStore.searchPath(config.paramCache(), cacheVariable(System.getenv()))
                 : List.of(directory);
@@ -94,8 +84,7 @@ public final class ParameterOptions {
 
     private KeyFormat format(int version) {
         return KeyFormat.ofPrepared(version)
-                .orElseThrow(() -> new ParameterException(
-                        command.commandLine(),
+                .orElseThrow(() -> wrongUsage(
                         "--seed-format must be from 1 to " + KeyFormat.NEWEST.version() + ", not " + version));
     }
 }

@@ -2,6 +2,7 @@ package cuzk4j.command.options;
 
 import cuzk4j.client.DaemonClient;
 import cuzk4j.command.terminal.CommandFailure;
+import cuzk4j.command.terminal.CommandPart;
 import cuzk4j.protocol.Address;
 import cuzk4j.protocol.TlsFiles;
 import java.nio.file.Files;
@@ -9,15 +10,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /** How to reach a running daemon. */
-public final class RemoteOptions {
-    @Spec
-    private CommandSpec command;
+public final class RemoteOptions extends CommandPart {
 
     @Option(
             names = {"-a", "--addr"},
@@ -39,9 +35,7 @@ public final class RemoteOptions {
 
     /** For a command that calls one daemon. */
     public Optional<Address> address() {
-        if (addresses.size() > 1) {
-            throw new ParameterException(command.commandLine(), "this command calls one daemon: give --addr once");
-        }
+        require(addresses.size() <= 1, "this command calls one daemon: give --addr once");
         return addresses.stream().findFirst();
     }
 
@@ -63,9 +57,9 @@ public final class RemoteOptions {
             }
             return new TlsFiles(certificate, key, authority);
         }
-        if (authority != null || certificate != null || key != null) {
-            throw new ParameterException(command.commandLine(), "--tls-ca, --tls-cert and --tls-key go together");
-        }
+        require(
+                authority == null && certificate == null && key == null,
+                "--tls-ca, --tls-cert and --tls-key go together");
         return null;
     }
 }

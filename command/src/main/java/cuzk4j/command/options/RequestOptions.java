@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import cuzk.v1.SubmitProofRequest;
 import cuzk4j.command.files.OperatorFiles;
 import cuzk4j.command.files.OperatorFiles.Form;
+import cuzk4j.command.terminal.CommandPart;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.filecoin.model.SectorSize;
@@ -17,19 +18,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /** Reads request files. The options are cuzk-bench's, and supply what a c1.json or a vanilla file leaves out. */
-public final class RequestOptions {
+public final class RequestOptions extends CommandPart {
     private static final long USUAL_MINER = 1000;
     private static final long USUAL_SECTOR = 1;
     private static final ByteString USUAL_RANDOMNESS = ByteString.copyFrom(new byte[32]);
-
-    @Spec
-    private CommandSpec command;
 
     @Option(
             names = {"-t", "--type"},
@@ -155,20 +150,15 @@ public final class RequestOptions {
 
     private void noteUnless(boolean given, String note) {
         if (!given) {
-            command.commandLine().getErr().println("note: " + note);
+            err().println("note: " + note);
         }
     }
 
     private void applyOptions(ProofKind proves, SubmitProofRequest.Builder request) {
-        if (partition != null && partition < 0) {
-            throw new ParameterException(command.commandLine(), "--partition cannot be negative");
-        }
-        try {
-            Optional.ofNullable(registeredProof)
-                    .ifPresent(text -> request.setRegisteredProof(Spellings.registeredProof(proves, text)));
-        } catch (IllegalArgumentException e) {
-            throw new ParameterException(command.commandLine(), "--registered-proof: " + e.getMessage(), e);
-        }
+        require(partition == null || partition >= 0, "--partition cannot be negative");
+        Optional.ofNullable(registeredProof)
+                .map(text -> parsed("--registered-proof: ", () -> Spellings.registeredProof(proves, text)))
+                .ifPresent(request::setRegisteredProof);
         Optional.ofNullable(miner).ifPresent(request::setMinerId);
         Optional.ofNullable(sector).ifPresent(request::setSectorNumber);
         Optional.ofNullable(partition).ifPresent(request::setPartitionIndex);
