@@ -29,7 +29,6 @@ import cuzk4j.engine.runtime.Registry;
 import cuzk4j.engine.runtime.Replies;
 import cuzk4j.engine.runtime.Services;
 import cuzk4j.engine.runtime.Timeline;
-import cuzk4j.engine.scheduler.Availability;
 import cuzk4j.engine.scheduler.Command;
 import cuzk4j.engine.scheduler.Event;
 import cuzk4j.engine.scheduler.Readings;
@@ -46,7 +45,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -69,7 +67,7 @@ public final class Engine implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
     private static final Duration TICK = Duration.ofMillis(100);
 
-    /** A problem is dated by the first snapshot that has it, so one is taken this often even if nobody asks. */
+    /** A problem is dated by the first list that has it, so one is made this often even if nobody asks. */
     private static final Duration PROBLEM_PERIOD = Duration.ofSeconds(1);
 
     private final Listeners listeners = new Listeners();
@@ -80,6 +78,7 @@ public final class Engine implements AutoCloseable {
     private final Repeater timer;
     private final boolean seeded;
     private final Timeline timeline;
+    private final Parameters parameters;
     private final WorkerPool pool;
     private final Replies replies;
     private final LockedScheduler locked;
@@ -101,7 +100,7 @@ public final class Engine implements AutoCloseable {
         seeded = store.isSeeded();
         timeline = new Timeline(listeners, time);
         Registry registry = new Registry();
-        Parameters parameters = new Parameters(store, this::config);
+        parameters = new Parameters(store, this::config);
         // A job's number is its serial in the history. They are used up far more slowly than microseconds pass.
         Scheduler scheduler = new Scheduler(config, specs, ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now()));
         pool = new WorkerPool(config.threads());
@@ -116,6 +115,8 @@ public final class Engine implements AutoCloseable {
         watch = new ParameterWatch(parameters, servedCircuits(specs), () -> config().get(Setting.PRELOAD));
         maintenance = new Maintenance(this::config, locked, watch, background);
         listeners.add(watch);
+        addProblems(history::problems);
+        addProblems(watch::problems);
         timer.every(TICK, this::tick);
     }
 
@@ -156,7 +157,7 @@ public final class Engine implements AutoCloseable {
         if (config.get(Setting.WARM_UP)) {
             timer.every(Maintenance.SCAN_PERIOD, maintenance::rescan);
         }
-        timer.every(PROBLEM_PERIOD, this::snapshot);
+        timer.every(PROBLEM_PERIOD, this::dateProblems);
         background.execute(maintenance::begin);
         return replies.ready.copy();
     }
@@ -246,7 +247,7 @@ public final class Engine implements AutoCloseable {
 
     /** Evicts a circuit's parameters at the next task boundary; for WinningPoSt, fails with an {@link EngineException}. */
     public CompletableFuture<Evicted> evict(CircuitId circuit) {
-        return locked.evict(circuit);
+        return locked.order(scheduler -> scheduler.evict(circuit));
     }
 
     public TimeSource time() {
@@ -259,7 +260,7 @@ public final class Engine implements AutoCloseable {
 
     /** Finds unfinished and ended jobs. */
     public CompletableFuture<SearchResult> search(SearchResult.Request request) {
-        return history.search(request, snapshot().jobs());
+        return history.search(request, locked.ask(Scheduler::jobs));
     }
 
     /** The part of the {@link #snapshot} that a health check needs. */
@@ -311,17 +312,21 @@ public final class Engine implements AutoCloseable {
     }
 
     private Readings readings(Map<Integer, BackendInfo> devices, Map<Long, Double> loadProgress) {
-        Availability files = watch.availability();
-        List<Problem> problems = new ArrayList<>(history.problems());
-        if (files.hostProblem() != null) {
-            problems.add(new Problem(
-                    Problem.Severity.BLOCKING,
-                    "No file descriptors are left",
-                    files.hostProblem(),
-                    "See what /proc/PID/fd holds. Close those connections, or raise the limit (LimitNOFILE)."));
-        }
-        problemSources.forEach(source -> problems.addAll(source.get()));
-        return new Readings(devices, loadProgress, files, seeded, problems, timeline.origin());
+        List<Problem> problems =
+                problemSources.stream().flatMap(source -> source.get().stream()).toList();
+        return new Readings(
+                devices,
+                loadProgress,
+                watch.availability(),
+                parameters.rejections(),
+                seeded,
+                problems,
+                timeline.origin());
+    }
+
+    private void dateProblems() {
+        Readings readings = readings(Map.of(), Map.of());
+        locked.ask(scheduler -> scheduler.standingProblems(readings));
     }
 
     private void route(Command command) {

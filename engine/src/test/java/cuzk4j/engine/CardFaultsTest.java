@@ -106,10 +106,10 @@ class CardFaultsTest {
     @Test
     @Tag("slow")
     void aCardThatStopsAnsweringIsTakenOut() {
-        Rig.started(config(), seeded(), new FakeCard(2)).close(); // Loading classes must not count as a stall.
         card.hold(Lane.BULK);
-        try (Rig rig =
-                Rig.started(config().with(Setting.STALL_TIMEOUT, Duration.ofSeconds(2)), seeded(), card, spare)) {
+        try (Rig rig = Rig.started(config(), seeded(), card, spare)) {
+            // Only now, since a busy host can take that long over the cards' first tests.
+            rig.engine.reconfigure(config().with(Setting.STALL_TIMEOUT, Duration.ofSeconds(2)));
             ProofRequest request = sample(WINDOW, 1);
             Ticket ticket = rig.prove("window", request);
             until(() -> card.count(Work.SUMS) == 1);

@@ -99,8 +99,9 @@ class ProvingTest {
         card.hold(Lane.BULK);
         try (Rig rig = Rig.started(config(), seeded(), card)) {
             Ticket ticket = rig.prove("snap", request);
-            until(() -> rig.ended.stream()
-                            .filter(span -> span.stage() == Stage.WITNESS)
+            until(() -> rig.engine.snapshot().jobs().getFirst().partitions().stream()
+                            .map(Snapshot.PartitionStatus::state)
+                            .filter(Set.of(Snapshot.PartitionState.WAITING, Snapshot.PartitionState.CARD)::contains)
                             .count()
                     == 4);
             card.release();

@@ -178,7 +178,9 @@ final class CardKey implements CardWork {
         closeLoad();
         return switch (cause) {
             case OverAllowance over -> new Event.NeedsHostMemory(id, over.bytes);
-            case InsufficientMemoryException memory -> new Event.NoRoom(id, Failures.of(cause), remedy(memory));
+            case InsufficientMemoryException memory
+            when memory.fitsAlone() || memory.isTransient() ->
+                new Event.NoRoom(id, Failures.of(cause), memory.fitsAlone());
             default -> new Event.KeyFailed(id, failureOf(cause));
         };
     }
@@ -199,13 +201,6 @@ final class CardKey implements CardWork {
             throw new OverAllowance(needed.hostBytes());
         }
         return needed;
-    }
-
-    private static Event.Remedy remedy(InsufficientMemoryException memory) {
-        if (memory.fitsAlone()) {
-            return Event.Remedy.EVICT;
-        }
-        return memory.isTransient() ? Event.Remedy.WAIT : Event.Remedy.NONE;
     }
 
     /** Runs off the card's thread: a verifier takes a pairing to make, and a seeded key is written to disk. */
@@ -230,7 +225,6 @@ final class CardKey implements CardWork {
     private void endSpan(Map<String, Long> deviceNanos) {
         if (span != null) {
             span.end(deviceNanos);
-            span = null;
         }
     }
 

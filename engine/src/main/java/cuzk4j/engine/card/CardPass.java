@@ -2,6 +2,7 @@ package cuzk4j.engine.card;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Suppliers;
 import cuzk4j.engine.model.Span.Stage;
 import cuzk4j.engine.runtime.JobWork;
 import cuzk4j.engine.runtime.KeyVerifier;
@@ -19,9 +20,7 @@ import cuzk4j.math.curve.G1;
 import cuzk4j.r1cs.Circuit;
 import cuzk4j.r1cs.Evaluator;
 import cuzk4j.r1cs.Instance;
-import cuzk4j.r1cs.Watermark;
 import cuzk4j.r1cs.Witness;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A quotient or sums task on a card. It leaves its result unread, for the host's threads to finish. */
 final class CardPass implements CardWork {
-    record Member(JobWork job, int partition, MemorySegment witness, Watermark watermark) {
+    record Member(JobWork job, int partition, Witness witness) {
         PartitionWork work() {
             return job.partition(partition);
         }
@@ -45,7 +44,6 @@ final class CardPass implements CardWork {
     private final Services services;
     private final List<Timeline.Open> spans = new ArrayList<>();
     private @Nullable Task<?> task;
-    private List<Witness> witnesses = List.of();
     private Runnable publish = () -> {};
 
     CardPass(Command.Run command, CardKey key, List<Member> members, Services services) {
@@ -69,20 +67,18 @@ final class CardPass implements CardWork {
                     .onCard(command.stage(), member.job, member.partition, command.card(), members.size()));
         }
         ProvingKey provingKey = key.provingKey();
-        witnesses = members.stream()
-                .map(member -> new Witness(provingKey.circuit(), member.witness, member.watermark))
-                .toList();
         if (command.stage() == Stage.QUOTIENT) {
-            Task<G1> quotient = provingKey.quotient(witnesses.getFirst());
+            Task<G1> quotient = provingKey.quotient(members.getFirst().witness);
             task = quotient;
             PartitionWork work = members.getFirst().work();
             publish = () -> work.quotients.put(id, result(quotient::result));
             KeyVerifier verifier = key.verifier();
             services.pool().execute(command.rank(), () -> work.inputSums(verifier));
         } else {
-            Task<List<WitnessSums>> sums = provingKey.sums(witnesses);
+            Task<List<WitnessSums>> sums =
+                    provingKey.sums(members.stream().map(Member::witness).toList());
             task = sums;
-            publish = () -> publishSums(new SharedSums(sums));
+            publish = () -> publishSums(sums);
         }
     }
 
@@ -119,7 +115,7 @@ final class CardPass implements CardWork {
 
     /** A broken row is the input's fault only if the host finds one too. It evaluates just the instance around that row. */
     private RuntimeException confirm(UnsatisfiedException broken) {
-        Witness witness = witnesses.getFirst();
+        Witness witness = members.getFirst().witness;
         Circuit circuit = witness.circuit();
         for (Instance instance : circuit.instances()) {
             int row = broken.row() - instance.firstRow();
@@ -136,7 +132,6 @@ final class CardPass implements CardWork {
 
     private void close(Map<String, Long> stageNanos) {
         spans.forEach(span -> span.end(stageNanos));
-        spans.clear();
         Task<?> open = task;
         task = null;
         if (open != null) {
@@ -144,31 +139,16 @@ final class CardPass implements CardWork {
         }
     }
 
-    private void publishSums(SharedSums shared) {
+    /** They are finished once, by whichever member is verified first. */
+    private void publishSums(Task<List<WitnessSums>> sums) {
+        var shared = Suppliers.memoize(sums::result);
         for (int i = 0; i < members.size(); i++) {
             int index = i;
-            members.get(i).work().sums.put(id, result(() -> shared.get(index)));
+            members.get(i).work().sums.put(id, result(() -> shared.get().get(index)));
         }
     }
 
     private <T> PartitionWork.Result<T> result(Supplier<T> value) {
         return new PartitionWork.Result<>(command.card(), key.source(), key.verifier(), value);
-    }
-
-    /** A group's sums, finished once by whichever member is verified first. */
-    private static final class SharedSums {
-        private final Task<List<WitnessSums>> task;
-        private @Nullable List<WitnessSums> all;
-
-        SharedSums(Task<List<WitnessSums>> task) {
-            this.task = task;
-        }
-
-        synchronized WitnessSums get(int index) {
-            if (all == null) {
-                all = task.result();
-            }
-            return all.get(index);
-        }
     }
 }

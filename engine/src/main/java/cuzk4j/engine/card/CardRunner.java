@@ -74,7 +74,7 @@ public final class CardRunner {
         this.watchdog = new Watchdog(
                 stallTimeout,
                 unresponsive -> services.events().accept(new Event.CardUnresponsive(index, unresponsive)),
-                limit -> lost("it has not answered for %.1f s".formatted(limit.toMillis() / 1000.0)));
+                this::overdue);
         this.lanes = new Lanes(services.events(), stallTimeout, time);
         this.thread = Threads.named("card-" + index).newThread(this::run);
     }
@@ -146,10 +146,7 @@ public final class CardRunner {
         Registry registry = services.registry();
         return run.members().stream()
                 .map(member -> new CardPass.Member(
-                        registry.job(member.job()),
-                        member.partition(),
-                        registry.buffer(member.buffer()).segment(),
-                        registry.watermark(member.buffer())))
+                        registry.job(member.job()), member.partition(), registry.witness(member.buffer())))
                 .toList();
     }
 
@@ -294,7 +291,8 @@ public final class CardRunner {
         review();
     }
 
-    private void lost(String reason) {
+    private void overdue(Duration limit) {
+        String reason = "it has not answered for %.1f s".formatted(limit.toMillis() / 1000.0);
         services.events().accept(new Event.CardLost(index, reason));
     }
 

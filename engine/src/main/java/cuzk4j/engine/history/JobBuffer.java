@@ -1,13 +1,13 @@
 package cuzk4j.engine.history;
 
+import com.google.common.collect.EvictingQueue;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Outcome;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.SequencedMap;
 import java.util.stream.Stream;
 
@@ -39,7 +39,7 @@ final class JobBuffer {
     private final Map<Long, ListedJob.Ended> unfinished = new HashMap<>();
     private final SequencedMap<Long, ListedJob.Ended> ended = new LinkedHashMap<>();
     private final SequencedMap<Long, ListedJob.Ended> unsaved = new LinkedHashMap<>();
-    private final Deque<ListedJob.Ended> failures = new ArrayDeque<>();
+    private final Queue<ListedJob.Ended> failures = EvictingQueue.create(LATEST);
     private long bytes;
     private long lost;
 
@@ -49,10 +49,7 @@ final class JobBuffer {
         ListedJob.Ended named = arrival == null ? job : new ListedJob.Ended(job.ended(), arrival.ids(), job.result());
         store(named);
         if (job.result().outcome() == Outcome.FAILED) {
-            failures.addFirst(named);
-            if (failures.size() > LATEST) {
-                failures.removeLast();
-            }
+            failures.add(named);
         }
     }
 
@@ -71,7 +68,7 @@ final class JobBuffer {
 
     /** Newest first. */
     synchronized List<ListedJob.Ended> failures() {
-        return List.copyOf(failures);
+        return List.copyOf(failures).reversed();
     }
 
     synchronized View all() {

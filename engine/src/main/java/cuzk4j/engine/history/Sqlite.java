@@ -60,15 +60,13 @@ final class Sqlite implements AutoCloseable {
         }
     }
 
-    /** Runs one statement for each list of values, and returns how many rows changed. */
-    long update(String sql, List<? extends List<? extends @Nullable Object>> rows) throws SQLException {
-        long changed = 0;
+    /** Runs one statement for each list of values. */
+    void update(String sql, List<? extends List<? extends @Nullable Object>> rows) throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
             for (List<? extends @Nullable Object> values : rows) {
-                changed += bind(statement, values).executeUpdate();
+                bind(statement, values).executeUpdate();
             }
         }
-        return changed;
     }
 
     void query(String sql, List<?> values, RowReader reader) throws SQLException {

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import cuzk4j.engine.model.EngineListener;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.JobResult;
+import cuzk4j.engine.model.Problem;
 import cuzk4j.engine.scheduler.Availability;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.SectorSize;
@@ -62,6 +63,9 @@ public final class ParameterWatch implements EngineListener, AutoCloseable {
     private long scans;
     private volatile Availability availability = Availability.UNKNOWN;
 
+    /** Why no file at all can be opened; null if that is not so. */
+    private volatile @Nullable String hostProblem;
+
     public ParameterWatch(Parameters parameters, List<CircuitId> served, Supplier<List<CircuitId>> preload) {
         this.parameters = parameters;
         this.served = served;
@@ -71,14 +75,19 @@ public final class ParameterWatch implements EngineListener, AutoCloseable {
 
     /** Reads no file. */
     public Availability availability() {
-        Availability last = availability;
-        return new Availability(
-                last.watched(),
-                last.problems(),
-                last.damaged(),
-                last.remedies(),
-                parameters.rejections(),
-                last.hostProblem());
+        return availability;
+    }
+
+    /** What keeps it from looking at any file. */
+    public List<Problem> problems() {
+        String reason = hostProblem;
+        return reason == null
+                ? List.of()
+                : List.of(new Problem(
+                        Problem.Severity.BLOCKING,
+                        "No file descriptors are left",
+                        reason,
+                        "See what /proc/PID/fd holds. Close those connections, or raise the limit (LimitNOFILE)."));
     }
 
     @Override
@@ -113,14 +122,12 @@ public final class ParameterWatch implements EngineListener, AutoCloseable {
             });
             return inspectAll(hash);
         } catch (OutOfDescriptorsException e) {
-            Availability last = availability;
-            if (last.hostProblem() == null) {
+            if (hostProblem == null) {
                 LOG.error("{}", e.getMessage());
             }
-            availability = new Availability(
-                    last.watched(), last.problems(), last.damaged(), last.remedies(), Map.of(), e.getMessage());
-            usable.clear(); // Afterwards every circuit counts as arrived, so that what has failed meanwhile is tried
-            // at once.
+            hostProblem = e.getMessage();
+            // Afterwards every circuit counts as arrived, so that what has failed meanwhile is tried at once.
+            usable.clear();
             return new Changes(List.of(), List.of());
         }
     }
@@ -159,7 +166,8 @@ public final class ParameterWatch implements EngineListener, AutoCloseable {
         Map<CircuitId, String> remedies = new HashMap<>();
         Stream.concat(problems.keySet().stream(), damaged.keySet().stream())
                 .forEach(circuit -> remedies.put(circuit, parameters.remedy(circuit)));
-        availability = new Availability(watched, problems, damaged, remedies, Map.of(), null);
+        availability = new Availability(watched, problems, damaged, remedies);
+        hostProblem = null;
         return new Changes(
                 arrived,
                 parameters.openedCircuits().stream().filter(this::outdated).toList());

@@ -166,7 +166,7 @@ public final class Parameters {
     }
 
     /** By circuit, what is wrong with its prepared key. */
-    Map<CircuitId, String> rejections() {
+    public Map<CircuitId, String> rejections() {
         return Map.copyOf(rejections);
     }
 

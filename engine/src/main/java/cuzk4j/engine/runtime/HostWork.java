@@ -114,19 +114,15 @@ public final class HostWork {
     /** The scheduler learns the circuit before the check, so that its key can be loaded meanwhile. */
     private Event decodeAndCheck(Command.Decode command, JobWork job) {
         Workers workers = workers(command.rank(), job);
-        Timeline.Open span = services.timeline().onHost(Stage.DECODE, job, Span.NONE);
-        long nanos;
-        try {
+        try (Timeline.Open span = services.timeline().onHost(Stage.DECODE, job, Span.NONE)) {
             Statement statement = Statements.decode(job.takeRequest().orElseThrow(CancellationException::new), workers);
             job.decoded(statement);
             services.events()
                     .accept(new Event.Decoded(
                             command.job(), statement.circuitId(), statement.partitions(), statement.heapBytes()));
             statement.checkBeforeWitness(workers);
-        } finally {
-            nanos = span.end();
+            return new Event.Checked(command.job(), span.end());
         }
-        return new Event.Checked(command.job(), nanos);
     }
 
     private Event witness(Command.MakeWitness command, JobWork job) {
@@ -134,12 +130,11 @@ public final class HostWork {
         Statement statement = job.statement();
         int partition = command.partition();
         job.beginWitness(partition);
-        Timeline.Open span = services.timeline().onHost(Stage.WITNESS, job, partition);
-        long nanos;
-        try {
+        try (Timeline.Open span = services.timeline().onHost(Stage.WITNESS, job, partition)) {
             HostMemory memory = services.registry().buffer(command.buffer());
             Circuit circuit = statement.circuitId().circuit();
-            Witness witness = new Witness(circuit, memory.segment(), beginWatermark(command, job, circuit));
+            Witness witness = new Witness(circuit, memory.segment(), watermark(command, job, circuit));
+            services.registry().beginWitness(command.buffer(), witness);
             List<Fr> inputs = statement.publicInputs(partition);
             job.partition(partition).publicInputs = inputs;
             // A card that follows the watermark needs all inputs at once. Filling writes them again, from the paths.
@@ -148,23 +143,20 @@ public final class HostWork {
             }
             statement.fillWitness(partition, witness, workers);
             requireInputs(witness, inputs, partition);
-        } finally {
-            nanos = span.end();
+            long nanos = span.end();
+            beginWait(job, partition);
+            return new Event.WitnessMade(command.buffer(), nanos);
         }
-        beginWait(job, partition);
-        return new Event.WitnessMade(command.buffer(), nanos);
     }
 
-    private Watermark beginWatermark(Command.MakeWitness command, JobWork job, Circuit circuit) {
+    private Watermark watermark(Command.MakeWitness command, JobWork job, Circuit circuit) {
         Runnable offer = () -> {
             beginWait(job, command.partition());
             services.events().accept(new Event.WitnessUnderWay(command.buffer()));
         };
-        Watermark watermark = KindPolicy.of(job.kind).startsEarly()
+        return KindPolicy.of(job.kind).startsEarly()
                 ? new Watermark(circuit.variables() / ProvingKey.FOLLOWING_PARTS, offer)
                 : Watermark.WHOLE;
-        services.registry().beginWitness(command.buffer(), watermark);
-        return watermark;
     }
 
     private void beginWait(JobWork job, int partition) {
@@ -183,20 +175,15 @@ public final class HostWork {
 
     private Event verify(Command.Verify command, JobWork job) {
         PartitionWork work = job.partition(command.partition());
-        Timeline.Open span = services.timeline().onHost(Stage.VERIFY, job, command.partition());
-        byte[] proof;
-        long nanos;
-        try {
-            proof = work.prove(command.quotientPass(), command.sumsPass(), blinding);
-        } finally {
-            nanos = span.end();
+        try (Timeline.Open span = services.timeline().onHost(Stage.VERIFY, job, command.partition())) {
+            byte[] proof = work.prove(command.quotientPass(), command.sumsPass(), blinding);
+            return new Event.Verified(
+                    command.job(),
+                    command.partition(),
+                    proof,
+                    span.end(),
+                    work.wrongCards(command.quotientPass(), command.sumsPass()));
         }
-        return new Event.Verified(
-                command.job(),
-                command.partition(),
-                proof,
-                nanos,
-                work.wrongCards(command.quotientPass(), command.sumsPass()));
     }
 
     private Event compile(CircuitId circuit) {

@@ -6,10 +6,8 @@ import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.filecoin.model.ProofRequest;
 import cuzk4j.filecoin.model.Statement;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -23,10 +21,9 @@ public final class JobWork {
     final CompletableFuture<Void> released = new CompletableFuture<>();
 
     private final Map<Integer, PartitionWork> partitions = new HashMap<>();
-    private final Map<Integer, Timeline.Open> waits = new HashMap<>();
 
-    /** The partitions whose latest witness has begun its wait for a card. */
-    private final Set<Integer> offered = new HashSet<>();
+    /** By partition, its latest witness's wait for a card, once that has begun. */
+    private final Map<Integer, Timeline.Open> waits = new HashMap<>();
 
     private @Nullable ProofRequest request;
     private volatile @Nullable Statement statement;
@@ -61,18 +58,18 @@ public final class JobWork {
 
     synchronized void beginWitness(int partition) {
         endWait(partition);
-        offered.remove(partition);
+        waits.remove(partition);
     }
 
     /** Opens a partition's wait for a card, once for each witness, and keeps it open until {@link #endWait}. */
     synchronized void beginWait(int partition, Supplier<Timeline.Open> wait) {
-        if (!ended && offered.add(partition)) {
-            waits.put(partition, wait.get());
+        if (!ended) {
+            waits.computeIfAbsent(partition, _ -> wait.get());
         }
     }
 
     public synchronized void endWait(int partition) {
-        Timeline.Open wait = waits.remove(partition);
+        Timeline.Open wait = waits.get(partition);
         if (wait != null) {
             wait.end();
         }
@@ -85,6 +82,5 @@ public final class JobWork {
     synchronized void end() {
         ended = true;
         waits.values().forEach(Timeline.Open::end);
-        waits.clear();
     }
 }

@@ -1,6 +1,5 @@
 package cuzk4j.engine.runtime;
 
-import cuzk4j.engine.model.Evicted;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.JobLabel;
 import cuzk4j.engine.model.JobResult;
@@ -97,24 +96,20 @@ public final class LockedScheduler {
         return ask(_ -> scheduler.await(jobId).map(admission -> ticket(admission, NOT_NEEDED)));
     }
 
+    /** Gives an order, and returns the answer in the notice that will bear its number. */
+    public <T> CompletableFuture<T> order(ToLongFunction<Scheduler> order) {
+        return ask(_ -> replies.expect(order.applyAsLong(scheduler)));
+    }
+
     public CompletableFuture<Preloaded> preload(CircuitId circuit) {
-        return ask(_ -> replies.expectPreload(scheduler.preload(circuit)));
-    }
-
-    public CompletableFuture<Evicted> evict(CircuitId circuit) {
-        return ask(_ -> replies.expectEviction(scheduler.evict(circuit)));
-    }
-
-    /** Gives an order that the scheduler answers with {@link Command.Done} or {@link Command.RequestFailed}. */
-    public CompletableFuture<Void> order(ToLongFunction<Scheduler> order) {
-        return ask(_ -> replies.expectDone(order.applyAsLong(scheduler)));
+        return order(_ -> scheduler.preload(circuit));
     }
 
     private Ticket ticket(Admission admission, CompletableFuture<Void> released) {
         CompletableFuture<JobResult> result = admission
                 .result()
                 .map(CompletableFuture::completedFuture)
-                .orElseGet(() -> replies.expectAnswer(admission.ticket()));
+                .orElseGet(() -> replies.expect(admission.ticket()));
         return new Ticket(
                 admission.jobId(),
                 admission.queuePosition(),

@@ -3,7 +3,7 @@ package cuzk4j.engine.runtime;
 import static java.util.Objects.requireNonNull;
 
 import cuzk4j.groth16.backend.HostMemory;
-import cuzk4j.r1cs.Watermark;
+import cuzk4j.r1cs.Witness;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -11,7 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class Registry {
     private final Map<Long, JobWork> jobs = new ConcurrentHashMap<>();
     private final Map<Long, HostMemory> buffers = new ConcurrentHashMap<>();
-    private final Map<Long, Watermark> watermarks = new ConcurrentHashMap<>();
+    private final Map<Long, Witness> witnesses = new ConcurrentHashMap<>();
 
     void addJob(long id, JobWork job) {
         jobs.put(id, job);
@@ -30,21 +30,21 @@ public final class Registry {
         buffers.put(id, memory);
     }
 
-    public HostMemory buffer(long id) {
+    HostMemory buffer(long id) {
         return requireNonNull(buffers.get(id));
     }
 
-    void beginWitness(long buffer, Watermark watermark) {
-        watermarks.put(buffer, watermark);
+    void beginWitness(long buffer, Witness witness) {
+        witnesses.put(buffer, witness);
     }
 
-    /** Of the witness that was last begun in a buffer. */
-    public Watermark watermark(long buffer) {
-        return requireNonNull(watermarks.get(buffer));
+    /** The one that was last begun in a buffer. */
+    public Witness witness(long buffer) {
+        return requireNonNull(witnesses.get(buffer));
     }
 
     HostMemory removeBuffer(long id) {
-        watermarks.remove(id);
+        witnesses.remove(id);
         return requireNonNull(buffers.remove(id));
     }
 }

@@ -2,11 +2,9 @@ package cuzk4j.engine.runtime;
 
 import cuzk4j.engine.history.JobHistory;
 import cuzk4j.engine.model.EngineException;
-import cuzk4j.engine.model.Evicted;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.KindPolicy;
-import cuzk4j.engine.model.Preloaded;
 import cuzk4j.engine.scheduler.Command;
 import java.util.HashMap;
 import java.util.Map;
@@ -28,10 +26,9 @@ public final class Replies {
     private final Listeners listeners;
     private final Registry registry;
     private final JobHistory history;
-    private final Map<Long, CompletableFuture<JobResult>> tickets = new HashMap<>();
-    private final Map<Long, CompletableFuture<Preloaded>> preloads = new HashMap<>();
-    private final Map<Long, CompletableFuture<Evicted>> evictions = new HashMap<>();
-    private final Map<Long, CompletableFuture<Void>> orders = new HashMap<>();
+
+    /** By the number of a ticket or of a request. */
+    private final Map<Long, CompletableFuture<?>> waiting = new HashMap<>();
 
     public Replies(Listeners listeners, Registry registry, JobHistory history) {
         this.history = history;
@@ -39,41 +36,28 @@ public final class Replies {
         this.registry = registry;
     }
 
-    CompletableFuture<JobResult> expectAnswer(long ticket) {
-        return tickets.computeIfAbsent(ticket, _ -> new CompletableFuture<>());
-    }
-
-    CompletableFuture<Preloaded> expectPreload(long request) {
-        return preloads.computeIfAbsent(request, _ -> new CompletableFuture<>());
-    }
-
-    CompletableFuture<Evicted> expectEviction(long request) {
-        return evictions.computeIfAbsent(request, _ -> new CompletableFuture<>());
-    }
-
-    CompletableFuture<Void> expectDone(long request) {
-        return orders.computeIfAbsent(request, _ -> new CompletableFuture<>());
+    /** The type is that of the answer in the notice that will bear this number. */
+    <T> CompletableFuture<T> expect(long number) {
+        CompletableFuture<T> answer = new CompletableFuture<>();
+        waiting.put(number, answer);
+        return answer;
     }
 
     void forget(long ticket) {
-        tickets.remove(ticket);
+        waiting.remove(ticket);
     }
 
     public void accept(Command.Notice notice) {
         switch (notice) {
-            case Command.Answer answer -> complete(tickets.remove(answer.ticket()), answer.result());
+            case Command.Answer answer -> answer(answer.ticket(), answer.result());
             case Command.Arrived arrived -> history.record(arrived.interrupted());
             case Command.Joined joined -> history.joined(joined.job(), joined.id());
             case Command.JobEnded ended -> jobEnded(registry.removeJob(ended.job()), ended.result());
             case Command.Refused refused -> record(refused.result());
-            case Command.PreloadDone done -> complete(preloads.remove(done.request()), done.answer());
-            case Command.EvictionDone done -> complete(evictions.remove(done.request()), done.answer());
-            case Command.Done done -> complete(orders.remove(done.request()), null);
-            case Command.RequestFailed failed -> {
-                fail(orders.remove(failed.request()), failed.failure());
-                fail(preloads.remove(failed.request()), failed.failure());
-                fail(evictions.remove(failed.request()), failed.failure());
-            }
+            case Command.PreloadDone done -> answer(done.request(), done.answer());
+            case Command.EvictionDone done -> answer(done.request(), done.answer());
+            case Command.Done done -> answer(done.request(), null);
+            case Command.RequestFailed failed -> fail(waiting.remove(failed.request()), failed.failure());
             case Command.Inform inform -> LOG.info("{}", inform.message());
             case Command.Warn warn -> LOG.warn("{}", warn.message());
             case Command.Ready _ -> complete(ready, null);
@@ -121,6 +105,11 @@ public final class Replies {
             case CANCELLED ->
                 (KindPolicy.of(result.kind()).deadline() ? LOG.atWarn() : LOG.atInfo()).log("{} was {}", job, reason);
         }
+    }
+
+    @SuppressWarnings("unchecked") // See expect.
+    private <T> void answer(long number, @Nullable T value) {
+        complete((CompletableFuture<T>) waiting.remove(number), value);
     }
 
     private <T> void complete(@Nullable CompletableFuture<T> future, @Nullable T value) {

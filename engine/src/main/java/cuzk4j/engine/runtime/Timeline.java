@@ -6,13 +6,15 @@ import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.support.TimeSource;
 import java.time.Instant;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps the engine's time, opens and closes spans, and tells the listeners. */
 public final class Timeline {
     /** An open span. Those of the engine's own warm-up jobs are timed, but not told. */
-    public final class Open {
+    public final class Open implements AutoCloseable {
         private final Span span;
         private final boolean told;
+        private @Nullable Span ended;
 
         private Open(Span span, boolean told) {
             this.span = span;
@@ -22,17 +24,25 @@ public final class Timeline {
             }
         }
 
-        /** Returns the span's length. */
+        /** Ends the span, unless it has ended, and returns its length. */
         public long end(Map<String, Long> deviceNanos) {
-            Span ended = span.until(now(), deviceNanos);
-            if (told) {
-                listeners.tell(listener -> listener.spanEnded(ended));
+            if (ended == null) {
+                Span whole = span.until(now(), deviceNanos);
+                ended = whole;
+                if (told) {
+                    listeners.tell(listener -> listener.spanEnded(whole));
+                }
             }
             return ended.nanos();
         }
 
         long end() {
             return end(Map.of());
+        }
+
+        @Override
+        public void close() {
+            end();
         }
     }
 

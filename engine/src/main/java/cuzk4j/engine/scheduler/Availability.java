@@ -3,7 +3,6 @@ package cuzk4j.engine.scheduler;
 import cuzk4j.filecoin.model.CircuitId;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What is known of the parameter files.
@@ -12,16 +11,11 @@ import org.jspecify.annotations.Nullable;
  * @param problems those of them that cannot be served, each with the reason
  * @param damaged those whose file does not have the published digest, each with the reason
  * @param remedies for those two, how to get the right file
- * @param passedOver what is wrong with prepared keys
- * @param hostProblem why no file at all can be opened; null if that is not so
  */
 public record Availability(
         List<CircuitId> watched,
         Map<CircuitId, String> problems,
         Map<CircuitId, String> damaged,
-        Map<CircuitId, String> remedies,
-        Map<CircuitId, String> passedOver,
-        @Nullable String hostProblem) {
-    public static final Availability UNKNOWN =
-            new Availability(List.of(), Map.of(), Map.of(), Map.of(), Map.of(), null);
+        Map<CircuitId, String> remedies) {
+    public static final Availability UNKNOWN = new Availability(List.of(), Map.of(), Map.of(), Map.of());
 }

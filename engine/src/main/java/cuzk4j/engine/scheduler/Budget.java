@@ -2,7 +2,6 @@ package cuzk4j.engine.scheduler;
 
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Rank;
-import cuzk4j.engine.model.Setting;
 import cuzk4j.support.Units;
 import java.util.Comparator;
 import java.util.List;
@@ -80,7 +79,7 @@ record Budget(Context context, WorkQueue queue, Circuits circuits, PlacementPoli
                 .filter(circuit -> circuit.policy.deadline()
                         && !circuit.policy.urgent()
                         && !circuit.preloaded
-                        && context.elapsed(context.config.get(Setting.EVICTION_MIN_IDLE), circuit.lastUsed()))
+                        && context.longUnused(circuit))
                 .toList();
         long gain =
                 spare.stream().mapToLong(buffer -> buffer.circuit.witnessBytes).sum()

@@ -1,5 +1,7 @@
 package cuzk4j.engine.scheduler;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import cuzk4j.engine.model.Failure;
 import cuzk4j.engine.model.Failure.Cause;
 import cuzk4j.engine.model.JobResult;
@@ -10,7 +12,6 @@ import cuzk4j.filecoin.model.ProofKind;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -49,7 +50,7 @@ final class Callers {
     private final KeptResults kept;
     private final PendingCalls pending;
     private final Map<String, Name> namesById = new LinkedHashMap<>();
-    private final Map<String, List<Name>> namesByDigest = new HashMap<>();
+    private final ListMultimap<String, Name> namesByDigest = ArrayListMultimap.create();
     private final Map<Long, Name> namesByTicket = new HashMap<>();
 
     Callers(Context context, WorkQueue queue, Statistics statistics) {
@@ -80,7 +81,7 @@ final class Callers {
             return refuse(id, submission, new Failure(Cause.OVERLOADED, message));
         }
         List<Name> running = namesByDigest.get(submission.digest());
-        if (running != null) {
+        if (!running.isEmpty()) {
             Job job = running.getFirst().job;
             queue.raise(job, submission.priority());
             statistics.of(job.kind).joined++;
@@ -238,16 +239,14 @@ final class Callers {
             pending.closed(ticket);
             context.emit(new Command.Answer(ticket, named));
         }
-        String digest = name.job.submission.digest();
         namesById.remove(name.id);
         namesOf(name.job).remove(name);
-        namesByDigest.remove(digest, List.<Name>of());
         if (name.job.counted()) {
-            kept.keep(digest, named);
+            kept.keep(name.job.submission.digest(), named);
         }
     }
 
     private List<Name> namesOf(Job job) {
-        return namesByDigest.computeIfAbsent(job.submission.digest(), _ -> new ArrayList<>());
+        return namesByDigest.get(job.submission.digest());
     }
 }

@@ -2,6 +2,7 @@ package cuzk4j.engine.scheduler;
 
 import cuzk4j.engine.model.EngineConfig;
 import cuzk4j.engine.model.Pause;
+import cuzk4j.engine.model.Setting;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,8 +50,20 @@ final class Context {
         return since(instant).compareTo(duration) >= 0;
     }
 
+    boolean longUnused(CircuitState circuit) {
+        return elapsed(config.get(Setting.EVICTION_MIN_IDLE), circuit.lastUsed());
+    }
+
     void emit(Command command) {
         outbox.add(command);
+    }
+
+    void inform(String message) {
+        emit(new Command.Inform(message));
+    }
+
+    void warn(String message) {
+        emit(new Command.Warn(message));
     }
 
     List<Command> takeCommands() {

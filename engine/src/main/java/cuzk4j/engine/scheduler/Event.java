@@ -46,6 +46,11 @@ public sealed interface Event {
         public CardLost(int card, String reason) {
             this(card, reason, null);
         }
+
+        /** For a message that has no other place for the remedy. */
+        String reasonAndRemedy() {
+            return reason + (remedy == null ? "" : ". " + remedy);
+        }
     }
 
     /** A disabled card has dropped its tasks, and reads no witness buffer any more. */
@@ -86,17 +91,12 @@ public sealed interface Event {
      */
     record Loading(long key, Footprint footprint, KeyFormat format) implements Event {}
 
-    /** The card has too little memory for a key. */
-    record NoRoom(long key, Failure failure, Remedy remedy) implements Event {}
-
-    /** What would make room. */
-    enum Remedy {
-        /** It fits without the other keys of the bulk lane. */
-        EVICT,
-        /** It fits if other processes give the card's memory back. */
-        WAIT,
-        NONE
-    }
+    /**
+     * The card has too little memory for a key, for now.
+     *
+     * @param fitsAlone whether it fits without the other keys of the bulk lane; if not, other processes hold the memory
+     */
+    record NoRoom(long key, Failure failure, boolean fitsAlone) implements Event {}
 
     /** The key needs more host memory than its {@link Command.Load} allowed. */
     record NeedsHostMemory(long key, long bytes) implements Event {}

@@ -28,8 +28,8 @@ final class Fallbacks {
         CircuitState circuit = requireNonNull(entry.circuit);
         if (running.putIfAbsent(circuit, new Fallback(entry, failure)) == null) {
             context.emit(new Command.SuspendPrepared(circuit.id));
-            context.emit(new Command.Warn("%s tries its plain key, since the prepared one failed: %s"
-                    .formatted(circuit.id, failure.message())));
+            context.warn("%s tries its plain key, since the prepared one failed: %s"
+                    .formatted(circuit.id, failure.message()));
         }
         // A key that is still being opened may be about to get the prepared file.
         entry.keys().filter(key -> key.format.prepared() || !key.onCard()).forEach(Key::retire);

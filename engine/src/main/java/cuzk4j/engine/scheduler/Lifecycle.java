@@ -1,5 +1,6 @@
 package cuzk4j.engine.scheduler;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import cuzk4j.engine.model.Failure;
@@ -82,7 +83,7 @@ final class Lifecycle {
                     && cards.stream().noneMatch(card -> card.serves(kind))) {
                 String problems = cards.stream()
                         .filter(card -> card.kinds.contains(kind))
-                        .map(card -> card + ": " + card.problemAndRemedy())
+                        .map(card -> card + ": " + requireNonNull(card.loss).reasonAndRemedy())
                         .collect(joining("; "));
                 stopReason = new Failure(
                         Cause.CARD, "no working card is left for %s (%s)".formatted(kind.displayName(), problems));

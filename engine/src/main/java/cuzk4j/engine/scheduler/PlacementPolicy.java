@@ -113,8 +113,7 @@ public final class PlacementPolicy {
     }
 
     private boolean busy(CircuitState circuit) {
-        return queue.hasWorkFor(circuit)
-                || !context.elapsed(context.config.get(Setting.EVICTION_MIN_IDLE), circuit.lastUsed());
+        return queue.hasWorkFor(circuit) || !context.longUnused(circuit);
     }
 
     private long spare(List<CircuitState> active) {

@@ -9,38 +9,34 @@ import cuzk4j.engine.model.Snapshot;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Lists what is wrong, in the operator's words. */
+/** Lists what is wrong with the daemon, its cards and its circuits, in the operator's words. */
 final class Problems {
     private final List<Problem> found;
 
-    /** Begins with what was found outside the scheduler. */
-    Problems(List<Problem> outside) {
+    private Problems(List<Problem> outside) {
         found = new ArrayList<>(outside);
     }
 
-    /**
-     * A problem that does not know when it began is dated from when it was first listed.
-     *
-     * @param onsets those times by title, in the scheduler's nanoseconds; this brings them up to date
-     */
-    List<Problem> worstFirst(Map<String, Long> onsets, long now, Readings readings) {
-        onsets.keySet().retainAll(found.stream().map(Problem::title).collect(Collectors.toSet()));
-        return found.stream()
-                .map(problem -> problem.since() != null
-                        ? problem
-                        : problem.dated(readings.instant(onsets.computeIfAbsent(problem.title(), _ -> now))))
-                .sorted(Comparator.comparing(Problem::severity))
-                .toList();
+    static List<Problem> of(
+            Readings readings,
+            Health health,
+            Pause pause,
+            List<Snapshot.CardStatus> cards,
+            Map<CircuitId, CircuitFault> faults) {
+        Problems problems = new Problems(readings.problems());
+        problems.ofHealth(health, pause);
+        problems.ofCards(cards);
+        problems.ofCircuits(faults, readings);
+        return problems.found;
     }
 
-    Problems ofHealth(Health health, Pause pause) {
+    private void ofHealth(Health health, Pause pause) {
         if (health.state() == Health.State.UNAVAILABLE
                 && found.stream().noneMatch(problem -> problem.severity() == Severity.BLOCKING)) {
             add(
@@ -63,10 +59,9 @@ final class Problems {
                             .formatted(pause == Pause.RELEASED ? " with the cards' memory given back" : ""),
                     "To go on, run: cuzk4j resume");
         }
-        return this;
     }
 
-    Problems ofCards(List<Snapshot.CardStatus> cards) {
+    private void ofCards(List<Snapshot.CardStatus> cards) {
         for (Snapshot.CardStatus card : cards) {
             if (card.state() == Snapshot.CardState.OUT) {
                 add(
@@ -87,24 +82,17 @@ final class Problems {
                         "It goes on when the memory returns. nvidia-smi shows who holds it.");
             }
         }
-        return this;
     }
 
-    Problems ofCircuits(Map<CircuitId, CircuitFault> faults, Availability files) {
-        faults.forEach((circuit, fault) -> found.add(problem(circuit, fault, files)));
-        files.passedOver()
+    private void ofCircuits(Map<CircuitId, CircuitFault> faults, Readings readings) {
+        faults.forEach((circuit, fault) -> found.add(problem(circuit, fault, readings.files())));
+        readings.passedOver()
                 .forEach((circuit, reason) -> found.add(new Problem(
                         Severity.WARNING,
                         "The prepared key of " + circuit + " is passed over",
                         reason,
                         "Proofs are right, but slower. Remove that file, and run: cuzk4j prepare " + circuit,
                         circuit)));
-        return this;
-    }
-
-    Problems and(List<Problem> more) {
-        found.addAll(more);
-        return this;
     }
 
     private static Problem problem(CircuitId circuit, CircuitFault fault, Availability files) {

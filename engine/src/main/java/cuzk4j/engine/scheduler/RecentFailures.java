@@ -1,14 +1,14 @@
 package cuzk4j.engine.scheduler;
 
+import com.google.common.collect.EvictingQueue;
 import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Outcome;
 import cuzk4j.filecoin.model.ProofKind;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 
 /** The requests of the last half hour that got no proof, unless a retry has been proved since. */
 final class RecentFailures {
@@ -33,7 +33,7 @@ final class RecentFailures {
     }
 
     private final Context context;
-    private final Map<Group, Deque<Entry>> groups = new HashMap<>();
+    private final Map<Group, Queue<Entry>> groups = new HashMap<>();
 
     RecentFailures(Context context) {
         this.context = context;
@@ -46,22 +46,18 @@ final class RecentFailures {
             group(result.kind(), outcome).removeIf(old -> context.elapsed(KEPT, old.at) || old.isRetriedBy(latest));
         }
         if (!proved) {
-            Deque<Entry> group = group(result.kind(), result.outcome());
-            group.addFirst(latest);
-            if (group.size() > MOST_IN_GROUP) {
-                group.removeLast();
-            }
+            group(result.kind(), result.outcome()).add(latest);
         }
     }
 
     /** Newest first. The attempts at one target count once. */
     List<Entry> of(ProofKind kind, Outcome outcome) {
-        return group(kind, outcome).stream()
+        return List.copyOf(group(kind, outcome)).reversed().stream()
                 .takeWhile(entry -> !context.elapsed(KEPT, entry.at))
                 .toList();
     }
 
-    private Deque<Entry> group(ProofKind kind, Outcome outcome) {
-        return groups.computeIfAbsent(new Group(kind, outcome), _ -> new ArrayDeque<>());
+    private Queue<Entry> group(ProofKind kind, Outcome outcome) {
+        return groups.computeIfAbsent(new Group(kind, outcome), _ -> EvictingQueue.create(MOST_IN_GROUP));
     }
 }

@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /**
  * Repeats what went wrong, and finds out why. The second attempt has a fresh witness and, if possible, another card.
@@ -17,40 +17,21 @@ import java.util.function.BiConsumer;
  *
  * <p>A card is charged with a fault only when it is known to be the culprit.
  */
-final class Recovery {
+record Recovery(
+        Context context,
+        WorkQueue queue,
+        Statistics statistics,
+        Circuits circuits,
+        Residency residency,
+        Fallbacks fallbacks,
+        List<ScheduledCard> cards,
+        Consumer<Event.CardLost> disable) {
     private static final int ATTEMPTS = 3;
     private static final int ATTEMPTS_IF_UNSATISFIED = 2;
     private static final int STRIKES = 3;
     private static final Duration STRIKE_LIFETIME = Duration.ofHours(1);
 
     private static final Duration STOP = Duration.ofMinutes(1);
-
-    private final Context context;
-    private final WorkQueue queue;
-    private final Statistics statistics;
-    private final Circuits circuits;
-    private final Residency residency;
-    private final Fallbacks fallbacks;
-    private final List<ScheduledCard> cards;
-    private final BiConsumer<ScheduledCard, String> disable;
-
-    Recovery(
-            Context context,
-            WorkQueue queue,
-            Statistics statistics,
-            Circuits circuits,
-            Residency residency,
-            List<ScheduledCard> cards,
-            BiConsumer<ScheduledCard, String> disable) {
-        this.context = context;
-        this.queue = queue;
-        this.statistics = statistics;
-        this.circuits = circuits;
-        this.residency = residency;
-        this.fallbacks = new Fallbacks(context);
-        this.cards = cards;
-        this.disable = disable;
-    }
 
     void verified(Event.Verified event) {
         partition(event.job(), event.partition()).ifPresent(partition -> {
@@ -99,8 +80,7 @@ final class Recovery {
     void failed(Key key, Failure failure) {
         List<QueueEntry> entries = queue.entriesFor(key.circuit, key.generation);
         if (key.state() == Key.State.READY) {
-            context.emit(new Command.Warn(
-                    "%s drops the key of %s: %s".formatted(key.card, key.circuit.id, failure.message())));
+            context.warn("%s drops the key of %s: %s".formatted(key.card, key.circuit.id, failure.message()));
             key.retire();
             if (key.circuit.preloaded && entries.isEmpty()) {
                 queue.add(Preload.unasked(context, key.circuit));
@@ -197,8 +177,8 @@ final class Recovery {
         partition.onlyCard = leastSuspect(partition).orElse(null);
         job.retries++;
         statistics.of(job.kind).retries++;
-        context.emit(new Command.Warn("job %s: making partition %d again: %s on %s"
-                .formatted(job.name, partition.index, failure.message(), involved)));
+        context.warn("job %s: making partition %d again: %s on %s"
+                .formatted(job.name, partition.index, failure.message(), involved));
         return true;
     }
 
@@ -256,7 +236,8 @@ final class Recovery {
         suspects.forEach(card -> card.faults++);
         CircuitState circuit = requireNonNull(partition.job.circuit);
         if (suspects.size() == 1 && replaceable(suspects.getFirst())) {
-            disable.accept(suspects.getFirst(), "it made %d wrong proofs of one partition".formatted(ATTEMPTS));
+            disable.accept(new Event.CardLost(
+                    suspects.getFirst().index, "it made %d wrong proofs of one partition".formatted(ATTEMPTS)));
         } else if (!circuit.policy.deadline() && !partition.job.trial) {
             // The card passes its test, so the other circuits keep it. A PoSt is always worth another try.
             circuit.fault = new CircuitFault(
@@ -277,7 +258,8 @@ final class Recovery {
         card.strikes.put(job.id, context.now);
         card.strikes.values().removeIf(at -> context.elapsed(STRIKE_LIFETIME, at));
         if (card.strikes.size() >= STRIKES && replaceable(card)) {
-            disable.accept(card, "it answered wrongly in %d jobs within an hour".formatted(STRIKES));
+            disable.accept(
+                    new Event.CardLost(card.index, "it answered wrongly in %d jobs within an hour".formatted(STRIKES)));
         }
     }
 

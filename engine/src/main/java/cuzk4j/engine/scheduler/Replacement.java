@@ -30,8 +30,7 @@ record Replacement(Context context, WorkQueue queue, Circuits circuits, Lifecycl
                 }
             } else if (!(circuit.policy.deadline() && queue.hasWorkFor(circuit))) {
                 // A PoSt that is under way first ends with the key that it has.
-                context.emit(new Command.Inform(
-                        "the new key of %s has proved a sample, and takes over".formatted(circuit.id)));
+                context.inform("the new key of %s has proved a sample, and takes over".formatted(circuit.id));
                 circuit.preparedSuspect = false;
                 promote(circuit);
                 if (circuit.preloaded && lifecycle.closedTo(circuit.id.kind()) == null) {

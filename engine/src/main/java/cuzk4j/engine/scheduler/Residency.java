@@ -75,7 +75,7 @@ record Residency(Context context, WorkQueue queue, Circuits circuits, Budget bud
     void loading(Event.Loading event) {
         active(event.key()).ifPresent(key -> {
             if (key.shortage() != null) {
-                context.emit(new Command.Inform("%s has room for %s again".formatted(key.card, key.circuit.id)));
+                context.inform("%s has room for %s again".formatted(key.card, key.circuit.id));
             }
             key.beginLoad();
             key.format = event.format();
@@ -125,20 +125,12 @@ record Residency(Context context, WorkQueue queue, Circuits circuits, Budget bud
 
     void noRoom(Event.NoRoom event) {
         active(event.key()).ifPresent(key -> {
-            switch (event.remedy()) {
-                case EVICT -> key.waitFor(new Key.Wait(Obstacle.OTHER_KEYS, event.failure(), 0), context.now);
-                case WAIT -> {
-                    if (key.shortage() == null) {
-                        context.emit(new Command.Warn("%s is waiting for memory on %s: %s"
-                                .formatted(
-                                        key.circuit.id,
-                                        key.card,
-                                        event.failure().message())));
-                    }
-                    key.waitFor(new Key.Wait(Obstacle.OTHER_PROCESSES, event.failure(), 0), context.now);
-                }
-                case NONE -> fail(key, event.failure());
+            if (!event.fitsAlone() && key.shortage() == null) {
+                context.warn("%s is waiting for memory on %s: %s"
+                        .formatted(key.circuit.id, key.card, event.failure().message()));
             }
+            Obstacle obstacle = event.fitsAlone() ? Obstacle.OTHER_KEYS : Obstacle.OTHER_PROCESSES;
+            key.waitFor(new Key.Wait(obstacle, event.failure(), 0), context.now);
         });
     }
 
@@ -161,7 +153,7 @@ record Residency(Context context, WorkQueue queue, Circuits circuits, Budget bud
     /** Gives up a key that cannot be loaded. {@link Dispatcher} fails its jobs if no other card can take them. */
     void fail(Key key, Failure failure) {
         key.fail(failure, context.now);
-        context.emit(new Command.Warn("%s cannot load %s: %s".formatted(key.card, key.circuit.id, failure.message())));
+        context.warn("%s cannot load %s: %s".formatted(key.card, key.circuit.id, failure.message()));
     }
 
     /** Empty for a key that is on its way out, whose events are ignored. */
@@ -238,14 +230,13 @@ record Residency(Context context, WorkQueue queue, Circuits circuits, Budget bud
 
     private void announce(Key key) {
         key.movedAt = Job.NEVER;
-        context.emit(
-                new Command.Inform("%s holds the %s key of %s: %s on the card, %s in host memory, %s read from the file"
-                        .formatted(
-                                key.card,
-                                key.format.prepared() ? "prepared" : "plain",
-                                key.circuit.id,
-                                Units.bytes(key.placed.deviceBytes()),
-                                Units.bytes(key.placed.hostBytes()),
-                                Units.bytes(key.placed.fileBytes()))));
+        context.inform("%s holds the %s key of %s: %s on the card, %s in host memory, %s read from the file"
+                .formatted(
+                        key.card,
+                        key.format.prepared() ? "prepared" : "plain",
+                        key.circuit.id,
+                        Units.bytes(key.placed.deviceBytes()),
+                        Units.bytes(key.placed.hostBytes()),
+                        Units.bytes(key.placed.fileBytes())));
     }
 }

@@ -48,12 +48,7 @@ final class ScheduledCard {
     boolean unresponsive;
 
     /** Why it is disabled; null while it is in service. */
-    @Nullable
-    String problem;
-
-    /** Null unless that problem has a remedy of its own. */
-    @Nullable
-    String remedy;
+    Event.@Nullable CardLost loss;
 
     long faults;
 
@@ -68,17 +63,11 @@ final class ScheduledCard {
     }
 
     boolean disabled() {
-        return problem != null;
-    }
-
-    /** Why it is disabled, and what to do, for a message that has no other place for the remedy. */
-    String problemAndRemedy() {
-        return problem + (remedy == null ? "" : ". " + remedy);
+        return loss != null;
     }
 
     void returnToService() {
-        problem = null;
-        remedy = null;
+        loss = null;
         tested = true;
         shortage = null;
         hints = null;

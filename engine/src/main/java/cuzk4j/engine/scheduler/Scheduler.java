@@ -7,6 +7,7 @@ import cuzk4j.engine.model.Health;
 import cuzk4j.engine.model.JobLabel;
 import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Priority;
+import cuzk4j.engine.model.Problem;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
@@ -16,7 +17,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Decides everything that the engine does. The same inputs always give the same commands.
@@ -61,12 +61,12 @@ public final class Scheduler {
         dispatcher = new Dispatcher(
                 context, queue, cards, budget, residency, witnesses, new Batching(context, queue), passes);
         recovery = new Recovery(
-                context, queue, statistics, circuits, residency, cards, (card, reason) -> disable(card, reason, null));
+                context, queue, statistics, circuits, residency, new Fallbacks(context), cards, this::disable);
         keyRequests = new KeyRequests(context, queue, cards);
         lifecycle = new Lifecycle(context, queue, circuits, cards);
         steering = new Steering(context, queue, circuits, cards, lifecycle);
         replacement = new Replacement(context, queue, circuits, lifecycle);
-        report = new StatusReport(context, queue, circuits, cards, statistics, new HashMap<>());
+        report = new StatusReport(context, queue, circuits, cards, statistics, lifecycle, new HashMap<>());
     }
 
     /** Sets the time, in nanoseconds since the start. */
@@ -137,11 +137,19 @@ public final class Scheduler {
     }
 
     public Health health(Readings readings) {
-        return report.health(lifecycle.phase(), readings);
+        return report.health(readings);
+    }
+
+    public List<Snapshot.JobStatus> jobs() {
+        return report.jobs();
+    }
+
+    public List<Problem> standingProblems(Readings readings) {
+        return report.standingProblems(readings);
     }
 
     public Snapshot snapshot(Readings readings) {
-        return report.snapshot(lifecycle.phase(), readings);
+        return report.snapshot(readings);
     }
 
     public void handle(Event event) {
@@ -164,12 +172,12 @@ public final class Scheduler {
             }
             case Event.CardOutOfMemory(int card, String reason) -> {
                 if (cards.get(card).shortage == null) {
-                    context.emit(new Command.Warn("%s is waiting for memory: %s".formatted(cards.get(card), reason)));
+                    context.warn("%s is waiting for memory: %s".formatted(cards.get(card), reason));
                 }
                 cards.get(card).shortage = reason;
             }
             case Event.CardUnresponsive(int card, boolean unresponsive) -> cards.get(card).unresponsive = unresponsive;
-            case Event.CardLost lost -> disable(cards.get(lost.card()), lost.reason(), lost.remedy());
+            case Event.CardLost lost -> disable(lost);
             case Event.CardQuiesced(int card) -> {
                 cards.get(card).quiesced = true;
                 witnesses.quiesced(cards.get(card));
@@ -242,15 +250,15 @@ public final class Scheduler {
         }
     }
 
-    private void disable(ScheduledCard card, String reason, @Nullable String remedy) {
-        steering.lost(card, reason, remedy);
+    private void disable(Event.CardLost loss) {
+        ScheduledCard card = cards.get(loss.card());
+        steering.lost(card, loss);
         if (!card.disabled()) {
             card.quiesced = false;
             card.shortage = null;
-            card.problem = reason;
-            card.remedy = remedy;
+            card.loss = loss;
             context.emit(new Command.Disable(card.index));
-            context.emit(new Command.Warn(card + " is taken out: " + card.problemAndRemedy()));
+            context.warn(card + " is taken out: " + loss.reasonAndRemedy());
             passes.dropCard(card);
             residency.dropCard(card);
             witnesses.dropCard(card);

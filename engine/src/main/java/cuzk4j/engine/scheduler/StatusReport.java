@@ -1,61 +1,84 @@
 package cuzk4j.engine.scheduler;
 
 import cuzk4j.engine.model.Health;
+import cuzk4j.engine.model.Problem;
 import cuzk4j.engine.model.Setting;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.engine.model.Snapshot.CardState;
 import cuzk4j.filecoin.model.CircuitId;
 import cuzk4j.filecoin.model.ProofKind;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Describes the scheduler's state, and changes nothing but its own note of when each problem began. */
+/**
+ * Describes the scheduler's state, and changes nothing but its own note of when each problem began.
+ *
+ * @param onsets those times by title
+ */
 record StatusReport(
         Context context,
         WorkQueue queue,
         Circuits circuits,
         List<ScheduledCard> cards,
         Statistics statistics,
+        Lifecycle lifecycle,
         Map<String, Long> onsets) {
-    Snapshot snapshot(Snapshot.Phase phase, Readings readings) {
+    Snapshot snapshot(Readings readings) {
         List<Job> jobs = queue.jobs().stream().filter(Job::counted).toList();
-        Health health = health(phase, readings);
-        List<Snapshot.CardStatus> cardStatus =
-                cards.stream().map(card -> card(card, readings)).toList();
-        List<Snapshot.JobStatus> jobStatus = new JobReport(context, circuits, cards, statistics).describe(jobs);
-        Map<CircuitId, CircuitFault> faults = faults(readings.files());
+        List<Snapshot.JobStatus> jobStatus = jobs();
+        List<Problem> problems = new ArrayList<>(standingProblems(readings));
+        problems.addAll(new JobProblems(context, readings).of(jobStatus, statistics.failures));
+        problems.sort(Comparator.comparing(Problem::severity));
         return new Snapshot(
-                phase,
-                health,
-                new Problems(readings.problems())
-                        .ofHealth(health, context.pause)
-                        .ofCards(cardStatus)
-                        .ofCircuits(faults, readings.files())
-                        .and(new JobProblems(context, readings).of(jobStatus, statistics.failures))
-                        .worstFirst(onsets, context.now, readings),
+                lifecycle.phase(),
+                health(readings),
+                List.copyOf(problems),
                 context.since(0),
                 memory(),
-                cardStatus,
+                cards(readings),
                 circuits.keys().stream()
                         .filter(key -> key.onCard() && !key.onTrial())
                         .map(key -> key(key, jobs, readings))
                         .toList(),
                 counts(jobs),
                 jobStatus,
-                unavailable(faults),
-                readings.files().passedOver(),
+                unavailable(readings.files()),
+                readings.passedOver(),
                 context.pause,
                 statistics.sealed());
     }
 
-    Health health(Snapshot.Phase phase, Readings readings) {
-        return new HealthReport(context, circuits, cards, phase, readings, unavailable(faults(readings.files())))
+    Health health(Readings readings) {
+        return new HealthReport(context, circuits, cards, lifecycle.phase(), readings, unavailable(readings.files()))
                 .health();
+    }
+
+    List<Snapshot.JobStatus> jobs() {
+        return new JobReport(context, circuits, cards, statistics)
+                .describe(queue.jobs().stream().filter(Job::counted).toList());
+    }
+
+    /** All but those of jobs. One that does not know when it began is dated from when it was first listed. */
+    List<Problem> standingProblems(Readings readings) {
+        List<Problem> found =
+                Problems.of(readings, health(readings), context.pause, cards(readings), faults(readings.files()));
+        onsets.keySet().retainAll(found.stream().map(Problem::title).toList());
+        return found.stream()
+                .map(problem -> problem.since() != null
+                        ? problem
+                        : problem.dated(readings.instant(onsets.computeIfAbsent(problem.title(), _ -> context.now))))
+                .toList();
+    }
+
+    private List<Snapshot.CardStatus> cards(Readings readings) {
+        return cards.stream().map(card -> card(card, readings)).toList();
     }
 
     private Map<CircuitId, CircuitFault> faults(Availability files) {
@@ -65,9 +88,9 @@ record StatusReport(
         return faults;
     }
 
-    private static Map<CircuitId, String> unavailable(Map<CircuitId, CircuitFault> faults) {
+    private Map<CircuitId, String> unavailable(Availability files) {
         Map<CircuitId, String> reasons = new LinkedHashMap<>();
-        faults.forEach((circuit, fault) -> {
+        faults(files).forEach((circuit, fault) -> {
             if (!fault.serving()) {
                 reasons.put(circuit, fault.failure().message());
             }
@@ -94,8 +117,8 @@ record StatusReport(
                 card.id,
                 readings.devices().get(card.index),
                 state(card),
-                card.problem,
-                card.remedy,
+                card.loss == null ? null : card.loss.reason(),
+                card.loss == null ? null : card.loss.remedy(),
                 card.kinds,
                 pass == null ? null : current(pass),
                 Collections.unmodifiableMap(new TreeMap<>(card.stageNanos)),

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** An operator's pauses and drains, and the return of cards that were taken out. */
 final class Steering {
@@ -47,8 +46,7 @@ final class Steering {
         Pause pause = release || context.pause == Pause.RELEASED ? Pause.RELEASED : Pause.PAUSED;
         if (pause != context.pause) {
             context.pause = pause;
-            context.emit(
-                    new Command.Inform("sealing is paused" + (release ? ", and the cards' memory is given back" : "")));
+            context.inform("sealing is paused" + (release ? ", and the cards' memory is given back" : ""));
         }
         pausing.add(context.nextId());
         return pausing.getLast();
@@ -59,7 +57,7 @@ final class Steering {
         if (context.pause == Pause.NONE) {
             context.pause = Pause.DRAINING;
             context.drainCutOff = context.now + DRAIN_NOTICE.toNanos();
-            context.emit(new Command.Inform("draining: the jobs that are here are finished, and later sealing waits"));
+            context.inform("draining: the jobs that are here are finished, and later sealing waits");
         }
         if (context.pause == Pause.DRAINING) {
             // A repeated request takes on the sealing that has come since.
@@ -75,7 +73,7 @@ final class Steering {
         Pause before = context.pause;
         context.pause = Pause.NONE;
         if (before.holdsSealing()) {
-            context.emit(new Command.Inform("sealing goes on"));
+            context.inform("sealing goes on");
         }
         if (before == Pause.RELEASED) {
             restorePreloads();
@@ -121,18 +119,17 @@ final class Steering {
             return;
         }
         card.returnToService();
-        context.emit(new Command.Inform(card + " has passed its test, and is back in service"));
+        context.inform(card + " has passed its test, and is back in service");
         requests.forEach(id -> context.emit(new Command.Done(id)));
         restorePreloads();
     }
 
     /** Ends an attempt to bring the card back, if there is one. */
-    void lost(ScheduledCard card, String reason, @Nullable String remedy) {
+    void lost(ScheduledCard card, Event.CardLost loss) {
         List<Long> requests = enabling.remove(card);
         if (requests != null) {
-            card.problem = reason;
-            card.remedy = remedy;
-            requests.forEach(id -> fail(id, Cause.CARD, "%s stays out: %s".formatted(card, card.problemAndRemedy())));
+            card.loss = loss;
+            requests.forEach(id -> fail(id, Cause.CARD, "%s stays out: %s".formatted(card, loss.reasonAndRemedy())));
         }
     }
 

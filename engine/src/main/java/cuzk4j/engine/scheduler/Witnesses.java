@@ -2,7 +2,6 @@ package cuzk4j.engine.scheduler;
 
 import static java.util.Objects.requireNonNull;
 
-import cuzk4j.engine.model.Setting;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -40,9 +39,7 @@ record Witnesses(Context context, WorkQueue queue, Circuits circuits, Budget bud
     /** Pinned memory is lost to sealing, so a pool that has long been unused shrinks to one buffer. */
     void shrinkIdle() {
         for (CircuitState circuit : circuits.all()) {
-            if (!circuit.preloaded
-                    && !queue.hasWorkFor(circuit)
-                    && context.elapsed(context.config.get(Setting.EVICTION_MIN_IDLE), circuit.lastUsed())) {
+            if (!circuit.preloaded && !queue.hasWorkFor(circuit) && context.longUnused(circuit)) {
                 circuit.spareBuffers().toList().forEach(budget::free);
             }
         }
@@ -78,8 +75,8 @@ record Witnesses(Context context, WorkQueue queue, Circuits circuits, Budget bud
             CircuitState circuit = buffer.circuit;
             circuit.buffers.remove(buffer);
             circuit.allocationFailedAt = context.now;
-            context.emit(new Command.Warn("no witness buffer for %s: %s"
-                    .formatted(circuit.id, event.failure().message())));
+            context.warn("no witness buffer for %s: %s"
+                    .formatted(circuit.id, event.failure().message()));
             if (circuit.buffers.isEmpty()) {
                 queue.jobs().stream()
                         .filter(job -> job.circuit == circuit && job.width() > 0)

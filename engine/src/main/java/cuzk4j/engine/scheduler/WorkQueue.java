@@ -143,7 +143,7 @@ final class WorkQueue {
         CircuitState circuit = requireNonNull(entry.circuit);
         if (failure.isTransient() && entry instanceof Job job && job.counted() && !job.policy.deadline()) {
             if (circuit.heldAt == Job.NEVER) {
-                context.emit(new Command.Warn("the jobs of %s wait: %s".formatted(circuit.id, failure.message())));
+                context.warn("the jobs of %s wait: %s".formatted(circuit.id, failure.message()));
             }
             circuit.heldAt = context.now;
             circuit.compiled = false;

@@ -37,6 +37,8 @@ final class SimulatedCard {
     /** A card of this size has room for one bulk key, but not for two. */
     static final long ONE_KEY_BYTES = SCRATCH_BYTES + TABLE_BYTES;
 
+    private static final Failure FULL = new Failure(Cause.MEMORY, "the card is full");
+
     static final class LoadedKey {
         final CircuitId circuit;
         Footprint footprint = new Footprint(0, 0);
@@ -200,11 +202,11 @@ final class SimulatedCard {
         if (physics.arrivingFiles.contains(key.circuit)) {
             events.accept(new Event.KeyFailed(id, SimulatedHost.ARRIVING));
         } else if (key.lane() == Lane.BULK && capacity < ONE_KEY_BYTES) {
-            events.accept(noRoom(id, Event.Remedy.NONE));
+            events.accept(new Event.KeyFailed(id, FULL));
         } else if (key.lane() == Lane.BULK && crowded) {
-            events.accept(noRoom(id, Event.Remedy.WAIT));
+            events.accept(new Event.NoRoom(id, FULL, false));
         } else if (room < 0) {
-            events.accept(noRoom(id, Event.Remedy.EVICT));
+            events.accept(new Event.NoRoom(id, FULL, true));
         } else if (needed.hostBytes() > load.hostBytes()) {
             events.accept(new Event.NeedsHostMemory(id, needed.hostBytes()));
         } else {
@@ -235,8 +237,9 @@ final class SimulatedCard {
         return Math.max(0, takenUntil.getOrDefault(key.lane(), 0L) - agenda.now());
     }
 
-    private static Event noRoom(long key, Event.Remedy remedy) {
-        return new Event.NoRoom(key, new Failure(Cause.MEMORY, "the card is full"), remedy);
+    private Event anyLackOfRoom(long key) {
+        int sort = physics.random.nextInt(3);
+        return sort == 2 ? new Event.KeyFailed(key, FULL) : new Event.NoRoom(key, FULL, sort == 0);
     }
 
     /** Gives the card, and then the host, to the circuits that run most. All cards divide the host in the same way.
@@ -291,7 +294,7 @@ final class SimulatedCard {
             key.admitted = false;
             events.accept(
                     physics.random.nextBoolean()
-                            ? noRoom(id, List.of(Event.Remedy.values()).get(physics.random.nextInt(3)))
+                            ? anyLackOfRoom(id)
                             : new Event.KeyFailed(id, new Failure(Cause.PARAMETERS, "a read error")));
         } else {
             key.ready = true;

@@ -274,7 +274,7 @@ final class World {
 
     Snapshot snapshot() {
         return scheduler.snapshot(
-                new Readings(Map.of(), Map.of(), Availability.UNKNOWN, true, List.of(), Instant.EPOCH));
+                new Readings(Map.of(), Map.of(), Availability.UNKNOWN, Map.of(), true, List.of(), Instant.EPOCH));
     }
 
     List<CircuitId> loaded() {

@@ -2,20 +2,27 @@ package cuzk4j.filecoin.model;
 
 import static java.util.stream.Collectors.toUnmodifiableMap;
 
+import com.google.common.base.Supplier;
+import com.google.common.base.Suppliers;
+import cuzk4j.filecoin.circuit.PorepCircuit;
+import cuzk4j.filecoin.circuit.PostCircuit;
+import cuzk4j.filecoin.circuit.SnapCircuit;
+import cuzk4j.filecoin.vanilla.PorepShape;
+import cuzk4j.filecoin.vanilla.PostShape;
+import cuzk4j.filecoin.vanilla.SnapShape;
 import cuzk4j.r1cs.Circuit;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /** One of the twenty circuits, and so one pair of parameter files. */
 public record CircuitId(ProofKind kind, SectorSize size) {
     private static final List<CircuitId> ALL = Arrays.stream(ProofKind.values())
             .flatMap(kind -> Arrays.stream(SectorSize.values()).map(size -> new CircuitId(kind, size)))
             .toList();
-    private static final Map<CircuitId, Compiled> COMPILED =
-            ALL.stream().collect(toUnmodifiableMap(id -> id, Compiled::new));
+    private static final Map<CircuitId, Supplier<Circuit>> COMPILED =
+            ALL.stream().collect(toUnmodifiableMap(id -> id, id -> Suppliers.memoize(id::compile)));
 
     public static List<CircuitId> all() {
         return ALL;
@@ -43,23 +50,32 @@ public record CircuitId(ProofKind kind, SectorSize size) {
 
     /** How many Groth16 proofs answer one request. */
     public int partitions() {
-        return KindFacts.partitions(kind, size);
+        return switch (kind) {
+            case POREP -> PorepShape.of(size.logNodes()).partitions();
+            case SNAP -> SnapShape.of(size.logNodes()).partitions();
+            case WINDOW_POST, WINNING_POST -> 1;
+        };
     }
 
     /** The most sectors in one request: a full partition for WindowPoSt, otherwise one. */
     public int sectors() {
-        return KindFacts.sectors(kind, size);
+        return kind == ProofKind.WINDOW_POST ? PostShape.window(size.logNodes()).sectors() : 1;
     }
 
     /** The official name of the parameter files, without {@code .params} or {@code .vk}. */
     public String fileStem() {
-        return KindFacts.fileStem(kind, size);
+        return switch (kind) {
+            case POREP -> ParameterNames.porep(size);
+            case SNAP -> ParameterNames.snap(size);
+            case WINDOW_POST -> ParameterNames.post(size, PostShape.window(size.logNodes()));
+            case WINNING_POST -> ParameterNames.post(size, PostShape.winning(size.logNodes()));
+        };
     }
 
     /** The registered proof that providers use with this circuit today. */
     @SuppressWarnings("EnumOrdinal") // The sizes are declared in the chain's order.
     public long defaultRegisteredProof() {
-        return (long) KindFacts.registeredProofs(kind).current() + size.ordinal();
+        return (long) RegisteredProof.numbers(kind).current() + size.ordinal();
     }
 
     @Override
@@ -67,19 +83,12 @@ public record CircuitId(ProofKind kind, SectorSize size) {
         return kind.id() + "-" + size.id();
     }
 
-    private static final class Compiled {
-        private final CircuitId id;
-        private @Nullable Circuit circuit;
-
-        Compiled(CircuitId id) {
-            this.id = id;
-        }
-
-        synchronized Circuit get() {
-            if (circuit == null) {
-                circuit = KindFacts.compile(id.kind(), id.size());
-            }
-            return circuit;
-        }
+    private Circuit compile() {
+        return switch (kind) {
+            case POREP -> PorepCircuit.compile(PorepShape.of(size.logNodes()));
+            case SNAP -> SnapCircuit.compile(SnapShape.of(size.logNodes()));
+            case WINDOW_POST -> PostCircuit.compile(PostShape.window(size.logNodes()));
+            case WINNING_POST -> PostCircuit.compile(PostShape.winning(size.logNodes()));
+        };
     }
 }

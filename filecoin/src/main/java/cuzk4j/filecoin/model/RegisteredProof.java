@@ -6,12 +6,27 @@ import cuzk4j.filecoin.vanilla.InvalidRequestException;
 public record RegisteredProof(ProofKind kind, long number) {
     private static final SectorSize[] SIZES = SectorSize.values();
 
+    /**
+     * The numbers of a kind's registered proofs, which come in families of one for each sector size.
+     *
+     * @param current the first number of the family that providers use today
+     */
+    public record Numbers(int first, int last, int current) {}
+
     public RegisteredProof {
-        KindFacts.Numbers known = KindFacts.registeredProofs(kind);
+        Numbers known = numbers(kind);
         if (number < known.first() || number > known.last()) {
             throw new InvalidRequestException("registered_proof %s is not one of %s's, which are %d to %d"
                     .formatted(Long.toUnsignedString(number), kind.displayName(), known.first(), known.last()));
         }
+    }
+
+    public static Numbers numbers(ProofKind kind) {
+        return switch (kind) {
+            case POREP -> new Numbers(0, 19, 5);
+            case SNAP, WINNING_POST -> new Numbers(0, 4, 0);
+            case WINDOW_POST -> new Numbers(5, 14, 10);
+        };
     }
 
     /** The request's proof. Its sector size must agree, unless it is absent. */

@@ -2,7 +2,6 @@ package cuzk4j.filecoin.porep;
 
 import cuzk4j.filecoin.merkle.Nodes;
 import cuzk4j.filecoin.merkle.Sha256;
-import cuzk4j.filecoin.model.KindFacts;
 import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.filecoin.model.RegisteredProof;
 import cuzk4j.filecoin.vanilla.PorepShape;
@@ -14,7 +13,7 @@ import java.util.stream.LongStream;
 
 /** A registered proof of PoRep. Its family decides the graph and the challenges, and its size the circuit. */
 record SealProof(RegisteredProof registered) {
-    static final KindFacts.Numbers NUMBERS = KindFacts.registeredProofs(ProofKind.POREP);
+    static final RegisteredProof.Numbers NUMBERS = RegisteredProof.numbers(ProofKind.POREP);
 
     /** In the order of their numbers. */
     enum Family {
