@@ -5,25 +5,24 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Queue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongConsumer;
-import org.jspecify.annotations.Nullable;
 
 /** Writes lines to a stream on a thread of its own. When the stream does not keep up, new lines are lost and counted. */
 public final class LineSink implements AutoCloseable {
     private final OutputStream out;
     private final int capacity;
     private final LongConsumer onLoss;
+    private final ThreadPoolExecutor writer;
 
-    /** The line that is being written stays at the head. */
-    private final Queue<byte[]> lines = new ArrayDeque<>();
-
+    /** Includes the line that is being written. */
     private long queuedBytes;
+
     private long lost;
     private long reported;
-    private boolean closed;
 
     /**
      * Starts the thread.
@@ -36,7 +35,9 @@ public final class LineSink implements AutoCloseable {
         this.out = out;
         this.capacity = capacity;
         this.onLoss = onLoss;
-        Thread.ofPlatform().name(threadName).daemon().start(this::drain);
+        ThreadFactory thread = Thread.ofPlatform().name(threadName).daemon().factory();
+        writer = new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), thread);
+        writer.prestartCoreThread();
     }
 
     /** Never waits. The text brings its own line break. */
@@ -45,12 +46,11 @@ public final class LineSink implements AutoCloseable {
     }
 
     synchronized void offer(byte[] line) {
-        if (closed || queuedBytes + line.length > capacity) {
+        if (writer.isShutdown() || queuedBytes + line.length > capacity) {
             lost++;
         } else {
-            lines.add(line);
             queuedBytes += line.length;
-            notifyAll();
+            writer.execute(() -> write(line));
         }
     }
 
@@ -62,58 +62,41 @@ public final class LineSink implements AutoCloseable {
     public synchronized boolean flush(Duration limit) {
         long deadline = System.nanoTime() + limit.toNanos();
         try {
-            while (!lines.isEmpty() && deadline - System.nanoTime() > 0) {
+            while (queuedBytes > 0 && deadline - System.nanoTime() > 0) {
                 TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-        return lines.isEmpty();
+        return queuedBytes == 0;
     }
 
     /** Takes no more lines, and does not wait for those that it has. */
     @Override
     public synchronized void close() {
-        closed = true;
-        notifyAll();
+        writer.shutdown();
     }
 
-    private void drain() {
-        try {
-            for (byte[] line = next(); line != null; line = next()) {
-                long unreported = finish(write(line));
-                if (unreported > 0) {
-                    onLoss.accept(unreported);
-                }
-            }
-        } catch (InterruptedException e) {
-            close();
-        }
-    }
-
-    private synchronized byte @Nullable [] next() throws InterruptedException {
-        while (lines.isEmpty() && !closed) {
-            wait();
-        }
-        return lines.peek();
-    }
-
-    private boolean write(byte[] line) {
+    private void write(byte[] line) {
+        boolean written = true;
         try {
             out.write(line);
             out.flush();
-            return true;
         } catch (IOException e) {
-            return false;
+            written = false;
+        }
+        long unreported = finish(line, written);
+        if (unreported > 0) {
+            onLoss.accept(unreported);
         }
     }
 
     /** Returns the losses that are due to be reported. */
-    private synchronized long finish(boolean written) {
-        queuedBytes -= lines.remove().length;
+    private synchronized long finish(byte[] line, boolean written) {
+        queuedBytes -= line.length;
         lost += written ? 0 : 1;
         notifyAll();
-        long due = written && lines.isEmpty() ? lost - reported : 0;
+        long due = written && queuedBytes == 0 ? lost - reported : 0;
         reported += due;
         return due;
     }

@@ -4,13 +4,9 @@ import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.classic.spi.Configurator;
-import ch.qos.logback.classic.spi.ILoggingEvent;
-import ch.qos.logback.core.ConsoleAppender;
-import ch.qos.logback.core.encoder.LayoutWrappingEncoder;
 import ch.qos.logback.core.spi.ContextAwareBase;
 import cuzk4j.server.config.Config;
 import cuzk4j.server.config.LogFilter;
-import java.nio.charset.StandardCharsets;
 import org.slf4j.LoggerFactory;
 import org.slf4j.bridge.SLF4JBridgeHandler;
 
@@ -61,23 +57,12 @@ public final class Logging extends ContextAwareBase implements Configurator {
                 .forEach(logger -> logger.setLevel(null));
         Logger root = context.getLogger(Logger.ROOT_LOGGER_NAME);
         root.setLevel(Level.WARN);
+        LogAppender appender = new LogAppender(json);
+        appender.setContext(context);
+        appender.start();
         root.detachAndStopAllAppenders();
-        root.addAppender(standardError(context, json));
+        root.addAppender(appender);
         filter.levels().forEach((name, level) -> context.getLogger(name).setLevel(level));
         context.getLogger(UNFILTERED).setLevel(Level.INFO);
-    }
-
-    private static ConsoleAppender<ILoggingEvent> standardError(LoggerContext context, boolean json) {
-        LayoutWrappingEncoder<ILoggingEvent> encoder = new LayoutWrappingEncoder<>();
-        encoder.setContext(context);
-        encoder.setCharset(StandardCharsets.UTF_8);
-        encoder.setLayout(new LogLayout(json));
-        encoder.start();
-        ConsoleAppender<ILoggingEvent> appender = new ConsoleAppender<>();
-        appender.setContext(context);
-        appender.setTarget("System.err");
-        appender.setEncoder(encoder);
-        appender.start();
-        return appender;
     }
 }

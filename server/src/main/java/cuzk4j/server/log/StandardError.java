@@ -3,7 +3,6 @@ package cuzk4j.server.log;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
-import java.io.OutputStream;
 import java.io.PrintStream;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +25,7 @@ public final class StandardError implements AutoCloseable {
     /** Call before anything keeps a reference to {@link System#err}. */
     public static StandardError detach() {
         StandardError detached = new StandardError();
-        System.setErr(new PrintStream(new WholeLines(detached.sink), true, UTF_8));
+        System.setErr(new PrintStream(detached.new WholeLines(), true, UTF_8));
         current = detached;
         return detached;
     }
@@ -52,26 +51,13 @@ public final class StandardError implements AutoCloseable {
         Logging.unfiltered().warn("{} lines were lost, because standard error did not take them", lines);
     }
 
-    /** A line that is written in pieces is kept or lost as one. The print stream around it does the locking. */
-    private static final class WholeLines extends OutputStream {
-        private final LineSink sink;
-        private final ByteArrayOutputStream line = new ByteArrayOutputStream();
-
-        WholeLines(LineSink sink) {
-            this.sink = sink;
-        }
-
+    /** A line that is written in pieces is kept or lost as one. The print stream around it locks and flushes it. */
+    private final class WholeLines extends ByteArrayOutputStream {
         @Override
-        public void write(int value) {
-            write(new byte[] {(byte) value}, 0, 1);
-        }
-
-        @Override
-        public void write(byte[] bytes, int offset, int length) {
-            line.write(bytes, offset, length);
-            if (length > 0 && bytes[offset + length - 1] == '\n') {
-                sink.offer(line.toByteArray());
-                line.reset();
+        public void flush() {
+            if (count > 0 && buf[count - 1] == '\n') {
+                sink.offer(toByteArray());
+                reset();
             }
         }
     }

@@ -3,28 +3,34 @@ package cuzk4j.server.log;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.spi.IThrowableProxy;
 import ch.qos.logback.classic.spi.ThrowableProxyUtil;
-import ch.qos.logback.core.LayoutBase;
+import ch.qos.logback.core.UnsynchronizedAppenderBase;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import cuzk4j.support.Text;
+import java.nio.charset.StandardCharsets;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.stream.Collectors;
 
-/** One log event as text or as JSON. Messages quote callers' text, which must never pass for a line of its own. */
-final class LogLayout extends LayoutBase<ILoggingEvent> {
+/** Prints a log event as text or as JSON. Messages quote callers' text, which must never pass for a line of its own. */
+final class LogAppender extends UnsynchronizedAppenderBase<ILoggingEvent> {
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSX", Locale.ROOT)
             .withZone(ZoneOffset.UTC);
 
     private final boolean json;
 
-    LogLayout(boolean json) {
+    LogAppender(boolean json) {
         this.json = json;
     }
 
     @Override
-    public String doLayout(ILoggingEvent event) {
+    protected void append(ILoggingEvent event) {
+        System.err.writeBytes(format(event).getBytes(StandardCharsets.UTF_8));
+        System.err.flush();
+    }
+
+    String format(ILoggingEvent event) {
         return json ? asJson(event) : asText(event);
     }
 

@@ -10,7 +10,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 
-class LogLayoutTest {
+class LogAppenderTest {
     private static final String ID = "a\nERROR \u001b[2J \"é\"";
 
     private final LoggingEvent event = new LoggingEvent(
@@ -18,14 +18,14 @@ class LogLayoutTest {
 
     @Test
     void aCallersTextStaysOnItsLine() {
-        assertThat(new LogLayout(false).doLayout(event))
+        assertThat(new LogAppender(false).format(event))
                 .hasLineCount(1)
                 .endsWith("Z  WARN job a\\u000aERROR \\u001b[2J \"é\" failed\n");
     }
 
     @Test
     void jsonKeepsTheTextAsItIs() throws IOException {
-        String line = new LogLayout(true).doLayout(event);
+        String line = new LogAppender(true).format(event);
         JsonNode json = new ObjectMapper().readTree(line);
 
         assertThat(line).hasLineCount(1);
