@@ -36,46 +36,20 @@ final class ConfigKeys {
     static final ConfigKey<Duration> KEEPALIVE = key("daemon.keepalive", ConfigKeys::positiveDuration);
     static final ConfigKey<Long> RECEIVE_BUFFER = key("daemon.receive_buffer", ConfigKey::size);
     static final ConfigKey<Integer> MAX_WAITING_UPLOADS = key("daemon.max_waiting_uploads", ConfigKey::count);
-    static final ConfigKey<?> DRAIN_TIMEOUT =
-            engineKey("daemon.drain_timeout", ConfigKey::duration, Setting.DRAIN_TIMEOUT);
 
     static final ConfigKey<Path> PARAM_CACHE = key("srs.param_cache", ConfigKey::path);
-    static final ConfigKey<?> PRELOAD = engineKey("srs.preload", listOf(CircuitId::parse), Setting.PRELOAD);
-    static final ConfigKey<?> PIN_BASES = engineKey("srs.pin_bases", ConfigKey::flag, Setting.PIN_BASES);
-    static final ConfigKey<?> USE_PREPARED = engineKey("srs.use_prepared", ConfigKey::flag, Setting.USE_PREPARED);
     static final ConfigKey<?> PREPARED_DIR =
             engineKey("srs.prepared_dir", value -> Optional.of(ConfigKey.path(value)), Setting.PREPARED_DIRECTORY);
-    static final ConfigKey<?> MAX_READ_RATE = engineKey("srs.max_read_rate", ConfigKey::rate, Setting.MAX_READ_RATE);
 
     static final ConfigKey<OptionalLong> TOTAL_BUDGET = key("memory.total_budget", ConfigKeys::sizeOrAuto);
     static final ConfigKey<Long> SAFETY_MARGIN = key("memory.safety_margin", ConfigKey::size);
     static final ConfigKey<Long> QUEUE_BUDGET = key("memory.queue_budget", ConfigKey::size);
-    static final ConfigKey<?> EVICTION_MIN_IDLE =
-            engineKey("memory.eviction_min_idle", ConfigKey::duration, Setting.EVICTION_MIN_IDLE);
 
     static final ConfigKey<List<CardId>> DEVICES =
             key("gpus.devices", value -> ConfigKey.list(value, ConfigKeys::card));
     static final ConfigKey<Map<CardId, Set<ProofKind>>> KINDS = key("gpus.kinds", ConfigKeys::kindsByCard);
     static final ConfigKey<Long> MEMORY_CAP = key("gpus.memory_cap", ConfigKey::size);
     static final ConfigKey<Long> HEADROOM = key("gpus.headroom", ConfigKey::size);
-    static final ConfigKey<?> RELEASE_AFTER =
-            engineKey("gpus.release_after", ConfigKey::duration, Setting.RELEASE_CARD_AFTER);
-    static final ConfigKey<?> STALL_TIMEOUT =
-            engineKey("gpus.stall_timeout", ConfigKeys::positiveDuration, Setting.STALL_TIMEOUT);
-
-    static final ConfigKey<?> MAX_BATCH_SIZE =
-            engineKey("scheduler.max_batch_size", value -> Math.max(1, ConfigKey.count(value)), Setting.MAX_BATCH_SIZE);
-    static final ConfigKey<?> MAX_BATCH_WAIT_MS = engineKey(
-            "scheduler.max_batch_wait_ms", value -> Duration.ofMillis(ConfigKey.count(value)), Setting.MAX_BATCH_WAIT);
-    static final ConfigKey<?> MAX_QUEUED_JOBS =
-            engineKey("scheduler.max_queued_jobs", ConfigKeys::positiveCount, Setting.MAX_QUEUED_JOBS);
-    static final ConfigKey<?> MAX_PENDING = engineKey("scheduler.max_pending", ConfigKey::count, Setting.MAX_PENDING);
-    static final ConfigKey<?> CANCEL_GRACE =
-            engineKey("scheduler.cancel_grace", ConfigKey::duration, Setting.CANCEL_GRACE);
-    static final ConfigKey<?> RESULT_LIFETIME =
-            engineKey("scheduler.result_lifetime", ConfigKey::duration, Setting.RESULT_LIFETIME);
-    static final ConfigKey<?> MAX_KEPT_RESULTS =
-            engineKey("scheduler.max_kept_results", ConfigKey::count, Setting.MAX_KEPT_RESULTS);
 
     static final ConfigKey<Integer> THREADS = key("synthesis.threads", ConfigKey::count);
 
@@ -88,10 +62,6 @@ final class ConfigKeys {
     static final ConfigKey<Long> FAILED_REQUESTS_LIMIT = key("logging.failed_requests_limit", ConfigKey::size);
 
     static final ConfigKey<Path> HISTORY_DIRECTORY = key("history.directory", ConfigKey::path);
-    static final ConfigKey<?> HISTORY_RETENTION =
-            engineKey("history.retention", ConfigKeys::positiveDuration, Setting.HISTORY_RETENTION);
-    static final ConfigKey<?> HISTORY_MAX_SIZE =
-            engineKey("history.max_size", ConfigKeys::historySize, Setting.HISTORY_BYTES);
 
     /** Keys for which an empty text means "not set", as it does for cuzk's status address. */
     static final Set<ConfigKey<?>> BLANK_IS_UNSET = Set.of(
@@ -110,6 +80,27 @@ final class ConfigKeys {
     static final List<ConfigKey<Path>> TLS = List.of(TLS_CERTIFICATE, TLS_KEY, TLS_CLIENT_CA);
 
     static {
+        engineKey("daemon.drain_timeout", ConfigKey::duration, Setting.DRAIN_TIMEOUT);
+        engineKey("srs.preload", listOf(CircuitId::parse), Setting.PRELOAD);
+        engineKey("srs.pin_bases", ConfigKey::flag, Setting.PIN_BASES);
+        engineKey("srs.use_prepared", ConfigKey::flag, Setting.USE_PREPARED);
+        engineKey("srs.max_read_rate", ConfigKey::rate, Setting.MAX_READ_RATE);
+        engineKey("memory.eviction_min_idle", ConfigKey::duration, Setting.EVICTION_MIN_IDLE);
+        engineKey("gpus.release_after", ConfigKey::duration, Setting.RELEASE_CARD_AFTER);
+        engineKey("gpus.stall_timeout", ConfigKeys::positiveDuration, Setting.STALL_TIMEOUT);
+        engineKey("scheduler.max_batch_size", value -> Math.max(1, ConfigKey.count(value)), Setting.MAX_BATCH_SIZE);
+        engineKey(
+                "scheduler.max_batch_wait_ms",
+                value -> Duration.ofMillis(ConfigKey.count(value)),
+                Setting.MAX_BATCH_WAIT);
+        engineKey("scheduler.max_queued_jobs", ConfigKeys::positiveCount, Setting.MAX_QUEUED_JOBS);
+        engineKey("scheduler.max_pending", ConfigKey::count, Setting.MAX_PENDING);
+        engineKey("scheduler.cancel_grace", ConfigKey::duration, Setting.CANCEL_GRACE);
+        engineKey("scheduler.result_lifetime", ConfigKey::duration, Setting.RESULT_LIFETIME);
+        engineKey("scheduler.max_kept_results", ConfigKey::count, Setting.MAX_KEPT_RESULTS);
+        engineKey("history.retention", ConfigKeys::positiveDuration, Setting.HISTORY_RETENTION);
+        engineKey("history.max_size", ConfigKeys::historySize, Setting.HISTORY_BYTES);
+
         String oneBudget = "memory.total_budget covers all memory";
         String paced = "witnesses are made as fast as the cards take them, on synthesis.threads";
         needless("memory.pinned_budget", ConfigKey::text, oneBudget);
