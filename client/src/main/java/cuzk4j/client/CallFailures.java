@@ -2,6 +2,7 @@ package cuzk4j.client;
 
 import com.google.common.base.Throwables;
 import cuzk4j.protocol.Address;
+import cuzk4j.protocol.NativeTransport;
 import io.grpc.Status;
 import io.netty.handler.codec.http2.Http2Exception;
 import io.netty.handler.ssl.NotSslRecordException;
@@ -29,7 +30,7 @@ record CallFailures(Address address, boolean tls) {
 
     private String reason(Throwable cause) {
         Throwable root = Throwables.getRootCause(cause);
-        String message = String.valueOf(root.getMessage()).replaceFirst("^\\w+\\(\\.\\.\\) failed[^:]*: ", "");
+        String message = NativeTransport.reason(root);
         return switch (root) {
             case FileNotFoundException _ -> "no such socket";
             case Http2Exception _

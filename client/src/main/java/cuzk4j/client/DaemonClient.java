@@ -45,12 +45,9 @@ import io.grpc.StatusRuntimeException;
 import io.grpc.netty.NettyChannelBuilder;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.epoll.EpollDomainSocketChannel;
-import io.netty.channel.epoll.EpollIoHandler;
 import io.netty.channel.epoll.EpollSocketChannel;
 import io.netty.channel.unix.DomainSocketAddress;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
@@ -83,8 +80,7 @@ public final class DaemonClient implements AutoCloseable {
     private DaemonClient(Address address, boolean tls, NettyChannelBuilder builder) {
         this.address = address;
         failures = new CallFailures(address, tls);
-        loop = new MultiThreadIoEventLoopGroup(
-                1, new DefaultThreadFactory("grpc-client", true), EpollIoHandler.newFactory());
+        loop = NativeTransport.loops("grpc-client", 1);
         channel = builder.eventLoopGroup(loop)
                 .disableRetry()
                 .keepAliveTime(KEEPALIVE.toSeconds(), TimeUnit.SECONDS)

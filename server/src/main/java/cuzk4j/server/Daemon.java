@@ -62,7 +62,7 @@ public final class Daemon implements AutoCloseable {
         this.server = server;
         proving = new ProvingService(engine, monitor::metrics, monitor.failedRequests());
         reloader = new Reloader(config, monitor::reopen, this::apply);
-        engine.addProblems(new ServerProblems(server, reloader));
+        engine.addProblems(new ServerProblems(server.acceptor(), reloader));
         health = new HealthService(engine::health);
         engine.addListener(new EngineListener() {
             @Override
@@ -108,8 +108,8 @@ public final class Daemon implements AutoCloseable {
         Monitor monitor = null;
         try {
             engine = engines.get();
-            history.map(directory ->
-                            HistoryPlace.file(directory, server.addresses().getFirst()))
+            history.map(directory -> HistoryPlace.file(
+                            directory, server.acceptor().addresses().getFirst()))
                     .ifPresent(engine.history()::keepIn);
             monitor = new Monitor(config, engine, server.uploads());
             return new Daemon(config, endpoints, server, engine, monitor);
@@ -131,7 +131,7 @@ public final class Daemon implements AutoCloseable {
     }
 
     public List<Address> addresses() {
-        return server.addresses();
+        return server.acceptor().addresses();
     }
 
     public Monitor monitor() {
@@ -237,7 +237,7 @@ public final class Daemon implements AutoCloseable {
 
     private void check() {
         try {
-            server.checkSocket();
+            server.acceptor().check();
             health.refresh();
         } catch (RuntimeException e) {
             LOG.error("the check of the socket and the health failed, and is tried again", e);

@@ -4,8 +4,8 @@ import cuzk.control.v1.ConfigReport;
 import cuzk4j.engine.model.Problem;
 import cuzk4j.engine.model.Problem.Severity;
 import cuzk4j.server.log.StandardError;
-import cuzk4j.server.rpc.RpcServer;
 import cuzk4j.server.service.Reloader;
+import cuzk4j.server.socket.Acceptor;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,20 +15,20 @@ import java.util.function.Supplier;
 final class ServerProblems implements Supplier<List<Problem>> {
     private static final Duration LOSS_SHOWN = Duration.ofMinutes(30);
 
-    private final RpcServer server;
+    private final Acceptor acceptor;
     private final Reloader reloader;
     private long lostBefore;
     private long lastLossAt;
 
-    ServerProblems(RpcServer server, Reloader reloader) {
-        this.server = server;
+    ServerProblems(Acceptor acceptor, Reloader reloader) {
+        this.acceptor = acceptor;
         this.reloader = reloader;
     }
 
     @Override
     public synchronized List<Problem> get() {
         List<Problem> found = new ArrayList<>();
-        server.socketProblem()
+        acceptor.problem()
                 .ifPresent(reason -> found.add(new Problem(
                         Severity.BLOCKING, "No caller can connect", reason, "Clear the socket's path, or restart.")));
         ConfigReport config = reloader.report();

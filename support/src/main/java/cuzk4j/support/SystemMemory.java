@@ -1,6 +1,7 @@
 package cuzk4j.support;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -90,6 +91,11 @@ public record SystemMemory(Path root) {
                 .reduce(available - reserve(total), Math::min);
     }
 
+    /** The figures of {@code /proc/self/status}, with sizes in KiB. Empty if descriptors have run out. */
+    public Map<String, Long> ownStatus() {
+        return table(root.resolve("proc/self/status"));
+    }
+
     private static long reserve(long bytes) {
         return Math.max(LEAST_RESERVE, bytes / RESERVE_PARTS);
     }
@@ -124,9 +130,12 @@ public record SystemMemory(Path root) {
         return values;
     }
 
+    /** A process's name may be any bytes, which {@link Files#readAllLines} would refuse. */
     private static List<String> lines(Path file) {
         try {
-            return Files.readAllLines(file);
+            return new String(Files.readAllBytes(file), StandardCharsets.UTF_8)
+                    .lines()
+                    .toList();
         } catch (IOException absent) {
             return List.of();
         }

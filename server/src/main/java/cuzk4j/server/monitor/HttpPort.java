@@ -1,5 +1,6 @@
 package cuzk4j.server.monitor;
 
+import cuzk4j.protocol.NativeTransport;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -9,9 +10,7 @@ import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.EventLoopGroup;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.SimpleChannelInboundHandler;
-import io.netty.channel.epoll.EpollIoHandler;
 import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.FullHttpResponse;
@@ -24,7 +23,6 @@ import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.netty.handler.codec.http.TooLongHttpLineException;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -78,8 +76,7 @@ final class HttpPort implements AutoCloseable {
             throws IOException {
         this.routes = routes;
         this.lifetime = lifetime;
-        loop = new MultiThreadIoEventLoopGroup(
-                1, new DefaultThreadFactory("http-io", true), EpollIoHandler.newFactory());
+        loop = NativeTransport.loops("http-io", 1);
         ChannelFuture bound = new ServerBootstrap()
                 .group(loop)
                 .channel(EpollServerSocketChannel.class)
@@ -172,30 +169,31 @@ final class HttpPort implements AutoCloseable {
 
     private CompletableFuture<Reply> answer(HttpRequest request, ByteArrayOutputStream form) {
         if (request.decoderResult().cause() instanceof TooLongHttpLineException) {
-            return CompletableFuture.completedFuture(
-                    Reply.text(414, "the URL is too long; POST its parameters as a form"));
+            return refusal(414, "the URL is too long; POST its parameters as a form");
         }
         if (request.decoderResult().isFailure()) {
-            return CompletableFuture.completedFuture(
-                    Reply.text(400, "this is the status port, which speaks HTTP/1.1; gRPC is on daemon.listen"));
+            return refusal(400, "this is the status port, which speaks HTTP/1.1; gRPC is on daemon.listen");
         }
         boolean search =
                 request.method().equals(HttpMethod.POST) && request.uri().matches("/jobs(\\?.*)?");
         if (!search
                 && !request.method().equals(HttpMethod.GET)
                 && !request.method().equals(HttpMethod.HEAD)) {
-            return CompletableFuture.completedFuture(Reply.text(405, "only GET is served, and POST for /jobs"));
+            return refusal(405, "only GET is served, and POST for /jobs");
         }
         if (form.size() > MOST_FORM_BYTES) {
-            return CompletableFuture.completedFuture(
-                    Reply.text(413, "a search takes at most " + (MOST_FORM_BYTES >> 10) + " KiB"));
+            return refusal(413, "a search takes at most " + (MOST_FORM_BYTES >> 10) + " KiB");
         }
         String fields = search ? (request.uri().contains("?") ? "&" : "?") + form.toString(StandardCharsets.UTF_8) : "";
         try {
             return routes.apply(new QueryStringDecoder(request.uri() + fields));
         } catch (IllegalArgumentException e) {
-            return CompletableFuture.completedFuture(Reply.text(400, String.valueOf(e.getMessage())));
+            return refusal(400, String.valueOf(e.getMessage()));
         }
+    }
+
+    private static CompletableFuture<Reply> refusal(int code, String reason) {
+        return CompletableFuture.completedFuture(Reply.text(code, reason));
     }
 
     /** The codec leaves the body out of an answer to HEAD. */

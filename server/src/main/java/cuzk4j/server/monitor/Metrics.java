@@ -9,6 +9,7 @@ import cuzk4j.filecoin.model.ProofKind;
 import io.prometheus.metrics.core.metrics.Counter;
 import io.prometheus.metrics.core.metrics.Histogram;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
+import io.prometheus.metrics.model.registry.MultiCollector;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -31,7 +32,7 @@ final class Metrics implements EngineListener {
     private final Counter damagedSectors =
             counter("cuzk_damaged_sectors_total", "Sectors whose vanilla PoSt was wrong, once for each job.");
 
-    Metrics(StateMetrics state) {
+    Metrics(MultiCollector state) {
         registry.register(state);
         // An alert on a rise misses the first event of a series that did not exist before.
         for (ProofKind kind : ProofKind.values()) {

@@ -38,7 +38,7 @@ public final class Monitor implements AutoCloseable {
         TraceFile file =
                 settings.traceFile() == null ? null : new TraceFile(settings.traceFile(), TraceFile.MAX_BYTES, cards);
         trace = file;
-        metrics = new Metrics(new StateMetrics(engine::snapshot, uploads, () -> file == null ? 0 : file.lostEvents()));
+        metrics = new Metrics(() -> StateMetrics.of(engine.snapshot(), uploads, file == null ? 0 : file.lostEvents()));
         engine.addListener(metrics);
         engine.addListener(spans);
         if (file != null) {

@@ -3,6 +3,7 @@ package cuzk4j.server.monitor;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Lists;
 import cuzk4j.engine.history.JobHistory;
 import cuzk4j.engine.history.ListedJob;
 import cuzk4j.engine.model.Failure;
@@ -10,6 +11,7 @@ import cuzk4j.engine.model.Health;
 import cuzk4j.engine.model.JobResult;
 import cuzk4j.engine.model.Problem;
 import cuzk4j.engine.model.Snapshot;
+import cuzk4j.engine.model.Snapshot.KeyStatus;
 import cuzk4j.engine.model.Snapshot.PartitionState;
 import cuzk4j.engine.model.Snapshot.PartitionStatus;
 import cuzk4j.filecoin.model.ProofKind;
@@ -19,7 +21,9 @@ import cuzk4j.server.log.StandardError;
 import cuzk4j.server.upload.UploadStats;
 import cuzk4j.server.wire.LoadedCircuit;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -86,15 +90,12 @@ final class StatusJson {
     }
 
     private static void problem(ObjectNode out, Problem problem) {
+        Instant since = Objects.requireNonNull(problem.since());
         out.put("critical", problem.critical())
                 .put("title", problem.title())
                 .put("reason", problem.reason())
                 .put("remedy", problem.remedy())
-                .put(
-                        "since",
-                        Objects.requireNonNull(problem.since())
-                                .truncatedTo(ChronoUnit.SECONDS)
-                                .toString())
+                .put("since", since.truncatedTo(ChronoUnit.SECONDS).toString())
                 .put("miner", problem.miner() == 0 ? null : Long.toUnsignedString(problem.miner()));
         ArrayNode sectors = out.putArray("damaged_sectors");
         problem.damagedSectors().forEach(sector -> sectors.add(Long.toUnsignedString(sector)));
@@ -102,7 +103,12 @@ final class StatusJson {
 
     private static long count(Snapshot now, PartitionState state) {
         return now.jobs().stream()
-                .flatMap(job -> job.partitions().stream())
+                .mapToLong(job -> count(job.partitions(), state))
+                .sum();
+    }
+
+    private static long count(List<PartitionStatus> partitions, PartitionState state) {
+        return partitions.stream()
                 .filter(partition -> partition.state() == state)
                 .count();
     }
@@ -120,36 +126,28 @@ final class StatusJson {
 
     private void pipelines(ArrayNode out, Snapshot now) {
         for (Snapshot.JobStatus job : now.jobs()) {
-            pipeline(out.addObject(), job.jobId(), job.kind(), job.age(), job.partitions(), false)
+            pipeline(out.addObject(), job.jobId(), job.kind(), job.partitions(), false)
+                    .put("started_secs_ago", Names.seconds(job.age()))
                     .put("state", job.running() ? "running" : "pending");
         }
         for (ListedJob.Ended ended : history.latest()) {
             if (ended.ago().compareTo(LINGER) <= 0) {
                 JobResult result = ended.result();
-                Duration age = ended.ago().plus(result.timings().total());
-                pipeline(
-                                out.addObject(),
-                                result.jobId(),
-                                result.kind(),
-                                age,
-                                result.partitions(),
-                                result.failure() != null)
+                pipeline(out.addObject(), result.jobId(), result.kind(), result.partitions(), result.failure() != null)
+                        .put(
+                                "started_secs_ago",
+                                Names.seconds(ended.ago().plus(result.timings().total())))
                         .put("state", Names.of(result.outcome()));
             }
         }
     }
 
     private static ObjectNode pipeline(
-            ObjectNode out, String id, ProofKind kind, Duration age, List<PartitionStatus> partitions, boolean failed) {
+            ObjectNode out, String id, ProofKind kind, List<PartitionStatus> partitions, boolean failed) {
         out.put("job_id", id)
                 .put("proof_kind", kind.cuzkName())
-                .put("started_secs_ago", Names.seconds(age))
                 .put("total_partitions", partitions.size())
-                .put(
-                        "partitions_done",
-                        partitions.stream()
-                                .filter(p -> p.state() == PartitionState.DONE)
-                                .count());
+                .put("partitions_done", count(partitions, PartitionState.DONE));
         ArrayNode list = out.putArray("partitions");
         for (PartitionStatus partition : partitions) {
             list.addObject()
@@ -210,29 +208,19 @@ final class StatusJson {
 
     private static void allocations(ObjectNode out, Snapshot now) {
         ArrayNode srs = out.putArray("srs");
-        for (LoadedCircuit circuit : LoadedCircuit.of(now)) {
-            List<Snapshot.KeyStatus> keys = now.keys().stream()
-                    .filter(key -> key.circuit().equals(circuit.id()))
-                    .toList();
-            double progress = keys.stream()
-                    .mapToDouble(key -> key.loaded() ? 1 : key.progress())
-                    .min()
-                    .orElseThrow();
+        for (LoadedCircuit circuit : LoadedCircuit.all(now)) {
+            List<KeyStatus> keys = circuit.keys();
+            Duration idle = Collections.min(Lists.transform(keys, KeyStatus::idle));
             srs.addObject()
                     .put("circuit_id", circuit.id().toString())
                     .put("bytes", circuit.bytes())
-                    .put("last_used_secs_ago", Names.seconds(circuit.idle()))
-                    .put("evictable", circuit.evictable())
+                    .put("last_used_secs_ago", Names.seconds(idle))
+                    .put("evictable", keys.stream().allMatch(KeyStatus::evictable))
                     .put("card_bytes", circuit.cardBytes())
                     .put("host_bytes", circuit.hostBytes())
-                    .put(
-                            "file_bytes",
-                            keys.stream()
-                                    .mapToLong(key -> key.footprint().fileBytes())
-                                    .max()
-                                    .orElseThrow())
-                    .put("key_form", keys.stream().allMatch(Snapshot.KeyStatus::prepared) ? "prepared" : "plain")
-                    .put("progress", progress);
+                    .put("file_bytes", circuit.fileBytes())
+                    .put("key_form", keys.stream().allMatch(KeyStatus::prepared) ? "prepared" : "plain")
+                    .put("progress", Collections.min(Lists.transform(keys, KeyStatus::progress)));
         }
         // Compiled circuits take megabytes here, and are part of the reserved memory.
         out.putArray("pce");

@@ -6,11 +6,12 @@ import cuzk.control.v1.ControlGrpc;
 import cuzk.control.v1.FailureCause;
 import cuzk.trace.v1.TracingGrpc;
 import cuzk.v1.ProvingEngineGrpc;
+import cuzk4j.engine.scheduler.Submission.Connection;
 import cuzk4j.protocol.Protocol;
 import cuzk4j.server.config.Subnet;
 import cuzk4j.server.service.Caller;
 import cuzk4j.server.socket.PeerNames;
-import cuzk4j.server.upload.UploadTap;
+import cuzk4j.server.upload.Upload;
 import io.grpc.Context;
 import io.grpc.Contexts;
 import io.grpc.Grpc;
@@ -23,6 +24,7 @@ import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.grpc.health.v1.HealthGrpc;
 import io.grpc.reflection.v1.ServerReflectionGrpc;
+import io.netty.channel.Channel;
 import io.netty.channel.unix.DomainSocketChannel;
 import java.net.InetSocketAddress;
 import java.util.List;
@@ -74,7 +76,7 @@ final class AccessControl implements ServerInterceptor {
             ServerCall<Q, A> call, Metadata headers, ServerCallHandler<Q, A> next) {
         Caller caller;
         try {
-            caller = identify(call);
+            caller = identify(call, headers);
             authorize(caller, call.getMethodDescriptor());
         } catch (StatusRuntimeException refusal) {
             LOG.warn("refused a call: {}", refusal.getStatus().getDescription());
@@ -84,10 +86,12 @@ final class AccessControl implements ServerInterceptor {
         return Contexts.interceptCall(Context.current().withValue(Caller.CURRENT, caller), call, headers, next);
     }
 
-    private Caller identify(ServerCall<?, ?> call) {
-        String name = PeerNames.of(UploadTap.CHANNEL.get());
+    private Caller identify(ServerCall<?, ?> call, Metadata headers) {
+        Channel channel = Upload.CURRENT.get().channel();
+        String name = PeerNames.of(channel);
+        Connection connection = Caller.connectionOf(channel, headers);
         if (!(call.getAttributes().get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR) instanceof InetSocketAddress peer)) {
-            return new Caller(name, UploadTap.CHANNEL.get() instanceof DomainSocketChannel);
+            return new Caller(name, channel instanceof DomainSocketChannel, connection);
         }
         List<Subnet> listed = allowed;
         if (!Subnet.admits(listed, peer.getAddress())) {
@@ -95,10 +99,10 @@ final class AccessControl implements ServerInterceptor {
         }
         SSLSession tls = call.getAttributes().get(Grpc.TRANSPORT_ATTR_SSL_SESSION);
         if (tls == null) {
-            return new Caller(name, !listed.isEmpty() || peer.getAddress().isLoopbackAddress());
+            return new Caller(name, !listed.isEmpty() || peer.getAddress().isLoopbackAddress(), connection);
         }
         try {
-            return new Caller(name + " (" + tls.getPeerPrincipal().getName() + ")", true);
+            return new Caller(name + " (" + tls.getPeerPrincipal().getName() + ")", true, connection);
         } catch (SSLPeerUnverifiedException e) {
             throw denied(name + " has shown no certificate");
         }

@@ -1,11 +1,11 @@
 package cuzk4j.server.rpc;
 
 import cuzk4j.protocol.Address;
+import cuzk4j.protocol.NativeTransport;
 import cuzk4j.protocol.Protocol;
 import cuzk4j.protocol.Tls;
 import cuzk4j.protocol.TlsFiles;
 import cuzk4j.server.config.TransportConfig;
-import cuzk4j.server.service.Connections;
 import cuzk4j.server.socket.Acceptor;
 import cuzk4j.server.socket.Endpoints;
 import cuzk4j.server.upload.CallThreads;
@@ -23,13 +23,9 @@ import io.grpc.netty.NettyServerBuilder;
 import io.grpc.protobuf.services.ProtoReflectionServiceV1;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.channel.epoll.EpollIoHandler;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.logging.Level;
@@ -75,19 +71,14 @@ public final class RpcServer implements AutoCloseable {
         gate = new UploadGate(config);
         tap = new UploadTap(negotiator, endpoints.listen() instanceof Address.Tcp);
         access = new AccessControl(config.allowed());
-        loops = new MultiThreadIoEventLoopGroup(
-                Math.min(4, Runtime.getRuntime().availableProcessors()),
-                new DefaultThreadFactory("grpc-io", true),
-                EpollIoHandler.newFactory());
-        Connections connections = new Connections();
+        loops = NativeTransport.loops(
+                "grpc-io", Math.min(4, Runtime.getRuntime().availableProcessors()));
         server = transport(config)
                 .protocolNegotiator(tap)
                 .addStreamTracerFactory(tap)
                 .addStreamTracerFactory(openCalls)
                 .fallbackHandlerRegistry(services)
-                .addTransportFilter(connections)
                 .intercept(gate)
-                .intercept(connections)
                 // Interceptors run last to first.
                 .intercept(access)
                 .intercept(tap)
@@ -159,9 +150,8 @@ public final class RpcServer implements AutoCloseable {
         warnIfOpen(config);
     }
 
-    /** Those of a socket unit come first. */
-    public List<Address> addresses() {
-        return acceptor.addresses();
+    public Acceptor acceptor() {
+        return acceptor;
     }
 
     public UploadStats uploads() {
@@ -170,16 +160,6 @@ public final class RpcServer implements AutoCloseable {
 
     public boolean hasOpenPost() {
         return gate.hasOpenPost();
-    }
-
-    /** Binds {@code daemon.listen} again if that failed, or if its file was removed. */
-    public void checkSocket() {
-        acceptor.check();
-    }
-
-    /** Why new callers cannot connect, as of the last {@link #checkSocket}. */
-    public Optional<String> socketProblem() {
-        return acceptor.problem();
     }
 
     /**

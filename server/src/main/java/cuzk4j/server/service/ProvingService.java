@@ -100,9 +100,9 @@ public final class ProvingService implements BindableService {
         }
         SubmitProofRequest message = call.getSubmit();
         ProofRequest request = toRequest(message);
-        Ticket ticket =
-                engine.prove(message.getRequestId(), priority(message, request), request, Connections.CURRENT.get());
-        senders.add(ticket, Caller.CURRENT.get());
+        Caller caller = Caller.CURRENT.get();
+        Ticket ticket = engine.prove(message.getRequestId(), priority(message, request), request, caller.connection());
+        senders.add(ticket, caller);
         boolean sealing = !KindPolicy.of(request.kind()).deadline();
         CompletableFuture<Reply<ProveResponse>> answer = ticket.result()
                 .thenCompose(result -> sealing && isShutdown(result) ? new CompletableFuture<>() : response(result))
@@ -173,7 +173,7 @@ public final class ProvingService implements BindableService {
     }
 
     private GetStatusResponse status() {
-        GetStatusResponse.Builder status = StatusMessage.of(engine.snapshot()).toBuilder();
+        GetStatusResponse.Builder status = StatusMessage.of(engine.snapshot());
         if (!Caller.CURRENT.get().operator()) {
             status.getGpusBuilderList().forEach(GPUStatus.Builder::clearCurrentJobId);
         }

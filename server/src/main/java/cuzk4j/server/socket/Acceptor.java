@@ -55,6 +55,7 @@ public final class Acceptor {
         check();
     }
 
+    /** Those of a socket unit come first. */
     public List<Address> addresses() {
         return sockets.stream().map(ListeningSocket::address).toList();
     }

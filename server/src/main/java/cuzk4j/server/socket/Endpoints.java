@@ -6,7 +6,6 @@ import com.google.common.hash.Hashing;
 import cuzk4j.protocol.Address;
 import cuzk4j.protocol.NativeTransport;
 import cuzk4j.server.socket.ListeningSocket.Origin;
-import io.netty.channel.epoll.Epoll;
 import io.netty.channel.unix.Socket;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -40,7 +39,6 @@ public final class Endpoints {
      */
     public static Endpoints open(Address listen, boolean configured, Systemd systemd) throws IOException {
         NativeTransport.require();
-        Epoll.ensureAvailability();
         Endpoints endpoints = new Endpoints(listen, systemd);
         List<Systemd.Passed> stored = new ArrayList<>();
         for (Systemd.Passed passed : systemd.passed()) {

@@ -1,6 +1,7 @@
 package cuzk4j.server.socket;
 
 import cuzk4j.protocol.Address;
+import cuzk4j.protocol.NativeTransport;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOutboundHandlerAdapter;
 import io.netty.channel.ChannelPromise;
@@ -19,8 +20,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * A socket that is already listening, whether we bound it or systemd did. gRPC's server adopts it, and closes it when
  * it stops.
+ *
+ * @param address with the real port, if port 0 was asked for
  */
-public final class ListeningSocket {
+public record ListeningSocket(
+        int descriptor,
+        Address address,
+        SocketAddress local,
+        @Nullable SocketFile file,
+        Origin origin) {
     private static final int BACKLOG = 1024;
 
     /** Who holds the socket open. */
@@ -33,21 +41,6 @@ public final class ListeningSocket {
         UNIT
     }
 
-    private final int descriptor;
-    private final Address address;
-    private final SocketAddress local;
-    private final @Nullable SocketFile file;
-    private final Origin origin;
-
-    private ListeningSocket(
-            int descriptor, Address address, SocketAddress local, @Nullable SocketFile file, Origin origin) {
-        this.origin = origin;
-        this.descriptor = descriptor;
-        this.address = address;
-        this.local = local;
-        this.file = file;
-    }
-
     /** Binds and listens, or throws with a message that names the address and the cause. */
     static ListeningSocket bind(Address address) throws IOException {
         Socket socket = address instanceof Address.Unix ? Socket.newSocketDomain() : Socket.newSocketStream();
@@ -58,8 +51,7 @@ public final class ListeningSocket {
             };
         } catch (IOException e) {
             socket.close();
-            String reason = String.valueOf(e.getMessage()).replaceFirst("^\\w+\\(\\.\\.\\) failed[^:]*: ", "");
-            throw new IOException("cannot listen on " + address + ": " + reason, e);
+            throw new IOException("cannot listen on " + address + ": " + NativeTransport.reason(e), e);
         }
     }
 
@@ -106,26 +98,9 @@ public final class ListeningSocket {
         return new ListeningSocket(socket.intValue(), address, local, file, Origin.PROCESS);
     }
 
-    /** With the real port, if port 0 was asked for. */
-    public Address address() {
-        return address;
-    }
-
-    SocketAddress local() {
-        return local;
-    }
-
     /** Whether other hosts can connect. */
     boolean isExposed() {
         return local instanceof InetSocketAddress inet && !inet.getAddress().isLoopbackAddress();
-    }
-
-    public Origin origin() {
-        return origin;
-    }
-
-    int descriptor() {
-        return descriptor;
     }
 
     /** Whether it has that address's port, or its file. */

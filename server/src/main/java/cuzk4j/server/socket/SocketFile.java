@@ -16,26 +16,20 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The file of a Unix socket on which this process listens. */
-final class SocketFile {
+/**
+ * The file of a Unix socket on which this process listens.
+ *
+ * @param inode null if the file was gone before this process started
+ */
+record SocketFile(Path path, @Nullable Object inode) {
     private static final Logger LOG = LoggerFactory.getLogger(SocketFile.class);
     private static final int S_IFMT = 0xf000;
     private static final int S_IFSOCK = 0xc000;
 
-    private final Path path;
-
-    /** Null if the file was gone before this process started. */
-    private final @Nullable Object inode;
-
-    private SocketFile(Path path, @Nullable Object inode) {
-        this.path = path;
-        this.inode = inode;
-    }
-
     /** Returns null if this process cannot see the path, as in a container that was handed the socket. */
     static @Nullable SocketFile inherited(Path path) {
         try {
-            return new SocketFile(path, inode(path));
+            return new SocketFile(path, inodeAt(path));
         } catch (NoSuchFileException e) {
             return Files.isDirectory(path.resolveSibling(".")) ? new SocketFile(path, null) : null;
         } catch (IOException e) {
@@ -46,7 +40,7 @@ final class SocketFile {
     /** Whether the path still leads to our socket. Call it while ours is open, so that its inode is not reused. */
     boolean isInPlace() {
         try {
-            return inode(path).equals(inode);
+            return inodeAt(path).equals(inode);
         } catch (IOException e) {
             return false;
         }
@@ -72,7 +66,7 @@ final class SocketFile {
     /** Lets only the owner and the group connect to the socket that was just bound. */
     static SocketFile restrict(Path path) throws IOException {
         Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rw-rw----"));
-        return new SocketFile(path, inode(path));
+        return new SocketFile(path, inodeAt(path));
     }
 
     /** Spares a successor's socket at the same path. */
@@ -99,7 +93,7 @@ final class SocketFile {
         throw new IOException("the socket is in use by another process");
     }
 
-    private static Object inode(Path path) throws IOException {
+    private static Object inodeAt(Path path) throws IOException {
         return Files.readAttributes(path, BasicFileAttributes.class).fileKey();
     }
 }

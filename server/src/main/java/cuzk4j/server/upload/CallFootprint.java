@@ -27,9 +27,9 @@ final class CallFootprint {
         excessHeaderBytes = Math.max(0, headerBytes - USUAL_HEADER_BYTES);
     }
 
-    synchronized void received(Upload upload) {
-        gated = upload.start().isDone() && !upload.isReadingAhead();
-        excessDataBytes = upload.excessBytes();
+    synchronized void received(boolean nowGated, long excessBytes) {
+        gated = nowGated;
+        excessDataBytes = excessBytes;
         report();
     }
 

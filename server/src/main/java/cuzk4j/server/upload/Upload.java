@@ -6,12 +6,12 @@ import static java.util.Objects.requireNonNull;
 import cuzk4j.server.config.TransportConfig;
 import io.grpc.Context;
 import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
@@ -26,12 +26,11 @@ public final class Upload {
     /** The upload of the call that the current thread serves. */
     public static final Context.Key<Upload> CURRENT = Context.key("upload");
 
-    /** @param reserveForFields completes when a message of so many fields may be parsed */
-    record Handling(Executor threads, IntFunction<CompletableFuture<Void>> reserveForFields) {}
+    private record Handling(Executor threads, IntFunction<CompletableFuture<Void>> reserveForFields) {}
 
-    private final ScheduledExecutorService eventLoop;
+    private final Channel channel;
+    private final CallFootprint footprint;
     private final Runnable widenWindow;
-    private final Consumer<Upload> recount;
     private final LongFunction<StallDetector.Count> counter;
     private final CompletableFuture<ByteBuffer> start = new CompletableFuture<>();
     private final CompletableFuture<Void> sent = new CompletableFuture<>();
@@ -41,7 +40,6 @@ public final class Upload {
     private final AtomicInteger users = new AtomicInteger();
     private final CompletableFuture<Void> accounted = new CompletableFuture<>();
     private volatile @Nullable Handling handling;
-    private volatile boolean admitted;
 
     // Only the connection's event loop touches these.
     private final ByteBuffer peek = ByteBuffer.allocate(RequestHead.PEEK_BYTES);
@@ -54,19 +52,23 @@ public final class Upload {
      * The functions are run on the event loop.
      *
      * @param widenWindow lets the caller send at full speed
-     * @param recount hears that {@link #isReadingAhead} has changed
      * @param counter adds the connection's figures to the upload's bytes
      */
-    Upload(
-            ScheduledExecutorService eventLoop,
-            Runnable widenWindow,
-            Consumer<Upload> recount,
-            LongFunction<StallDetector.Count> counter) {
-        this.recount = recount;
+    Upload(Channel channel, CallFootprint footprint, Runnable widenWindow, LongFunction<StallDetector.Count> counter) {
+        this.channel = channel;
+        this.footprint = footprint;
         this.counter = counter;
-        this.eventLoop = eventLoop;
         this.widenWindow = widenWindow;
         usedUntil(leftTransport);
+    }
+
+    /** The connection that it comes on. */
+    public Channel channel() {
+        return channel;
+    }
+
+    CallFootprint footprint() {
+        return footprint;
     }
 
     /**
@@ -125,23 +127,20 @@ public final class Upload {
         if (last) {
             sent.complete(null);
         }
+        recount();
     }
 
-    /** What no quota covers: all that is read ahead, or what exceeds the one message of a call. Only for the event loop. */
-    long excessBytes() {
-        return readingAhead ? received : Math.max(0, received - RequestHead.PREFIX_BYTES - RequestHead.length(peek));
-    }
-
-    /** Only for the event loop. */
-    boolean isReadingAhead() {
-        return readingAhead;
+    /** Reports what no quota covers: all that is read ahead, or what exceeds the one message. Only for the event loop. */
+    void recount() {
+        long beyondMessage = Math.max(0, received - RequestHead.PREFIX_BYTES - RequestHead.length(peek));
+        footprint.received(start.isDone() && !readingAhead, readingAhead ? received : beyondMessage);
     }
 
     /** Lets a request that fits one window arrive before it is admitted, and completes when the caller has sent all. */
     CompletableFuture<Void> readAhead() {
-        eventLoop.execute(() -> {
+        channel.eventLoop().execute(() -> {
             readingAhead = true;
-            recount.accept(this);
+            recount();
             widenWindow.run();
         });
         return sent;
@@ -170,17 +169,17 @@ public final class Upload {
     }
 
     boolean isAdmitted() {
-        return admitted;
+        return handling != null;
     }
 
-    void admit(long length, Handling howToHandle) {
-        handling = howToHandle;
-        admitted = true;
-        eventLoop.execute(() -> {
+    /** @param reserveForFields completes when a message of so many fields may be parsed */
+    void admit(Executor threads, IntFunction<CompletableFuture<Void>> reserveForFields) {
+        handling = new Handling(threads, reserveForFields);
+        channel.eventLoop().execute(() -> {
             if (readingAhead) {
                 readingAhead = false;
-                recount.accept(this);
-            } else if (length > TransportConfig.WAITING_WINDOW_BYTES) {
+                recount();
+            } else if (RequestHead.length(peek) > TransportConfig.WAITING_WINDOW_BYTES) {
                 widenWindow.run();
             }
         });
@@ -188,8 +187,11 @@ public final class Upload {
 
     /** Gives the reason to {@code abort} if the rest of the request stalls; see {@link StallDetector}. */
     void detectStall(Duration keepalive, BooleanSupplier othersWait, Consumer<String> abort) {
-        eventLoop.execute(() -> sample(
-                new StallDetector(keepalive, RequestHead.length(peek), counter.apply(received)), othersWait, abort));
+        channel.eventLoop()
+                .execute(() -> sample(
+                        new StallDetector(keepalive, RequestHead.length(peek), counter.apply(received)),
+                        othersWait,
+                        abort));
     }
 
     private void sample(StallDetector detector, BooleanSupplier othersWait, Consumer<String> abort) {
@@ -200,7 +202,7 @@ public final class Upload {
             }
         };
         if (!whole && !closed.isDone()) {
-            nextCheck = eventLoop.schedule(check, detector.period().toNanos(), TimeUnit.NANOSECONDS);
+            nextCheck = channel.eventLoop().schedule(check, detector.period().toNanos(), TimeUnit.NANOSECONDS);
         }
     }
 }

@@ -1,5 +1,6 @@
 package cuzk4j.server.upload;
 
+import static com.google.common.base.Verify.verify;
 import static cuzk4j.server.log.Futures.afterwards;
 
 import cuzk.v1.ProvingEngineGrpc;
@@ -18,6 +19,7 @@ import io.grpc.ServerInterceptor;
 import io.grpc.Status;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -114,36 +116,9 @@ public final class UploadGate implements ServerInterceptor, UploadStats, AutoClo
     @Override
     public <Q, A> ServerCall.Listener<Q> interceptCall(
             ServerCall<Q, A> call, Metadata headers, ServerCallHandler<Q, A> next) {
-        Upload upload = Upload.CURRENT.get();
-        CompletableFuture<Void> admitted = new CompletableFuture<>();
-        ServerCall<Q, A> gated = new SimpleForwardingServerCall<>(call) {
-            @Override
-            public void request(int messages) {
-                afterwards(admitted, () -> call.request(messages));
-            }
-
-            @Override
-            public void close(Status status, Metadata trailers) {
-                if (!status.isOk()) {
-                    Cause cause = status.getCode() == Status.Code.INVALID_ARGUMENT ? Cause.INPUT : Cause.INTERNAL;
-                    account(call, upload, cause, String.valueOf(status.getDescription()));
-                }
-                call.close(status, trailers);
-            }
-        };
+        GatedCall<Q, A> gated = new GatedCall<>(call, Upload.CURRENT.get());
         ServerCall.Listener<Q> listener = next.startCall(gated, headers);
-        if (carriesProofs(call)) {
-            arriving.add(upload);
-            afterwards(upload.accounted(), () -> arriving.remove(upload));
-            afterwards(
-                    CompletableFuture.allOf(upload.closed(), upload.unused()),
-                    () -> account(
-                            call,
-                            upload,
-                            Cause.CANCELLED,
-                            "cancelled: its caller left before the request was received"));
-        }
-        afterwards(upload.start(), () -> decide(call, upload, () -> admitted.complete(null)));
+        gated.begin();
         return listener;
     }
 
@@ -157,42 +132,13 @@ public final class UploadGate implements ServerInterceptor, UploadStats, AutoClo
         return List.of(sealing, window, winning);
     }
 
-    private void decide(ServerCall<?, ?> call, Upload upload, Runnable read) {
-        RequestHead head = head(call, upload);
-        boolean carriesProofs = carriesProofs(call);
-        int limit = carriesProofs ? Protocol.MAX_MESSAGE_BYTES : TransportConfig.WINDOW_BYTES;
-        UploadClass uploadClass = carriesProofs ? uploadClass(head) : sealing;
-        if (head.bytes() > limit) {
-            String reason = "the request has %d bytes, and the limit is %d".formatted(head.bytes(), limit);
-            refuse(call, upload, Status.RESOURCE_EXHAUSTED, Cause.INPUT, reason);
-        } else if (uploadClass.equals(winning)) {
-            // It takes its place only when it is whole, so that no stalled upload is ever ahead of a WinningPoSt.
-            detectStall(call, upload, () -> false);
-            afterwards(upload.readAhead(), () -> admit(call, upload, head, uploadClass, read));
-        } else {
-            admit(call, upload, head, uploadClass, read);
-        }
-    }
-
-    private void admit(ServerCall<?, ?> call, Upload upload, RequestHead head, UploadClass uploadClass, Runnable read) {
-        boolean carriesProofs = carriesProofs(call);
-        if ((carriesProofs || isMethod(call, AWAIT)) && !count(upload, uploadClass)) {
-            refuse(
-                    call,
-                    upload,
-                    Status.RESOURCE_EXHAUSTED,
-                    Cause.OVERLOADED,
-                    MAX_OPEN_CALLS + " calls wait for jobs already");
-        } else if (carriesProofs || head.bytes() > RequestHead.PEEK_BYTES) {
-            enqueue(call, upload, head, uploadClass, read);
-        } else {
-            upload.admit(head.bytes(), handling(upload, head, queries));
-            read.run();
-        }
+    /** Whether the calls with this HTTP path count against the gate's limits until they are answered. */
+    static boolean waitsForProof(String path) {
+        return path.equals("/" + PROVE) || path.equals("/" + SUBMIT) || path.equals("/" + AWAIT);
     }
 
     /** A request that claims to be a PoSt but has the wrong shape or size is queued with less urgent work. */
-    private UploadClass uploadClass(RequestHead head) {
+    private UploadClass classOf(RequestHead head) {
         if (head.tooManyFields() || head.kind() == ProofKind.POREP || head.kind() == ProofKind.SNAP) {
             return sealing;
         }
@@ -200,89 +146,136 @@ public final class UploadGate implements ServerInterceptor, UploadStats, AutoClo
         return head.kind() == ProofKind.WINNING_POST && fitsOneWindow ? winning : window;
     }
 
-    /** Counts the call as open, and returns whether it is within the limit. Each class has its own count. */
-    private boolean count(Upload upload, UploadClass uploadClass) {
-        AtomicInteger open = uploadClass.open();
-        boolean within = open.incrementAndGet() <= MAX_OPEN_CALLS;
-        afterwards(upload.closed(), open::decrementAndGet);
-        return within;
-    }
+    /** One call, which asks gRPC for its request only once it is admitted. */
+    private final class GatedCall<Q, A> extends SimpleForwardingServerCall<Q, A> {
+        private final Upload upload;
+        private final String method;
+        private final boolean carriesProofs;
+        private final CompletableFuture<Void> admitted = new CompletableFuture<>();
 
-    private void enqueue(
-            ServerCall<?, ?> call, Upload upload, RequestHead head, UploadClass uploadClass, Runnable read) {
-        ByteQuota quota = uploadClass.quota();
-        Runnable onGranted = () -> {
-            upload.admit(head.bytes(), handling(upload, head, uploadClass.threads()));
-            detectStall(call, upload, () -> quota.waiting() > 0);
-            read.run();
-        };
-        // Even the smallest call holds a stream and a place in a thread's queue.
-        long bytes = Math.max(head.bytes(), TransportConfig.WAITING_WINDOW_BYTES);
-        quota.reserve(bytes, head.tooManyFields() ? Priority.LOW : head.priority(), onGranted)
-                .ifPresentOrElse(
-                        reservation -> afterwards(upload.unused(), () -> quota.release(reservation)),
-                        () -> refuse(
-                                call,
-                                upload,
-                                Status.RESOURCE_EXHAUSTED,
-                                Cause.OVERLOADED,
-                                quota.waiting() + " " + uploadClass.callers() + " already wait to be sent"));
-    }
+        GatedCall(ServerCall<Q, A> call, Upload upload) {
+            super(call);
+            this.upload = upload;
+            method = call.getMethodDescriptor().getFullMethodName();
+            carriesProofs = method.equals(PROVE) || method.equals(SUBMIT);
+        }
 
-    /** Behind a proxy, pings do not show that a caller has died in the middle of its request. */
-    private void detectStall(ServerCall<?, ?> call, Upload upload, BooleanSupplier othersWait) {
-        upload.detectStall(
-                keepalive, othersWait, reason -> refuse(call, upload, Status.UNAVAILABLE, Cause.OVERLOADED, reason));
-    }
+        @Override
+        public void request(int messages) {
+            afterwards(admitted, () -> delegate().request(messages));
+        }
 
-    /** Parsing adds little to a real request, but up to 64 times the size of one with tiny entries, which reserves that first. */
-    private Upload.Handling handling(Upload upload, RequestHead head, ExecutorService threads) {
-        return new Upload.Handling(threads, fields -> {
+        @Override
+        public void close(Status status, Metadata trailers) {
+            if (!status.isOk()) {
+                Cause cause = status.getCode() == Status.Code.INVALID_ARGUMENT ? Cause.INPUT : Cause.INTERNAL;
+                account(cause, String.valueOf(status.getDescription()));
+            }
+            delegate().close(status, trailers);
+        }
+
+        void begin() {
+            if (carriesProofs) {
+                arriving.add(upload);
+                afterwards(upload.accounted(), () -> arriving.remove(upload));
+                afterwards(
+                        CompletableFuture.allOf(upload.closed(), upload.unused()),
+                        () -> account(Cause.CANCELLED, "cancelled: its caller left before the request was received"));
+            }
+            afterwards(upload.start(), () -> decide(head()));
+        }
+
+        private RequestHead head() {
+            return RequestHead.of(upload.start().join(), method.equals(PROVE));
+        }
+
+        private void decide(RequestHead head) {
+            int limit = carriesProofs ? Protocol.MAX_MESSAGE_BYTES : TransportConfig.WINDOW_BYTES;
+            UploadClass uploadClass = carriesProofs ? classOf(head) : sealing;
+            if (head.bytes() > limit) {
+                String reason = "the request has %d bytes, and the limit is %d".formatted(head.bytes(), limit);
+                refuse(Status.RESOURCE_EXHAUSTED, Cause.INPUT, reason);
+            } else if (uploadClass.equals(winning)) {
+                // It takes its place only when it is whole, so that no stalled upload is ever ahead of a WinningPoSt.
+                detectStall(() -> false);
+                afterwards(upload.readAhead(), () -> admit(head, uploadClass));
+            } else {
+                admit(head, uploadClass);
+            }
+        }
+
+        private void admit(RequestHead head, UploadClass uploadClass) {
+            if ((carriesProofs || method.equals(AWAIT)) && !count(uploadClass.open())) {
+                refuse(Status.RESOURCE_EXHAUSTED, Cause.OVERLOADED, MAX_OPEN_CALLS + " calls wait for jobs already");
+            } else if (carriesProofs || head.bytes() > RequestHead.PEEK_BYTES) {
+                enqueue(head, uploadClass);
+            } else {
+                upload.admit(queries, fields -> reserveToParse(head, fields));
+                admitted.complete(null);
+            }
+        }
+
+        /** Counts the call as open, and returns whether it is within the limit. Each class has its own count. */
+        private boolean count(AtomicInteger open) {
+            boolean within = open.incrementAndGet() <= MAX_OPEN_CALLS;
+            afterwards(upload.closed(), open::decrementAndGet);
+            return within;
+        }
+
+        private void enqueue(RequestHead head, UploadClass uploadClass) {
+            ByteQuota quota = uploadClass.quota();
+            Runnable onGranted = () -> {
+                upload.admit(uploadClass.threads(), fields -> reserveToParse(head, fields));
+                detectStall(() -> quota.waiting() > 0);
+                admitted.complete(null);
+            };
+            // Even the smallest call holds a stream and a place in a thread's queue.
+            long bytes = Math.max(head.bytes(), TransportConfig.WAITING_WINDOW_BYTES);
+            if (!reserve(quota, bytes, head.tooManyFields() ? Priority.LOW : head.priority(), onGranted)) {
+                String reason = quota.waiting() + " " + uploadClass.callers() + " already wait to be sent";
+                refuse(Status.RESOURCE_EXHAUSTED, Cause.OVERLOADED, reason);
+            }
+        }
+
+        /** Parsing adds little to a real request, but up to 64 times the size of one with tiny entries, which reserves that first. */
+        private CompletableFuture<Void> reserveToParse(RequestHead head, int fields) {
             CompletableFuture<Void> mayParse = new CompletableFuture<>();
             long growth = (long) fields * FIELD_BYTES;
             if (growth <= Math.max(head.bytes(), TransportConfig.WAITING_WINDOW_BYTES) / 4) {
                 mayParse.complete(null);
             } else {
-                ByteQuota.Reservation reservation = parseQuota
-                        .reserve(growth, head.priority(), () -> mayParse.complete(null))
-                        .orElseThrow();
-                afterwards(upload.unused(), () -> parseQuota.release(reservation));
+                verify(reserve(parseQuota, growth, head.priority(), () -> mayParse.complete(null)));
             }
             return mayParse;
-        });
-    }
-
-    private void refuse(ServerCall<?, ?> call, Upload upload, Status status, Cause cause, String reason) {
-        if (!carriesProofs(call)) {
-            LOG.warn("refused a call: {}", reason);
         }
-        account(call, upload, cause, reason);
-        call.close(status.withDescription(reason), Causes.trailers(cause));
-    }
 
-    private void account(ServerCall<?, ?> call, Upload upload, Cause cause, String reason) {
-        if (carriesProofs(call)
-                && upload.accounted().complete(null)
-                && upload.start().isDone()) {
-            RequestHead head = head(call, upload);
-            refusals.add(head.requestId(), head.kind(), new Failure(cause, reason));
+        /** Holds the bytes until the request is garbage. Returns false if the quota's queue is full. */
+        private boolean reserve(ByteQuota quota, long bytes, Priority priority, Runnable onGranted) {
+            Optional<ByteQuota.Reservation> reserved = quota.reserve(bytes, priority, onGranted);
+            reserved.ifPresent(reservation -> afterwards(upload.unused(), () -> quota.release(reservation)));
+            return reserved.isPresent();
         }
-    }
 
-    /** Whether the calls with this HTTP path count against the gate's limits until they are answered. */
-    static boolean waitsForProof(String path) {
-        return path.equals("/" + PROVE) || path.equals("/" + SUBMIT) || path.equals("/" + AWAIT);
-    }
+        /** Behind a proxy, pings do not show that a caller has died in the middle of its request. */
+        private void detectStall(BooleanSupplier othersWait) {
+            upload.detectStall(keepalive, othersWait, reason -> refuse(Status.UNAVAILABLE, Cause.OVERLOADED, reason));
+        }
 
-    private static RequestHead head(ServerCall<?, ?> call, Upload upload) {
-        return RequestHead.of(upload.start().join(), isMethod(call, PROVE));
-    }
+        private void refuse(Status status, Cause cause, String reason) {
+            if (!carriesProofs) {
+                LOG.warn("refused a call: {}", reason);
+            }
+            account(cause, reason);
+            delegate().close(status.withDescription(reason), Causes.trailers(cause));
+        }
 
-    private static boolean carriesProofs(ServerCall<?, ?> call) {
-        return isMethod(call, PROVE) || isMethod(call, SUBMIT);
-    }
-
-    private static boolean isMethod(ServerCall<?, ?> call, String name) {
-        return call.getMethodDescriptor().getFullMethodName().equals(name);
+        private void account(Cause cause, String reason) {
+            if (carriesProofs
+                    && upload.accounted().complete(null)
+                    && upload.start().isDone()) {
+                RequestHead head = head();
+                refusals.add(head.requestId(), head.kind(), new Failure(cause, reason));
+            }
+        }
     }
 }

@@ -36,15 +36,8 @@ import org.jspecify.annotations.Nullable;
  * first, in order to see every answer.
  */
 public final class UploadTap extends ServerStreamTracer.Factory implements ProtocolNegotiator, ServerInterceptor {
-    /** The connection of the call that the current thread serves. */
-    public static final Context.Key<Channel> CHANNEL = Context.key("channel");
-
-    private static final Context.Key<CallFootprint> FOOTPRINT = Context.key("footprint");
-
     /** gRPC asks for a call's tracer while it handles the call's headers, on the same thread. */
-    private static final ScopedValue<TappedCall> OPENING = ScopedValue.newInstance();
-
-    private record TappedCall(Upload upload, CallFootprint footprint, Channel channel) {}
+    private static final ScopedValue<Upload> OPENING = ScopedValue.newInstance();
 
     private final ConnectionLimits limits = new ConnectionLimits();
     private final boolean plainUnix;
@@ -88,22 +81,21 @@ public final class UploadTap extends ServerStreamTracer.Factory implements Proto
 
     @Override
     public ServerStreamTracer newServerStreamTracer(String method, Metadata headers) {
-        TappedCall call = OPENING.get();
+        Upload upload = OPENING.get();
         return new ServerStreamTracer() {
             @Override
             public Context filterContext(Context context) {
-                return context.withValues(
-                        Upload.CURRENT, call.upload(), FOOTPRINT, call.footprint(), CHANNEL, call.channel());
+                return context.withValue(Upload.CURRENT, upload);
             }
 
             @Override
             public void outboundWireSize(long bytes) {
-                call.footprint().sent(bytes);
+                upload.footprint().sent(bytes);
             }
 
             @Override
             public void streamClosed(Status status) {
-                call.upload().onClosed();
+                upload.onClosed();
             }
         };
     }
@@ -111,12 +103,11 @@ public final class UploadTap extends ServerStreamTracer.Factory implements Proto
     @Override
     public <Q, A> ServerCall.Listener<Q> interceptCall(
             ServerCall<Q, A> call, Metadata headers, ServerCallHandler<Q, A> next) {
-        CallFootprint footprint = FOOTPRINT.get();
-        Channel channel = CHANNEL.get();
+        Upload upload = Upload.CURRENT.get();
         ServerCall<Q, A> watched = new SimpleForwardingServerCall<>(call) {
             @Override
             public void close(Status status, Metadata trailers) {
-                footprint.answered(!channel.isWritable());
+                upload.footprint().answered(!upload.channel().isWritable());
                 call.close(status, trailers);
             }
         };
@@ -141,8 +132,8 @@ public final class UploadTap extends ServerStreamTracer.Factory implements Proto
             connection.addListener(new Http2ConnectionAdapter() {
                 @Override
                 public void onStreamClosed(Http2Stream stream) {
-                    if (stream.getProperty(key) instanceof TappedCall call) {
-                        call.footprint().close();
+                    if (stream.getProperty(key) instanceof Upload upload) {
+                        upload.footprint().close();
                     }
                 }
             });
@@ -166,15 +157,15 @@ public final class UploadTap extends ServerStreamTracer.Factory implements Proto
             }
             Http2Stream stream = connection.stream(id);
             // Trailers open no call.
-            TappedCall call = stream.getProperty(key) instanceof TappedCall open ? open : open(context, id, headers);
-            stream.setProperty(key, call);
+            Upload upload = stream.getProperty(key) instanceof Upload open ? open : open(context, id, headers);
+            stream.setProperty(key, upload);
             if (last) {
-                call.upload().onData(Unpooled.EMPTY_BUFFER, true);
+                upload.onData(Unpooled.EMPTY_BUFFER, true);
             }
-            call.footprint().received(call.upload());
-            ScopedValue.where(OPENING, call).call(() -> {
+            upload.recount();
+            ScopedValue.where(OPENING, upload).call(() -> {
                 super.onHeadersRead(context, id, headers, dependency, weight, exclusive, padding, last);
-                return call;
+                return upload;
             });
         }
 
@@ -182,13 +173,11 @@ public final class UploadTap extends ServerStreamTracer.Factory implements Proto
         public int onDataRead(ChannelHandlerContext context, int id, ByteBuf data, int padding, boolean last)
                 throws Http2Exception {
             Http2Stream stream = connection.stream(id);
-            if (stream == null || !(stream.getProperty(key) instanceof TappedCall call)) {
+            if (stream == null || !(stream.getProperty(key) instanceof Upload upload)) {
                 return super.onDataRead(context, id, data, padding, last);
             }
-            Upload upload = call.upload();
             received += data.readableBytes();
             upload.onData(data, last);
-            call.footprint().received(upload);
             // A waiting frame would keep alive the whole network buffer that it is a slice of.
             ByteBuf frame = upload.isAdmitted() ? data.retain() : Unpooled.copiedBuffer(data);
             try {
@@ -198,15 +187,14 @@ public final class UploadTap extends ServerStreamTracer.Factory implements Proto
             }
         }
 
-        private TappedCall open(ChannelHandlerContext context, int id, Http2Headers headers) {
+        private Upload open(ChannelHandlerContext context, int id, Http2Headers headers) {
             boolean forProof = UploadGate.waitsForProof(String.valueOf(headers.path()));
             CallFootprint footprint = new CallFootprint(limited.newCall(), forProof, headerBytes(headers));
-            Upload upload = new Upload(
-                    context.executor(),
+            return new Upload(
+                    context.channel(),
+                    footprint,
                     () -> widen(context, connection.stream(id)),
-                    footprint::received,
                     bytes -> new StallDetector.Count(bytes, received, connection.numActiveStreams()));
-            return new TappedCall(upload, footprint, context.channel());
         }
 
         private static long headerBytes(Http2Headers headers) {

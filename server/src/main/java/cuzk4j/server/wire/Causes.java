@@ -12,17 +12,7 @@ public final class Causes {
     private Causes() {}
 
     public static FailureCause of(Failure.Cause cause) {
-        return switch (cause) {
-            case INPUT -> FailureCause.INPUT;
-            case PARAMETERS -> FailureCause.PARAMETERS;
-            case CARD -> FailureCause.CARD;
-            case MEMORY -> FailureCause.MEMORY;
-            case HOST -> FailureCause.HOST;
-            case OVERLOADED -> FailureCause.OVERLOADED;
-            case SHUTDOWN -> FailureCause.SHUTDOWN;
-            case CANCELLED -> FailureCause.CANCELLED;
-            case INTERNAL -> FailureCause.INTERNAL;
-        };
+        return FailureCause.valueOf(cause.name());
     }
 
     public static Metadata trailers(Failure.Cause cause) {

@@ -5,7 +5,6 @@ import static cuzk4j.server.wire.Messages.seconds;
 import cuzk.control.v1.CardReport;
 import cuzk.control.v1.CircuitReport;
 import cuzk.control.v1.DaemonStatus;
-import cuzk.control.v1.KeyPlacement;
 import cuzk.control.v1.KindReport;
 import cuzk.control.v1.MemoryReport;
 import cuzk4j.engine.history.JobHistory;
@@ -16,7 +15,6 @@ import cuzk4j.filecoin.model.ProofKind;
 import cuzk4j.groth16.KeyFormat;
 import cuzk4j.groth16.backend.BackendInfo;
 import cuzk4j.groth16.prepare.Payoff;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -29,13 +27,7 @@ public final class EngineReport {
 
     public static DaemonStatus.Builder of(Snapshot now, JobHistory history) {
         DaemonStatus.Builder status = DaemonStatus.newBuilder()
-                .setPhase(
-                        switch (now.phase()) {
-                            case STARTING -> DaemonStatus.Phase.STARTING;
-                            case SERVING -> DaemonStatus.Phase.SERVING;
-                            case DRAINING -> DaemonStatus.Phase.DRAINING;
-                            case STOPPED -> DaemonStatus.Phase.STOPPED;
-                        })
+                .setPhase(DaemonStatus.Phase.valueOf(now.phase().name()))
                 .setHealth(DaemonStatus.Health.valueOf("HEALTH_" + now.health().state()))
                 .setProblem(now.health().reason())
                 .setUptimeSeconds(seconds(now.uptime()))
@@ -46,12 +38,11 @@ public final class EngineReport {
                 .setSectorsCountedSeconds(seconds(now.sealed().within()));
         now.cards().forEach(card -> status.addCards(card(card)));
         for (CircuitId id : CircuitId.all()) {
-            List<Snapshot.KeyStatus> keys =
-                    now.keys().stream().filter(key -> key.circuit().equals(id)).toList();
-            if (!keys.isEmpty()
+            LoadedCircuit circuit = LoadedCircuit.of(now, id);
+            if (!circuit.keys().isEmpty()
                     || now.unavailable().containsKey(id)
                     || now.passedOver().containsKey(id)) {
-                status.addCircuits(circuit(now, id, keys));
+                status.addCircuits(circuit(now, circuit));
             }
         }
         for (ProofKind kind : ProofKind.values()) {
@@ -97,14 +88,7 @@ public final class EngineReport {
                 .setLabel(card.id().label())
                 .setPciAddress(card.id().pciAddress())
                 .setUuid(card.id().uuid())
-                .setState(
-                        switch (card.state()) {
-                            case STARTING -> CardReport.State.STARTING;
-                            case IDLE -> CardReport.State.IDLE;
-                            case LOADING -> CardReport.State.LOADING;
-                            case PROVING -> CardReport.State.PROVING;
-                            case OUT -> CardReport.State.OUT;
-                        })
+                .setState(CardReport.State.valueOf(card.state().name()))
                 .setProblem(Objects.toString(card.problem(), ""))
                 .setWaitingForMemory(Objects.toString(card.shortage(), ""))
                 .addAllKinds(
@@ -128,25 +112,26 @@ public final class EngineReport {
         return report.build();
     }
 
-    private static CircuitReport circuit(Snapshot now, CircuitId id, List<Snapshot.KeyStatus> keys) {
+    private static CircuitReport circuit(Snapshot now, LoadedCircuit circuit) {
+        CircuitId id = circuit.id();
         CircuitReport.Builder report = CircuitReport.newBuilder()
                 .setId(id.toString())
+                .setJobs(circuit.jobs())
                 .setUnavailable(now.unavailable().getOrDefault(id, ""))
                 .setPreparedProblem(now.passedOver().getOrDefault(id, ""));
-        for (Snapshot.KeyStatus key : keys) {
-            report.setJobs(Math.max(report.getJobs(), key.jobs()))
-                    .addPlacements(KeyPlacement.newBuilder()
-                            .setCard(key.card())
-                            .setLoaded(key.loaded())
-                            .setProgress(key.loaded() ? 1 : key.progress())
-                            .setPrepared(key.prepared())
-                            .setFormat(key.format().version())
-                            .setCardBytes(key.footprint().deviceBytes())
-                            .setHostBytes(key.footprint().hostBytes())
-                            .setFileBytes(key.footprint().fileBytes()));
+        for (Snapshot.KeyStatus key : circuit.keys()) {
+            report.addPlacementsBuilder()
+                    .setCard(key.card())
+                    .setLoaded(key.loaded())
+                    .setProgress(key.progress())
+                    .setPrepared(key.prepared())
+                    .setFormat(key.format().version())
+                    .setCardBytes(key.footprint().deviceBytes())
+                    .setHostBytes(key.footprint().hostBytes())
+                    .setFileBytes(key.footprint().fileBytes());
         }
         // A circuit that is loaded has been compiled, so the estimate is quick.
-        keys.stream()
+        circuit.keys().stream()
                 .filter(key -> key.loaded() && key.format() != KeyFormat.NEWEST)
                 .findFirst()
                 .ifPresent(key -> {

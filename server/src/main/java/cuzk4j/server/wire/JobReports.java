@@ -69,16 +69,7 @@ public final class JobReports {
         JobReport.Builder report = common(listed, job.partitions())
                 .setPriority(cuzk.v1.Priority.valueOf(job.priority().name()))
                 .setState(job.running() ? JobReport.State.RUNNING : JobReport.State.WAITING)
-                .setWaitingFor(
-                        switch (job.waitingFor()) {
-                            case NOTHING -> JobReport.Wait.NOTHING;
-                            case TURN -> JobReport.Wait.TURN;
-                            case PAUSE -> JobReport.Wait.PAUSE;
-                            case PARAMETERS -> JobReport.Wait.PARAMETERS;
-                            case CIRCUIT -> JobReport.Wait.CIRCUIT;
-                            case CARD_MEMORY -> JobReport.Wait.CARD_MEMORY;
-                            case DIAGNOSIS -> JobReport.Wait.DIAGNOSIS;
-                        })
+                .setWaitingFor(JobReport.Wait.valueOf(job.waitingFor().name()))
                 .setWaitingReason(listed.obstacle())
                 .setProgress(job.progress())
                 .setAgeSeconds(seconds(job.age()));

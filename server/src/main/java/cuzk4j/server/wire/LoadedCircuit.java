@@ -1,44 +1,49 @@
 package cuzk4j.server.wire;
 
 import cuzk4j.engine.model.Snapshot;
+import cuzk4j.engine.model.Snapshot.KeyStatus;
 import cuzk4j.filecoin.model.CircuitId;
-import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.function.ToLongFunction;
 
 /** One circuit's parameters over all cards, which is how cuzk reports them. */
-public record LoadedCircuit(
-        CircuitId id, boolean loaded, long cardBytes, long hostBytes, int jobs, Duration idle, boolean evictable) {
-    public static List<LoadedCircuit> of(Snapshot snapshot) {
-        Map<CircuitId, LoadedCircuit> circuits = new LinkedHashMap<>();
-        for (Snapshot.KeyStatus key : snapshot.keys()) {
-            LoadedCircuit onCard = new LoadedCircuit(
-                    key.circuit(),
-                    key.loaded(),
-                    key.footprint().deviceBytes(),
-                    key.footprint().hostBytes(),
-                    key.jobs(),
-                    key.idle(),
-                    key.evictable());
-            circuits.merge(key.circuit(), onCard, LoadedCircuit::plus);
-        }
-        return List.copyOf(circuits.values());
+public record LoadedCircuit(CircuitId id, List<KeyStatus> keys) {
+    public static List<LoadedCircuit> all(Snapshot now) {
+        return now.keys().stream()
+                .map(KeyStatus::circuit)
+                .distinct()
+                .map(id -> of(now, id))
+                .toList();
+    }
+
+    /** It has no keys if the circuit is on no card. */
+    static LoadedCircuit of(Snapshot now, CircuitId id) {
+        return new LoadedCircuit(
+                id, now.keys().stream().filter(key -> key.circuit().equals(id)).toList());
     }
 
     public long bytes() {
-        return cardBytes + hostBytes;
+        return cardBytes() + hostBytes();
     }
 
-    /** Cards share the host's copy and the jobs, so those are not added up. */
-    private LoadedCircuit plus(LoadedCircuit other) {
-        return new LoadedCircuit(
-                id,
-                loaded || other.loaded,
-                cardBytes + other.cardBytes,
-                Math.max(hostBytes, other.hostBytes),
-                Math.max(jobs, other.jobs),
-                idle.compareTo(other.idle) < 0 ? idle : other.idle,
-                evictable && other.evictable);
+    public long cardBytes() {
+        return keys.stream().mapToLong(key -> key.footprint().deviceBytes()).sum();
+    }
+
+    public long hostBytes() {
+        return shared(key -> key.footprint().hostBytes());
+    }
+
+    public long fileBytes() {
+        return shared(key -> key.footprint().fileBytes());
+    }
+
+    int jobs() {
+        return (int) shared(KeyStatus::jobs);
+    }
+
+    /** Cards share the host's copy, the file and the jobs, so those are not added up. */
+    private long shared(ToLongFunction<KeyStatus> figure) {
+        return keys.stream().mapToLong(figure).max().orElse(0);
     }
 }

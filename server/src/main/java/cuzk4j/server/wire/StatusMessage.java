@@ -13,13 +13,13 @@ import java.util.Objects;
 public final class StatusMessage {
     private StatusMessage() {}
 
-    public static GetStatusResponse of(Snapshot snapshot) {
+    public static GetStatusResponse.Builder of(Snapshot snapshot) {
         GetStatusResponse.Builder status = GetStatusResponse.newBuilder()
                 .setUptimeSeconds(snapshot.uptime().toSeconds())
                 .setPinnedMemoryBytes(snapshot.memory().pinnedBytes())
                 .setPinnedMemoryLimitBytes(snapshot.memory().budgetBytes());
         snapshot.cards().forEach(card -> status.addGpus(card(card)));
-        LoadedCircuit.of(snapshot).forEach(circuit -> status.addLoadedSrs(parameters(circuit)));
+        LoadedCircuit.all(snapshot).forEach(circuit -> status.addLoadedSrs(parameters(circuit)));
         for (ProofKind kind : ProofKind.values()) {
             Snapshot.Counts counts = Objects.requireNonNull(snapshot.kinds().get(kind));
             status.addQueues(QueueStatus.newBuilder()
@@ -29,7 +29,7 @@ public final class StatusMessage {
                     .setTotalProofsCompleted(status.getTotalProofsCompleted() + counts.completed())
                     .setTotalProofsFailed(status.getTotalProofsFailed() + counts.failed());
         }
-        return status.build();
+        return status;
     }
 
     /** The message has no field for a card's health, so its name says when it is not at work. */
@@ -60,7 +60,10 @@ public final class StatusMessage {
     private static SRSStatus parameters(LoadedCircuit circuit) {
         return SRSStatus.newBuilder()
                 .setCircuitId(circuit.id().toString())
-                .setTier(circuit.loaded() ? SRSStatus.Tier.HOT : SRSStatus.Tier.WARM)
+                .setTier(
+                        circuit.keys().stream().anyMatch(Snapshot.KeyStatus::loaded)
+                                ? SRSStatus.Tier.HOT
+                                : SRSStatus.Tier.WARM)
                 .setSizeBytes(circuit.bytes())
                 .setRefCount(circuit.jobs())
                 .build();
