@@ -34,7 +34,6 @@ import cuzk.v1.SubmitProofRequest;
 import cuzk4j.protocol.Address;
 import cuzk4j.protocol.NativeTransport;
 import cuzk4j.protocol.Protocol;
-import cuzk4j.protocol.Tls;
 import cuzk4j.protocol.TlsFiles;
 import io.grpc.CallOptions;
 import io.grpc.ClientCall;
@@ -100,7 +99,9 @@ public final class DaemonClient implements AutoCloseable {
         try {
             NettyChannelBuilder builder = builder(parsed);
             return new DaemonClient(
-                    parsed, tls != null, tls == null ? builder.usePlaintext() : builder.sslContext(Tls.client(tls)));
+                    parsed,
+                    tls != null,
+                    tls == null ? builder.usePlaintext() : builder.sslContext(tls.clientContext()));
         } catch (IOException e) {
             throw new UncheckedIOException(e.getMessage(), e);
         }

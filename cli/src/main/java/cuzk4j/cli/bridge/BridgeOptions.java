@@ -5,7 +5,6 @@ import cuzk4j.command.options.RemoteOptions;
 import cuzk4j.command.terminal.CommandPart;
 import cuzk4j.protocol.Address;
 import cuzk4j.protocol.NativeTransport;
-import cuzk4j.protocol.Tls;
 import cuzk4j.protocol.TlsFiles;
 import cuzk4j.server.config.LogFilter;
 import cuzk4j.server.log.Logging;
@@ -28,7 +27,7 @@ final class BridgeOptions extends CommandPart {
         parsed("--log-level: ", () -> LogFilter.parse(logLevel));
         TlsFiles tls = remote.tls();
         if (tls != null) {
-            Tls.client(tls);
+            tls.clientContext();
         }
         NativeTransport.require();
         return new DaemonLink(address, remote::connect);

@@ -4,7 +4,6 @@ import cuzk4j.cli.doctor.Account.Obstacle;
 import cuzk4j.cli.doctor.Findings.Fault;
 import cuzk4j.command.options.PackagedService;
 import cuzk4j.protocol.Address;
-import cuzk4j.protocol.Tls;
 import cuzk4j.protocol.TlsFiles;
 import cuzk4j.server.config.Config;
 import cuzk4j.support.Text;
@@ -194,7 +193,7 @@ final class ListenChecks {
                         "make %s its owner, in a directory that it can enter".formatted(user.name()));
             }
         }
-        Tls.server(files);
+        files.serverContext();
         return "the certificate, the key and the callers' authority can be used";
     }
 }

@@ -73,7 +73,7 @@ public final class Monitor implements AutoCloseable {
     }
 
     public Trace trace(GetTraceRequest request) {
-        return TraceMessage.of(request, spans, engine.snapshot().uptime());
+        return spans.toTrace(request, engine.snapshot().uptime());
     }
 
     /** In Prometheus's text format. */

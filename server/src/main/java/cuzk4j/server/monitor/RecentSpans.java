@@ -3,6 +3,8 @@ package cuzk4j.server.monitor;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import cuzk.trace.v1.GetTraceRequest;
+import cuzk.trace.v1.Trace;
 import cuzk4j.engine.model.EngineListener;
 import cuzk4j.engine.model.Snapshot;
 import cuzk4j.engine.model.Span;
@@ -39,9 +41,6 @@ final class RecentSpans implements EngineListener {
         }
     }
 
-    /** Ended spans, and how many have ended since the start. */
-    record Page(List<Span> spans, long cursor) {}
-
     private final Map<Identity, Span> open = new LinkedHashMap<>();
     private final Deque<Span> ended = new ArrayDeque<>();
     private long endedEver;
@@ -61,10 +60,27 @@ final class RecentSpans implements EngineListener {
         }
     }
 
-    /** What is still kept of the spans after the first {@code cursor}. */
-    synchronized Page endedAfter(long cursor) {
-        long count = endedEver - Math.clamp(cursor, endedEver - ended.size(), endedEver);
-        return new Page(ended.reversed().stream().limit(count).toList().reversed(), endedEver);
+    /** The answer of {@code GetTrace}: what is still kept of the spans after the first {@code cursor}. */
+    Trace toTrace(GetTraceRequest request, Duration uptime) {
+        Trace.Builder trace = Trace.newBuilder().setNowNanos(uptime.toNanos());
+        List<Span> newestFirst;
+        synchronized (this) {
+            long cursor = request.hasCursor() ? request.getCursor() : endedEver;
+            long count = endedEver - Math.clamp(cursor, endedEver - ended.size(), endedEver);
+            newestFirst = ended.reversed().stream().limit(count).toList();
+            trace.setCursor(endedEver);
+        }
+        for (Span span : newestFirst.reversed()) {
+            trace.addSpansBuilder()
+                    .setStage(Names.of(span.stage()))
+                    .setJobId(span.jobId())
+                    .setPartition(span.partition())
+                    .setStartNanos(span.startNanos())
+                    .setEndNanos(span.endNanos())
+                    .setShared(span.shared())
+                    .putAllDeviceNanos(span.deviceNanos());
+        }
+        return trace.build();
     }
 
     /** Times are seconds since the start. An open span has a null end, and a span's card is a place in {@code cards}. */

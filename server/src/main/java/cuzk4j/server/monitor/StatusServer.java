@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
+import com.google.common.io.Resources;
 import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
 import cuzk4j.engine.Engine;
@@ -14,13 +15,11 @@ import cuzk4j.server.monitor.HttpPort.Reply;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -155,8 +154,9 @@ final class StatusServer implements AutoCloseable {
 
     private CompletableFuture<Reply> resource(String name, String type) {
         return on(pages, () -> {
-            try (InputStream in = Objects.requireNonNull(StatusServer.class.getResourceAsStream(name), name)) {
-                String body = new String(in.readAllBytes(), StandardCharsets.UTF_8);
+            try {
+                String body =
+                        Resources.toString(Resources.getResource(StatusServer.class, name), StandardCharsets.UTF_8);
                 return new Reply(200, type + "; charset=utf-8", body, false);
             } catch (IOException e) {
                 throw new UncheckedIOException(e);

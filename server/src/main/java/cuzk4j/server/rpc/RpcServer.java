@@ -3,7 +3,6 @@ package cuzk4j.server.rpc;
 import cuzk4j.protocol.Address;
 import cuzk4j.protocol.NativeTransport;
 import cuzk4j.protocol.Protocol;
-import cuzk4j.protocol.Tls;
 import cuzk4j.protocol.TlsFiles;
 import cuzk4j.server.config.TransportConfig;
 import cuzk4j.server.socket.Acceptor;
@@ -104,7 +103,7 @@ public final class RpcServer implements AutoCloseable {
         TlsFiles tls = config.tls();
         return tls == null
                 ? InternalProtocolNegotiators.serverPlaintext()
-                : InternalProtocolNegotiators.serverTls(Tls.server(tls));
+                : InternalProtocolNegotiators.serverTls(tls.serverContext());
     }
 
     private void warnIfOpen(TransportConfig config) {
