@@ -270,7 +270,7 @@ class LoadTest {
 
     @Test
     void anUploadThatStopsLosesItsRoom() throws IOException {
-        try (TestDaemon daemon = TestDaemon.ready(directory, Map.of("daemon.keepalive", "200ms"));
+        try (TestDaemon daemon = TestDaemon.ready(directory, Map.of("daemon.keepalive", "3s"));
                 RawCaller stalled = new RawCaller(daemon.daemon.address()).beginProve(256 * MIB)) {
             assertThat(stalled.awaitAnswer()).contains("stopped sending");
             assertThat(daemon.metric("cuzk_requests_total{outcome=\"refused\"")).isOne();
