@@ -33,31 +33,38 @@ record StatusReport(
     Snapshot snapshot(Readings readings) {
         List<Job> jobs = queue.jobs().stream().filter(Job::counted).toList();
         List<Snapshot.JobStatus> jobStatus = jobs();
-        List<Problem> problems = new ArrayList<>(standingProblems(readings));
+        Map<CircuitId, CircuitFault> faults = faults(readings.files());
+        Health health = health(readings, faults);
+        List<Snapshot.CardStatus> cardStatus = cards(readings);
+        List<Problem> problems =
+                new ArrayList<>(dated(Problems.of(readings, health, context.pause, cardStatus, faults), readings));
         problems.addAll(new JobProblems(context, readings).of(jobStatus, statistics.failures));
         problems.sort(Comparator.comparing(Problem::severity));
         return new Snapshot(
                 lifecycle.phase(),
-                health(readings),
+                health,
                 List.copyOf(problems),
                 context.since(0),
                 memory(),
-                cards(readings),
+                cardStatus,
                 circuits.keys().stream()
                         .filter(key -> key.onCard() && !key.onTrial())
                         .map(key -> key(key, jobs, readings))
                         .toList(),
                 counts(jobs),
                 jobStatus,
-                unavailable(readings.files()),
+                unavailable(faults),
                 readings.passedOver(),
                 context.pause,
                 statistics.sealed());
     }
 
     Health health(Readings readings) {
-        return new HealthReport(context, circuits, cards, lifecycle.phase(), readings, unavailable(readings.files()))
-                .health();
+        return health(readings, faults(readings.files()));
+    }
+
+    private Health health(Readings readings, Map<CircuitId, CircuitFault> faults) {
+        return new HealthReport(context, circuits, cards, lifecycle.phase(), readings, unavailable(faults)).health();
     }
 
     List<Snapshot.JobStatus> jobs() {
@@ -65,10 +72,14 @@ record StatusReport(
                 .describe(queue.jobs().stream().filter(Job::counted).toList());
     }
 
-    /** All but those of jobs. One that does not know when it began is dated from when it was first listed. */
+    /** All but those of jobs. */
     List<Problem> standingProblems(Readings readings) {
-        List<Problem> found =
-                Problems.of(readings, health(readings), context.pause, cards(readings), faults(readings.files()));
+        Map<CircuitId, CircuitFault> faults = faults(readings.files());
+        return dated(Problems.of(readings, health(readings, faults), context.pause, cards(readings), faults), readings);
+    }
+
+    /** A problem that does not know when it began is dated from when it was first listed. */
+    private List<Problem> dated(List<Problem> found, Readings readings) {
         onsets.keySet().retainAll(found.stream().map(Problem::title).toList());
         return found.stream()
                 .map(problem -> problem.since() != null
@@ -88,9 +99,9 @@ record StatusReport(
         return faults;
     }
 
-    private Map<CircuitId, String> unavailable(Availability files) {
+    private static Map<CircuitId, String> unavailable(Map<CircuitId, CircuitFault> faults) {
         Map<CircuitId, String> reasons = new LinkedHashMap<>();
-        faults(files).forEach((circuit, fault) -> {
+        faults.forEach((circuit, fault) -> {
             if (!fault.serving()) {
                 reasons.put(circuit, fault.failure().message());
             }

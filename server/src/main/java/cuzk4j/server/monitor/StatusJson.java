@@ -126,26 +126,25 @@ final class StatusJson {
 
     private void pipelines(ArrayNode out, Snapshot now) {
         for (Snapshot.JobStatus job : now.jobs()) {
-            pipeline(out.addObject(), job.jobId(), job.kind(), job.partitions(), false)
-                    .put("started_secs_ago", Names.seconds(job.age()))
+            pipeline(out.addObject(), job.jobId(), job.kind(), job.age(), job.partitions(), false)
                     .put("state", job.running() ? "running" : "pending");
         }
         for (ListedJob.Ended ended : history.latest()) {
             if (ended.ago().compareTo(LINGER) <= 0) {
                 JobResult result = ended.result();
-                pipeline(out.addObject(), result.jobId(), result.kind(), result.partitions(), result.failure() != null)
-                        .put(
-                                "started_secs_ago",
-                                Names.seconds(ended.ago().plus(result.timings().total())))
+                Duration age = ended.ago().plus(result.timings().total());
+                boolean failed = result.failure() != null;
+                pipeline(out.addObject(), result.jobId(), result.kind(), age, result.partitions(), failed)
                         .put("state", Names.of(result.outcome()));
             }
         }
     }
 
     private static ObjectNode pipeline(
-            ObjectNode out, String id, ProofKind kind, List<PartitionStatus> partitions, boolean failed) {
+            ObjectNode out, String id, ProofKind kind, Duration age, List<PartitionStatus> partitions, boolean failed) {
         out.put("job_id", id)
                 .put("proof_kind", kind.cuzkName())
+                .put("started_secs_ago", Names.seconds(age))
                 .put("total_partitions", partitions.size())
                 .put("partitions_done", count(partitions, PartitionState.DONE));
         ArrayNode list = out.putArray("partitions");
