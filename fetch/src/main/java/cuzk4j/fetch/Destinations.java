@@ -1,7 +1,7 @@
 package cuzk4j.fetch;
 
-import cuzk4j.command.files.Directories;
 import cuzk4j.command.terminal.CommandFailure;
+import cuzk4j.support.FilePaths;
 import cuzk4j.support.IoText;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -67,14 +67,14 @@ record Destinations(List<Path> directories, boolean chosen) {
         if (!Objects.equals(linked.getFileName(), file.getFileName())) {
             return file;
         }
-        if (!Files.isWritable(Directories.of(linked))) {
-            throw new CommandFailure(
-                    "%s is a link into %s, which is missing or read-only".formatted(file, Directories.of(linked)));
+        if (!Files.isWritable(FilePaths.directoryOf(linked))) {
+            throw new CommandFailure("%s is a link into %s, which is missing or read-only"
+                    .formatted(file, FilePaths.directoryOf(linked)));
         }
         return linked;
     }
 
     private static Path nearestExisting(Path path) {
-        return Files.exists(path, LinkOption.NOFOLLOW_LINKS) ? path : nearestExisting(Directories.of(path));
+        return Files.exists(path, LinkOption.NOFOLLOW_LINKS) ? path : nearestExisting(FilePaths.directoryOf(path));
     }
 }

@@ -1,8 +1,8 @@
 package cuzk4j.fetch;
 
-import cuzk4j.command.files.Directories;
 import cuzk4j.command.terminal.CommandFailure;
 import cuzk4j.filecoin.params.ParameterStore;
+import cuzk4j.support.FilePaths;
 import cuzk4j.support.IoText;
 import cuzk4j.support.Units;
 import java.io.IOException;
@@ -95,7 +95,7 @@ record ParameterFetcher(
                         "the files need %s in %s, which has %s free. Make room, name another disk with --params, or fetch fewer --kinds."
                                 .formatted(
                                         Units.bytes(needed),
-                                        Directories.of(one.target()),
+                                        FilePaths.directoryOf(one.target()),
                                         Units.bytes(disk.getUsableSpace())));
             }
         }
@@ -112,13 +112,14 @@ record ParameterFetcher(
             Files.deleteIfExists(ParameterStore.downloadMark(one.place()));
         } catch (IOException e) {
             throw new CommandFailure(
-                    "cannot write %s to %s: %s".formatted(label, Directories.of(one.target()), IoText.reason(e)), e);
+                    "cannot write %s to %s: %s".formatted(label, FilePaths.directoryOf(one.target()), IoText.reason(e)),
+                    e);
         }
         out.println(label + ": downloaded to " + one.place().getParent());
     }
 
     private static FileStore diskOf(Missing one) throws IOException {
-        return Files.getFileStore(Directories.of(one.target()));
+        return Files.getFileStore(FilePaths.directoryOf(one.target()));
     }
 
     private static boolean isMarked(Path file) {

@@ -12,7 +12,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 
@@ -28,7 +27,7 @@ public final class PendingFile implements AutoCloseable {
     private final FileChannel channel;
 
     private PendingFile(Path target, long bytes, FileAttribute<?>... attributes) throws IOException {
-        Path directory = Objects.requireNonNull(target.toAbsolutePath().getParent());
+        Path directory = FilePaths.directoryOf(target);
         long free = Files.getFileStore(Files.createDirectories(directory)).getUsableSpace();
         if (free < bytes) {
             throw new IOException("it needs " + bytes + " bytes, but its disk has " + free + " free");

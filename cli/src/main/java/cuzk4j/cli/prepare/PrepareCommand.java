@@ -1,6 +1,5 @@
 package cuzk4j.cli.prepare;
 
-import cuzk4j.command.files.Directories;
 import cuzk4j.command.options.CircuitIds;
 import cuzk4j.command.options.ConfigOptions;
 import cuzk4j.command.options.ParameterOptions;
@@ -27,6 +26,7 @@ import cuzk4j.groth16.prepare.Preparation;
 import cuzk4j.groth16.prepare.SeededPreparation;
 import cuzk4j.math.Workers;
 import cuzk4j.server.config.Config;
+import cuzk4j.support.FilePaths;
 import cuzk4j.support.Units;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -122,7 +122,7 @@ public final class PrepareCommand extends Subcommand {
                 if (store.isSeeded()) {
                     writeFromSeed(((SeededSrs) store.open(id)).trapdoor(), target);
                 } else {
-                    Path workParent = work == null ? Directories.of(target) : work;
+                    Path workParent = work == null ? FilePaths.directoryOf(target) : work;
                     withPreparation((preparation, log) -> preparation.run(target, workParent, restart, log));
                 }
             }
@@ -189,7 +189,7 @@ public final class PrepareCommand extends Subcommand {
     }
 
     private static void requireWritable(Path target) {
-        Path folder = Directories.of(target);
+        Path folder = FilePaths.directoryOf(target);
         if (Files.exists(folder) && !Files.isWritable(folder)) {
             throw new CommandFailure("cannot write to " + folder + ". Set srs.prepared_dir in the configuration to a"
                     + " folder that this user can write and the daemon can read");

@@ -10,9 +10,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Objects;
 
-/** A file's directory, and one for the files that the user did not place. */
+/** Where commands put files that the user did not place. */
 public final class Directories {
     private static final Supplier<Path> SCRATCH = Suppliers.memoize(Directories::makeScratch);
 
@@ -21,11 +20,6 @@ public final class Directories {
     /** A directory that only this user can enter, and that goes when the process ends. */
     public static Path scratch() {
         return SCRATCH.get();
-    }
-
-    /** The directory that holds a file. */
-    public static Path of(Path file) {
-        return Objects.requireNonNull(file.toAbsolutePath().getParent());
     }
 
     private static Path makeScratch() {

@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import cuzk4j.groth16.ParameterException;
+import cuzk4j.support.FilePaths;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -48,7 +49,7 @@ public final class ParameterChannel implements AutoCloseable {
     /** Opens a file for reading and writing, and makes it and its directory if need be. */
     public static ParameterChannel openForWriting(Path path) {
         try {
-            Files.createDirectories(Objects.requireNonNull(path.toAbsolutePath().getParent()));
+            Files.createDirectories(FilePaths.directoryOf(path));
             FileChannel channel = FileChannel.open(path, CREATE, READ, WRITE);
             return new ParameterChannel(path, channel, Files.readAttributes(path, BasicFileAttributes.class));
         } catch (IOException e) {

@@ -9,6 +9,7 @@ import cuzk4j.groth16.prepare.WorkFolder.Journal;
 import cuzk4j.math.Workers;
 import cuzk4j.math.curve.G1;
 import cuzk4j.r1cs.Circuit;
+import cuzk4j.support.FilePaths;
 import cuzk4j.support.ParallelLoop;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -82,7 +83,7 @@ public final class Preparation {
             if (earlier.isEmpty()) {
                 work.clear();
             }
-            DiskRoom room = new DiskRoom(circuit, WorkFolder.parentOf(target), workParent, freeBytes);
+            DiskRoom room = new DiskRoom(circuit, FilePaths.directoryOf(target), workParent, freeBytes);
             Journal done = earlier.orElseGet(() -> new Journal(room.holdsG(), 0));
             room.require(done.keepsG(), PreparedWriter.draftOf(target).toFile().length(), work.bytes());
             RandomCheck check = new RandomCheck(circuit, KeyFormat.NEWEST.centre(circuit), original, arithmetic);

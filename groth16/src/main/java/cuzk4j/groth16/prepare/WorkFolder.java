@@ -8,6 +8,7 @@ import cuzk4j.groth16.ParameterException;
 import cuzk4j.groth16.VerifyingKey;
 import cuzk4j.groth16.params.PreparedFile;
 import cuzk4j.groth16.params.PreparedWriter;
+import cuzk4j.support.FilePaths;
 import cuzk4j.support.PendingFile;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -16,7 +17,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -130,7 +130,7 @@ final class WorkFolder implements AutoCloseable {
 
     private void lock(Path path) {
         try {
-            Files.createDirectories(parentOf(path));
+            Files.createDirectories(FilePaths.directoryOf(path));
             FileChannel channel = FileChannel.open(path, CREATE, WRITE);
             if (!tryLock(channel)) {
                 channel.close();
@@ -138,7 +138,7 @@ final class WorkFolder implements AutoCloseable {
             }
             locks.add(channel);
         } catch (IOException e) {
-            throw ParameterException.of("write to", parentOf(path), e);
+            throw ParameterException.of("write to", FilePaths.directoryOf(path), e);
         }
     }
 
@@ -159,9 +159,5 @@ final class WorkFolder implements AutoCloseable {
         } catch (IOException e) {
             throw ParameterException.of("read", folder, e);
         }
-    }
-
-    static Path parentOf(Path path) {
-        return Objects.requireNonNull(path.toAbsolutePath().getParent());
     }
 }

@@ -24,6 +24,7 @@ import cuzk4j.groth16.params.PreparedWriter;
 import cuzk4j.math.Workers;
 import cuzk4j.math.curve.G1;
 import cuzk4j.r1cs.Circuit;
+import cuzk4j.support.FilePaths;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.foreign.MemorySegment;
@@ -294,7 +295,7 @@ class PreparationTest {
 
     /** What release 0.1.0 made of these parameters. */
     private Path copyFormat1() throws IOException {
-        Files.createDirectories(WorkFolder.parentOf(target));
+        Files.createDirectories(FilePaths.directoryOf(target));
         try (InputStream released = getClass().getResourceAsStream("format-1.prepared")) {
             Files.copy(released, target);
         }
